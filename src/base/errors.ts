@@ -1,0 +1,19 @@
+/** An expected failure. `message` names the cause and then the remedy; `code` is stable, for scripts. */
+export class CodexyError extends Error {
+  readonly code: string;
+
+  constructor(code: string, problem: string, remedy: string, options?: ErrorOptions) {
+    super(`${problem} ${remedy}`, options);
+    this.name = 'CodexyError';
+    this.code = code;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a CodexyError or of a system error such as ENOENT. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}

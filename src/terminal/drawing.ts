@@ -1,0 +1,40 @@
+// The contract between the layout, which places images, and the media engines, which make them.
+
+/** One terminal row of an image. The PNG covers exactly `columns` cells by one row. */
+export interface Stripe {
+  readonly columns: number;
+  readonly png: Buffer;
+}
+
+/** What the terminal said about its cells, so that an image can match the text around it. */
+export interface CellStyle {
+  /** A cell's size in device pixels. */
+  readonly width: number;
+  readonly height: number;
+  /** The text colour as red, green and blue, each 0 to 255. */
+  readonly foreground: readonly [number, number, number];
+}
+
+/** An image as rows of markers, each `columns` cells wide. Ask for it anew for each frame: codes are reused. */
+export interface Drawing {
+  readonly columns: number;
+  readonly rows: readonly string[];
+  /** The row that belongs on the line of the surrounding text. */
+  readonly baselineRow: number;
+}
+
+export interface Formula {
+  /** As written, trimmed, without its delimiters. */
+  readonly tex: string;
+  readonly display: boolean;
+}
+
+export interface Drawings {
+  /**
+   * Never waits. Gives the image, at most `maxColumns` wide; or `pending`, having started the work;
+   * or `text` when this formula will have no image.
+   */
+  formula(formula: Formula, maxColumns: number): Drawing | 'pending' | 'text';
+}
+
+export const TEXT_ONLY: Drawings = { formula: () => 'text' };

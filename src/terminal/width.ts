@@ -1,0 +1,30 @@
+import sliceAnsi from 'slice-ansi';
+import stringWidth from 'string-width';
+import { unstyled } from './style.ts';
+
+// Latin, Greek, common punctuation and box drawing: one cell each, which spares string-width's costly segmenting.
+const NARROW = /^[ -~\u00a1-\u00ac\u00ae-\u02ff\u0391-\u03c9\u2010-\u2027\u2190-\u22ff\u2500-\u25fc]*$/;
+
+/** The cells that a row takes. Styles take none and a marker takes one. */
+export function textWidth(row: string): number {
+  const text = row.includes('\x1b') ? unstyled(row) : row;
+  return NARROW.test(text) ? text.length : stringWidth(text);
+}
+
+/** Cuts a row to `width` cells, ending in an ellipsis where something was cut. */
+export function truncate(row: string, width: number): string {
+  if (textWidth(row) <= width) return row;
+  return width < 1 ? '' : `${sliceAnsi(row, 0, width - 1)}…`;
+}
+
+/** Cuts or pads a row to exactly `width` cells. */
+export function fit(row: string, width: number): string {
+  const cut = truncate(row, width);
+  return cut + ' '.repeat(Math.max(0, width - textWidth(cut)));
+}
+
+/** Turns the tabs of one unstyled line into spaces, with a stop every four cells. */
+export function expandTabs(line: string): string {
+  if (!line.includes('\t')) return line;
+  return line.replace(/([^\t]*)\t/g, (_, before: string) => before + ' '.repeat(4 - (textWidth(before) % 4)));
+}
