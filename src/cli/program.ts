@@ -1,0 +1,46 @@
+import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { CodexyError } from '../base/errors.ts';
+import { reportFailure } from './report.ts';
+
+function columns(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) < 10 || Number(text) > 1000) {
+    throw new InvalidArgumentError('It must be a whole number from 10 to 1000.');
+  }
+  return Number(text);
+}
+
+/** Declares every command. Each action imports its code only when it runs. */
+function buildProgram(): Command {
+  const program = new Command('codexy')
+    .description("A terminal client for OpenAI's Codex, with typeset math.")
+    .version(manifest.version)
+    .exitOverride()
+    .configureOutput({ outputError: () => {} });
+
+  program
+    .command('render')
+    .description('show Markdown with typeset math, from a file or stdin')
+    .argument('[file]')
+    .option('--width <columns>', "the page's width (default: the terminal's, or 80)", columns)
+    .option('--json', 'report how each formula was typeset')
+    .action(async (file, options) => (await import('./render.ts')).render(file, options));
+
+  return program;
+}
+
+export async function runProgram(args: string[]): Promise<void> {
+  // A reader that has seen enough, such as `head`, is no failure.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => error.code === 'EPIPE' && process.exit(0));
+  try {
+    await buildProgram().parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return;
+    reportFailure(error instanceof CommanderError ? usageError(error) : error, args.includes('--json'));
+  }
+}
+
+function usageError({ message }: CommanderError): CodexyError {
+  const problem = message.replace(/^error: /, '').replace(/(?<![.)])$/, '.');
+  return new CodexyError('usage', problem, 'Run `codexy --help` for the commands and their options.');
+}

@@ -1,0 +1,63 @@
+// Turns what a key sends into its name: `enter`, `ctrl+a`, `alt+left`, `shift+tab`.
+
+const BY_CODE: Record<number, string> = { 9: 'tab', 13: 'enter', 27: 'escape', 127: 'backspace', 57414: 'enter' };
+const BY_LETTER: Record<string, string> = {
+  A: 'up',
+  B: 'down',
+  C: 'right',
+  D: 'left',
+  F: 'end',
+  H: 'home',
+  P: 'f1',
+  Q: 'f2',
+  R: 'f3',
+  S: 'f4',
+};
+const BY_NUMBER: Record<number, string> = {
+  1: 'home',
+  3: 'delete',
+  4: 'end',
+  5: 'pageup',
+  6: 'pagedown',
+  7: 'home',
+  8: 'end',
+  12: 'f2',
+  13: 'f3',
+  14: 'f4',
+};
+const SHIFT = 1;
+const ALT = 2;
+const CTRL = 4;
+const SUPER = 8;
+
+function withModifiers(name: string | undefined, bits: number): string | undefined {
+  if (!name || bits & SUPER) return undefined;
+  return `${bits & CTRL ? 'ctrl+' : ''}${bits & ALT ? 'alt+' : ''}${bits & SHIFT ? 'shift+' : ''}${name}`;
+}
+
+function nameOfCode(code: number): string | undefined {
+  return BY_CODE[code] ?? (code >= 32 && code < 0xd800 ? String.fromCharCode(code).toLowerCase() : undefined);
+}
+
+/** The name of a single character, which may have come after an ESC. */
+export function nameOfCharacter(character: string, alt: boolean): string | undefined {
+  const code = character.charCodeAt(0);
+  const bits = alt ? ALT : 0;
+  if (code === 8) return withModifiers('backspace', bits);
+  if (code >= 32 || BY_CODE[code]) return withModifiers(nameOfCode(code), bits);
+  return withModifiers(code === 0 ? ' ' : nameOfCode(code + 64), bits | CTRL);
+}
+
+/** The name of a CSI or SS3 sequence, in xterm's or kitty's form. */
+export function nameOfSequence(sequence: string): string | undefined {
+  const final = sequence.slice(-1);
+  const [first = 1, modifiers = 1, third = 0] = sequence
+    .slice(2, -1)
+    .split(';')
+    .map((field) => Number.parseInt(field, 10) || undefined);
+  const bits = modifiers - 1;
+  if (final === 'Z') return 'shift+tab';
+  if (final === 'u') return withModifiers(nameOfCode(first), bits);
+  if (final === '~') return withModifiers(first === 27 ? nameOfCode(third) : BY_NUMBER[first], bits);
+  return withModifiers(BY_LETTER[final], bits);
+}

@@ -1,0 +1,123 @@
+import { constants } from 'node:os';
+import { CodexyError } from '../base/errors.ts';
+import type { Env } from '../base/paths.ts';
+import { Store } from '../base/store.ts';
+import { chooseDisplay, chooseStyling, type Display, forcedProtocol, richMediaOff } from './display.ts';
+import { Flush } from './flush.ts';
+import { type Input, InputReader } from './input.ts';
+import { PROBE_TIMEOUT_MS, QUERIES, type Replies } from './replies.ts';
+import { Screen } from './screen.ts';
+
+export interface WindowSize {
+  readonly columns: number;
+  readonly rows: number;
+}
+
+// Bracketed paste, and kitty's keyboard protocol, which tells Shift+Enter from Enter.
+const MODES_ON = '\x1b[?2004h\x1b[>1u';
+const MODES_OFF = '\x1b[<u\x1b[?2004l\x1b[?25h\x1b[m';
+const FATAL_SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT'] as const;
+
+/** The terminal while a page has it. It is the one owner of raw mode and every other mode, and restores them on any exit. */
+export class Tty {
+  readonly size: Store<WindowSize>;
+  /** Missing until the terminal has answered. Nothing waits for it but images. */
+  readonly display = new Store<Display | undefined>(undefined);
+  readonly flush: Flush;
+  readonly screen: Screen;
+  readonly #env: Env;
+  readonly #reader = new InputReader({ input: (input) => this.#input(input), reply: (reply) => this.#reply(reply) });
+  #typedAhead: Input[] = [];
+  #listener: ((input: Input) => void) | undefined;
+  #replies: Replies = {};
+  #probe: { answered: Promise<void>; finish(): void } | undefined;
+  #open = false;
+
+  /** `instead` says what to run where there is no terminal. */
+  constructor(env: Env, instead: string) {
+    if (!process.stdin.isTTY || !process.stdout.isTTY || env.TERM === 'dumb') {
+      throw new CodexyError('no_terminal', 'This page needs a terminal for both input and output.', instead);
+    }
+    forcedProtocol(env);
+    this.#env = env;
+    this.size = new Store(windowSize());
+    this.flush = new Flush(chooseStyling(env, process.stdout));
+    this.screen = new Screen(this.flush, (bytes) => this.#open && process.stdout.write(bytes));
+
+    process.on('exit', () => this.#release());
+    for (const signal of FATAL_SIGNALS) process.on(signal, () => process.exit(128 + constants.signals[signal]));
+    // Either stream fails only when the terminal is gone.
+    for (const stream of [process.stdin, process.stdout]) stream.on('error', () => process.exit(129));
+    process.stdin.setEncoding('utf8').on('data', (chunk: string) => this.#reader.push(chunk));
+    process.stdout.on('resize', () => {
+      this.size.patch(windowSize());
+      // Zooming the font resizes the window, and changes the cells.
+      if (this.display.get()?.protocol) this.#ask();
+    });
+    this.#acquire();
+    if (richMediaOff(env)) this.#decide();
+    else this.#ask();
+  }
+
+  /** Sets who gets the keys. What was typed before anyone listened is delivered first. */
+  listen(listener: (input: Input) => void): void {
+    this.#listener = listener;
+    for (const input of this.#typedAhead.splice(0)) listener(input);
+  }
+
+  /** Gives the terminal back. It first waits for replies on their way, which would otherwise reach the shell. */
+  async close(): Promise<void> {
+    await this.#probe?.answered;
+    this.#release();
+  }
+
+  #acquire(): void {
+    this.#open = true;
+    process.stdin.setRawMode(true).resume();
+    process.stdout.write(MODES_ON);
+  }
+
+  #release(): void {
+    if (!this.#open) return;
+    this.screen.erase();
+    this.#open = false;
+    process.stdout.write(MODES_OFF);
+    process.stdin.setRawMode(false).pause();
+  }
+
+  #input(input: Input): void {
+    if (this.#listener) this.#listener(input);
+    else this.#typedAhead.push(input);
+  }
+
+  #ask(): void {
+    if (this.#probe) return;
+    let finish = () => {};
+    const answered = new Promise<void>((resolve) => {
+      finish = resolve;
+    });
+    setTimeout(finish, PROBE_TIMEOUT_MS).unref();
+    this.#probe = { answered, finish };
+    void answered.then(() => {
+      this.#probe = undefined;
+      this.#decide();
+    });
+    process.stdout.write(QUERIES);
+  }
+
+  #reply(reply: Replies): void {
+    this.#replies = { ...this.#replies, ...reply };
+    if (!reply.attributes) return;
+    if (this.#probe) this.#probe.finish();
+    else this.#decide();
+  }
+
+  #decide(): void {
+    const display = chooseDisplay(this.#replies, this.#env, process.stdout);
+    if (JSON.stringify(display) !== JSON.stringify(this.display.get())) this.display.set(display);
+  }
+}
+
+function windowSize(): WindowSize {
+  return { columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 };
+}
