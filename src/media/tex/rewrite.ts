@@ -1,0 +1,84 @@
+// Models write for KaTeX and MathJax. This turns what those accept into what TeX accepts inside a box.
+import { environmentOf, tokenize } from './tokens.ts';
+import { twinOf } from './unicode-twins.ts';
+
+/** Display environments and their twins for use inside math. An empty twin drops the environment. */
+const INNER = new Map([
+  ...['align', 'flalign', 'split', 'eqnarray'].map((name) => [name, 'aligned'] as const),
+  ...['gather', 'multline'].map((name) => [name, 'gathered'] as const),
+  ...['equation', 'displaymath', 'math'].map((name) => [name, ''] as const),
+  ['alignat', 'alignedat'],
+]);
+const TAKES_TEXT = /^\\(?:text(?:rm|bf|it|sf|tt|sc|up|normal)?|emph|mbox|fbox|tag)$/;
+/** In text, TeX refuses these or draws another character for them. */
+const IN_TEXT = new Map([
+  ['_', '\\_'],
+  ['&', '\\&'],
+  ['^', '\\textasciicircum{}'],
+  ['<', '\\ensuremath{<}'],
+  ['>', '\\ensuremath{>}'],
+  ['|', '\\ensuremath{|}'],
+]);
+
+type Mode = 'math' | 'text';
+
+/** The formula on one line. The result is not trusted: it goes to the allowlist next. */
+export function rewrite(source: string): string {
+  const tokens = tokenize(tidy(source));
+  /** The mode of each open group, and the mode that its text, if any, returns to after inner math. */
+  const groups: { mode: Mode; isText: boolean }[] = [];
+  const loose = new Set<string>();
+  let textComes = false;
+  let tex = '';
+  for (const token of tokens) {
+    const group = groups.at(-1);
+    const mode = group?.mode ?? 'math';
+    const environment = environmentOf(token);
+    if (environment) {
+      const name = INNER.get(environment.name.replace('*', '')) ?? environment.name;
+      if (!name) continue;
+      if (environment.opens) groups.push({ mode, isText: false });
+      else groups.pop();
+      tex += `\\${environment.opens ? 'begin' : 'end'}{${name}}`;
+    } else if (token === '$' || token === '\\(' || token === '\\)') {
+      if (group?.isText) group.mode = mode === 'text' ? 'math' : 'text';
+      tex += group?.isText ? '$' : token.replace('$', '\\$');
+    } else {
+      const isText = textComes || mode === 'text';
+      if (token === '{') groups.push({ mode: isText ? 'text' : 'math', isText });
+      else if (token === '}') groups.pop();
+      else if (!group && (token === '\\\\' || token === '&')) loose.add(token);
+      tex += respell(token, mode);
+    }
+    textComes = TAKES_TEXT.test(token) || (textComes && (token === ' ' || token === '*'));
+  }
+  if (loose.size === 0) return tex;
+  const rows = loose.has('&') ? 'aligned' : 'gathered';
+  return `\\begin{${rows}}\\relax ${tex}\\end{${rows}}`;
+}
+
+function respell(token: string, mode: Mode): string {
+  if (token === '%' || token === '#') return `\\${token}`;
+  if (token > '~') return twinOf(token, mode);
+  return (mode === 'text' && IN_TEXT.get(token)) || token;
+}
+
+function tidy(source: string): string {
+  return (
+    withoutComments(source)
+      .replace(/\s+/g, ' ')
+      .replace(/\^ ?(?:°|\{°\})/g, '°')
+      .replace(/\\newline(?![a-zA-Z])/g, '\\\\')
+      // A tag belongs at the end, wherever it was written.
+      .replace(/^ ?(\\tag\*? ?\{[^{}]*\})(.*)$/, '$2 $1')
+      .replace(/(?<!\\)\\\\ ?$/, '')
+      // Trimming a formula leaves half of a final control space.
+      .replace(/(?<!\\)\\$/, '')
+  );
+}
+
+/** A percent sign starts a comment only in a formula of several lines, and never after a number. */
+function withoutComments(source: string): string {
+  if (!source.includes('\n')) return source;
+  return source.replace(/\\[\s\S]|\d(?: |\\[,; ])?%|(%.*)/g, (match, comment) => (comment ? '' : match));
+}

@@ -1,0 +1,132 @@
+import { messageOf } from '../../base/errors.ts';
+import type { CellStyle } from '../../terminal/drawing.ts';
+import type { Engine, Image, Refusal, Request } from '../engine.ts';
+import { type Box, type Fit, fitBox, wrapWidth } from '../fit.ts';
+import { loadSharp, StripeCutter } from '../stripes.ts';
+import { objectionTo } from './allowlist.ts';
+import { rewrite } from './rewrite.ts';
+import { RunFailure, type TexRun } from './run.ts';
+import { RunSupply, type TexOptions } from './run-supply.ts';
+import { packSheet } from './sheet.ts';
+
+/** Stripes that are encoded at once: enough to fill the thread pool, and few enough to let keys through. */
+const CUTTERS = 4;
+
+/** A formula that has been rewritten and allowed, on its way to an answer. */
+interface Job extends Request {
+  readonly index: number;
+  answer?: Image | Refusal;
+}
+
+/** Typesets with pdflatex and pdftocairo, a batch to a run. */
+export class TexEngine implements Engine {
+  readonly name = 'pdflatex';
+  readonly #cell: CellStyle;
+  readonly #supply: RunSupply;
+  readonly #cutter: StripeCutter;
+
+  constructor(options: TexOptions) {
+    this.#cell = options.cell;
+    this.#supply = new RunSupply(options);
+    this.#cutter = new StripeCutter(options.cell);
+  }
+
+  async typeset(requests: readonly Request[]): Promise<(Image | Refusal)[]> {
+    const jobs = requests.map((request, index): Job => {
+      const tex = rewrite(request.tex);
+      const reason = objectionTo(tex);
+      return { ...request, tex, index, answer: reason ? { reason } : undefined };
+    });
+    let failure = '';
+    if (jobs.some((job) => !job.answer)) {
+      try {
+        await this.warm();
+        await this.#settle(jobs, true);
+        // Starting a process blocks for a moment, so the next run starts after these results are drawn.
+        setTimeout(() => this.#supply.prepare().catch(() => {}), 1).unref();
+      } catch (error) {
+        failure = messageOf(error);
+      }
+    }
+    return jobs.map((job) => job.answer ?? { reason: failure });
+  }
+
+  async warm(): Promise<void> {
+    await this.#supply.prepare();
+    await loadSharp();
+  }
+
+  close(): Promise<void> {
+    return this.#supply.close();
+  }
+
+  /** Runs TeX until every job has an answer. Each failure either answers one or splits the batch. */
+  async #settle(all: readonly Job[], mayRebuild: boolean): Promise<void> {
+    for (let jobs = unanswered(all); jobs.length > 0; jobs = unanswered(jobs)) {
+      const run = await this.#supply.take();
+      const failure = await this.#attempt(run, jobs).then(
+        () => void this.#supply.discard(run),
+        (error) => this.#supply.discard(run).then(() => asFailure(error)),
+      );
+      if (!failure) continue;
+      if (failure.kind === 'start') {
+        if (!mayRebuild) throw failure;
+        await this.#supply.rebuild();
+        return this.#settle(jobs, false);
+      }
+      const culprit = jobs.length === 1 ? jobs[0] : jobs.find((job) => job.index === failure.culprit);
+      if (culprit && (failure.kind === 'error' || jobs.length === 1)) culprit.answer = { reason: failure.message };
+      else await this.#settle(culprit ? [culprit] : jobs.slice(0, jobs.length >> 1), mayRebuild);
+    }
+  }
+
+  async #attempt(run: TexRun, jobs: readonly Job[]): Promise<void> {
+    const { boxes, wrapped } = await this.#measure(run, jobs);
+    const fits = new Map<number, Fit>();
+    for (const [job, box] of boxes) {
+      const fit = fitBox(box, job, this.#cell);
+      const narrowed = fit.narrowed || wrapped.has(job);
+      if ('reason' in fit) job.answer = { ...fit, narrowed };
+      else fits.set(job.index, { ...fit, narrowed });
+    }
+    if (fits.size === 0) return;
+    const sheet = packSheet(fits, this.#cell);
+    const mask = await run.draw(sheet);
+    // Cutting a large batch takes long enough for the next run to start meanwhile.
+    if (fits.size > 16) this.#supply.prepare().catch(() => {});
+    const byIndex = new Map(jobs.map((job) => [job.index, job]));
+    const slots = sheet.slots.values();
+    const cutSlots = async () => {
+      for (const slot of slots) {
+        const { columns, baselineRow, narrowed } = slot;
+        const job = byIndex.get(slot.index);
+        if (job) job.answer = { columns, baselineRow, narrowed, stripes: await this.#cutter.cut(mask, slot) };
+      }
+    };
+    await Promise.all(Array.from({ length: CUTTERS }, cutSlots));
+  }
+
+  /** Sets every formula on one line, and then again on several those that came out far too wide. */
+  async #measure(run: TexRun, jobs: readonly Job[]): Promise<{ boxes: Map<Job, Box>; wrapped: Set<Job> }> {
+    const boxes = zip(jobs, await run.measure(jobs));
+    const wide = [...boxes].flatMap(([job, box]) => {
+      const wrapAt = wrapWidth(box, job.maxColumns, this.#cell);
+      return wrapAt ? [{ job, setting: { ...job, wrapAt } }] : [];
+    });
+    const wrapped = wide.map(({ job }) => job);
+    const rewrapped = zip(wrapped, await run.measure(wide.map(({ setting }) => setting)));
+    return { boxes: new Map([...boxes, ...rewrapped]), wrapped: new Set(wrapped) };
+  }
+}
+
+function unanswered(jobs: readonly Job[]): Job[] {
+  return jobs.filter((job) => !job.answer);
+}
+
+function zip(jobs: readonly Job[], boxes: readonly Box[]): Map<Job, Box> {
+  return new Map(jobs.flatMap((job, at) => (boxes[at] ? [[job, boxes[at]] as const] : [])));
+}
+
+function asFailure(error: unknown): RunFailure {
+  return error instanceof RunFailure ? error : new RunFailure(messageOf(error), 'error');
+}
