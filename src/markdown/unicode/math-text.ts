@@ -1,20 +1,27 @@
+import { safeText } from '../../terminal/safe-text.ts';
 import { textWidth } from '../../terminal/width.ts';
+import { paint } from './box.ts';
+import { fitted } from './line-breaks.ts';
+import { oneLine } from './one-line.ts';
+import { parseFormula } from './parse.ts';
+import { wrapLine } from './wrap.ts';
+
+// Rows are padded, so without a bound the output could grow with the square of the input.
+const MAX_WIDTH = 500;
 
 /** A formula as one unstyled line. */
 export function inlineMathText(tex: string): string {
-  return tex.replace(/\s+/g, ' ').trim();
+  return oneLine(parseFormula(safeText(tex))).trim();
 }
 
-/** A formula as unstyled rows, none wider than `width`. */
+/** A formula as unstyled rows, none wider than `width`. An empty formula has no rows. */
 export function displayMathText(tex: string, width: number): string[] {
-  const rows: string[] = [];
-  let row = '';
-  for (const char of inlineMathText(tex)) {
-    if (row && textWidth(row + char) > width) {
-      rows.push(row);
-      row = '';
-    }
-    row += char;
-  }
-  return [...rows, row];
+  if (!(width >= 1)) return [];
+  const room = Math.min(Math.floor(width), MAX_WIDTH);
+  const nodes = parseFormula(safeText(tex));
+  const box = fitted(nodes, room);
+  const drawn = box && paint(box);
+  // Characters measured apart can join into a wider one, as a digit and a keycap mark do.
+  const rows = drawn?.every((row) => textWidth(row) <= room) ? drawn : wrapLine(oneLine(nodes).trim(), room);
+  return rows.slice(Math.max(0, rows.findIndex(Boolean)), rows.findLastIndex(Boolean) + 1);
 }
