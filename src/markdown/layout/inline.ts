@@ -1,0 +1,117 @@
+// Styles inline Markdown, which marked reads.
+import { getDefaults, Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import { safeLine } from '../../terminal/safe-text.ts';
+import { link, paint, unstyled } from '../../terminal/style.ts';
+import { MAX_DEPTH } from '../parse/containers.ts';
+import { type Prose, SLOT } from '../parse/piece.ts';
+import { decodeEntities } from './entities.ts';
+
+// Slots are numbered for marked, which may drop or repeat one. Like the joiner, they are neither markers nor safe text.
+const FIRST_SLOT = 0x10f000;
+const NUMBERED_SLOT = /[\u{10f000}-\u{10ffef}]/gu;
+const JOINER = '\u{10fffd}';
+const CJK = /[\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef]/;
+const PUNCTUATION = /[\p{P}\p{S}]/u;
+const MARKUP = /[\\*_~`[<&@]|:\/\/|www\./;
+// Terminals drop or cut longer targets, and each wrapped row would repeat one.
+const LONGEST_TARGET = 2000;
+
+const styledCache = new WeakMap<Prose, Prose>();
+
+/** The same prose with styles in place of its Markdown. */
+export function styleInline(prose: Prose): Prose {
+  if (!MARKUP.test(prose.text) || nestsDeeply(prose.text)) return prose;
+  let styled = styledCache.get(prose);
+  if (!styled) {
+    styled = style(prose);
+    styledCache.set(prose, styled);
+  }
+  return styled;
+}
+
+function style({ text, slots }: Prose): Prose {
+  let next = FIRST_SLOT;
+  const numbered = text.replaceAll(SLOT, () => String.fromCodePoint(next++));
+  const slotAt = (mark: string) => slots[(mark.codePointAt(0) ?? 0) - FIRST_SLOT] ?? { source: '' };
+  const asWritten = (part: string) => part.replaceAll(JOINER, '').replace(NUMBERED_SLOT, (mark) => slotAt(mark).source);
+  const tokens = new Lexer(getDefaults()).inlineTokens(joinEmphasis(numbered));
+  const styled = paintTokens(tokens, asWritten).replaceAll(JOINER, '');
+  return { text: styled.replace(NUMBERED_SLOT, SLOT), slots: (styled.match(NUMBERED_SLOT) ?? []).map(slotAt) };
+}
+
+/** CommonMark ends no emphasis between punctuation and a letter, where CJK has no space. A joiner counts as a letter. */
+function joinEmphasis(text: string): string {
+  if (!CJK.test(text)) return text;
+  return text.replace(/\\.|\*+|~~/g, (run, index: number) => {
+    const before = text.charAt(index - 1);
+    const after = text.charAt(index + run.length);
+    if (run.startsWith('\\') || !CJK.test(before + after) || !/^\S\S$/.test(before + after)) return run;
+    if (PUNCTUATION.test(before) === PUNCTUATION.test(after)) return run;
+    return PUNCTUATION.test(before) ? JOINER + run : run + JOINER;
+  });
+}
+
+/** marked recurses for each level, and searches anew for each opener that nothing closes. */
+function nestsDeeply(text: string): boolean {
+  if (text.length <= MAX_DEPTH) return false;
+  let brackets = 0;
+  let emphasis = 0;
+  for (const { 0: run, index } of text.matchAll(/\\.|`[^`]*`|[[\]]|\*+|_+|~+/g)) {
+    if (run === '[') brackets++;
+    else if (run === ']') brackets = Math.max(0, brackets - 1);
+    else if (!/^[\\`]/.test(run)) {
+      const opens = /\S/.test(text.charAt(index + run.length));
+      const closes = /\S/.test(text.charAt(index - 1));
+      if (closes && emphasis > 0) emphasis = Math.max(0, emphasis - run.length);
+      else if (opens) emphasis += run.length;
+    }
+    if (brackets > MAX_DEPTH || emphasis > 2 * MAX_DEPTH) return true;
+  }
+  return false;
+}
+
+type Restore = (text: string) => string;
+
+function paintTokens(tokens: readonly Token[], asWritten: Restore): string {
+  return tokens.map((token) => paintToken(token as MarkedToken, asWritten)).join('');
+}
+
+function paintToken(token: MarkedToken, asWritten: Restore): string {
+  switch (token.type) {
+    case 'strong':
+      return paint.bold(paintTokens(token.tokens, asWritten));
+    case 'em':
+      return paint.italic(paintTokens(token.tokens, asWritten));
+    case 'del': {
+      // A single tilde more often means "about" or a range.
+      const inner = paintTokens(token.tokens, asWritten);
+      return token.raw.startsWith('~~') ? paint.strikethrough(inner) : `~${inner}~`;
+    }
+    case 'codespan':
+      return paint.cyan(asWritten(token.text));
+    case 'link':
+    case 'image':
+      return paintLink(token, asWritten);
+    case 'br':
+      return '\n';
+    case 'html':
+      return /^<br\s*\/?>$/i.test(token.raw) ? '\n' : token.raw;
+    case 'escape':
+      return token.text;
+    default:
+      // Not `text`, in which marked has decoded references without checking them.
+      return decodeEntities(token.raw);
+  }
+}
+
+function paintLink(token: Tokens.Link | Tokens.Image, asWritten: Restore): string {
+  const target = safeLine(decodeEntities(asWritten(token.href)));
+  const opens = /^(?:https?|mailto|file):/i.test(target) && target.length <= LONGEST_TARGET;
+  const linked = (text: string) => (opens ? link(text, target) : text);
+  if (!/^!?\[/.test(token.raw)) return linked(paint.cyan(paint.underline(asWritten(token.text))));
+  const written = paintTokens(token.tokens, asWritten);
+  const label = token.type === 'image' ? `[image${written && `: ${written}`}]` : written || target;
+  const shown = paint.cyan(opens ? paint.underline(label) : label);
+  if (target === '' || [target, target.replace(/^mailto:/, '')].includes(unstyled(label))) return linked(shown);
+  return `${linked(shown)} ${paint.dim(`(${linked(target.replace(/^(data:[^,]{0,40},).+/, '$1…'))})`)}`;
+}

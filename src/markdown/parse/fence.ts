@@ -1,0 +1,104 @@
+import { indentOf } from './containers.ts';
+import type { Line } from './lines.ts';
+import { MAX_FORMULA_BYTES } from './math-spans.ts';
+import { type Block, SLOT } from './piece.ts';
+
+export const FENCE = /^( *)(?:(`{3,})([^`]*)|(~{3,})(.*))$/;
+
+// Code is highlighted a run of lines at a time. A run ends at the top level if it can, and outside comments and
+// strings unless it reaches the last limits.
+const RUN = { shortest: 8, usual: 20, longest: 120, characters: 8192 };
+
+/** A fenced block that is still open. */
+export class Fence {
+  readonly #mark: string;
+  readonly #indent: number;
+  readonly #language: string;
+  /** A math fence is held whole, until it closes or outgrows a formula. */
+  #isMath: boolean;
+  #started = false;
+  #text = '';
+  #lines = 0;
+
+  private constructor(mark: string, indent: number, language: string) {
+    this.#mark = mark;
+    this.#indent = indent;
+    this.#language = language;
+    this.#isMath = language === 'math';
+  }
+
+  static open(line: string): Fence | undefined {
+    const match = FENCE.exec(line);
+    if (!match) return undefined;
+    const language = /[^\s,{}]+/.exec(match[3] ?? match[5] ?? '')?.[0] ?? '';
+    return new Fence(match[2] ?? match[4] ?? '', indentOf(line), language);
+  }
+
+  clone(): Fence {
+    const copy = new Fence(this.#mark, this.#indent, this.#language);
+    copy.#isMath = this.#isMath;
+    copy.#started = this.#started;
+    copy.#text = this.#text;
+    copy.#lines = this.#lines;
+    return copy;
+  }
+
+  closedBy(line: string): boolean {
+    const mark = line.trim();
+    return mark.startsWith(this.#mark) && /^(?:`+|~+)$/.test(mark) && indentOf(line) < this.#indent + 4;
+  }
+
+  /** `resumed` says that this is a later part of a long line. */
+  add({ text, cut }: Line, resumed: boolean): Block[] {
+    const line = resumed ? text : text.slice(Math.min(this.#indent, indentOf(text)));
+    if (this.#isMath) {
+      this.#append(line, resumed);
+      this.#isMath = this.#text.length <= MAX_FORMULA_BYTES;
+      return this.#isMath ? [] : this.#release(cut);
+    }
+    if (cut || resumed) return [...this.#release(), { kind: 'code', text: line, continues: cut }];
+    const blocks = this.#endsRun(line) ? this.#release() : [];
+    this.#append(line, false);
+    return blocks;
+  }
+
+  /** `byMark` says that the closing fence came. Math without it is shown as source. */
+  close(byMark: boolean): Block[] {
+    const tex = this.#text.trim();
+    if (byMark && this.#isMath && tex !== '' && Buffer.byteLength(tex) <= MAX_FORMULA_BYTES) {
+      return [{ kind: 'prose', prose: { text: SLOT, slots: [{ source: tex, formula: { tex, display: true } }] } }];
+    }
+    return [...this.#release(), { kind: 'code-end' }];
+  }
+
+  peek(): Block[] {
+    return this.clone().#release();
+  }
+
+  #append(line: string, resumed: boolean): void {
+    this.#text += resumed || this.#lines++ === 0 ? line : `\n${line}`;
+  }
+
+  #endsRun(next: string): boolean {
+    if (this.#lines >= RUN.longest || this.#text.length >= RUN.characters) return true;
+    return this.#lines >= (/^[^\s)\]}]/.test(next) ? RUN.shortest : RUN.usual) && !endsInsideToken(this.#text);
+  }
+
+  #release(continues = false): Block[] {
+    const blocks: Block[] = this.#started ? [] : [{ kind: 'code-start', language: this.#language }];
+    if (this.#lines > 0) blocks.push({ kind: 'code', text: this.#text, language: this.#language, continues });
+    this.#started = true;
+    this.#text = '';
+    this.#lines = 0;
+    return blocks;
+  }
+}
+
+/** A guess, for any language, at whether a comment or a string runs on past this code. */
+function endsInsideToken(code: string): boolean {
+  return (
+    code.lastIndexOf('/*') > code.lastIndexOf('*/') ||
+    code.lastIndexOf('<!--') > code.lastIndexOf('-->') ||
+    ['"""', "'''", '`'].some((quote) => code.split(quote).length % 2 === 0)
+  );
+}

@@ -1,0 +1,124 @@
+// Finds math in the source of a paragraph or cell, before Markdown can read its backslashes, stars and bars.
+import type { Slot } from './piece.ts';
+
+export const MAX_FORMULA_BYTES = 32 * 1024;
+
+export interface MathSpan extends Slot {
+  readonly start: number;
+}
+
+export interface Opener {
+  readonly start: number;
+  readonly mark: string;
+}
+
+export interface MathScan {
+  readonly spans: readonly MathSpan[];
+  /** Delimiters and backticks that more text could still close. `spans` takes them as literal. */
+  readonly open: readonly Opener[];
+}
+
+const ENVIRONMENT =
+  '(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|aligned|alignedat|gathered|split|cases|array|[pbBvV]?matrix|CD)\\*?';
+const LINK_TARGET = String.raw`\]\((?:[^\s()]|\([^\s()]*\))*(?: "[^"\n]{0,200}")?\)`;
+const URL = String.raw`\b(?:https?://|www\.)[^\s<>|\x60\u3000-\u303f\uff00-\uffef]+`;
+const CANDIDATE = new RegExp(String.raw`\\begin\{${ENVIRONMENT}\}|\\[^]|\$+|\x60+|${LINK_TARGET}|${URL}`, 'g');
+const IN_MATH = /\\(?:begin|end)\{[a-zA-Z*]+\}|\\[\s\S]|\$+|[{}`]/g;
+// Giving up after so many inner openers keeps a text full of unmatched ones linear.
+const MAX_INNER = 32;
+
+/** The index after the closer, or why there is none. */
+type Closing = number | 'literal' | 'open';
+
+export function closerOf(mark: string): string {
+  return mark.replace('(', ')').replace('[', ']').replace('begin', 'end');
+}
+
+export function isDisplay(mark: string): boolean {
+  return mark === '$$' || mark === '\\[' || mark.startsWith('\\begin');
+}
+
+/** With `growing`, more characters may follow directly, so a dollar at the very end does not close. */
+export function scanMath(text: string, growing = false): MathScan {
+  const spans: MathSpan[] = [];
+  const open: Opener[] = [];
+  const unmatchedTicks = new Set<string>();
+  CANDIDATE.lastIndex = 0;
+  for (let match = CANDIDATE.exec(text); match; match = CANDIDATE.exec(text)) {
+    const opener = { start: match.index, mark: match[0] };
+    const { start, mark } = opener;
+    const isCode = mark.startsWith('`');
+    if (isCode ? unmatchedTicks.has(mark) : !opens(text, opener)) continue;
+    const end = isCode ? closeCode(text, opener) : closeMath(text, opener, growing);
+    if (end === 'open') open.push(opener);
+    if (end === 'open' && isCode) unmatchedTicks.add(mark);
+    if (typeof end !== 'number') continue;
+    const span = isCode ? undefined : spanOf(text, opener, end);
+    if (span) spans.push(span);
+    if (span || isCode) CANDIDATE.lastIndex = Math.max(end, start + 1);
+  }
+  return { spans, open };
+}
+
+function opens(text: string, { start, mark }: Opener): boolean {
+  return mark === '$' ? !/[A-Za-z\d]/.test(text.charAt(start - 1)) : mark === '\\(' || isDisplay(mark);
+}
+
+function closeCode(text: string, { start, mark }: Opener): Closing {
+  const ticks = /`+/g;
+  ticks.lastIndex = start + mark.length;
+  for (let match = ticks.exec(text); match; match = ticks.exec(text)) {
+    if (match[0] === mark) return ticks.lastIndex;
+  }
+  return 'open';
+}
+
+function closeMath(text: string, { start, mark }: Opener, growing: boolean): Closing {
+  const closer = closerOf(mark);
+  let braces = 0;
+  let nested = 0;
+  let inner = 0;
+  IN_MATH.lastIndex = start + mark.length;
+  for (let match = IN_MATH.exec(text); match; match = IN_MATH.exec(text)) {
+    const token = match[0];
+    const end = IN_MATH.lastIndex;
+    if (token === '{') braces++;
+    else if (token === '}') braces = Math.max(0, braces - 1);
+    else if (token === '`' && braces === 0) return 'literal';
+    else if (mark.startsWith('$') && token.startsWith('$')) {
+      if (growing && end === text.length) return 'open';
+      if (mark === '$$' && token !== '$') return token.length % 2 === 0 ? match.index + 2 : 'literal';
+      if (mark === '$' && braces === 0) return token === '$' ? end : 'literal';
+      if (mark === '$') inner++;
+    } else if (mark === '$' && braces === 0 && (token === '\\(' || token === '\\[')) return 'literal';
+    else if (token === closer && nested-- === 0) return end;
+    else if (token === mark) {
+      nested++;
+      inner++;
+    }
+    if (inner > MAX_INNER) return 'literal';
+  }
+  return 'open';
+}
+
+function spanOf(text: string, { start, mark }: Opener, end: number): MathSpan | undefined {
+  const source = text.slice(start, end);
+  const body = mark.startsWith('\\begin') ? source : source.slice(mark.length, -mark.length);
+  const tex = body.trim();
+  if (tex === '' || (mark === '$' && !isDollarMath(body, text.slice(end, end + 3)))) return undefined;
+  const midSentence = start > 0 && text[start - 1] !== '\n';
+  if (midSentence && mark === '\\[' && /^\d+$/.test(body)) return undefined;
+  if (midSentence && mark === '$$' && /^[ ,.][a-z ,.]* $/i.test(body) && /[a-z]{3} [a-z]{3}/i.test(body))
+    return undefined;
+  if (Buffer.byteLength(tex) > MAX_FORMULA_BYTES) return { start, source };
+  return { start, source, formula: { tex, display: isDisplay(mark) } };
+}
+
+/** Tells math from prices, shell variables and prompts. */
+function isDollarMath(body: string, after: string): boolean {
+  if (/^[\d{]|^(?!(?:th|st|nd|rd|s)(?![A-Za-z]))[A-Za-z]/.test(after)) return false;
+  const padded = /\s/.test(body.charAt(0));
+  if (padded !== /\s/.test(body.charAt(body.length - 1))) return false;
+  if (padded) return !body.includes('\n') && /\\[A-Za-z]|[\^_=]/.test(body);
+  return !/^[),.;:?!]\s.*\($|^\).*\($/s.test(body);
+}

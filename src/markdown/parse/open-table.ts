@@ -1,0 +1,88 @@
+import { scanMath } from './math-spans.ts';
+import type { Alignment, Block, Prose, Table } from './piece.ts';
+import { SLOT } from './piece.ts';
+import { toProse, toUnfinishedProse, unmask } from './prose.ts';
+
+const SAMPLE_ROWS = 32;
+const MAX_COLUMNS = 256;
+
+/** The alignments that a line such as `|:--|--:|` declares. */
+export function readDivider(line: string): Alignment[] | undefined {
+  if (!/^[-:| \t]+$/.test(line) || !line.includes('|')) return undefined;
+  const cells = splitAt(line, /\|/g);
+  if (cells.length > MAX_COLUMNS || !cells.every((cell) => /^:?-+:?$/.test(cell))) return undefined;
+  return cells.map((cell) => (!cell.endsWith(':') ? 'left' : cell.startsWith(':') ? 'centre' : 'right'));
+}
+
+/** A table that is still open. It holds its first rows back, and hands on each later one as it comes. */
+export class OpenTable {
+  #table: Table;
+
+  private constructor(table: Table) {
+    this.#table = table;
+  }
+
+  static open(head: string, divider: string): OpenTable | undefined {
+    const alignments = readDivider(divider);
+    const cells = alignments && splitRow(head, alignments.length);
+    if (!cells || cells.length !== alignments.length) return undefined;
+    return new OpenTable({ alignments, head: cells.map(toProse), sample: [], long: false });
+  }
+
+  clone(): OpenTable {
+    return new OpenTable(this.#table);
+  }
+
+  /** With `growing`, the row is not finished. */
+  add(line: string, growing: boolean): Block[] {
+    const table = this.#table;
+    const columns = table.head.length;
+    const written = splitRow(line, columns, growing);
+    const cells = table.head.map((_, column): Prose => {
+      // Surplus cells join the last one, so no text is lost.
+      const text = column < columns - 1 ? (written[column] ?? '') : written.slice(column).join(' | ');
+      return growing && column >= written.length - 1
+        ? toUnfinishedProse(text, scanMath(text, line.endsWith('$')))
+        : toProse(text);
+    });
+    if (table.long) return [{ kind: 'table-row', table, cells }];
+    this.#table = { ...table, sample: [...table.sample, cells], long: table.sample.length + 1 === SAMPLE_ROWS };
+    return this.#table.long ? blocksOf(this.#table) : [];
+  }
+
+  close(): Block[] {
+    return this.#table.long ? [] : blocksOf(this.#table);
+  }
+}
+
+function blocksOf(table: Table): Block[] {
+  return [{ kind: 'table-head', table }, ...table.sample.map((cells): Block => ({ kind: 'table-row', table, cells }))];
+}
+
+/** Every bar divides cells if that gives no more than the table has. Otherwise bars in math and code do not. */
+function splitRow(line: string, columns: number, growing = false): string[] {
+  const plain = splitAt(line, /\\.|\|/g);
+  if (plain.length <= columns && !growing) return plain;
+  const { text, slots } = growing ? toUnfinishedProse(line, scanMath(line)) : toProse(line);
+  let used = 0;
+  return splitAt(text, /\\.|`[^`]+`|\|/g).map((cell) => {
+    const from = used;
+    used += cell.split(SLOT).length - 1;
+    return unmask({ text: cell, slots: slots.slice(from, used) });
+  });
+}
+
+/** Splits at those matches of `tokens` that are a bar. */
+function splitAt(line: string, tokens: RegExp): string[] {
+  const cells: string[] = [];
+  let from = 0;
+  for (const { 0: token, index } of line.matchAll(tokens)) {
+    if (token !== '|') continue;
+    cells.push(line.slice(from, index).trim());
+    from = index + 1;
+  }
+  cells.push(line.slice(from).trim());
+  if (cells.length > 1 && cells[0] === '') cells.shift();
+  if (cells.length > 1 && cells.at(-1) === '') cells.pop();
+  return cells;
+}

@@ -1,0 +1,107 @@
+import { isDisplay, MAX_FORMULA_BYTES, scanMath } from './math-spans.ts';
+import type { Block, Prose } from './piece.ts';
+import { atRest, mask, splitProse, toProse, toUnfinishedProse, unmask } from './prose.ts';
+
+// How far emphasis or inline math may reach across line ends.
+const MAX_HELD_LINES = 8;
+
+/** Display math that a paragraph has opened and not closed. */
+export interface OpenDisplay {
+  readonly mark: string;
+  readonly startsLine: boolean;
+  /** The characters from the opener on. */
+  readonly length: number;
+}
+
+/**
+ * The part of a paragraph that is not handed on yet. A line end is a line break, so lines go as soon as nothing in
+ * them is open. The last one always stays, since the next may make it a heading or the head of a table.
+ */
+export class Paragraph {
+  #text = '';
+  #lines = 0;
+  /** Display openers before this index are known to be literal. */
+  #literalUntil = 0;
+  /** Whether the text begins in the middle of a line whose start is handed on. */
+  #resumed = false;
+
+  clone(): Paragraph {
+    const copy = new Paragraph();
+    copy.#text = this.#text;
+    copy.#lines = this.#lines;
+    copy.#literalUntil = this.#literalUntil;
+    copy.#resumed = this.#resumed;
+    return copy;
+  }
+
+  /** The last line, unless its start is handed on. */
+  get lastLine(): string | undefined {
+    const start = this.#text.lastIndexOf('\n') + 1;
+    return start === 0 && this.#resumed ? undefined : this.#text.slice(start);
+  }
+
+  addLine(line: string): Block[] {
+    const blocks = this.#lines >= MAX_HELD_LINES || (this.#lines > 0 && this.#complete()) ? this.close() : [];
+    this.#text += this.#lines++ > 0 ? `\n${line}` : line;
+    return blocks;
+  }
+
+  /** Adds to the last line, and hands on the start of a text that has grown long. */
+  extend(more: string): Block[] {
+    this.#text += more;
+    const { spans, open } = scanMath(this.#text, true);
+    const limit =
+      open.find(({ start }) => this.#text.length - start <= MAX_FORMULA_BYTES + 64)?.start ?? this.#text.length;
+    const closed = spans.filter(({ start }) => start < limit);
+    const parts = splitProse(mask(this.#text.slice(0, limit), closed));
+    const rest = parts.pop();
+    if (!rest || parts.length === 0) return [];
+    const text = unmask(rest) + this.#text.slice(limit);
+    this.#literalUntil = Math.max(0, this.#literalUntil - (this.#text.length - text.length));
+    this.#text = text;
+    this.#resumed = true;
+    return parts.map((prose) => ({ kind: 'prose', prose, continues: true }));
+  }
+
+  openDisplay(): OpenDisplay | undefined {
+    const { open } = scanMath(this.#text);
+    const opener = open.find(({ start, mark }) => start >= this.#literalUntil && isDisplay(mark));
+    if (!opener) return undefined;
+    const { start, mark } = opener;
+    return { mark, startsLine: start === 0 || this.#text[start - 1] === '\n', length: this.#text.length - start };
+  }
+
+  /** Says that no display math that is open now will be closed. */
+  abandonDisplay(): void {
+    this.#literalUntil = this.#text.length;
+  }
+
+  /** Closes the paragraph without its last line. */
+  closeBeforeLastLine(): Block[] {
+    this.#text = this.#text.slice(0, Math.max(0, this.#text.lastIndexOf('\n')));
+    return this.close();
+  }
+
+  close(): Block[] {
+    const blocks = this.#text === '' ? [] : toBlocks(toProse(this.#text));
+    this.#text = '';
+    this.#lines = this.#literalUntil = 0;
+    this.#resumed = false;
+    return blocks;
+  }
+
+  /** How the paragraph reads so far. With `growing`, its last line is not finished either. */
+  peek(growing: boolean, more = ''): Block[] {
+    const text = this.#text + more;
+    return toBlocks(toUnfinishedProse(text, scanMath(text, growing)));
+  }
+
+  #complete(): boolean {
+    const { spans, open } = scanMath(this.#text);
+    return open.length === 0 && atRest(mask(this.#text, spans).text);
+  }
+}
+
+function toBlocks(whole: Prose): Block[] {
+  return splitProse(whole).map((prose, index, all) => ({ kind: 'prose', prose, continues: index < all.length - 1 }));
+}

@@ -1,0 +1,70 @@
+// What the parser hands to the layout. A piece is small, complete and independent of the width.
+import type { Formula } from '../../terminal/drawing.ts';
+
+/** Stands in prose for a slot. Like a marker it lies in plane 16, so outside text cannot hold it. */
+export const SLOT = '\u{10fffc}';
+
+/** Text that Markdown must not see: a formula, or source that is shown as written. */
+export interface Slot {
+  readonly source: string;
+  readonly formula?: Formula;
+}
+
+/** Inline Markdown with one `SLOT` for each of `slots`. */
+export interface Prose {
+  readonly text: string;
+  readonly slots: readonly Slot[];
+}
+
+export interface ListItem {
+  readonly kind: 'item';
+  /** The columns before its marker and before its content, within the parent. */
+  readonly offset: number;
+  readonly indent: number;
+  /** The number to show, the number as written, and the `.` or `)` after it. */
+  readonly ordinal?: { readonly shown: number; readonly written: number; readonly suffix: string };
+  readonly checked?: boolean;
+}
+
+/** Pieces in the same quote or item share the same object. */
+export type Container = ListItem | { readonly kind: 'quote' };
+
+export type Alignment = 'left' | 'centre' | 'right';
+
+export interface Table {
+  readonly alignments: readonly Alignment[];
+  readonly head: readonly Prose[];
+  /** The first rows, which alone decide the column widths. */
+  readonly sample: readonly (readonly Prose[])[];
+  /** Whether rows may follow the sample. */
+  readonly long: boolean;
+}
+
+/** `continues` says that the next piece carries on the same source line. */
+export type Block =
+  | { readonly kind: 'prose'; readonly prose: Prose; readonly continues?: boolean }
+  | { readonly kind: 'heading'; readonly prose: Prose; readonly level: number }
+  | { readonly kind: 'code'; readonly text: string; readonly language?: string; readonly continues?: boolean }
+  | { readonly kind: 'code-start'; readonly language: string }
+  | { readonly kind: 'code-end' }
+  | { readonly kind: 'table-head'; readonly table: Table }
+  | { readonly kind: 'table-row'; readonly table: Table; readonly cells: readonly Prose[] }
+  | { readonly kind: 'rule' }
+  | { readonly kind: 'empty-item' };
+
+export interface Piece {
+  readonly block: Block;
+  readonly containers: readonly Container[];
+  /** Whether a blank row goes before it. */
+  readonly gap: boolean;
+}
+
+export function formulasOf(block: Block): Formula[] {
+  return proseOf(block).flatMap(({ slots }) => slots.flatMap(({ formula }) => formula ?? []));
+}
+
+function proseOf(block: Block): readonly Prose[] {
+  if ('prose' in block) return [block.prose];
+  if (block.kind === 'table-head') return block.table.head;
+  return block.kind === 'table-row' ? block.cells : [];
+}

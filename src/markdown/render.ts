@@ -1,0 +1,35 @@
+import type { Formula } from '../terminal/drawing.ts';
+import { DocumentReader } from './parse/document.ts';
+import { formulasOf } from './parse/piece.ts';
+import { type Layout, MarkdownStream } from './stream.ts';
+
+/** The rows of a whole document. A formula that is not ready is text. */
+export function renderMarkdown(text: string, layout: Layout): string[] {
+  const stream = new MarkdownStream(layout);
+  stream.push(text);
+  stream.end();
+  const batches: string[][] = [];
+  while (!stream.done) batches.push(stream.settle({ force: true }));
+  return batches.flat();
+}
+
+/** The formulas in order, repeats included. With `streaming` the text is unfinished, and unclosed math waits. */
+export function findFormulas(text: string, { streaming = false }: { streaming?: boolean } = {}): Formula[] {
+  const reader = new DocumentReader();
+  reader.push(text);
+  if (!streaming) reader.end();
+  const found: Formula[][] = [];
+  for (let pieces = reader.read(); pieces; pieces = reader.read()) {
+    found.push(pieces.flatMap(({ block }) => formulasOf(block)));
+  }
+  return [...found.flat(), ...reader.peek().flatMap(({ block }) => formulasOf(block))];
+}
+
+/** Whether quotes and lists nest more than 64 deep. It parses the blocks and lays nothing out. */
+export function nestsTooDeep(text: string): boolean {
+  const reader = new DocumentReader();
+  reader.push(text);
+  reader.end();
+  while (reader.read()) if (reader.tooDeep) return true;
+  return false;
+}

@@ -1,0 +1,50 @@
+import { expandTabs } from '../terminal/width.ts';
+import { cellRanges, type Range, wordRanges } from './layout/line-breaks.ts';
+import { OpenStyles } from './layout/open-styles.ts';
+
+const SEQUENCE = /\x1b\[[\d;:]*m|\x1b\]8;[^\x07\x1b]*(?:\x07|\x1b\\)/g;
+
+/** Wraps between words and between CJK characters. A line feed starts a row, and each row closes its styles. */
+export function wrapRow(styled: string, width: number): string[] {
+  return wrap(styled, width, wordRanges);
+}
+
+/** Wraps at the last cell and keeps every space, for code and a tool's output. */
+export function hardWrap(styled: string, width: number): string[] {
+  return wrap(styled, width, cellRanges);
+}
+
+function wrap(styled: string, width: number, rangesOf: (text: string, width: number) => Range[]): string[] {
+  const rows: string[] = [];
+  const styles = new OpenStyles();
+  for (const line of styled.split('\n')) {
+    const { text, sequences } = separate(expandTabs(line));
+    let next = 0;
+    for (const { start, end, overflows } of rangesOf(text, Math.max(1, width))) {
+      for (let code = sequences[next]; code && code.at <= start; code = sequences[++next]) styles.apply(code.sequence);
+      let row = styles.opening;
+      let from = start;
+      for (let code = sequences[next]; code && code.at < end; code = sequences[++next]) {
+        row += text.slice(from, code.at) + code.sequence;
+        from = code.at;
+        styles.apply(code.sequence);
+      }
+      if (overflows) rows.push('…');
+      else rows.push(start === end ? '' : row + text.slice(from, end) + styles.closing);
+    }
+    for (const { sequence } of sequences.slice(next)) styles.apply(sequence);
+  }
+  return rows;
+}
+
+/** Breaks are chosen in the bare text, since a style may change in the middle of a word or a grapheme. */
+function separate(line: string): { text: string; sequences: { at: number; sequence: string }[] } {
+  const sequences: { at: number; sequence: string }[] = [];
+  let removed = 0;
+  const text = line.replace(SEQUENCE, (sequence, index: number) => {
+    sequences.push({ at: index - removed, sequence });
+    removed += sequence.length;
+    return '';
+  });
+  return { text, sequences };
+}
