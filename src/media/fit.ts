@@ -33,7 +33,7 @@ const SHRINK = { toOneRow: 0.78, toSaveRow: 0.92, beforeWrapping: 0.8, toFitWidt
 const NUDGE = { min: 0.88, max: 1.05 };
 const MAX_ROWS = 120;
 export const MAX_SIDE = 8000;
-const MAX_PIXELS = 8_000_000;
+const MAX_PIXELS = 6_000_000;
 
 /** The em that gives the text's x-height (0.9 cells wide, 0.43 em), or the largest whose brackets fit in a row. */
 export function emPixels(cell: CellStyle): number {

@@ -1,81 +1,88 @@
+import { crc32, deflateSync } from 'node:zlib';
 import type { CellStyle, Stripe } from '../terminal/drawing.ts';
 
-/** Ink coverage, one byte for each pixel. */
-export interface Mask {
-  readonly width: number;
-  readonly coverage: Uint8Array;
+/** Uncompressed RGBA pixels, of which only the alpha counts. */
+export interface Raster {
+  /** The bytes of one line of pixels. */
+  line(y: number): Uint8Array;
+  /** Raster pixels for each device pixel, across and down. */
+  readonly oversampling: 1 | 2;
 }
 
-/** A part of a mask: its corner in pixels and its size in cells. */
+/** A part of a raster: its corner in device pixels and its width in cells. */
 export interface Region {
   readonly left: number;
   readonly top: number;
   readonly columns: number;
-  readonly rows: number;
 }
 
-export async function loadSharp() {
-  const { default: sharp } = await import('sharp');
-  // Its cache goes by file name and would hold every sheet open.
-  sharp.cache(false);
-  return sharp;
-}
+const SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
+const END = chunk('IEND', Buffer.alloc(0));
+/** Shades of ink. More cannot be told apart, and each costs four bytes in every stripe. */
+const SHADES = 32;
 
-/** Reads the alpha channel of an image that was drawn `oversampling` times too large. */
-export async function readMask(file: string, width: number, height: number, oversampling: number): Promise<Mask> {
-  const sharp = await loadSharp();
-  const large = { width: width * oversampling, height: height * oversampling };
-  const alpha = await sharp(file)
-    .extract({ left: 0, top: 0, ...large })
-    .extractChannel('alpha')
-    .raw()
-    .toBuffer();
-  if (oversampling === 1) return { width, coverage: alpha };
-  // A second pass, because sharp resizes all four channels before it extracts one.
-  const coverage = await sharp(alpha, { raw: { ...large, channels: 1 } })
-    .resize(width, height, { fit: 'fill', kernel: 'lanczos2' })
-    .toColourspace('b-w')
-    .raw()
-    .toBuffer();
-  return { width, coverage };
-}
-
-/** Paints regions of a mask in the text's colour and cuts them into rows. */
+/**
+ * Paints regions of a raster in the text's colour and cuts them into rows. A stripe is a palette PNG whose
+ * indices are ink coverage, written here because an image library's cost per call is many times the work itself.
+ */
 export class StripeCutter {
   readonly #cell: CellStyle;
-  /** The RGBA pixel for each coverage. */
-  readonly #ink = new Uint32Array(256);
+  readonly #palette: Buffer;
 
   constructor(cell: CellStyle) {
     this.#cell = cell;
     const [red, green, blue] = cell.foreground;
     // Math fonts have hairlines under a pixel wide, and terminals blend without gamma, which dims light ink most.
     const gamma = 0.299 * red + 0.587 * green + 0.114 * blue > 128 ? 0.62 : 0.72;
-    const bytes = new Uint8Array(this.#ink.buffer);
-    for (let coverage = 0; coverage < 256; coverage++) {
-      // The faintest coverage is the resampler's halo.
-      const strength = Math.min(1, Math.max(0, (coverage - 6) / 230));
-      bytes.set([red, green, blue, Math.round(255 * strength ** gamma)], coverage * 4);
-    }
+    const opacity = (shade: number) => Math.round(255 * Math.min(1, (1.1 * shade) / (SHADES - 1)) ** gamma);
+    this.#palette = Buffer.concat([
+      chunk('PLTE', Buffer.alloc(SHADES * 3, Buffer.from(cell.foreground))),
+      chunk('tRNS', Buffer.from(Array.from({ length: SHADES }, (_, shade) => opacity(shade)))),
+    ]);
   }
 
-  async cut(mask: Mask, { left, top, columns, rows }: Region): Promise<Stripe[]> {
-    const sharp = await loadSharp();
-    const raw = { width: columns * this.#cell.width, height: this.#cell.height, channels: 4 } as const;
-    const stripes: Stripe[] = [];
-    for (let row = 0; row < rows; row++) {
-      const pixels = this.#paint(mask, left, top + row * raw.height, raw.width);
-      stripes.push({ columns, png: await sharp(pixels, { raw }).png().toBuffer() });
+  cut(raster: Raster, { left, top, columns }: Region, row: number): Stripe {
+    const { height } = this.#cell;
+    const width = columns * this.#cell.width;
+    // Each line starts with its filter type, which stays 0.
+    const lines = Buffer.alloc((width + 1) * height);
+    for (let y = 0; y < height; y++) {
+      shade(raster, left, top + row * height + y, lines.subarray(y * (width + 1) + 1, (y + 1) * (width + 1)));
     }
-    return stripes;
+    const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, /* bits */ 8, /* palette */ 3, 0, 0, 0]);
+    header.writeUInt32BE(width, 0);
+    header.writeUInt32BE(height, 4);
+    const chunks = [
+      SIGNATURE,
+      chunk('IHDR', header),
+      this.#palette,
+      chunk('IDAT', deflateSync(lines, { level: 3 })),
+      END,
+    ];
+    // Its own allocation, since a slice of Node's shared pool would keep the whole pool alive in the cache.
+    const png = Buffer.allocUnsafeSlow(chunks.reduce((sum, { length }) => sum + length, 0));
+    Buffer.concat(chunks).copy(png);
+    return { columns, png };
   }
+}
 
-  #paint(mask: Mask, left: number, top: number, width: number): Uint8Array {
-    const pixels = new Uint32Array(width * this.#cell.height);
-    for (let y = 0, to = 0; y < this.#cell.height; y++) {
-      const from = (top + y) * mask.width + left;
-      for (let x = 0; x < width; x++) pixels[to++] = this.#ink[mask.coverage[from + x] ?? 0] ?? 0;
-    }
-    return new Uint8Array(pixels.buffer);
+/** Fills `shades` from one line of device pixels. Without oversampling, the four samples are the same one. */
+function shade({ line, oversampling }: Raster, left: number, y: number, shades: Uint8Array): void {
+  const upper = line(y * oversampling);
+  const lower = line((y + 1) * oversampling - 1);
+  const step = 4 * oversampling;
+  for (let x = 0, first = left * step + 3; x < shades.length; x++, first += step) {
+    const last = first + step - 4;
+    const sum = (upper[first] ?? 0) + (upper[last] ?? 0) + (lower[first] ?? 0) + (lower[last] ?? 0);
+    shades[x] = (sum * SHADES) >> 10;
   }
+}
+
+function chunk(type: string, data: Buffer): Buffer {
+  const bytes = Buffer.allocUnsafe(data.length + 12);
+  bytes.writeUInt32BE(data.length, 0);
+  bytes.write(type, 4, 'latin1');
+  data.copy(bytes, 8);
+  bytes.writeUInt32BE(crc32(bytes.subarray(4, -4)), data.length + 8);
+  return bytes;
 }

@@ -2,10 +2,11 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { CellStyle, Formula } from '../../terminal/drawing.ts';
 import type { Box } from '../fit.ts';
-import { type Mask, readMask } from '../stripes.ts';
+import type { Raster } from '../stripes.ts';
 import { CappedProcess, type Caps } from './capped-process.ts';
 import { TEX_ENV, TEX_FLAGS, texFailure } from './format.ts';
 import type { Sheet, Slot } from './sheet.ts';
+import { tiffLines } from './tiff.ts';
 
 const TEX_CAPS: Caps = { cpuSeconds: 3, wallMs: 20_000, fileBytes: 32 << 20 };
 const RASTER_CAPS: Caps = { cpuSeconds: 10, wallMs: 30_000, fileBytes: 256 << 20 };
@@ -53,7 +54,7 @@ export class RunFailure extends Error {
 export class TexRun {
   readonly folder: string;
   readonly #cell: CellStyle;
-  readonly #oversampling: number;
+  readonly #oversampling: 1 | 2;
   readonly #tex: CappedProcess;
   readonly #raster: CappedProcess;
 
@@ -64,7 +65,17 @@ export class TexRun {
     this.#oversampling = cell.height < 28 ? 2 : 1;
     const texArgs = [`-fmt=${format}`, '-jobname=sheet', '-interaction=scrollmode', ...TEX_FLAGS, '\\codexystart'];
     this.#tex = new CappedProcess(pdflatex, texArgs, folder, caps, TEX_ENV);
-    const rasterArgs = ['-tiff', '-transp', '-singlefile', '-r', `${72 * this.#oversampling}`, '-', 'sheet'];
+    const rasterArgs = [
+      '-tiff',
+      '-tiffcompression',
+      'none',
+      '-transp',
+      '-singlefile',
+      '-r',
+      `${72 * this.#oversampling}`,
+      '-',
+      'sheet',
+    ];
     this.#raster = new CappedProcess(pdftocairo, rasterArgs, folder, RASTER_CAPS);
   }
 
@@ -87,7 +98,7 @@ export class TexRun {
   }
 
   /** Draws the measured formulas, which ends both processes. */
-  async draw(sheet: Sheet): Promise<Mask> {
+  async draw(sheet: Sheet): Promise<Raster> {
     const places = sheet.slots.map((slot) => this.#placeLine(slot, sheet)).join('');
     if (!(await this.#tex.finish(`\\setbox0\\hbox{%\n${places}}\\codexysheet{${sheet.width}}{${sheet.height}}\n`))) {
       throw new RunFailure(texFailure(this.#tex), 'error');
@@ -95,7 +106,7 @@ export class TexRun {
     if (!(await this.#raster.finish(await readFile(join(this.folder, 'sheet.pdf'))))) {
       throw new RunFailure(`pdftocairo ${this.#raster.killedFor ?? 'failed'}.`, 'error');
     }
-    return readMask(join(this.folder, 'sheet.tif'), sheet.width, sheet.height, this.#oversampling);
+    return { line: tiffLines(await readFile(join(this.folder, 'sheet.tif'))), oversampling: this.#oversampling };
   }
 
   async stop(): Promise<void> {

@@ -15,24 +15,22 @@ export interface Sheet {
   readonly slots: readonly Slot[];
 }
 
-const MAX_PIXELS = 6_000_000;
-/** Keeps resampling from carrying ink over to a neighbour. */
-const GAP = 2;
+const MAX_PIXELS = 4_000_000;
 
 /** Packs formulas on shelves, tallest first. The sheet takes at least one, and leaves out those that it has no room for. */
 export function packSheet(fits: ReadonlyMap<number, Fit>, cell: CellStyle): Sheet {
   const sorted = [...fits].sort(([, a], [, b]) => b.rows - a.rows || b.columns - a.columns);
-  const widths = sorted.map(([, fit]) => fit.columns * cell.width + GAP);
+  const widths = sorted.map(([, fit]) => fit.columns * cell.width);
   const total = widths.reduce((sum, width) => sum + width, 0);
   const width = Math.max(...widths, Math.min(total, 2048));
   const slots: Slot[] = [];
   let [left, top, height] = [0, 0, 0];
   for (const [index, fit] of sorted) {
     if (left + fit.columns * cell.width > width) [left, top] = [0, height];
-    const bottom = Math.max(height, top + fit.rows * cell.height + GAP);
+    const bottom = Math.max(height, top + fit.rows * cell.height);
     if (slots.length > 0 && (bottom > MAX_SIDE || bottom * width > MAX_PIXELS)) break;
     slots.push({ ...fit, index, left, top });
-    left += fit.columns * cell.width + GAP;
+    left += fit.columns * cell.width;
     height = bottom;
   }
   return { width, height, slots };

@@ -1,16 +1,19 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '../../base/errors.ts';
-import type { CellStyle } from '../../terminal/drawing.ts';
+import type { CellStyle, Stripe } from '../../terminal/drawing.ts';
 import type { Engine, Image, Refusal, Request } from '../engine.ts';
 import { type Box, type Fit, fitBox, wrapWidth } from '../fit.ts';
-import { loadSharp, StripeCutter } from '../stripes.ts';
+import { StripeCutter } from '../stripes.ts';
 import { objectionTo } from './allowlist.ts';
 import { rewrite } from './rewrite.ts';
 import { RunFailure, type TexRun } from './run.ts';
 import { RunSupply, type TexOptions } from './run-supply.ts';
 import { packSheet } from './sheet.ts';
 
-/** Stripes that are encoded at once: enough to fill the thread pool, and few enough to let keys through. */
-const CUTTERS = 4;
+/** Cutting stripes gives way to key presses this often. */
+const SLICE_MS = 5;
+/** A batch this large is a sign of more to come. */
+const LARGE_BATCH = 64;
 
 /** A formula that has been rewritten and allowed, on its way to an answer. */
 interface Job extends Request {
@@ -40,7 +43,6 @@ export class TexEngine implements Engine {
     let failure = '';
     if (jobs.some((job) => !job.answer)) {
       try {
-        await this.warm();
         await this.#settle(jobs, true);
         // Starting a process blocks for a moment, so the next run starts after these results are drawn.
         setTimeout(() => this.#supply.prepare().catch(() => {}), 1).unref();
@@ -53,7 +55,6 @@ export class TexEngine implements Engine {
 
   async warm(): Promise<void> {
     await this.#supply.prepare();
-    await loadSharp();
   }
 
   close(): Promise<void> {
@@ -91,19 +92,22 @@ export class TexEngine implements Engine {
     }
     if (fits.size === 0) return;
     const sheet = packSheet(fits, this.#cell);
-    const mask = await run.draw(sheet);
-    // Cutting a large batch takes long enough for the next run to start meanwhile.
-    if (fits.size > 16) this.#supply.prepare().catch(() => {});
-    const byIndex = new Map(jobs.map((job) => [job.index, job]));
-    const slots = sheet.slots.values();
-    const cutSlots = async () => {
-      for (const slot of slots) {
-        const { columns, baselineRow, narrowed } = slot;
-        const job = byIndex.get(slot.index);
-        if (job) job.answer = { columns, baselineRow, narrowed, stripes: await this.#cutter.cut(mask, slot) };
+    if (jobs.length >= LARGE_BATCH) this.#supply.prepare().catch(() => {});
+    const raster = await run.draw(sheet);
+    const slots = new Map(sheet.slots.map((slot) => [slot.index, slot]));
+    let sliceEnd = performance.now() + SLICE_MS;
+    for (const job of jobs) {
+      const slot = slots.get(job.index);
+      if (!slot) continue;
+      const stripes: Stripe[] = [];
+      for (let row = 0; row < slot.rows; row++) {
+        stripes.push(this.#cutter.cut(raster, slot, row));
+        if (performance.now() < sliceEnd) continue;
+        await nextTurn();
+        sliceEnd = performance.now() + SLICE_MS;
       }
-    };
-    await Promise.all(Array.from({ length: CUTTERS }, cutSlots));
+      job.answer = { columns: slot.columns, baselineRow: slot.baselineRow, narrowed: slot.narrowed, stripes };
+    }
   }
 
   /** Sets every formula on one line, and then again on several those that came out far too wide. */

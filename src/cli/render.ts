@@ -1,0 +1,94 @@
+import { once } from 'node:events';
+import { createReadStream } from 'node:fs';
+import { CodexyError, codeOf, messageOf } from '../base/errors.ts';
+import { findFormulas, nestsTooDeep } from '../markdown/render.ts';
+import { MarkdownStream } from '../markdown/stream.ts';
+import { Media } from '../media/media.ts';
+import { richMediaOff } from '../terminal/display.ts';
+import { TEXT_ONLY } from '../terminal/drawing.ts';
+import { Flush } from '../terminal/flush.ts';
+import { probeStdout } from '../terminal/probe.ts';
+
+const MAX_BYTES = 16 << 20;
+const DEFAULT_WIDTH = 80;
+/** Formulas that `--json` has in flight at once. */
+const WINDOW = 2048;
+
+/** Shows a Markdown file, or standard input, as the chat would show it. */
+export async function render(file: string | undefined, options: { width?: number; json?: boolean }): Promise<void> {
+  const text = await readDocument(file === '-' ? undefined : file);
+  if (nestsTooDeep(text)) {
+    throw new CodexyError('too_deep', 'The document is nested more than 64 deep.', 'Flatten its lists and quotes.');
+  }
+  const width = options.width ?? (process.stdout.columns || DEFAULT_WIDTH);
+  const display = await probeStdout(process.env);
+  const flush = new Flush(display.styling);
+  const typesets = options.json ? !richMediaOff(process.env) : display.protocol !== undefined;
+  const media = typesets ? new Media({ cell: display.cell, markers: flush.markers, env: process.env }) : undefined;
+  try {
+    await (options.json ? writeReport(text, width, media) : writeRows(text, width, flush, media));
+  } finally {
+    await media?.close();
+  }
+}
+
+async function writeRows(text: string, width: number, flush: Flush, media: Media | undefined): Promise<void> {
+  const stream = new MarkdownStream({ width, drawings: media ?? TEXT_ONLY });
+  stream.push(text);
+  stream.end();
+  while (!stream.done) {
+    const rows = stream.settle();
+    const bytes = rows.map((row) => `${flush.encode(row)}\n`).join('');
+    flush.markers.flushed();
+    if (rows.length > 0) await write(bytes);
+    else if (media && stream.waiting) await progress(media);
+  }
+}
+
+function progress(media: Media): Promise<void> {
+  return new Promise((resolve) => {
+    const unsubscribe = media.subscribe(() => {
+      unsubscribe();
+      resolve();
+    });
+  });
+}
+
+async function writeReport(text: string, width: number, media: Media | undefined): Promise<void> {
+  const found = findFormulas(text);
+  const formulas = [];
+  for (let from = 0; from < found.length; from += WINDOW) {
+    const outcomes = found.slice(from, from + WINDOW).map(async ({ tex, display }) => {
+      const outcome = await media?.outcome({ tex, display }, width);
+      return { tex, display, ...(outcome ?? { engine: 'text', reason: 'CODEXY_RICH_MEDIA is 0.' }) };
+    });
+    formulas.push(...(await Promise.all(outcomes)));
+  }
+  await write(`${JSON.stringify({ formulas, images: [] })}\n`);
+}
+
+async function write(bytes: string): Promise<void> {
+  if (!process.stdout.write(bytes)) await once(process.stdout, 'drain');
+}
+
+/** Stops reading at the limit, so an endless input is refused too. */
+async function readDocument(file: string | undefined): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of file === undefined ? process.stdin : createReadStream(file, { highWaterMark: 1 << 20 })) {
+      size += chunk.length;
+      if (size > MAX_BYTES) break;
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    const name = file ?? 'standard input';
+    const why = { ENOENT: 'there is no such file', EISDIR: 'it is a folder', EACCES: 'permission is denied' }[
+      codeOf(error) ?? ''
+    ];
+    const problem = `Cannot read ${name}: ${why ?? messageOf(error)}.`;
+    throw new CodexyError('unreadable', problem, 'Name a Markdown file, or pipe one in.', { cause: error });
+  }
+  if (size > MAX_BYTES) throw new CodexyError('too_large', 'The document is over 16 MiB.', 'Render it in parts.');
+  return Buffer.concat(chunks).toString();
+}
