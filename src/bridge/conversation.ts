@@ -1,0 +1,147 @@
+import { randomUUID } from 'node:crypto';
+import { CodexyError } from '../base/errors.ts';
+import { Store } from '../base/store.ts';
+import type { Installation } from '../codex/installation.ts';
+import { Session, type SessionTarget } from '../codex/rpc/session.ts';
+import type { ThreadEvent } from '../thread/events.ts';
+import { type Decision, EMPTY_THREAD, runningTurn, type Thread } from '../thread/model.ts';
+import { reduce } from '../thread/reduce.ts';
+import { checkMessage } from './message.ts';
+
+export interface ConversationState {
+  readonly link: 'connecting' | 'connected' | 'offline';
+  readonly thread: Thread;
+  /** Why the link is down. */
+  readonly problem?: unknown;
+  readonly signedOut: boolean;
+  readonly hasEarlierTurns: boolean;
+}
+
+/** A live thread on the shared server, as a page drives it. Closing it leaves the task running. */
+export class Conversation {
+  readonly state = new Store<ConversationState>({
+    link: 'connecting',
+    thread: EMPTY_THREAD,
+    signedOut: false,
+    hasEarlierTurns: false,
+  });
+  readonly #installation: Installation;
+  readonly #target: SessionTarget;
+  #session: Promise<Session> | undefined;
+  /** The latest send, so that messages keep their order and an interrupt finds the turn that it starts. */
+  #lastSend: Promise<string | undefined> = Promise.resolve(undefined);
+
+  constructor(installation: Installation, target: SessionTarget) {
+    this.#installation = installation;
+    this.#target = target;
+  }
+
+  /** Connects, unless connected. After a failure or a lost server, the next call tries again. */
+  async connect(): Promise<void> {
+    await this.#connected();
+  }
+
+  /** Resolves once the engine has recorded the message. If it rejects, the text is still the caller's to keep. */
+  async send(text: string): Promise<void> {
+    checkMessage(text);
+    const clientId = randomUUID();
+    const accepted = this.#lastSend.then(async () => {
+      const session = await this.#connected();
+      if (this.state.get().signedOut) await this.#checkSignIn(session);
+      if (this.state.get().signedOut) throw new CodexyError('signed_out', 'Nobody is signed in.', 'Sign in first.');
+      return session.send(text, clientId, runningTurn(this.state.get().thread)?.id);
+    });
+    this.#lastSend = accepted.catch(() => undefined);
+    const turnId = await accepted;
+    const recorded = await this.#until(({ turns }) => {
+      const turn = turns.findLast(({ id }) => id === turnId);
+      if (turn?.items.some((item) => item.kind === 'user' && item.clientId === clientId)) return true;
+      return turn && turn.state !== 'running' ? false : undefined;
+    });
+    if (!recorded)
+      throw new CodexyError('not_delivered', 'The turn ended before Codex read the message.', 'Send it again.');
+  }
+
+  /** Stops the running turn and the commands that it started. Those of earlier turns run on. */
+  async interrupt(): Promise<void> {
+    const sentTo = await this.#lastSend;
+    const session = await this.#session;
+    const turnId = runningTurn(this.state.get().thread)?.id ?? sentTo;
+    if (!session || !turnId) return;
+    await session.interrupt(turnId);
+    const items = this.state.get().thread.turns.findLast(({ id }) => id === turnId)?.items ?? [];
+    await session.endCommands(items.filter((item) => item.state === 'running').map((item) => item.id));
+  }
+
+  async answer(approvalId: string, decision: Decision): Promise<void> {
+    const session = this.#session;
+    const approval = this.state.get().thread.approvals.find(({ id }) => id === approvalId);
+    this.#apply([{ type: 'approvalResolved', id: approvalId }]);
+    (await session)?.answer(approvalId, decision);
+    if (decision === 'cancel' && approval?.threadId === this.state.get().thread.id) await this.interrupt();
+  }
+
+  async loadEarlierTurns(): Promise<void> {
+    await (await this.#connected()).loadEarlierTurns();
+    this.state.patch({ hasEarlierTurns: false });
+  }
+
+  close(): void {
+    this.#session?.then(
+      (session) => session.close(),
+      () => {},
+    );
+  }
+
+  #connected(): Promise<Session> {
+    this.#session ??= this.#open().catch((error) => {
+      this.#wentOffline(error);
+      throw error;
+    });
+    return this.#session;
+  }
+
+  async #open(): Promise<Session> {
+    this.state.patch({ link: 'connecting', problem: undefined });
+    // A thread with no turn was never stored, so it went with its server.
+    const { id, turns } = this.state.get().thread;
+    const session = await Session.open(this.#installation, id && turns.length > 0 ? { threadId: id } : this.#target, {
+      events: (events) => this.#apply(events),
+      lost: (error) => this.#wentOffline(error),
+    });
+    this.state.patch({ hasEarlierTurns: session.hasEarlierTurns });
+    await this.#checkSignIn(session);
+    this.state.patch({ link: 'connected' });
+    return session;
+  }
+
+  async #checkSignIn(session: Session): Promise<void> {
+    this.state.patch({ signedOut: await session.needsSignIn() });
+  }
+
+  #wentOffline(problem: unknown): void {
+    this.#session = undefined;
+    const thread = reduce(this.state.get().thread, [{ type: 'serverLost' }]);
+    this.state.patch({ link: 'offline', problem, thread });
+  }
+
+  #apply(events: ThreadEvent[]): void {
+    this.state.patch({ thread: reduce(this.state.get().thread, events) });
+  }
+
+  /** Waits for `check` to give an answer, and rejects when the link goes down first. */
+  #until<Answer>(check: (thread: Thread) => Answer | undefined): Promise<Answer> {
+    return new Promise((resolve, reject) => {
+      const look = () => {
+        const { thread, link, problem } = this.state.get();
+        const answer = check(thread);
+        if (answer === undefined && link !== 'offline') return;
+        unsubscribe();
+        if (answer || link !== 'offline') resolve(answer as Answer);
+        else reject(problem);
+      };
+      const unsubscribe = this.state.subscribe(look);
+      look();
+    });
+  }
+}

@@ -1,0 +1,14 @@
+import { CodexyError } from '../base/errors.ts';
+
+/** The most characters that the engine takes in one message. */
+export const MESSAGE_LIMIT = 1_048_576;
+
+export function checkMessage(text: string): void {
+  if (!text.trim()) throw new CodexyError('empty_message', 'The message is empty.', 'Write something to send.');
+  // The engine counts characters, and `length` counts one of the astral planes twice.
+  const characters = text.length > MESSAGE_LIMIT ? text.replace(/[\udc00-\udfff]/g, '').length : text.length;
+  if (characters > MESSAGE_LIMIT) {
+    const problem = `The message has ${characters.toLocaleString('en')} characters, and the limit is 1,048,576.`;
+    throw new CodexyError('message_too_long', problem, 'Shorten it, or save it to a file and name the file.');
+  }
+}

@@ -1,0 +1,121 @@
+import manifest from '../../../package.json' with { type: 'json' };
+import { CodexyError } from '../../base/errors.ts';
+import type { Calls, Notifications, RequestId, Requests } from './protocol.ts';
+
+export type Notification = {
+  [Method in keyof Notifications]: { method: Method; params: Notifications[Method]; emittedAtMs?: number };
+}[keyof Notifications];
+
+export type ServerRequest = {
+  [Method in keyof Requests]: { id: RequestId; method: Method; params: Requests[Method] };
+}[keyof Requests];
+
+/** Carries whole messages. `listen` is called once, before any is sent. */
+export interface Transport {
+  listen(onMessage: (text: string) => void, onClose: () => void): void;
+  send(text: string): void;
+  close(): void;
+}
+
+/** A newer engine also sends methods that these types do not list, so each handler needs a default. */
+export interface RpcListener {
+  notification?(notification: Notification): void;
+  request?(request: ServerRequest): void;
+  lost?(error: CodexyError): void;
+}
+
+interface Envelope {
+  id?: RequestId;
+  method?: string;
+  result?: unknown;
+  error?: { message?: string };
+}
+
+/** The engine's refusal of one call. Nearly all share one code, so only `reason` tells them apart. */
+export class Refusal extends CodexyError {
+  readonly reason: string;
+
+  constructor(method: string, reason: string) {
+    super('engine_refused', `Codex refused ${method}:`, reason);
+    this.reason = reason;
+  }
+}
+
+export const isRefusal = (error: unknown, reason: RegExp) => error instanceof Refusal && reason.test(error.reason);
+
+/** Codex's JSON-RPC, which has no `jsonrpc` field. */
+export class RpcClient {
+  readonly #transport: Transport;
+  readonly #listener: RpcListener;
+  readonly #waiting = new Map<RequestId, { method: string; resolve(reply: never): void; reject(error: Error): void }>();
+  #nextId = 0;
+  #ended: CodexyError | undefined;
+
+  static async open(transport: Transport, listener: RpcListener = {}): Promise<RpcClient> {
+    const client = new RpcClient(transport, listener);
+    await client.call('initialize', {
+      clientInfo: { name: manifest.name, title: 'Codex Y', version: manifest.version },
+      capabilities: { experimentalApi: true, requestAttestation: false },
+    });
+    client.#send({ method: 'initialized' });
+    return client;
+  }
+
+  private constructor(transport: Transport, listener: RpcListener) {
+    this.#transport = transport;
+    this.#listener = listener;
+    transport.listen(
+      (text) => this.#receive(text),
+      () => this.#end(new CodexyError('engine_lost', 'The Codex server stopped.', 'Try again to restart it.'), true),
+    );
+  }
+
+  call<Method extends keyof Calls>(method: Method, params: Calls[Method]['params']): Promise<Calls[Method]['reply']> {
+    if (this.#ended) return Promise.reject(this.#ended);
+    return new Promise((resolve, reject) => {
+      const id = this.#nextId++;
+      this.#waiting.set(id, { method, resolve, reject });
+      this.#send({ id, method, params });
+    });
+  }
+
+  respond(id: RequestId, result: unknown): void {
+    this.#send({ id, result });
+  }
+
+  refuse(id: RequestId, message: string): void {
+    this.#send({ id, error: { code: -32601, message } });
+  }
+
+  close(): void {
+    this.#end(new CodexyError('closed', 'The connection to Codex was closed.', 'Open it again.'), false);
+    this.#transport.close();
+  }
+
+  #send(message: object): void {
+    if (!this.#ended) this.#transport.send(JSON.stringify(message));
+  }
+
+  #receive(text: string): void {
+    if (this.#ended) return;
+    const message: Envelope = JSON.parse(text);
+    if (message.id === undefined) this.#listener.notification?.(message as Notification);
+    else if (message.method) this.#listener.request?.(message as ServerRequest);
+    else this.#settle(message.id, message);
+  }
+
+  #settle(id: RequestId, { result, error }: Envelope): void {
+    const call = this.#waiting.get(id);
+    this.#waiting.delete(id);
+    if (error) call?.reject(new Refusal(call.method, error.message ?? 'no reason was given'));
+    else call?.resolve(result as never);
+  }
+
+  #end(error: CodexyError, unexpected: boolean): void {
+    if (this.#ended) return;
+    this.#ended = error;
+    for (const call of this.#waiting.values()) call.reject(error);
+    this.#waiting.clear();
+    if (unexpected) this.#listener.lost?.(error);
+  }
+}

@@ -1,0 +1,134 @@
+import type { FileChange, Item, ItemContent, ItemState, Turn } from '../../thread/model.ts';
+import { scriptOf } from '../shell-words.ts';
+import type * as Wire from './protocol.ts';
+
+export const fromSeconds = (seconds: number | null | undefined) => (seconds == null ? undefined : seconds * 1000);
+
+export function decodeTurnHead(turn: Wire.Turn): Omit<Turn, 'items'> {
+  return {
+    id: turn.id,
+    state: turn.status === 'inProgress' ? 'running' : turn.status,
+    startedAt: fromSeconds(turn.startedAt),
+    completedAt: fromSeconds(turn.completedAt),
+    durationMs: turn.durationMs ?? undefined,
+    error: turn.error ? describeError(turn.error) : undefined,
+  };
+}
+
+export function decodeTurn(turn: Wire.Turn): Turn {
+  const items = turn.items.map((wire): Item => {
+    const item = decodeItem(wire, 'completed');
+    return item.state === 'running' && turn.status !== 'inProgress' ? { ...item, state: 'interrupted' } : item;
+  });
+  return { ...decodeTurnHead(turn), items };
+}
+
+/** A provider's error often arrives as its JSON body, of which only the message is for people. */
+export function describeError({ message, additionalDetails }: Wire.TurnError): string {
+  let text = message;
+  try {
+    const body = JSON.parse(message);
+    text = [body.error?.message, body.detail].find((field) => typeof field === 'string') ?? message;
+  } catch {}
+  return additionalDetails ? `${text} (${additionalDetails})` : text;
+}
+
+/** `otherwise` is the state of an item that has no status of its own. */
+export function decodeItem(item: Wire.ThreadItem, otherwise: ItemState): Item {
+  return {
+    ...contentOf(item),
+    id: item.id,
+    state: 'status' in item ? (STATES[item.status] ?? otherwise) : otherwise,
+    startedAt: item.startedAtMs ?? undefined,
+    completedAt: item.completedAtMs ?? undefined,
+    durationMs: 'status' in item && 'durationMs' in item ? (item.durationMs ?? undefined) : undefined,
+  };
+}
+
+const STATES: Record<string, ItemState> = {
+  inProgress: 'running',
+  completed: 'completed',
+  failed: 'failed',
+  declined: 'declined',
+  interrupted: 'interrupted',
+};
+
+export function decodeChanges(changes: Wire.FileUpdateChange[]): FileChange[] {
+  return changes.map(({ path, kind, diff }) => ({
+    path,
+    kind: kind.type,
+    movedTo: (kind.type === 'update' && kind.move_path) || undefined,
+    diff,
+  }));
+}
+
+function contentOf(item: Wire.ThreadItem): ItemContent {
+  switch (item.type) {
+    case 'userMessage':
+      return {
+        kind: 'user',
+        text: item.content.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n'),
+        images: item.content.flatMap(imageOf),
+        clientId: item.clientId ?? undefined,
+      };
+    case 'agentMessage':
+      return { kind: 'assistant', text: item.text };
+    case 'reasoning':
+      return { kind: 'reasoning', text: (item.summary.length > 0 ? item.summary : item.content).join('\n\n') };
+    case 'plan':
+      return { kind: 'proposal', text: item.text };
+    case 'commandExecution':
+      return {
+        kind: 'command',
+        command: scriptOf(item.command),
+        cwd: item.cwd,
+        output: item.aggregatedOutput ?? '',
+        exitCode: item.exitCode ?? undefined,
+      };
+    case 'fileChange':
+      return { kind: 'patch', changes: decodeChanges(item.changes) };
+    case 'mcpToolCall':
+      return {
+        kind: 'tool',
+        name: `${item.server}.${item.tool}`,
+        input: JSON.stringify(item.arguments),
+        output: item.error?.message ?? item.result?.content.map(textOfBlock).join('\n') ?? '',
+      };
+    case 'dynamicToolCall':
+      return {
+        kind: 'tool',
+        name: item.tool,
+        input: JSON.stringify(item.arguments),
+        output: item.contentItems?.map(textOfBlock).join('\n') ?? '',
+      };
+    case 'webSearch':
+      return { kind: 'search', query: item.query || (item.action && 'url' in item.action && item.action.url) || '' };
+    case 'imageView':
+      return { kind: 'image', generated: false, path: item.path };
+    case 'imageGeneration':
+      return { kind: 'image', generated: true, path: item.savedPath };
+    case 'collabAgentToolCall':
+      return { kind: 'subagent', action: item.tool, threadIds: item.receiverThreadIds, text: item.prompt ?? '' };
+    case 'subAgentActivity':
+      return { kind: 'subagent', action: item.kind, threadIds: [item.agentThreadId], text: item.agentPath };
+    case 'contextCompaction':
+      return { kind: 'compaction' };
+    case 'enteredReviewMode':
+      return { kind: 'notice', level: 'info', text: `Review started: ${item.review}` };
+    case 'exitedReviewMode':
+      return { kind: 'notice', level: 'info', text: 'Review finished' };
+    default:
+      return { kind: 'unknown', type: item.type };
+  }
+}
+
+function imageOf(part: Wire.UserInput): string[] {
+  if (part.type === 'localImage') return [part.path];
+  return part.type === 'image' ? ['url' in part ? part.url : part.fileId] : [];
+}
+
+/** A block of a tool's result: its text, or its type where it has none. */
+function textOfBlock(block: unknown): string {
+  const { text, type } = (block ?? {}) as { text?: unknown; type?: unknown };
+  return typeof text === 'string' ? text : `[${String(type ?? 'content')}]`;
+}

@@ -1,0 +1,92 @@
+import type { ThreadEvent } from '../../thread/events.ts';
+import type { ProseKind, Tokens } from '../../thread/model.ts';
+import type { Notification } from './client.ts';
+import { decodeItem, decodeTurnHead, describeError } from './decode-item.ts';
+import type * as Wire from './protocol.ts';
+
+/** The thread that a notification is about. Without one it concerns every thread. */
+export function threadOf({ params }: Notification): string | undefined {
+  return (params && 'threadId' in params && params.threadId) || undefined;
+}
+
+export function decodeNotification({ method, params, emittedAtMs: at }: Notification): ThreadEvent[] {
+  switch (method) {
+    case 'turn/started':
+    case 'turn/completed':
+      return [{ type: 'turn', turn: decodeTurnHead(params.turn) }];
+    case 'item/started': {
+      const item = decodeItem({ startedAtMs: params.startedAtMs, ...params.item }, 'running');
+      return [{ type: 'item', turnId: params.turnId, item }];
+    }
+    case 'item/completed': {
+      const item = decodeItem({ completedAtMs: params.completedAtMs, ...params.item }, 'completed');
+      return [{ type: 'item', turnId: params.turnId, item }];
+    }
+    case 'item/agentMessage/delta':
+      return delta(params, 'assistant', params.delta);
+    case 'item/plan/delta':
+      return delta(params, 'proposal', params.delta);
+    case 'item/reasoning/summaryTextDelta':
+      return delta(params, 'reasoning', params.delta);
+    case 'item/reasoning/summaryPartAdded':
+      return params.summaryIndex > 0 ? delta(params, 'reasoning', '\n\n') : [];
+    case 'item/commandExecution/outputDelta':
+      return delta(params, 'command', params.delta);
+    case 'turn/plan/updated': {
+      const steps = params.plan.map(({ step, status }) => ({ text: step, status }));
+      const explanation = params.explanation ?? undefined;
+      return [{ type: 'remark', turnId: params.turnId, at, content: { kind: 'plan', steps, explanation } }];
+    }
+    case 'error': {
+      // An error that is not retried comes again as the turn's own.
+      if (!params.willRetry) return [];
+      const { turnId } = params;
+      const content = { kind: 'notice', level: 'retry', text: describeError(params.error) } as const;
+      return [
+        { type: 'streamBroke', turnId },
+        { type: 'remark', turnId, at, content },
+      ];
+    }
+    case 'model/rerouted':
+      return warning(`This turn went to ${params.toModel} instead of ${params.fromModel}.`);
+    case 'warning':
+    case 'guardianWarning':
+      return warning(params.message);
+    case 'configWarning':
+    case 'deprecationNotice':
+      return warning([params.summary, params.details].filter(Boolean).join(' '));
+    case 'mcpServer/startupStatus/updated':
+      return params.error ? warning(params.error) : [];
+    case 'serverRequest/resolved':
+      return [{ type: 'approvalResolved', id: String(params.requestId) }];
+    case 'thread/name/updated':
+      return [{ type: 'facts', facts: { name: params.threadName } }];
+    case 'thread/settings/updated': {
+      const { cwd, model, effort } = params.threadSettings;
+      return [{ type: 'facts', facts: { cwd, model, effort: effort ?? undefined } }];
+    }
+    case 'thread/tokenUsage/updated': {
+      const { total, last, modelContextWindow } = params.tokenUsage;
+      const usage = { total: tokens(total), last: tokens(last), contextWindow: modelContextWindow ?? undefined };
+      return [{ type: 'facts', facts: { usage } }];
+    }
+    default:
+      return [];
+  }
+}
+
+const warning = (text: string): ThreadEvent[] => [{ type: 'warning', text }];
+
+function delta(at: { turnId: string; itemId: string }, of: ProseKind | 'command', text: string): ThreadEvent[] {
+  return [{ type: 'delta', turnId: at.turnId, itemId: at.itemId, of, text }];
+}
+
+function tokens(usage: Wire.TokenUsageBreakdown): Tokens {
+  return {
+    input: usage.inputTokens,
+    cachedInput: usage.cachedInputTokens,
+    output: usage.outputTokens,
+    reasoning: usage.reasoningOutputTokens,
+    total: usage.totalTokens,
+  };
+}

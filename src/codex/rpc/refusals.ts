@@ -1,0 +1,35 @@
+import { CodexyError } from '../../base/errors.ts';
+import { Refusal } from './client.ts';
+
+/** The engine's refusals that a person can do something about. */
+const KNOWN: { reason: RegExp; code: string; problem: string; remedy: string }[] = [
+  {
+    reason: /thread (\S+) already has an active writer/,
+    code: 'thread_held',
+    problem: 'Another Codex process is writing to thread $1.',
+    remedy: 'Close the thread there, then try again.',
+  },
+  {
+    reason: /session (\S+) is archived/,
+    code: 'thread_archived',
+    problem: 'Thread $1 is archived.',
+    remedy: 'Run `codex unarchive $1` first.',
+  },
+  {
+    reason: /(?:no rollout found for thread id|thread not loaded:) (\S+)/,
+    code: 'thread_not_found',
+    problem: 'There is no stored thread $1.',
+    remedy: 'Run `codexy threads` to list them.',
+  },
+];
+
+/** Rewords a known refusal with its remedy, and passes any other error through. */
+export function explainRefusal(error: unknown): unknown {
+  if (!(error instanceof Refusal)) return error;
+  for (const { reason, code, problem, remedy } of KNOWN) {
+    const subject = reason.exec(error.reason)?.[1];
+    const fill = (text: string) => text.replaceAll('$1', () => subject ?? '');
+    if (subject) return new CodexyError(code, fill(problem), fill(remedy), { cause: error });
+  }
+  return error;
+}

@@ -1,0 +1,175 @@
+import type { CodexyError } from '../../base/errors.ts';
+import type { ThreadEvent } from '../../thread/events.ts';
+import type { Decision, FileChange } from '../../thread/model.ts';
+import type { Installation } from '../installation.ts';
+import { connectServer } from '../server.ts';
+import { isRefusal, type Notification, type RpcClient, type ServerRequest } from './client.ts';
+import { decodeTurn } from './decode-item.ts';
+import { decodeNotification, threadOf } from './decode-notification.ts';
+import type * as Wire from './protocol.ts';
+import { explainRefusal } from './refusals.ts';
+import { decodeRequest } from './server-requests.ts';
+
+/** The latest turns that a resume loads, and the most that one page of earlier ones holds. */
+const TURNS_AT_RESUME = 50;
+const TURNS_PER_PAGE = 100;
+
+export type SessionTarget = { readonly threadId: string } | { readonly cwd: string; readonly model?: string };
+
+export interface SessionListener {
+  events(events: ThreadEvent[]): void;
+  lost(error: CodexyError): void;
+}
+
+/**
+ * One thread on the shared server, over a connection of its own. The server sends items and requests to subscribers
+ * only, so whatever arrives here belongs to this thread or to one of its subagents, and closing lets go of them all.
+ */
+export class Session {
+  #client!: RpcClient;
+  #threadId = '';
+  #earlierTurns: string | null = null;
+  /** What arrives before the thread's history, and must be applied after it. */
+  #early: (() => void)[] | undefined = [];
+  readonly #listener: SessionListener;
+  readonly #replies = new Map<string, (decision: Decision) => void>();
+  readonly #openPatches = new Map<string, readonly FileChange[]>();
+
+  static async open(installation: Installation, target: SessionTarget, listener: SessionListener): Promise<Session> {
+    const session = new Session(listener);
+    const inOrder = (handle: () => void) => (session.#early ? session.#early.push(handle) : handle());
+    session.#client = await connectServer(installation, {
+      notification: (notification) => inOrder(() => session.#notified(notification)),
+      request: (request) => inOrder(() => session.#asked(request)),
+      lost: (error) => inOrder(() => listener.lost(error)),
+    });
+    try {
+      await session.#attach(target);
+    } catch (error) {
+      session.close();
+      throw explainRefusal(error);
+    }
+    return session;
+  }
+
+  private constructor(listener: SessionListener) {
+    this.#listener = listener;
+  }
+
+  get hasEarlierTurns(): boolean {
+    return this.#earlierTurns !== null;
+  }
+
+  async needsSignIn(): Promise<boolean> {
+    const { account, requiresOpenaiAuth } = await this.#client.call('account/read', {});
+    return requiresOpenaiAuth && !account;
+  }
+
+  async loadEarlierTurns(): Promise<void> {
+    while (this.#earlierTurns) {
+      const page = await this.#client.call('thread/turns/list', {
+        threadId: this.#threadId,
+        cursor: this.#earlierTurns,
+        limit: TURNS_PER_PAGE,
+        itemsView: 'full',
+      });
+      this.#listener.events([this.#history(page, 'earlier')]);
+    }
+  }
+
+  /** Steers the running turn, or starts one. Gives the id of the turn that took the message. */
+  async send(text: string, clientId: string, runningTurnId?: string): Promise<string> {
+    const input: Wire.UserInput[] = [{ type: 'text', text, text_elements: [] }];
+    const message = { threadId: this.#threadId, input, clientUserMessageId: clientId };
+    if (runningTurnId) {
+      try {
+        return (await this.#client.call('turn/steer', { ...message, expectedTurnId: runningTurnId })).turnId;
+      } catch (error) {
+        if (!isRefusal(error, TURN_IS_OVER)) throw error;
+      }
+    }
+    return (await this.#client.call('turn/start', message)).turn.id;
+  }
+
+  async interrupt(turnId: string): Promise<void> {
+    await this.#client.call('turn/interrupt', { threadId: this.#threadId, turnId }).catch((error) => {
+      if (!isRefusal(error, TURN_IS_OVER)) throw error;
+    });
+  }
+
+  /** An interrupt only moves a running command to the background. This ends it. */
+  async endCommands(itemIds: readonly string[]): Promise<void> {
+    const threadId = this.#threadId;
+    const { data } = await this.#client.call('thread/backgroundTerminals/list', { threadId });
+    for (const { itemId, processId } of data) {
+      if (itemIds.includes(itemId))
+        await this.#client.call('thread/backgroundTerminals/terminate', { threadId, processId });
+    }
+  }
+
+  answer(approvalId: string, decision: Decision): void {
+    this.#replies.get(approvalId)?.(decision);
+    this.#replies.delete(approvalId);
+  }
+
+  close(): void {
+    this.#client.close();
+  }
+
+  async #attach(target: SessionTarget): Promise<void> {
+    const reply =
+      'threadId' in target
+        ? await this.#client.call('thread/resume', {
+            threadId: target.threadId,
+            excludeTurns: true,
+            initialTurnsPage: { limit: TURNS_AT_RESUME, sortDirection: 'desc', itemsView: 'full' },
+          })
+        : { ...(await this.#client.call('thread/start', target)), initialTurnsPage: null };
+    const { thread, cwd, model, reasoningEffort, initialTurnsPage } = reply;
+    this.#threadId = thread.id;
+    const facts = { id: thread.id, name: thread.name ?? undefined, cwd, model, effort: reasoningEffort ?? undefined };
+    this.#listener.events([
+      { type: 'facts', facts },
+      ...(initialTurnsPage ? [this.#history(initialTurnsPage, 'latest')] : []),
+    ]);
+    const early = this.#early ?? [];
+    this.#early = undefined;
+    for (const handle of early) handle();
+  }
+
+  #history(page: Wire.TurnsPage, position: 'earlier' | 'latest'): ThreadEvent {
+    this.#earlierTurns = page.nextCursor;
+    const turns = page.data.map(decodeTurn).reverse();
+    for (const item of turns.at(-1)?.items ?? []) this.#notePatch({ type: 'item', turnId: '', item });
+    return { type: 'history', turns, position };
+  }
+
+  #notified(notification: Notification): void {
+    const events = decodeNotification(notification);
+    for (const event of events) this.#notePatch(event);
+    const isOurs = (threadOf(notification) ?? this.#threadId) === this.#threadId;
+    const ours = isOurs ? events : events.filter((event) => event.type === 'approvalResolved');
+    if (ours.length > 0) this.#listener.events(ours);
+  }
+
+  #notePatch(event: ThreadEvent): void {
+    if (event.type !== 'item' || event.item.kind !== 'patch') return;
+    if (event.item.state === 'running') this.#openPatches.set(event.item.id, event.item.changes);
+    else this.#openPatches.delete(event.item.id);
+  }
+
+  #asked(request: ServerRequest): void {
+    const handling = decodeRequest(request, (itemId) => this.#openPatches.get(itemId) ?? []);
+    if (handling.by === 'person') {
+      const { approval, reply } = handling;
+      this.#replies.set(approval.id, (decision) => this.#client.respond(request.id, reply(decision)));
+      this.#listener.events([{ type: 'approvalAsked', approval }]);
+      return;
+    }
+    if (handling.reply) this.#client.respond(request.id, handling.reply);
+    else this.#client.refuse(request.id, handling.warning);
+    this.#listener.events([{ type: 'warning', text: handling.warning }]);
+  }
+}
+
+const TURN_IS_OVER = /^no active turn|^expected active turn id/;

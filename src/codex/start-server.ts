@@ -1,0 +1,91 @@
+import { spawn } from 'node:child_process';
+import { closeSync, openSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
+import { CodexyError, messageOf } from '../base/errors.ts';
+import { makePrivateFolder } from '../base/files.ts';
+import { codexyHome } from '../base/paths.ts';
+import { findExecutable } from './executable.ts';
+import { engineEnv, type Installation } from './installation.ts';
+import type { Transport } from './rpc/client.ts';
+import { openControlSocket } from './rpc/socket.ts';
+
+const POLL_MS = 20;
+/** A first start indexes every rollout of the home before it listens. */
+const START_TIMEOUT_MS = 120_000;
+const ATTEMPTS = 3;
+
+/**
+ * Starts the shared server and connects to it. When two windows do so at once, the engine lets one server bind
+ * the socket and ends the other, so whichever answers is the right one.
+ */
+export async function startServer(installation: Installation): Promise<Transport> {
+  let failure = '';
+  // The loser of a race to create a new home's databases fails before either server listens.
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const server = await launch(installation);
+    const deadline = Date.now() + START_TIMEOUT_MS;
+    for (let ended = false; !ended; ) {
+      await sleep(POLL_MS);
+      ended = server.ending() !== undefined;
+      const transport = await openControlSocket(installation.home);
+      if (transport) return transport;
+      if (Date.now() > deadline) {
+        server.kill();
+        throw startFailure('it did not answer in two minutes');
+      }
+    }
+    failure = server.ending() ?? '';
+  }
+  throw startFailure(failure);
+}
+
+function startFailure(cause: string): CodexyError {
+  const problem = `The Codex server did not start: ${cause.replace(/\.$/, '')}.`;
+  return new CodexyError('engine_failed', problem, 'Correct that and try again.');
+}
+
+async function launch(installation: Installation) {
+  const { path } = await findExecutable(installation);
+  const log = openLog(installation);
+  const child = spawn(path, ['app-server', '--listen', 'unix://'], {
+    // Each thread names its own folder, and the server must not hold on to the first window's.
+    cwd: '/',
+    env: engineEnv(installation),
+    detached: true,
+    stdio: ['ignore', 'ignore', log?.descriptor ?? 'ignore'],
+  });
+  if (log) closeSync(log.descriptor);
+  let ending: string | undefined;
+  child.on('error', (error) => {
+    ending = messageOf(error);
+  });
+  child.on('exit', (code, signal) => {
+    ending = (log && lastWords(log.path)) || `${path} ended with ${signal ?? `exit code ${code}`}`;
+  });
+  child.unref();
+  return { ending: () => ending, kill: () => child.kill('SIGKILL') };
+}
+
+/** The server runs without a log where codexy's home cannot be written. */
+function openLog({ env }: Installation): { path: string; descriptor: number } | undefined {
+  const folder = join(codexyHome(env), 'logs');
+  const path = join(folder, 'server.log');
+  try {
+    makePrivateFolder(folder);
+    rmSync(path, { force: true });
+    return { path, descriptor: openSync(path, 'a', 0o600) };
+  } catch {
+    return undefined;
+  }
+}
+
+function lastWords(logPath: string): string | undefined {
+  try {
+    const log = stripVTControlCharacters(readFileSync(logPath, 'utf8')).trim();
+    return log.slice(Math.max(log.lastIndexOf('Error:'), log.length - 600, 0)).replace(/^Error: /, '');
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,28 @@
+import type { Approval, Item, ProseKind, ThreadFacts, Turn } from './model.ts';
+
+/** What can happen to a thread. Every decoder speaks in these, whatever its wire format. */
+export type ThreadEvent =
+  | { readonly type: 'facts'; readonly facts: ThreadFacts }
+  /** Stored turns, oldest first. They replace the turns with the same ids. */
+  | { readonly type: 'history'; readonly turns: readonly Turn[]; readonly position: 'earlier' | 'latest' }
+  | { readonly type: 'turn'; readonly turn: Omit<Turn, 'items'> }
+  | { readonly type: 'item'; readonly turnId: string; readonly item: Item }
+  | {
+      readonly type: 'delta';
+      readonly turnId: string;
+      readonly itemId: string;
+      readonly of: ProseKind | 'command';
+      readonly text: string;
+    }
+  /** The model's stream broke and starts over, so what it was writing will never complete. */
+  | { readonly type: 'streamBroke'; readonly turnId: string }
+  /** The server is gone, and with it all that was running or waiting there. */
+  | { readonly type: 'serverLost' }
+  /** A notice or a plan update, which has no id of its own. */
+  | { readonly type: 'remark'; readonly turnId: string; readonly content: RemarkContent; readonly at?: number }
+  | { readonly type: 'approvalAsked'; readonly approval: Approval }
+  | { readonly type: 'approvalResolved'; readonly id: string }
+  | { readonly type: 'warning'; readonly text: string };
+
+type RemarkContent = Pick<Item & { kind: 'notice' }, 'kind' | 'level' | 'text'> | PlanContent;
+type PlanContent = Pick<Item & { kind: 'plan' }, 'kind' | 'steps' | 'explanation'>;

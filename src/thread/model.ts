@@ -1,0 +1,135 @@
+// The one model of a thread. Times are milliseconds since the epoch, and whatever was not recorded is missing.
+
+export type ItemState = 'running' | 'completed' | 'failed' | 'declined' | 'interrupted';
+
+export interface Timing {
+  readonly startedAt?: number;
+  readonly completedAt?: number;
+  readonly durationMs?: number;
+}
+
+export interface FileChange {
+  readonly path: string;
+  readonly kind: 'add' | 'delete' | 'update';
+  readonly movedTo?: string;
+  /** The file's content for an add or a delete, and unified hunks for an update. */
+  readonly diff: string;
+}
+
+export interface PlanStep {
+  readonly text: string;
+  readonly status: 'pending' | 'inProgress' | 'completed';
+}
+
+/** The kinds whose text arrives in pieces. A proposal is the plan that plan mode writes. */
+export type ProseKind = 'assistant' | 'reasoning' | 'proposal';
+
+export type ItemContent =
+  | { readonly kind: 'user'; readonly text: string; readonly images: readonly string[]; readonly clientId?: string }
+  | {
+      readonly kind: ProseKind;
+      readonly text: string;
+      /** We joined after it began, so `text` lacks its start until it completes. */
+      readonly joinedLate?: boolean;
+    }
+  | { readonly kind: 'plan'; readonly steps: readonly PlanStep[]; readonly explanation?: string }
+  | {
+      readonly kind: 'command';
+      readonly command: string;
+      readonly cwd?: string;
+      readonly output: string;
+      readonly exitCode?: number;
+    }
+  | { readonly kind: 'patch'; readonly changes: readonly FileChange[] }
+  | { readonly kind: 'tool'; readonly name: string; readonly input: string; readonly output: string }
+  | { readonly kind: 'search'; readonly query: string }
+  | { readonly kind: 'image'; readonly generated: boolean; readonly path?: string }
+  | { readonly kind: 'subagent'; readonly action: string; readonly threadIds: readonly string[]; readonly text: string }
+  | { readonly kind: 'compaction' }
+  | { readonly kind: 'notice'; readonly level: 'info' | 'retry'; readonly text: string }
+  | { readonly kind: 'unknown'; readonly type: string };
+
+export type Item = ItemContent & Timing & { readonly id: string; readonly state: ItemState };
+export type ItemOf<Kind extends Item['kind']> = Item & { readonly kind: Kind };
+
+export type TurnState = 'running' | 'completed' | 'failed' | 'interrupted';
+
+export interface Turn extends Timing {
+  readonly id: string;
+  readonly state: TurnState;
+  readonly items: readonly Item[];
+  readonly error?: string;
+}
+
+export interface Tokens {
+  readonly input?: number;
+  readonly cachedInput?: number;
+  readonly output?: number;
+  readonly reasoning?: number;
+  readonly total: number;
+}
+
+export interface Usage {
+  readonly total: Tokens;
+  /** The latest model request, which is what fills the context window. */
+  readonly last?: Tokens;
+  readonly contextWindow?: number;
+}
+
+export type Decision = 'once' | 'session' | 'prefix' | 'decline' | 'cancel';
+
+export type ApprovalSubject =
+  | {
+      readonly kind: 'command';
+      readonly command: string;
+      readonly cwd?: string;
+      /** The start of the commands that the `prefix` decision would always allow. */
+      readonly prefix?: string;
+      readonly grants: readonly string[];
+    }
+  | { readonly kind: 'patch'; readonly changes: readonly FileChange[] }
+  | { readonly kind: 'access'; readonly grants: readonly string[] }
+  | { readonly kind: 'tool'; readonly server: string; readonly message: string; readonly input: string };
+
+/** Something that a turn waits for a person to allow. It may come from a subagent, hence `threadId`. */
+export interface Approval {
+  readonly id: string;
+  readonly threadId: string;
+  readonly itemId?: string;
+  readonly subject: ApprovalSubject;
+  readonly reason?: string;
+  readonly decisions: readonly Decision[];
+}
+
+export interface ThreadFacts {
+  readonly id?: string;
+  readonly name?: string;
+  readonly cwd?: string;
+  readonly model?: string;
+  readonly effort?: string;
+  readonly usage?: Usage;
+}
+
+export interface Thread extends ThreadFacts {
+  readonly turns: readonly Turn[];
+  readonly approvals: readonly Approval[];
+  /** Each distinct warning, once, in the order it came. */
+  readonly warnings: readonly string[];
+}
+
+export const EMPTY_THREAD: Thread = { turns: [], approvals: [], warnings: [] };
+
+export function isProse(item: Item): item is ItemOf<ProseKind> {
+  return item.kind === 'assistant' || item.kind === 'reasoning' || item.kind === 'proposal';
+}
+
+export function runningTurn(thread: Thread): Turn | undefined {
+  const last = thread.turns.at(-1);
+  return last?.state === 'running' ? last : undefined;
+}
+
+/** The share of the context window that is free, from 0 to 1, where both figures were recorded. */
+export function contextLeft({ usage }: Thread): number | undefined {
+  if (!usage?.last || !usage.contextWindow) return undefined;
+  return Math.max(0, 1 - usage.last.total / usage.contextWindow);
+}

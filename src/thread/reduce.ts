@@ -1,0 +1,135 @@
+import type { ThreadEvent } from './events.ts';
+import { type Item, isProse, type Thread, type Turn } from './model.ts';
+
+/** A running command keeps this much of its newest output. The finished item brings what the engine kept. */
+const LIVE_OUTPUT_LIMIT = 64 * 1024;
+
+type OpenTurn = Omit<Turn, 'items'> & { items: Item[] };
+
+/** Applies events to a thread and leaves the original untouched. A batch copies each list once, however long it is. */
+export function reduce(thread: Thread, events: Iterable<ThreadEvent>): Thread {
+  const draft = new Draft(thread);
+  for (const event of events) draft.apply(event);
+  return draft.thread;
+}
+
+class Draft {
+  thread: Thread;
+  /** What this batch has already copied, and may therefore change in place. */
+  readonly #owned = new Set<object>();
+
+  constructor(thread: Thread) {
+    this.thread = thread;
+  }
+
+  apply(event: ThreadEvent): void {
+    const { thread } = this;
+    switch (event.type) {
+      case 'facts':
+        this.thread = { ...thread, ...event.facts };
+        return;
+      case 'history': {
+        const replaced = new Set(event.turns.map((turn) => turn.id));
+        const kept = thread.turns.filter((turn) => !replaced.has(turn.id));
+        const turns = event.position === 'earlier' ? [...event.turns, ...kept] : [...kept, ...event.turns];
+        this.thread = { ...thread, turns };
+        return;
+      }
+      case 'turn': {
+        const turn = Object.assign(this.#turn(event.turn.id), defined(event.turn));
+        if (turn.state !== 'running') this.#endTurn(turn);
+        return;
+      }
+      case 'item':
+        putItem(this.#turn(event.turnId).items, event.item);
+        return;
+      case 'delta':
+        addDelta(this.#turn(event.turnId), event);
+        return;
+      case 'streamBroke':
+        cutShort(this.#turn(event.turnId).items, isProse);
+        return;
+      case 'serverLost':
+        for (const { id, state, items } of thread.turns) {
+          if (state === 'running') Object.assign(this.#turn(id), { state: 'interrupted' });
+          if (items.some((item) => item.state === 'running')) cutShort(this.#turn(id).items, () => true);
+        }
+        this.thread = { ...this.thread, approvals: [] };
+        return;
+      case 'remark': {
+        const { items } = this.#turn(event.turnId);
+        items.push({ ...event.content, id: `remark-${items.length}`, state: 'completed', startedAt: event.at });
+        return;
+      }
+      case 'approvalAsked':
+        if (thread.approvals.some(({ id }) => id === event.approval.id)) return;
+        this.thread = { ...thread, approvals: [...thread.approvals, event.approval] };
+        return;
+      case 'approvalResolved':
+        this.thread = { ...thread, approvals: thread.approvals.filter(({ id }) => id !== event.id) };
+        return;
+      case 'warning':
+        if (!thread.warnings.includes(event.text))
+          this.thread = { ...thread, warnings: [...thread.warnings, event.text] };
+        return;
+      default:
+        event satisfies never;
+    }
+  }
+
+  /** A turn that may be changed. One that we have not heard of is running: we joined after its start. */
+  #turn(id: string): OpenTurn {
+    if (!this.#owned.has(this.thread.turns)) {
+      this.thread = { ...this.thread, turns: [...this.thread.turns] };
+      this.#owned.add(this.thread.turns);
+    }
+    const turns = this.thread.turns as Turn[];
+    const index = turns.findLastIndex((turn) => turn.id === id);
+    const found = turns[index] ?? { id, state: 'running', items: [] };
+    if (this.#owned.has(found)) return found as OpenTurn;
+    const turn = { ...found, items: [...found.items] };
+    turns[index < 0 ? turns.length : index] = turn;
+    this.#owned.add(turn);
+    return turn;
+  }
+
+  /** The engine never completes what a turn's end cuts short, except a command, which may run on in the background. */
+  #endTurn(turn: OpenTurn): void {
+    const { approvals, id } = this.thread;
+    const neverRan = new Set(approvals.map((approval) => approval.itemId));
+    cutShort(turn.items, (item) => item.kind !== 'command' || neverRan.has(item.id));
+    if (approvals.length > 0) {
+      this.thread = { ...this.thread, approvals: approvals.filter((approval) => approval.threadId !== id) };
+    }
+  }
+}
+
+function defined<Fields extends object>(fields: Fields): Fields {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
+}
+
+function putItem(items: Item[], item: Item): void {
+  const index = items.findLastIndex(({ id }) => id === item.id);
+  const before = items[index];
+  if (before) items[index] = { ...item, startedAt: item.startedAt ?? before.startedAt };
+  else items.push(item);
+}
+
+function addDelta({ items, state }: OpenTurn, { itemId, of, text }: ThreadEvent & { type: 'delta' }): void {
+  const index = items.findLastIndex(({ id }) => id === itemId);
+  const item = items[index];
+  if (!item) {
+    if (of !== 'command' && state === 'running') {
+      items.push({ id: itemId, kind: of, state: 'running', text, joinedLate: true });
+    }
+  } else if (item.state === 'running') {
+    if (isProse(item)) items[index] = { ...item, text: item.text + text };
+    if (item.kind === 'command') items[index] = { ...item, output: (item.output + text).slice(-LIVE_OUTPUT_LIMIT) };
+  }
+}
+
+function cutShort(items: Item[], applies: (item: Item) => boolean): void {
+  for (const [index, item] of items.entries()) {
+    if (item.state === 'running' && applies(item)) items[index] = { ...item, state: 'interrupted' };
+  }
+}
