@@ -21,6 +21,7 @@ interface Placed {
 
 // Holds the place of display math on a row of its own while the text around it is wrapped.
 const DISPLAY = '\u{10fffb}';
+const AFTER_DISPLAY = new RegExp(`(${DISPLAY}\\n) +`, 'gu');
 // A slot, with the punctuation that would be stranded after display math.
 const SLOT_AND_STOP = new RegExp(`${SLOT}([.,;:，。；：](?=\\s|$|(?<=[^ -~])))?`, 'gu');
 
@@ -54,10 +55,7 @@ export function flow(
     return (prose.text.endsWith(SLOT, index) ? ' ' : '') + drawing.rows[drawing.baselineRow] + stop;
   });
 
-  const lines = wrapRow(
-    text.replace(/\n(?:[ \t]+)/g, (indent) => (displays.length > 0 ? '\n' : indent)),
-    width,
-  );
+  const lines = wrapRow(text.replace(AFTER_DISPLAY, '$1'), width);
   const last = options.continues && !lines.at(-1)?.includes(DISPLAY) ? lines.pop() : undefined;
   const rows: FlowRow[] = [];
   for (const line of lines) {

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { textWidth } from '../../terminal/width.ts';
 
 /** What wrapping keeps whole: a run of spaces, of one-cell characters or of markers, or else one grapheme. */
@@ -15,6 +16,7 @@ const SIMPLE = new RegExp(String.raw`(?:( +)|(${NARROW}+)|${WIDE})${NOT_JOINED}|
 // The segmenter's cost grows with the length of its input.
 const LONGEST_GRAPHEME = 64;
 
+const widths = new LRUCache<string, number>({ max: 2048, memoMethod: (grapheme) => textWidth(grapheme) });
 let segmenter: Intl.Segmenter | undefined;
 
 export function atomAt(text: string, index: number): Atom {
@@ -30,5 +32,5 @@ export function atomAt(text: string, index: number): Atom {
   const window = text.slice(index, index + LONGEST_GRAPHEME).replace(/[\u{100000}-\u{10ffff}].*/su, '');
   const grapheme =
     segmenter.segment(window).containing(0)?.segment ?? String.fromCodePoint(text.codePointAt(index) ?? 32);
-  return { kind: 'grapheme', text: grapheme, width: textWidth(grapheme) };
+  return { kind: 'grapheme', text: grapheme, width: widths.memo(grapheme) };
 }

@@ -15,12 +15,14 @@ const PUNCTUATION = /[\p{P}\p{S}]/u;
 const MARKUP = /[\\*_~`[<&@]|:\/\/|www\./;
 // Terminals drop or cut longer targets, and each wrapped row would repeat one.
 const LONGEST_TARGET = 2000;
+// Only a table's cell can be longer. The limit bounds marked's searches and the number of slots.
+const LONGEST_PROSE = 4096;
 
 const styledCache = new WeakMap<Prose, Prose>();
 
 /** The same prose with styles in place of its Markdown. */
 export function styleInline(prose: Prose): Prose {
-  if (!MARKUP.test(prose.text) || nestsDeeply(prose.text)) return prose;
+  if (prose.text.length > LONGEST_PROSE || !MARKUP.test(prose.text) || nestsDeeply(prose.text)) return prose;
   let styled = styledCache.get(prose);
   if (!styled) {
     styled = style(prose);

@@ -24,7 +24,7 @@ export function marginOf(containers: readonly Container[], previous: readonly Co
     if (container.kind === 'quote') return { cells: 2, fresh, first: BAR, rest: BAR };
     const { ordinal, checked } = container;
     const box = checked === undefined ? '' : checked ? '[x] ' : '[ ] ';
-    const bullet = box ? '' : `${BULLETS[lists % BULLETS.length]} `;
+    const bullet = `${BULLETS[lists % BULLETS.length]} `;
     const marker = (ordinal ? `${ordinal.shown}${ordinal.suffix} ` : bullet) + box;
     const rest = ' '.repeat(marker.length);
     if (!ordinal) lists++;

@@ -68,9 +68,9 @@ export class BlockParser {
       const outcome = this.#hold.add(line, this.#containers);
       if (outcome === 'abandoned') this.#abandon(this.#hold);
       if (outcome !== 'closed') return;
-      this.#emit(leaf.extend(this.#hold.text));
+      this.#emit(leaf.extend(this.#hold.text, this.#growing));
     } else if (!resumed) this.#startLine(line);
-    else if (leaf instanceof Paragraph) this.#emit(leaf.extend(line.text));
+    else if (leaf instanceof Paragraph) this.#emit(leaf.extend(line.text, line.cut || this.#growing));
     else if (leaf instanceof Fence) this.#emit(leaf.add(line, true));
     else this.#emit([{ kind: 'code', text: line.text, continues: line.cut }]);
     const display = !line.cut && this.#leaf instanceof Paragraph ? this.#leaf.openDisplay() : undefined;

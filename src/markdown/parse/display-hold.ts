@@ -64,7 +64,7 @@ export class DisplayHold {
 
   /** Whether a line cannot be part of the formula. `left` holds the containers that it does not continue. */
   #endsAt(line: string, left: readonly Container[]): boolean {
-    if (line.trim() === '') return !this.#display.startsLine || left.length > 0;
+    if (line.trim() === '') return !this.#display.isBlock || left.length > 0;
     return (left.length > 0 && ITEM.test(line)) || /^ *#+ /.test(line) || FENCE.test(line) || !!readDivider(line);
   }
 }

@@ -7,7 +7,7 @@ export const FENCE = /^( *)(?:(`{3,})([^`]*)|(~{3,})(.*))$/;
 
 // Code is highlighted a run of lines at a time. A run ends at the top level if it can, and outside comments and
 // strings unless it reaches the last limits.
-const RUN = { shortest: 8, usual: 20, longest: 120, characters: 8192 };
+const RUN = { shortest: 4, usual: 12, longest: 120, characters: 8192 };
 
 /** A fenced block that is still open. */
 export class Fence {

@@ -41,7 +41,7 @@ export class LineReader {
 
 function partEnd(line: string): number {
   if (line.length <= PART) return PART;
-  const size = line.slice(0, PART).includes('|') ? TABLE_PART : PART;
+  const size = /^[\s>]*\|/.test(line.slice(0, PART)) ? TABLE_PART : PART;
   if (line.length <= size) return size;
   // An escape sequence goes whole to the next part, where it is removed whole.
   const sequence = line.slice(size - 64, size).lastIndexOf('\x1b');

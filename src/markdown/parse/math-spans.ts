@@ -10,6 +10,7 @@ export interface MathSpan extends Slot {
 export interface Opener {
   readonly start: number;
   readonly mark: string;
+  readonly display: boolean;
 }
 
 export interface MathScan {
@@ -26,16 +27,27 @@ const CANDIDATE = new RegExp(String.raw`\\begin\{${ENVIRONMENT}\}|\\[^]|\$+|\x60
 const IN_MATH = /\\(?:begin|end)\{[a-zA-Z*]+\}|\\[\s\S]|\$+|[{}`]/g;
 // Giving up after so many inner openers keeps a text full of unmatched ones linear.
 const MAX_INNER = 32;
+// After so many such searches, the text that they crossed is not searched again.
+const MAX_CROWDED = 4;
 
 /** The index after the closer, or why there is none. */
-type Closing = number | 'literal' | 'open';
+type Closing = number | 'literal' | 'open' | 'crowded';
 
 export function closerOf(mark: string): string {
   return mark.replace('(', ')').replace('[', ']').replace('begin', 'end');
 }
 
-export function isDisplay(mark: string): boolean {
+/** Some models fence display math with single dollars, each on a line of its own. */
+function isDisplay(text: string, start: number, mark: string): boolean {
+  if (mark === '$') return standsAlone(text, start);
   return mark === '$$' || mark === '\\[' || mark.startsWith('\\begin');
+}
+
+function standsAlone(text: string, index: number): boolean {
+  return (
+    /(?:^|\n) *$/.test(text.slice(Math.max(0, index - 8), index)) &&
+    /^ *(?:\n|$)/.test(text.slice(index + 1, index + 9))
+  );
 }
 
 /** With `growing`, more characters may follow directly, so a dollar at the very end does not close. */
@@ -43,25 +55,27 @@ export function scanMath(text: string, growing = false): MathScan {
   const spans: MathSpan[] = [];
   const open: Opener[] = [];
   const unmatchedTicks = new Set<string>();
+  let crowded = 0;
   CANDIDATE.lastIndex = 0;
   for (let match = CANDIDATE.exec(text); match; match = CANDIDATE.exec(text)) {
-    const opener = { start: match.index, mark: match[0] };
-    const { start, mark } = opener;
+    const opener = { start: match.index, mark: match[0], display: isDisplay(text, match.index, match[0]) };
+    const { mark } = opener;
     const isCode = mark.startsWith('`');
     if (isCode ? unmatchedTicks.has(mark) : !opens(text, opener)) continue;
     const end = isCode ? closeCode(text, opener) : closeMath(text, opener, growing);
+    if (end === 'crowded' && ++crowded > MAX_CROWDED) CANDIDATE.lastIndex = IN_MATH.lastIndex;
     if (end === 'open') open.push(opener);
     if (end === 'open' && isCode) unmatchedTicks.add(mark);
     if (typeof end !== 'number') continue;
     const span = isCode ? undefined : spanOf(text, opener, end);
     if (span) spans.push(span);
-    if (span || isCode) CANDIDATE.lastIndex = Math.max(end, start + 1);
+    if (span || isCode) CANDIDATE.lastIndex = end;
   }
   return { spans, open };
 }
 
-function opens(text: string, { start, mark }: Opener): boolean {
-  return mark === '$' ? !/[A-Za-z\d]/.test(text.charAt(start - 1)) : mark === '\\(' || isDisplay(mark);
+function opens(text: string, { start, mark, display }: Opener): boolean {
+  return mark === '$' ? !/[A-Za-z\d]/.test(text.charAt(start - 1)) : mark === '\\(' || display;
 }
 
 function closeCode(text: string, { start, mark }: Opener): Closing {
@@ -96,22 +110,24 @@ function closeMath(text: string, { start, mark }: Opener, growing: boolean): Clo
       nested++;
       inner++;
     }
-    if (inner > MAX_INNER) return 'literal';
+    if (inner > MAX_INNER) return 'crowded';
   }
   return 'open';
 }
 
-function spanOf(text: string, { start, mark }: Opener, end: number): MathSpan | undefined {
+function spanOf(text: string, { start, mark, display }: Opener, end: number): MathSpan | undefined {
   const source = text.slice(start, end);
   const body = mark.startsWith('\\begin') ? source : source.slice(mark.length, -mark.length);
   const tex = body.trim();
-  if (tex === '' || (mark === '$' && !isDollarMath(body, text.slice(end, end + 3)))) return undefined;
+  if (tex === '') return undefined;
+  if (mark === '$' && !(display ? standsAlone(text, end - 1) : isDollarMath(body, text.slice(end, end + 3))))
+    return undefined;
   const midSentence = start > 0 && text[start - 1] !== '\n';
   if (midSentence && mark === '\\[' && /^\d+$/.test(body)) return undefined;
   if (midSentence && mark === '$$' && /^[ ,.][a-z ,.]* $/i.test(body) && /[a-z]{3} [a-z]{3}/i.test(body))
     return undefined;
   if (Buffer.byteLength(tex) > MAX_FORMULA_BYTES) return { start, source };
-  return { start, source, formula: { tex, display: isDisplay(mark) } };
+  return { start, source, formula: { tex, display } };
 }
 
 /** Tells math from prices, shell variables and prompts. */

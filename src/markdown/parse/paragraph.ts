@@ -1,14 +1,17 @@
-import { isDisplay, MAX_FORMULA_BYTES, scanMath } from './math-spans.ts';
+import { MAX_FORMULA_BYTES, scanMath } from './math-spans.ts';
 import type { Block, Prose } from './piece.ts';
 import { atRest, mask, splitProse, toProse, toUnfinishedProse, unmask } from './prose.ts';
 
 // How far emphasis or inline math may reach across line ends.
 const MAX_HELD_LINES = 8;
+// Of a long formula that is still arriving, only the last lines can be on the screen.
+const MAX_PEEKED = 2048;
 
 /** Display math that a paragraph has opened and not closed. */
 export interface OpenDisplay {
   readonly mark: string;
-  readonly startsLine: boolean;
+  /** Whether it may hold blank lines. */
+  readonly isBlock: boolean;
   /** The characters from the opener on. */
   readonly length: number;
 }
@@ -47,9 +50,9 @@ export class Paragraph {
   }
 
   /** Adds to the last line, and hands on the start of a text that has grown long. */
-  extend(more: string): Block[] {
+  extend(more: string, growing: boolean): Block[] {
     this.#text += more;
-    const { spans, open } = scanMath(this.#text, true);
+    const { spans, open } = scanMath(this.#text, growing);
     const limit =
       open.find(({ start }) => this.#text.length - start <= MAX_FORMULA_BYTES + 64)?.start ?? this.#text.length;
     const closed = spans.filter(({ start }) => start < limit);
@@ -65,10 +68,11 @@ export class Paragraph {
 
   openDisplay(): OpenDisplay | undefined {
     const { open } = scanMath(this.#text);
-    const opener = open.find(({ start, mark }) => start >= this.#literalUntil && isDisplay(mark));
+    const opener = open.find(({ start, display }) => display && start >= this.#literalUntil);
     if (!opener) return undefined;
     const { start, mark } = opener;
-    return { mark, startsLine: start === 0 || this.#text[start - 1] === '\n', length: this.#text.length - start };
+    const isBlock = mark !== '$' && (start === 0 || this.#text[start - 1] === '\n');
+    return { mark, isBlock, length: this.#text.length - start };
   }
 
   /** Says that no display math that is open now will be closed. */
@@ -92,7 +96,7 @@ export class Paragraph {
 
   /** How the paragraph reads so far. With `growing`, its last line is not finished either. */
   peek(growing: boolean, more = ''): Block[] {
-    const text = this.#text + more;
+    const text = this.#text + more.slice(Math.max(0, more.lastIndexOf('\n', more.length - MAX_PEEKED)));
     return toBlocks(toUnfinishedProse(text, scanMath(text, growing)));
   }
 

@@ -10,7 +10,7 @@ export function toProse(text: string): Prose {
 export function toUnfinishedProse(text: string, { spans, open }: MathScan): Prose {
   // A lone dollar is more often a price than math, and must not undo the styles of the rest of its line.
   const waiting = open.find(
-    ({ start, mark }) => mark !== '$' || /^\$\S[^\n]*?[\\^_{]/.test(text.slice(start, start + 80)),
+    ({ start, mark, display }) => display || mark !== '$' || /^\$\S[^\n]*?[\\^_{]/.test(text.slice(start, start + 80)),
   );
   if (!waiting) return mask(text, spans);
   const { start } = waiting;

@@ -1,0 +1,25 @@
+import { renderMarkdown } from '../../src/markdown/render.ts';
+import { type Drawing, type Drawings, TEXT_ONLY } from '../../src/terminal/drawing.ts';
+import { unstyled } from '../../src/terminal/style.ts';
+
+const MARKER = 0x100000;
+
+/** A cell for each character of TeX, three rows high for a fraction. Its rows read as ^, # and _ in `visible`. */
+export function fakeDrawing(tex: string, maxColumns: number): Drawing {
+  const columns = Math.min(tex.length, maxColumns);
+  const stripes = tex.includes('frac') ? [0, 1, 2] : [1];
+  const rows = stripes.map((stripe) => String.fromCodePoint(MARKER + stripe).repeat(columns));
+  return { columns, rows, baselineRow: stripes.indexOf(1) };
+}
+
+export const IMAGES: Drawings = { formula: ({ tex }, maxColumns) => fakeDrawing(tex, maxColumns) };
+
+export function visible(rows: string[]): string[] {
+  return rows.map((row) =>
+    unstyled(row).replace(/[\u{100000}-\u{100002}]/gu, (cell) => '^#_'[cell.codePointAt(0) - MARKER]),
+  );
+}
+
+export function shown(text: string, width = 40, drawings = TEXT_ONLY): string[] {
+  return visible(renderMarkdown(text, { width, drawings }));
+}
