@@ -36,9 +36,15 @@ export class Conversation {
     this.#target = target;
   }
 
-  /** Connects, unless connected. After a failure or a lost server, the next call tries again. */
+  /** What a draft belongs to: the thread once it is stored, and until then the folder. */
+  get subject(): string {
+    const target = this.#currentTarget();
+    return 'threadId' in target ? target.threadId : target.cwd;
+  }
+
+  /** Connects, unless connected. After a failure, a lost server or a missing sign-in, the next call tries again. */
   async connect(): Promise<void> {
-    await this.#connected();
+    await this.#ready();
   }
 
   /** Resolves once the engine has recorded the message. If it rejects, the text is still the caller's to keep. */
@@ -46,8 +52,7 @@ export class Conversation {
     checkMessage(text);
     const clientId = randomUUID();
     const accepted = this.#lastSend.then(async () => {
-      const session = await this.#connected();
-      if (this.state.get().signedOut) await this.#checkSignIn(session);
+      const session = await this.#ready();
       if (this.state.get().signedOut) throw new CodexyError('signed_out', 'Nobody is signed in.', 'Sign in first.');
       return session.send(text, clientId, runningTurn(this.state.get().thread)?.id);
     });
@@ -93,6 +98,19 @@ export class Conversation {
     );
   }
 
+  async #ready(): Promise<Session> {
+    const wasSignedOut = this.state.get().signedOut;
+    const session = await this.#connected();
+    if (wasSignedOut) await this.#checkSignIn(session);
+    return session;
+  }
+
+  /** A thread with no turn was never stored, so it goes with its server and must be started anew. */
+  #currentTarget(): SessionTarget {
+    const { id, turns } = this.state.get().thread;
+    return id && turns.length > 0 ? { threadId: id } : this.#target;
+  }
+
   #connected(): Promise<Session> {
     this.#session ??= this.#open().catch((error) => {
       this.#wentOffline(error);
@@ -103,9 +121,7 @@ export class Conversation {
 
   async #open(): Promise<Session> {
     this.state.patch({ link: 'connecting', problem: undefined });
-    // A thread with no turn was never stored, so it went with its server.
-    const { id, turns } = this.state.get().thread;
-    const session = await Session.open(this.#installation, id && turns.length > 0 ? { threadId: id } : this.#target, {
+    const session = await Session.open(this.#installation, this.#currentTarget(), {
       events: (events) => this.#apply(events),
       lost: (error) => this.#wentOffline(error),
     });

@@ -16,7 +16,39 @@ function buildProgram(): Command {
     .description("A terminal client for OpenAI's Codex, with typeset math.")
     .version(manifest.version)
     .exitOverride()
-    .configureOutput({ outputError: () => {} });
+    .configureOutput({ outputError: () => {} })
+    .configureHelp({ showGlobalOptions: true })
+    .option('--codex-home <folder>', 'the Codex home (default: the setting, CODEX_HOME, then ~/.codex)');
+
+  program
+    .argument('[prompt]', 'open the chat and send this')
+    .option('-m, --model <name>', 'the model for a new thread')
+    .option('-C, --cd <folder>', 'the folder for a new thread')
+    .action(async (prompt) => (await import('./chat.ts')).chat(prompt, program.opts()));
+
+  program
+    .command('resume')
+    .description('open the chat on an existing thread')
+    .argument('<thread>', 'an id, a name or a unique id prefix')
+    .argument('[prompt]')
+    .action(async (thread, prompt) => (await import('./chat.ts')).resume(thread, prompt, program.opts()));
+
+  program
+    .command('demo')
+    .description('try the real engine and pages on a scripted model, with no account')
+    .action(async () => (await import('./demo.ts')).demo());
+
+  for (const [name, description] of [
+    ['login', 'sign in to Codex; takes the options of `codex login`'],
+    ['logout', 'sign out of Codex'],
+  ] as const) {
+    program
+      .command(name)
+      .description(description)
+      .argument('[options...]')
+      .allowUnknownOption()
+      .action(async (args) => (await import('./account.ts')).account(name, args, program.opts().codexHome));
+  }
 
   program
     .command('render')
@@ -33,7 +65,11 @@ export async function runProgram(args: string[]): Promise<void> {
   // A reader that has seen enough, such as `head`, is no failure.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => error.code === 'EPIPE' && process.exit(0));
   try {
-    await buildProgram().parseAsync(args, { from: 'user' });
+    const program = buildProgram();
+    // The operations bring their schemas, which a page should not wait for.
+    const isOurs = args.length === 0 || program.commands.some((command) => command.name() === args[0]);
+    if (!isOurs) (await import('./operation-commands.ts')).addOperationCommands(program);
+    await program.parseAsync(args, { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return;
     reportFailure(error instanceof CommanderError ? usageError(error) : error, args.includes('--json'));

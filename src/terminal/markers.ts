@@ -29,6 +29,12 @@ export class MarkerTable {
   readonly #byCode = new Map<number, Claim>();
   #next = 0;
   #oldestUnflushed = 0;
+  #claimedSinceFlush = 0;
+
+  /** So many codes are in unflushed rows that those should be written before more are laid out. */
+  get crowded(): boolean {
+    return this.#claimedSinceFlush > CAPACITY / 8;
+  }
 
   /** The markers of a stripe, or nothing when unflushed rows already hold every code. */
   cells(stripe: Stripe): string | undefined {
@@ -44,12 +50,14 @@ export class MarkerTable {
     for (const code of codes) this.#byCode.set(code, claim);
     this.#byStripe.set(stripe, claim);
     this.#next += stripe.columns;
+    this.#claimedSinceFlush += stripe.columns;
     return claim.cells;
   }
 
   /** Says that every row laid out so far has been written, so its codes may be reused. */
   flushed(): void {
     this.#oldestUnflushed = this.#next;
+    this.#claimedSinceFlush = 0;
   }
 
   /** Splits a run of markers by stripe. */

@@ -23,3 +23,11 @@ export function safeText(text: string): string {
 export function safeLine(text: string): string {
   return safeText(text).replace(/\s+/g, ' ').trim();
 }
+
+/** For text that a person must see all of, such as a command to approve: a control is shown, not dropped. */
+export function visibleText(text: string): string {
+  return text.replace(RESERVED, '\ufffd').replace(/[^\P{Cc}\n\t]|[\u2028-\u202e\u2066-\u2069\ufeff]/gu, (control) => {
+    const code = control.charCodeAt(0);
+    return code < 32 ? String.fromCharCode(0x2400 + code) : '\ufffd';
+  });
+}

@@ -16,13 +16,25 @@ export interface WindowSize {
 // Bracketed paste, and kitty's keyboard protocol, which tells Shift+Enter from Enter.
 const MODES_ON = '\x1b[?2004h\x1b[>1u';
 const MODES_OFF = '\x1b[<u\x1b[?2004l\x1b[?25h\x1b[m';
+/** How long a page may take to tidy up after a signal. */
+const CLEAN_UP_MS = 8000;
 const FATAL_SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT'] as const;
 
-/** The terminal while a page has it. It is the one owner of raw mode and every other mode, and restores them on any exit. */
+/** Refuses to start a page that could not be shown. `instead` says what to run then. */
+export function needTerminal(env: Env, instead: string): void {
+  if (!process.stdin.isTTY || !process.stdout.isTTY || env.TERM === 'dumb') {
+    throw new CodexyError('no_terminal', 'This page needs a terminal for both input and output.', instead);
+  }
+  forcedProtocol(env);
+}
+
+/** The terminal while a page has it: the one owner of its modes, which it restores on any exit. */
 export class Tty {
   readonly size: Store<WindowSize>;
   /** Missing until the terminal has answered. Nothing waits for it but images. */
   readonly display = new Store<Display | undefined>(undefined);
+  /** Aborts when a signal or a lost terminal tells the page to end. The exit code is then already set. */
+  readonly ending: AbortSignal;
   readonly flush: Flush;
   readonly screen: Screen;
   readonly #env: Env;
@@ -33,21 +45,23 @@ export class Tty {
   #probe: { answered: Promise<void>; finish(): void } | undefined;
   #open = false;
 
-  /** `instead` says what to run where there is no terminal. */
-  constructor(env: Env, instead: string) {
-    if (!process.stdin.isTTY || !process.stdout.isTTY || env.TERM === 'dumb') {
-      throw new CodexyError('no_terminal', 'This page needs a terminal for both input and output.', instead);
-    }
-    forcedProtocol(env);
+  constructor(env: Env) {
     this.#env = env;
     this.size = new Store(windowSize());
     this.flush = new Flush(chooseStyling(env, process.stdout));
     this.screen = new Screen(this.flush, (bytes) => this.#open && process.stdout.write(bytes));
 
     process.on('exit', () => this.#release());
-    for (const signal of FATAL_SIGNALS) process.on(signal, () => process.exit(128 + constants.signals[signal]));
+    const ending = new AbortController();
+    this.ending = ending.signal;
+    const end = (signal: (typeof FATAL_SIGNALS)[number]) => {
+      process.exitCode = 128 + constants.signals[signal];
+      setTimeout(() => process.exit(), CLEAN_UP_MS).unref();
+      ending.abort();
+    };
+    for (const signal of FATAL_SIGNALS) process.on(signal, end);
     // Either stream fails only when the terminal is gone.
-    for (const stream of [process.stdin, process.stdout]) stream.on('error', () => process.exit(129));
+    for (const stream of [process.stdin, process.stdout]) stream.on('error', () => end('SIGHUP'));
     process.stdin.setEncoding('utf8').on('data', (chunk: string) => this.#reader.push(chunk));
     process.stdout.on('resize', () => {
       this.size.patch(windowSize());
@@ -60,9 +74,9 @@ export class Tty {
   }
 
   /** Sets who gets the keys. What was typed before anyone listened is delivered first. */
-  listen(listener: (input: Input) => void): void {
+  listen(listener: ((input: Input) => void) | undefined): void {
     this.#listener = listener;
-    for (const input of this.#typedAhead.splice(0)) listener(input);
+    for (const input of this.#typedAhead.splice(0)) this.#input(input);
   }
 
   /** Gives the terminal back. It first waits for replies on their way, which would otherwise reach the shell. */

@@ -1,0 +1,37 @@
+import * as z from 'zod';
+import { CodexyError } from '../../base/errors.ts';
+import type { Bridge } from '../bridge.ts';
+
+/** One thing that the bridge can do. Each front derives its form from this: a command's flags and help, for one. */
+export interface Operation<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodObject = z.ZodObject> {
+  /** The words of its shell command. */
+  readonly command: string;
+  readonly summary: string;
+  readonly effect: 'read' | 'write' | 'destroy';
+  readonly input: Input;
+  /** The inputs that a shell takes as arguments, in order. The others are flags. */
+  readonly positionals?: readonly string[];
+  readonly output: Output;
+  run(bridge: Bridge, input: z.output<Input>): Promise<z.output<Output>>;
+  /** The result for a person to read. It holds outside text, which the front must make safe. */
+  text(output: z.output<Output>): string;
+}
+
+/** Infers an operation's types from its schemas. */
+export const operation = <Input extends z.ZodObject, Output extends z.ZodObject>(row: Operation<Input, Output>) => row;
+
+/** The one dispatch: checks the input, then runs the operation. */
+export async function dispatch<Input extends z.ZodObject, Output extends z.ZodObject>(
+  bridge: Bridge,
+  row: Operation<Input, Output>,
+  input: unknown,
+): Promise<z.output<Output>> {
+  const { data, error } = row.input.safeParse(input);
+  if (data) return row.run(bridge, data);
+  const problems = error?.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
+  throw new CodexyError('usage', `${problems?.join('; ')}.`, `Run \`codexy ${row.command} --help\` for its arguments.`);
+}
+
+/** A whole number that is brought into its range instead of being refused. */
+export const clamped = (min: number, max: number) =>
+  z.number().overwrite((value) => Math.min(max, Math.max(min, Math.floor(value))));

@@ -1,0 +1,4 @@
+import { threads } from './threads.ts';
+
+/** Every operation of the bridge. */
+export const OPERATIONS = { threads };

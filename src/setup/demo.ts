@@ -1,0 +1,33 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { makePrivateFolder } from '../base/files.ts';
+import { codexyHome, type Env } from '../base/paths.ts';
+import { stopServer } from '../codex/server.ts';
+import { DEMO_FILES, demoScript } from './demo-script.ts';
+import { makeScriptedHome } from './scripted-home.ts';
+import { startScriptedModel } from './scripted-model.ts';
+
+export interface Demo {
+  readonly env: Env;
+  readonly project: string;
+  close(): Promise<void>;
+}
+
+/** Sets up a throw-away Codex home and project on the scripted model. */
+export async function openDemo(userEnv: Env): Promise<Demo> {
+  // Not in the system's temporary folder, where Codex refuses to make its helper links.
+  makePrivateFolder(codexyHome(userEnv));
+  const root = mkdtempSync(join(codexyHome(userEnv), 'demo-'));
+  const model = await startScriptedModel(demoScript);
+  const { home, project, env } = makeScriptedHome(root, model.url);
+  for (const [name, text] of Object.entries(DEMO_FILES)) writeFileSync(join(project, name), text);
+  return {
+    env: { ...userEnv, ...env },
+    project,
+    async close() {
+      model.close();
+      await stopServer(home);
+      rmSync(root, { recursive: true, force: true, maxRetries: 10 });
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { isFolder, writeRecord } from '../../base/files.ts';
+import { codexyHome, type Env } from '../../base/paths.ts';
+import { isAlive } from '../../base/processes.ts';
+
+const SAVE_DELAY_MS = 300;
+
+interface DraftRecord {
+  readonly formatVersion: 1;
+  readonly text: string;
+}
+
+/**
+ * Keeps one composer's unsent text on disk. A file is named for its subject (a thread, or a folder before there is one)
+ * and for the process that has it open, so two windows never share or overwrite a draft.
+ */
+export class DraftFile {
+  readonly #folder: string;
+  readonly #current: () => { subject: string; text: string };
+  #path: string | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #saved = '';
+
+  constructor(env: Env, current: () => { subject: string; text: string }) {
+    this.#folder = join(codexyHome(env), 'drafts');
+    this.#current = current;
+  }
+
+  /** Takes over a draft on this subject that no running window has. A file that cannot be read is left where it is. */
+  recover(): string {
+    const { subject } = this.#current();
+    for (const name of isFolder(this.#folder) ? readdirSync(this.#folder) : []) {
+      const [key, pid] = name.split('.');
+      if (key !== keyOf(subject) || (Number(pid) !== process.pid && isAlive(Number(pid)))) continue;
+      try {
+        const record: DraftRecord = JSON.parse(readFileSync(join(this.#folder, name), 'utf8'));
+        if (record.formatVersion !== 1 || typeof record.text !== 'string') continue;
+        const path = this.#newPath(subject);
+        renameSync(join(this.#folder, name), path);
+        this.#path = path;
+        return record.text;
+      } catch {}
+    }
+    return '';
+  }
+
+  readonly saveSoon = (): void => {
+    this.#timer ??= setTimeout(this.save, SAVE_DELAY_MS).unref();
+  };
+
+  /** Says whether the text is safe on disk. */
+  readonly save = (): boolean => {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const { subject, text } = this.#current();
+    const wanted = text && `${subject}\n${text}`;
+    if (wanted === this.#saved && Boolean(text) === Boolean(this.#path)) return true;
+    try {
+      const path = text ? this.#newPath(subject) : undefined;
+      if (path) writeRecord(path, { formatVersion: 1, text } as DraftRecord);
+      if (this.#path) rmSync(this.#path, { force: true });
+      this.#path = path;
+      this.#saved = wanted;
+      return true;
+    } catch {
+      return false;
+    }
+  };
+
+  #newPath(subject: string): string {
+    return join(this.#folder, `${keyOf(subject)}.${process.pid}.${randomUUID().slice(0, 8)}.json`);
+  }
+}
+
+const keyOf = (subject: string) => createHash('sha256').update(subject).digest('hex').slice(0, 16);

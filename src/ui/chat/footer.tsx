@@ -1,0 +1,41 @@
+import { Text } from 'ink';
+import { type Env, shortenPath } from '../../base/paths.ts';
+import type { ConversationState } from '../../bridge/conversation.ts';
+import { safeLine } from '../../terminal/safe-text.ts';
+import { paint } from '../../terminal/style.ts';
+import { textWidth, truncate } from '../../terminal/width.ts';
+import { contextLeft, runningTurn } from '../../thread/model.ts';
+import { useStore } from '../use-store.ts';
+import type { Chat } from './chat.ts';
+
+function stateLabel({ link, thread, signedOut }: ConversationState): string {
+  if (link === 'offline') return paint.red('offline');
+  if (link === 'connecting') return paint.dim('starting…');
+  if (signedOut) return paint.yellow('signed out');
+  if (thread.approvals.length > 0) return paint.yellow('needs you');
+  return runningTurn(thread) ? paint.cyan('working') : paint.green('ready');
+}
+
+/** The folder gives way first when the window is narrow, and from its start. */
+function footerLine(state: ConversationState, env: Env, width: number): string {
+  const { thread } = state;
+  const left = contextLeft(thread);
+  const model = safeLine([thread.model, thread.effort].filter(Boolean).join(' '));
+  const context = left === undefined ? '' : `${Math.round(left * 100)}% context left`;
+  const join = (folder: string) =>
+    [...[model, folder, context].map((part) => part && paint.dim(part)), stateLabel(state)]
+      .filter(Boolean)
+      .join(paint.dim(' · '));
+  const folder = [...safeLine(shortenPath(thread.cwd ?? '', env))];
+  for (let cut = 0; cut < folder.length; cut++) {
+    const line = join(`${cut > 0 ? '…' : ''}${folder.slice(cut).join('')}`);
+    if (textWidth(line) <= width) return line;
+  }
+  return truncate(join(''), width);
+}
+
+export function Footer({ chat, env, width }: { chat: Chat; env: Env; width: number }) {
+  const hint = useStore(chat.state, (state) => state.hint);
+  const line = useStore(chat.conversation.state, (state) => footerLine(state, env, width - 2));
+  return <Text wrap="truncate">{`  ${hint ? paint.yellow(hint) : line}`}</Text>;
+}

@@ -1,0 +1,110 @@
+import { aborted } from 'node:util';
+import type { Env } from '../../base/paths.ts';
+import type { Conversation } from '../../bridge/conversation.ts';
+import type { Tty } from '../../terminal/tty.ts';
+import type { Thread } from '../../thread/model.ts';
+import { PROMPT_WIDTH } from '../field/field-view.tsx';
+import { renderFrames } from '../ink-frames.ts';
+import type { LiveDrawings } from '../live-drawings.ts';
+import { proseRows } from '../text-rows.ts';
+import { Chat } from './chat.ts';
+import { ChatPage } from './chat-page.tsx';
+import type { ChatControls } from './commands.ts';
+import { DraftFile } from './drafts.ts';
+import { Scrollback } from './scrollback.ts';
+import { noticeRows } from './transcript/item-rows.ts';
+import { Narrator } from './transcript/narrator.ts';
+import { still, Transcript } from './transcript/transcript.ts';
+import { showPath, type View } from './transcript/view.ts';
+
+/** Narrower than this, rows are laid out at this width and the terminal cuts them. */
+const MIN_WIDTH = 20;
+
+export interface ChatOptions {
+  readonly tty: Tty;
+  readonly drawings: LiveDrawings;
+  readonly env: Env;
+  readonly conversation: Conversation;
+  /** The rows that open the transcript. */
+  heading(width: number): string[];
+  /** Sent as soon as the engine is ready. */
+  readonly prompt?: string;
+}
+
+/** Runs the chat until the user quits, and gives the thread as it is then. */
+export async function runChat({ tty, drawings, env, conversation, heading, prompt }: ChatOptions): Promise<Thread> {
+  const thread = () => conversation.state.get().thread;
+  const view = (): View => ({
+    width: Math.max(MIN_WIDTH, tty.size.get().columns),
+    drawings,
+    showPath: (path) => showPath(path, thread().cwd, env),
+  });
+  const transcript = new Transcript(view());
+  let narrator = new Narrator(transcript);
+  let saidEarlierTurns = false;
+  const scrollback = new Scrollback(tty, {
+    transcript,
+    view,
+    runningRows: () => narrator.runningRows(view()),
+    update() {
+      if (conversation.state.get().hasEarlierTurns && !saidEarlierTurns) {
+        saidEarlierTurns = true;
+        transcript.add(
+          still(({ width }) => noticeRows('info', 'Earlier turns are not shown. /history prints them all.', width)),
+        );
+      }
+      narrator.follow(thread());
+    },
+  });
+
+  let quit = () => {};
+  const quitting = new Promise<void>((resolve) => {
+    quit = resolve;
+  });
+  const controls: ChatControls = {
+    quit,
+    print(draw) {
+      transcript.add(still(draw));
+      scrollback.invalidate();
+    },
+    async showWholeHistory() {
+      await conversation.loadEarlierTurns();
+      narrator.stop();
+      controls.print(({ width }) => noticeRows('info', 'The whole thread, from its first turn:', width));
+      narrator = new Narrator(transcript);
+    },
+  };
+  const chat = new Chat(conversation, controls, () => tty.size.get().columns - PROMPT_WIDTH);
+  const draft = new DraftFile(env, () => ({ subject: conversation.subject, text: chat.unsentText }));
+  chat.composer.set(draft.recover());
+
+  const subscriptions = [
+    conversation.state.subscribe(scrollback.invalidate),
+    drawings.progress.subscribe(scrollback.invalidate),
+    // A prompt must never be on screen before what it asks about.
+    chat.approvals.shown.subscribe(() => scrollback.refresh()),
+    chat.composer.buffer.subscribe(draft.saveSoon),
+    chat.state.subscribe(() => {
+      draft.saveSoon();
+      if (chat.state.get().sending.length > 0) drawings.warm();
+    }),
+  ];
+  process.on('exit', draft.save);
+  transcript.add(still(({ width }) => heading(width)));
+  scrollback.refresh();
+  const unmount = renderFrames(<ChatPage chat={chat} size={tty.size} env={env} />, tty.size, (rows) =>
+    scrollback.showFrame(rows),
+  );
+  if (prompt) chat.send(prompt);
+  tty.listen((input) => chat.handle(input));
+
+  await Promise.race([quitting, aborted(tty.ending, chat)]);
+
+  tty.listen(undefined);
+  unmount();
+  for (const unsubscribe of subscriptions) unsubscribe();
+  process.off('exit', draft.save);
+  const unsaved = draft.save() ? '' : `\nYour draft could not be saved, so here it is:\n${chat.unsentText}`;
+  scrollback.close(unsaved ? proseRows(unsaved, view().width) : []);
+  return thread();
+}

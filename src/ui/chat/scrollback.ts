@@ -1,0 +1,133 @@
+import type { Tty } from '../../terminal/tty.ts';
+import type { Transcript } from './transcript/transcript.ts';
+import type { View } from './transcript/view.ts';
+
+const FRAME_MS = 40;
+/** Settling stops after this long and goes on in the next turn of the event loop, so keys get in between. */
+const SLICE_MS = 8;
+/** How long settled text waits for its formulas before it goes to the scrollback with their text form. */
+const IMAGE_DEADLINE_MS = 4000;
+const RESIZE_QUIET_MS = 80;
+/** The live region stays this small, since each row of it is written again whenever the rows above it grow. */
+const TAIL_ROWS = 30;
+
+export interface ScrollbackSource {
+  readonly transcript: Transcript;
+  view(): View;
+  /** Brings the transcript up to date. */
+  update(): void;
+  /** Rows that stay under the transcript for now. */
+  runningRows(): string[];
+}
+
+/** Paints the chat: settled rows once, into the scrollback; then the live tail; then Ink's frame. */
+export class Scrollback {
+  readonly #tty: Tty;
+  readonly #source: ScrollbackSource;
+  readonly #unsubscribe: () => void;
+  #frame: string[] = [];
+  #tail: string[] = [];
+  #columns: number;
+  #pumpedAt = 0;
+  #next: NodeJS.Timeout | undefined;
+  #deadline: NodeJS.Timeout | undefined;
+  #resizing: NodeJS.Timeout | undefined;
+  #closed = false;
+
+  constructor(tty: Tty, source: ScrollbackSource) {
+    this.#tty = tty;
+    this.#source = source;
+    this.#columns = tty.size.get().columns;
+    this.#unsubscribe = tty.size.subscribe(() => this.#resized());
+  }
+
+  /** Shows a new frame at once. The tail above it is as it was, so a key lays out nothing and sends no image. */
+  showFrame(rows: string[]): void {
+    this.#frame = rows;
+    this.#paint([]);
+  }
+
+  /** Says that the transcript may have changed. */
+  readonly invalidate = (): void => {
+    if (this.#closed) return;
+    this.#next ??= setTimeout(() => this.#pump(), Math.max(0, this.#pumpedAt + FRAME_MS - performance.now()));
+  };
+
+  /** Brings the screen up to date without waiting for the next frame. */
+  refresh(): void {
+    this.#pump();
+  }
+
+  /** Leaves all that is known in the scrollback, followed by `lastRows`, and takes the live region away. */
+  close(lastRows: string[]): void {
+    for (const timer of [this.#next, this.#deadline, this.#resizing]) clearTimeout(timer);
+    this.#unsubscribe();
+    if (this.#resizing) this.#restart();
+    this.#closed = true;
+    this.#source.update();
+    const { transcript } = this.#source;
+    for (let rows = transcript.settle(true); rows.length > 0; rows = transcript.settle(true))
+      this.#tty.screen.paint(rows, []);
+    this.#tty.screen.paint([...this.#liveRows(), ...lastRows], []);
+  }
+
+  #pump(force = false): void {
+    clearTimeout(this.#next);
+    this.#next = undefined;
+    if (this.#resizing || this.#closed) return;
+    this.#pumpedAt = performance.now();
+    this.#source.update();
+    const { transcript } = this.#source;
+
+    let settled = transcript.settle(force);
+    const progressed = settled.length > 0;
+    let more = progressed;
+    while (more && performance.now() - this.#pumpedAt < SLICE_MS && !this.#tty.flush.markers.crowded) {
+      const rows = transcript.settle(force);
+      settled = settled.concat(rows);
+      more = rows.length > 0;
+    }
+    this.#tail = more ? [] : this.#liveRows();
+    this.#paint(settled);
+
+    if (more) this.#next = setTimeout(() => this.#pump(force));
+    if (progressed || !transcript.waiting) {
+      clearTimeout(this.#deadline);
+      this.#deadline = undefined;
+    }
+    if (transcript.waiting) this.#deadline ??= setTimeout(() => this.#pump(true), IMAGE_DEADLINE_MS);
+  }
+
+  #liveRows(): string[] {
+    return [...this.#source.transcript.preview(TAIL_ROWS), ...this.#source.runningRows()].slice(-TAIL_ROWS);
+  }
+
+  #paint(settled: string[]): void {
+    if (this.#resizing || this.#closed) return;
+    // A region as tall as the window would push its own top into the scrollback, where it cannot be rewritten.
+    const room = Math.max(1, this.#tty.size.get().rows - 1);
+    this.#tty.screen.paint(settled, [...this.#tail, ...this.#frame].slice(-room));
+  }
+
+  #resized(): void {
+    const { columns } = this.#tty.size.get();
+    if (columns === this.#columns && !this.#resizing) {
+      this.#tty.screen.erase();
+      this.#paint([]);
+      return;
+    }
+    // The terminal has reflowed the old rows, images and live region included. Only a redraw mends that.
+    clearTimeout(this.#resizing);
+    this.#resizing = setTimeout(() => {
+      this.#restart();
+      this.#pump();
+    }, RESIZE_QUIET_MS);
+  }
+
+  #restart(): void {
+    this.#resizing = undefined;
+    this.#columns = this.#tty.size.get().columns;
+    this.#tty.screen.wipe({ scrollback: true });
+    this.#source.transcript.rewind(this.#source.view());
+  }
+}

@@ -1,0 +1,104 @@
+import { MarkdownStream } from '../../../markdown/stream.ts';
+import { paint } from '../../../terminal/style.ts';
+import type { ItemOf, ProseKind } from '../../../thread/model.ts';
+import type { View } from './view.ts';
+
+/** One paragraph of the transcript on its way to the scrollback. */
+export interface Block {
+  /** The next rows that will never change. `force` stops waiting for images. */
+  settle(force: boolean): string[];
+  /** The last rows of what is not settled yet. */
+  preview(maxRows: number): string[];
+  /** It could settle more, but for an image. */
+  readonly waiting: boolean;
+  readonly done: boolean;
+}
+
+export class StillBlock implements Block {
+  readonly waiting = false;
+  readonly #draw: () => string[];
+  done = false;
+
+  constructor(draw: () => string[]) {
+    this.#draw = draw;
+  }
+
+  settle(): string[] {
+    this.done = true;
+    return this.#draw();
+  }
+
+  preview(maxRows: number): string[] {
+    return this.#draw().slice(-maxRows);
+  }
+}
+
+const PROSE = {
+  assistant: { mark: '•', style: (row: string) => row },
+  reasoning: { mark: paint.dim('•'), style: paint.dim.italic },
+  proposal: { mark: paint.cyan('▸'), style: (row: string) => row },
+};
+
+/** Streams an item's text through Markdown. `source.item` is the item as it is now. */
+export class ProseBlock implements Block {
+  readonly #source: { readonly item: ItemOf<ProseKind> };
+  readonly #view: View;
+  #stream: MarkdownStream;
+  #fed = '';
+  #ended = false;
+  #started = false;
+
+  constructor(source: { readonly item: ItemOf<ProseKind> }, view: View) {
+    this.#source = source;
+    this.#view = view;
+    this.#stream = this.#newStream();
+  }
+
+  get waiting(): boolean {
+    return this.#stream.waiting;
+  }
+
+  get done(): boolean {
+    return this.#stream.done;
+  }
+
+  settle(force: boolean): string[] {
+    this.#feed();
+    // Text that lacks its start is only previewed. The whole of it comes when the item completes.
+    if (this.#source.item.joinedLate && !this.#ended) return [];
+    const rows = this.#decorate(this.#stream.settle({ force }));
+    this.#started ||= rows.length > 0;
+    return rows;
+  }
+
+  preview(maxRows: number): string[] {
+    this.#feed();
+    return this.#decorate(this.#stream.preview(maxRows));
+  }
+
+  #feed(): void {
+    if (this.#ended) return;
+    const { text, state } = this.#source.item;
+    this.#ended = state !== 'running';
+    // The finished text is the record. Where it is not what was streamed, it is shown whole.
+    if (this.#ended && !text.startsWith(this.#fed) && text.trim() !== this.#fed.trim()) {
+      this.#stream = this.#newStream();
+      this.#fed = '';
+      this.#started = false;
+    }
+    if (!this.#ended || text.startsWith(this.#fed)) this.#stream.push(text.slice(this.#fed.length));
+    this.#fed = text;
+    if (this.#ended) this.#stream.end();
+  }
+
+  #newStream(): MarkdownStream {
+    return new MarkdownStream({ ...this.#view, width: this.#view.width - 2 });
+  }
+
+  #decorate(rows: string[]): string[] {
+    const { mark, style } = PROSE[this.#source.item.kind];
+    return rows.map((row, index) =>
+      index === 0 && !this.#started ? `${mark} ${style(row)}` : row && `  ${style(row)}`,
+    );
+  }
+}

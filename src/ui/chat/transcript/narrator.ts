@@ -1,0 +1,121 @@
+import { paint } from '../../../terminal/style.ts';
+import {
+  type Approval,
+  type Item,
+  type ItemOf,
+  isProse,
+  type ProseKind,
+  type Thread,
+  type Turn,
+} from '../../../thread/model.ts';
+import { hang } from '../../text-rows.ts';
+import { ProseBlock } from './blocks.ts';
+import { itemRows, MARKS, noticeRows, type StillItem } from './item-rows.ts';
+import { patchRows } from './patch-rows.ts';
+import { subjectRows } from './subject-rows.ts';
+import { still, type Transcript } from './transcript.ts';
+import type { View } from './view.ts';
+
+/** What has been told of one turn. */
+interface Told {
+  turn?: Turn;
+  ended: boolean;
+  readonly items: Set<string>;
+  readonly streaming: Map<string, { item: ItemOf<ProseKind> }>;
+}
+
+/**
+ * Follows a thread and adds what is new to the transcript: prose when it starts, since it streams, and anything else
+ * when it ends. A tool that runs on therefore never holds back what comes after it.
+ */
+export class Narrator {
+  readonly #transcript: Transcript;
+  readonly #told = new Map<string, Told>();
+  readonly #previewed = new Set<string | Approval>();
+  #warnings = 0;
+  #asked = new Set<string | undefined>();
+  #running: StillItem[] = [];
+
+  constructor(transcript: Transcript) {
+    this.#transcript = transcript;
+  }
+
+  follow(thread: Thread): void {
+    for (const warning of thread.warnings.slice(this.#warnings)) this.#notice('warning', warning);
+    this.#warnings = thread.warnings.length;
+    for (const turn of thread.turns) {
+      const told: Told = this.#told.get(turn.id) ?? { ended: false, items: new Set(), streaming: new Map() };
+      this.#told.set(turn.id, told);
+      if (told.turn !== turn) this.#followTurn(turn, told);
+    }
+    for (const approval of thread.approvals) this.#preview(approval);
+    this.#asked = new Set(thread.approvals.map(({ itemId }) => itemId));
+  }
+
+  /** Ends the prose that is still streaming, which would otherwise hold back the transcript for good. */
+  stop(): void {
+    for (const { streaming } of this.#told.values()) {
+      for (const source of streaming.values()) source.item = { ...source.item, state: 'interrupted' };
+    }
+  }
+
+  /** The tools that are running now, which belong under the transcript until they end. */
+  runningRows(view: View): string[] {
+    return this.#running.filter(({ id }) => !this.#asked.has(id)).flatMap((item) => ['', ...itemRows(item, view)]);
+  }
+
+  #followTurn(turn: Turn, told: Told): void {
+    const before = new Set(told.turn?.items);
+    this.#running = this.#running.filter((item) => !before.has(item));
+    told.turn = turn;
+    for (const item of turn.items) {
+      if (isProse(item)) this.#followProse(item, told);
+      else if (item.state === 'running') this.#running.push(item as StillItem);
+      else if (!told.items.has(item.id)) this.#tell(item, told);
+    }
+    if (turn.state === 'running' || told.ended) return;
+    told.ended = true;
+    if (turn.state === 'failed') this.#notice('error', turn.error ?? 'The turn failed.');
+    if (turn.state === 'interrupted')
+      this.#transcript.add(still(() => [`${MARKS.interrupted} ${paint.yellow('Interrupted')}`]));
+  }
+
+  #followProse(item: ItemOf<ProseKind>, told: Told): void {
+    const source = told.streaming.get(item.id) ?? { item };
+    source.item = item;
+    if (item.state === 'running') told.streaming.set(item.id, source);
+    else told.streaming.delete(item.id);
+    if (told.items.has(item.id)) return;
+    told.items.add(item.id);
+    this.#transcript.add((view) => new ProseBlock(source, view));
+  }
+
+  #tell(item: Item, told: Told): void {
+    told.items.add(item.id);
+    if (item.kind === 'patch' && this.#previewed.has(item.id)) {
+      const applied = item.state === 'completed';
+      const style = { mark: MARKS.completed, tense: 'done', maxRows: 0 } as const;
+      this.#transcript.add(still((view) => (applied ? patchRows(item.changes, view, style) : itemRows(item, view))));
+    } else {
+      this.#transcript.add(still((view) => itemRows(item as StillItem, view)));
+    }
+  }
+
+  /** What is to be approved goes to the scrollback whole, however long, so nobody approves what they could not read. */
+  #preview(approval: Approval): void {
+    if (this.#previewed.has(approval)) return;
+    this.#previewed.add(approval);
+    const { subject, itemId = '' } = approval;
+    if (subject.kind === 'patch') {
+      this.#previewed.add(itemId);
+      const style = { mark: paint.yellow('?'), tense: 'proposed', maxRows: Infinity } as const;
+      this.#transcript.add(still((view) => patchRows(subject.changes, view, style)));
+    } else {
+      this.#transcript.add(still((view) => hang(paint.yellow('? '), subjectRows(subject, view))));
+    }
+  }
+
+  #notice(level: 'warning' | 'error', text: string): void {
+    this.#transcript.add(still(({ width }) => noticeRows(level, text, width)));
+  }
+}

@@ -1,0 +1,79 @@
+import { type Block, StillBlock } from './blocks.ts';
+import type { View } from './view.ts';
+
+/** A paragraph of the transcript, which can be laid out again at any width. */
+export type Entry = (view: View) => Block;
+
+export const still =
+  (draw: (view: View) => string[]): Entry =>
+  (view) =>
+    new StillBlock(() => draw(view));
+
+/** How many blocks ahead are asked for their images while one waits, so that the images are made in one batch. */
+const LOOK_AHEAD = 40;
+
+/** The chat's paragraphs in the order that they are printed. They settle in that order, each once. */
+export class Transcript {
+  #entries: Entry[] = [];
+  #view: View;
+  /** The blocks of the entries from `#next` on, made as they are needed. */
+  #blocks: Block[] = [];
+  #next = 0;
+  /** Whether the first unsettled block has printed a row, and so has had its blank line. */
+  #headStarted = false;
+
+  constructor(view: View) {
+    this.#view = view;
+  }
+
+  /** An image holds back rows that could otherwise settle. */
+  get waiting(): boolean {
+    return this.#blocks[0]?.waiting ?? false;
+  }
+
+  add(entry: Entry): void {
+    this.#entries.push(entry);
+  }
+
+  /** Starts again from the first entry. */
+  rewind(view: View): void {
+    this.#view = view;
+    this.#blocks = [];
+    this.#next = 0;
+    this.#headStarted = false;
+  }
+
+  /** The next batch of settled rows, or none when nothing more can settle now. */
+  settle(force = false): string[] {
+    for (let block = this.#block(0); block; block = this.#block(0)) {
+      const rows = block.settle(force);
+      const batch = this.#headStarted || rows.length === 0 ? rows : ['', ...rows];
+      this.#headStarted = !block.done && (this.#headStarted || rows.length > 0);
+      if (block.done) {
+        this.#blocks.shift();
+        this.#next++;
+      }
+      if (batch.length > 0 || !block.done) return batch;
+    }
+    return [];
+  }
+
+  /** The last rows of all that is not settled. */
+  preview(maxRows: number): string[] {
+    const unsettled = this.#entries.length - this.#next;
+    // A long history that is still settling shows nothing here: its rows are about to be printed anyway.
+    const shown = unsettled > LOOK_AHEAD ? 0 : unsettled;
+    const rows: string[] = [];
+    for (let ahead = 0; ahead < Math.min(unsettled, LOOK_AHEAD); ahead++) {
+      const part = this.#block(ahead)?.preview(maxRows) ?? [];
+      if (part.length > 0 && shown > 0) rows.push(...(ahead === 0 && this.#headStarted ? [] : ['']), ...part);
+    }
+    return rows.slice(-maxRows);
+  }
+
+  #block(ahead: number): Block | undefined {
+    const entry = this.#entries[this.#next + ahead];
+    if (entry) this.#blocks[ahead] ??= entry(this.#view);
+    return this.#blocks[ahead];
+  }
+}

@@ -1,0 +1,62 @@
+import type { Env } from '../base/paths.ts';
+import { Store } from '../base/store.ts';
+import type { Media } from '../media/media.ts';
+import { richMediaOff } from '../terminal/display.ts';
+import type { Drawing, Drawings, Formula } from '../terminal/drawing.ts';
+import type { Tty } from '../terminal/tty.ts';
+
+/** The images of a page. It follows what the terminal says about itself, and loads the engines on first need. */
+export class LiveDrawings implements Drawings {
+  /** Counts up whenever something that was pending may be ready. */
+  readonly progress = new Store(0);
+  readonly #tty: Tty;
+  readonly #env: Env;
+  #loading: Promise<Media> | undefined;
+  #media: Media | undefined;
+
+  constructor(tty: Tty, env: Env) {
+    this.#tty = tty;
+    this.#env = env;
+    tty.display.subscribe(() => {
+      void this.close();
+      this.#advance();
+    });
+  }
+
+  formula(formula: Formula, maxColumns: number): Drawing | 'pending' | 'text' {
+    const display = this.#tty.display.get();
+    if (richMediaOff(this.#env) || (display && !display.protocol)) return 'text';
+    void this.#load();
+    return this.#media?.formula(formula, maxColumns) ?? 'pending';
+  }
+
+  /** Gets the engines ready for a formula that is likely to come. */
+  warm(): void {
+    void this.#load()?.then((media) => media === this.#media && media.warm());
+  }
+
+  async close(): Promise<void> {
+    const loading = this.#loading;
+    this.#loading = undefined;
+    this.#media = undefined;
+    await (await loading)?.close();
+  }
+
+  #load(): Promise<Media> | undefined {
+    const display = this.#tty.display.get();
+    if (this.#loading || !display?.protocol) return this.#loading;
+    const loading = import('../media/media.ts').then(({ Media }) => {
+      const media = new Media({ cell: display.cell, markers: this.#tty.flush.markers, env: this.#env });
+      media.subscribe(() => this.#advance());
+      if (this.#loading === loading) this.#media = media;
+      this.#advance();
+      return media;
+    });
+    this.#loading = loading;
+    return loading;
+  }
+
+  #advance(): void {
+    this.progress.set(this.progress.get() + 1);
+  }
+}

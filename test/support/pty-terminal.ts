@@ -1,0 +1,150 @@
+import pty from '@lydell/node-pty';
+import { Unicode11Addon } from '@xterm/addon-unicode11';
+import xterm from '@xterm/headless';
+
+const WAIT_MS = 30_000;
+
+/** What each kind of terminal answers when it is asked about itself. */
+const IDENTITIES = {
+  xterm: { name: 'XTerm(390)', attributes: '62;22' },
+  iterm: { name: 'iTerm2 3.6.5', attributes: '64;1;2;4;6', cellReport: '20;10;1' },
+};
+
+export const KEY = {
+  enter: '\r',
+  escape: '\x1b',
+  tab: '\t',
+  backspace: '\x7f',
+  delete: '\x1b[3~',
+  up: '\x1b[A',
+  down: '\x1b[B',
+  right: '\x1b[C',
+  left: '\x1b[D',
+  ctrl: (letter) => String.fromCharCode(letter.toUpperCase().charCodeAt(0) - 64),
+  alt: (letter) => `\x1b${letter}`,
+};
+
+/** A program in a real pty, behind an emulated screen with scrollback. */
+export class PtyTerminal {
+  /** Every byte that the program wrote. */
+  output = '';
+  child;
+  emulator;
+  exited;
+  #waiters = new Set<() => void>();
+
+  constructor(command, args, { cwd, env, kind = 'xterm', cols = 100, rows = 30 }) {
+    this.emulator = new xterm.Terminal({
+      cols,
+      rows,
+      scrollback: 50_000,
+      allowProposedApi: true,
+      windowOptions: { getCellSizePixels: true },
+    });
+    this.emulator.loadAddon(new Unicode11Addon());
+    this.emulator.unicode.activeVersion = '11';
+    this.child = pty.spawn(command, args, { name: 'xterm-256color', cols, rows, cwd, env });
+    this.#answerQueries(IDENTITIES[kind]);
+    this.child.onData((data) => {
+      this.output += data;
+      this.emulator.write(data, () => {
+        for (const check of this.#waiters) check();
+      });
+    });
+    this.exited = new Promise((resolve) => this.child.onExit((exit) => this.emulator.write('', () => resolve(exit))));
+  }
+
+  screen() {
+    return this.#rows(this.emulator.buffer.active.baseY);
+  }
+
+  /** The scrollback and the screen. */
+  history() {
+    return this.#rows(0);
+  }
+
+  /** The cursor's column, and the text of its row. */
+  cursor() {
+    const { cursorX, cursorY, baseY } = this.emulator.buffer.active;
+    return { column: cursorX, row: this.#rows(baseY).split('\n')[cursorY] ?? '' };
+  }
+
+  /** Waits until the screen holds a text, matches a pattern or passes a test. */
+  until(wanted) {
+    const matches = () => {
+      const screen = this.screen();
+      if (typeof wanted === 'function') return wanted(screen);
+      return typeof wanted === 'string' ? screen.includes(wanted) : wanted.test(screen);
+    };
+    const timeout = new Error();
+    return new Promise<void>((resolve, reject) => {
+      const timer = setTimeout(() => {
+        timeout.message = `The screen never showed ${wanted}:\n${this.screen()}`;
+        reject(timeout);
+      }, WAIT_MS);
+      const check = () => {
+        if (!matches()) return;
+        clearTimeout(timer);
+        this.#waiters.delete(check);
+        resolve();
+      };
+      this.#waiters.add(check);
+      check();
+    });
+  }
+
+  untilGone(text) {
+    return this.until((screen) => !screen.includes(text));
+  }
+
+  write(...keys) {
+    this.child.write(keys.join(''));
+  }
+
+  paste(text) {
+    this.write(`\x1b[200~${text}\x1b[201~`);
+  }
+
+  submit(text) {
+    this.write(`\x1b[200~${text}\x1b[201~\r`);
+  }
+
+  resize(cols, rows) {
+    this.emulator.resize(cols, rows);
+    this.child.resize(cols, rows);
+  }
+
+  async close() {
+    this.child.kill('SIGTERM');
+    const timer = setTimeout(() => this.child.kill('SIGKILL'), 10_000);
+    await this.exited;
+    clearTimeout(timer);
+  }
+
+  #rows(from) {
+    const buffer = this.emulator.buffer.active;
+    const rows = Array.from({ length: buffer.length - from }, (_, y) =>
+      buffer.getLine(from + y).translateToString(true),
+    );
+    return rows
+      .map((row) => row.trimEnd())
+      .join('\n')
+      .trimEnd();
+  }
+
+  #answerQueries({ name, attributes, cellReport }) {
+    const { parser } = this.emulator;
+    const reply = (text) => {
+      if (text) this.child.write(text);
+      return true;
+    };
+    parser.registerCsiHandler({ final: 'c' }, () => reply(`\x1b[?${attributes}c`));
+    parser.registerCsiHandler({ prefix: '>', final: 'q' }, () => reply(`\x1bP>|${name}\x1b\\`));
+    parser.registerCsiHandler({ final: 't' }, ([query]) => reply(query === 16 && '\x1b[6;20;10t'));
+    parser.registerOscHandler(10, () => reply('\x1b]10;rgb:dddd/dddd/dddd\x1b\\'));
+    parser.registerOscHandler(11, () => reply('\x1b]11;rgb:1111/1111/1111\x1b\\'));
+    parser.registerOscHandler(1337, (data) =>
+      reply(data === 'ReportCellSize' && cellReport && `\x1b]1337;ReportCellSize=${cellReport}\x1b\\`),
+    );
+  }
+}
