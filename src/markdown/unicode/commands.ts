@@ -102,9 +102,10 @@ const annotated =
 const derivative =
   (sign: string): Command =>
   (reader) => {
-    const order = reader.optional();
+    // The order appears twice, so it is kept as text: nested formulas would double at each level.
+    const order = reader.scanner.match(OPTION)?.slice(1, -1).replace(/\s/g, '');
     const power = (base: Node): Node =>
-      order.length > 0 ? { kind: 'scripts', base, sup: order, sub: [], limits: false } : base;
+      order ? { kind: 'scripts', base, sup: [atom(order)], sub: [], limits: false } : base;
     const first = reader.argument();
     const [of, by] = reader.scanner.peek() === '{' ? [first, reader.argument()] : [[], first];
     return fraction([power(atom(sign)), ...of], [atom(sign), power(only(by) ?? group(by))]);
@@ -173,7 +174,8 @@ const DEFINITIONS: [names: string, command: Command][] = [
   ['pdv', derivative('∂')],
   ['ce', (reader) => group(reader.parse(chemistryTex(reader.scanner.rawArgument())))],
   ['pu', text],
-  ['eqref', ({ scanner }) => atom(`(${scanner.rawArgument().replace(/\s+/g, ' ')})`)],
+  ['rule', dropping(2, () => atom('▬'))],
+  ['eqref', ({ scanner }) => atom(`(${scanner.rawArgument()})`)],
   ['cancelto', cancelTo],
   ['tag', tag],
 ];

@@ -1,4 +1,4 @@
-import { atom, fenced, group, type Node, type Table } from './formula.ts';
+import { atom, fenced, group, lines, type Node, space, type Table } from './formula.ts';
 import type { Reader } from './reader.ts';
 
 const KINDS: [names: RegExp, style: Table['style'] | undefined, open?: string, close?: string][] = [
@@ -17,13 +17,21 @@ const KINDS: [names: RegExp, style: Table['style'] | undefined, open?: string, c
 /** Reads from after `\begin` to after its `\end`. An unknown environment keeps both as source. */
 export function environment(reader: Reader): Node {
   const { scanner } = reader;
-  const written = scanner.rawArgument().replace(/\s+/g, ' ');
+  const written = scanner.rawArgument();
   const name = written.replace(/\*$/, '');
   const kind = KINDS.find(([names]) => names.test(name));
   if (!kind) {
     const begin = atom(`\\begin{${written}}${scanner.rawGroups()}`);
-    const table = reader.table('\\end');
-    return group([begin, table, atom(scanner.take('\\end') ? `\\end${scanner.rawGroups()}` : '')]);
+    const rows = reader
+      .table('\\end')
+      .rows.map((row) => row.cells.flatMap((cell, at) => (at > 0 ? [atom('&', 'relation'), ...cell] : cell)));
+    return group([
+      begin,
+      space(1),
+      lines(rows),
+      space(1),
+      atom(scanner.take('\\end') ? `\\end${scanner.rawGroups()}` : ''),
+    ]);
   }
   const [, style, open = '', close = ''] = kind;
   const option = scanner.match(/\[[lcrtb]\]/y)?.charAt(1) ?? '';

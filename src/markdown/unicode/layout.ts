@@ -3,9 +3,9 @@ import { lowered, raised } from './alphabets.ts';
 import { type Box, beside, blank, compose, heightOf, stack, stroke, textBox, widest } from './box.ts';
 import { type Node, type NodeOf, only, roleOf } from './formula.ts';
 import { grid } from './grid.ts';
-import { markedLetter, oneLine } from './one-line.ts';
+import { markedLetter, oneLine, radicalSign } from './one-line.ts';
 import { delimiter, fractionBar, frame, horizontalBrace, radical } from './shapes.ts';
-import { type Item, spaced } from './spacing.ts';
+import { clings, type Item, spaced } from './spacing.ts';
 
 export interface Placed extends Item {
   box: Box;
@@ -18,6 +18,14 @@ const STRETCHED = new Map([
   ['⇒', '══⇒'],
   ['⇐', '⇐══'],
 ]);
+
+/** Scripts and accents add rows too, but brackets read better if they do not grow for those. */
+function isTall(node: Node): boolean {
+  if (node.kind === 'atom' || node.kind === 'space') return false;
+  if (node.kind === 'scripts') return node.limits || roleOf(node) === 'large' || isTall(node.base);
+  if (node.kind === 'boxed' || !('body' in node)) return true;
+  return node.body.some(isTall);
+}
 
 function small(nodes: Node[]): Box {
   const lone = only(nodes);
@@ -49,7 +57,7 @@ function scripts(node: NodeOf<'scripts'>): Box {
   const [low, high] = roleOf(base) === 'large' ? [] : [lowered(below), raised(above)];
   const x = box.width;
   const parts = [{ box, x: 0, y: 0 }];
-  if (heightOf(box) > 1) {
+  if (heightOf(box) > 1 && isTall(base)) {
     parts.push({ box: textBox(high ?? above), x, y: -box.above }, { box: textBox(low ?? below), x, y: box.below });
   } else if (low !== undefined && high !== undefined) parts.push({ box: textBox(low + high), x, y: 0 });
   else {
@@ -63,6 +71,7 @@ function fence({ open, close, body }: NodeOf<'fenced'>): Box {
   const lone = only(body);
   const table = lone?.kind === 'table' ? lone : undefined;
   const inner = table ? grid(table, layout, open === '{' || close === '}') : layout(body);
+  if (!body.some(isTall)) return beside([textBox(open), inner, textBox(close)]);
   const padding = table && heightOf(inner) > 1 ? 1 : 0;
   return beside([
     delimiter(open, inner),
@@ -88,6 +97,15 @@ function wideMark(mark: string, width: number): Box {
   return mark === '^' ? stroke('╱‾╲', width) : stack([textBox(mark), stroke('╭─╮', width)], 'centre');
 }
 
+function root(node: NodeOf<'root'>): Box {
+  const degree = oneLine(node.index, true);
+  const sign = radicalSign(degree);
+  if (sign && only(node.body)?.kind === 'atom') return textBox(oneLine([node]));
+  const body = layout(node.body);
+  if (sign && heightOf(body) === 1) return beside([textBox(sign.slice(0, -1)), radical(body, blank(0))]);
+  return radical(body, textBox(degree));
+}
+
 function nodeBox(node: Node): Box {
   switch (node.kind) {
     case 'atom':
@@ -108,8 +126,7 @@ function nodeBox(node: Node): Box {
       return beside([delimiter('(', inner), inner, delimiter(')', inner)]);
     }
     case 'root':
-      if (only(node.body)?.kind === 'atom' && node.index.length === 0) return textBox(oneLine([node]));
-      return radical(layout(node.body), textBox(oneLine(node.index, true)));
+      return root(node);
     case 'fenced':
       return fence(node);
     case 'accent':
@@ -130,11 +147,15 @@ function nodeBox(node: Node): Box {
   }
 }
 
+const isDrawnAccent = (node: Node) => node.kind === 'accent' && !markedLetter(node);
+
 /** A bar would run into its neighbour, and a radicand or a limit would seem to include it. */
 function needsRoom(left: Item, right: Item): boolean {
-  if (left.role === 'open' || right.role === 'close' || right.role === 'punctuation') return false;
+  if (left.role === 'open' || clings(right)) return false;
   if (left.node.kind === 'fraction' || right.node.kind === 'fraction') return true;
-  if (left.node.kind === 'root') return !(right.node.kind === 'atom' && /^[./]/.test(right.node.text));
+  if (right.node.kind === 'root' && right.node.index.length > 0 && left.role === 'plain') return true;
+  if (isDrawnAccent(left.node) && isDrawnAccent(right.node)) return true;
+  if (left.node.kind === 'root') return !(right.node.kind === 'atom' && right.node.text === '/');
   return left.node.kind === 'scripts' && left.node.limits;
 }
 

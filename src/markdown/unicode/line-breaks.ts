@@ -2,6 +2,7 @@ import { type Box, beside, blank, heightOf, stack } from './box.ts';
 import { atom, joinCells, type Node, only } from './formula.ts';
 import { join, type Placed, place } from './layout.ts';
 import { delimiter, fractionBar, frame } from './shapes.ts';
+import { clings } from './spacing.ts';
 
 // Each level lays its part out again, so the levels are few.
 const MAX_LEVELS = 4;
@@ -25,7 +26,7 @@ function runs(items: Placed[], width: number, rank = 0): Placed[][] {
   const parts: Placed[][] = [];
   items.forEach((item, at) => {
     const left = items[at - 1];
-    if (!left || breaks(left, item)) parts.push([item]);
+    if (!left || (breaks(left, item) && !clings(item))) parts.push([item]);
     else parts.at(-1)?.push(item);
   });
   return parts.flatMap((part) => runs(part, width, rank + 1));
@@ -69,11 +70,12 @@ function broken(nodes: Node[], width: number, level: number, continued = false):
   const room = items.length === 1 ? width : width - INDENT;
   const opened = new Map<Node, Node[]>();
   for (const [at, item] of items.entries()) {
-    // The relation or operator before an item stays on its row.
-    const left = items[at - 1];
+    // The operator before an item and the punctuation after it stay on its row.
+    const [left, right] = [items[at - 1], items[at + 1]];
     const lead = left && left.role !== 'plain' ? left.box.width + item.gap : 0;
-    if (item.box.width + lead <= room) continue;
-    const narrow = narrowed(item.node, room - lead, level);
+    const available = room - lead - (right && clings(right) ? right.gap + right.box.width : 0);
+    if (item.box.width <= available) continue;
+    const narrow = narrowed(item.node, available, level);
     if (Array.isArray(narrow)) opened.set(item.node, narrow);
     else if (narrow) item.box = narrow;
   }

@@ -1,4 +1,5 @@
 // The one-line form. Brackets appear only where leaving them out would let the line be read another way.
+// Each child is rendered once: a second time would double the cost at every level.
 import { lowered, raised } from './alphabets.ts';
 import { joinCells, type Node, type NodeOf, only, roleOf, type Table } from './formula.ts';
 import { type Item, isBracketed, spaced } from './spacing.ts';
@@ -97,15 +98,16 @@ function scripts({ base, sub, sup }: NodeOf<'scripts'>, tight: boolean): Piece {
 }
 
 /** The radical sign with its index, where characters exist for that. */
-export function radicalSign(index: Node[]): string | undefined {
-  const small = raised(oneLine(index, true));
+export function radicalSign(index: string): string | undefined {
+  const small = raised(index);
   return small === undefined ? undefined : `${small}√`;
 }
 
 function root({ body, index }: NodeOf<'root'>, tight: boolean): Piece {
-  const sign = radicalSign(index);
+  const degree = oneLine(index, true);
+  const sign = radicalSign(degree);
   const text = oneLine(body, tight);
-  if (!sign) return { text: `root(${oneLine(index, true)}, ${text})` };
+  if (!sign) return { text: `root(${degree}, ${text})` };
   const lone = only(body);
   if (lone?.kind === 'fenced' && isUnit(lone)) return { text: sign + text };
   const bare = lone && isUnit(lone) && (lone.kind === 'scripts' ? lone.sup.length === 0 : lone.kind !== 'root');
@@ -117,6 +119,7 @@ export function markedLetter({ accent, body }: NodeOf<'accent'>): string | undef
   const lone = only(body);
   const letter = lone?.kind === 'scripts' && lone.sup.length === 0 ? lone.base : lone;
   if (letter?.kind !== 'atom' && letter?.kind !== 'accent') return undefined;
+  if (letter.kind === 'accent' && only(letter.body)?.kind !== 'atom') return undefined;
   const text = letter.kind === 'atom' ? letter.text : markedLetter(letter);
   if (!text || !ONE_CHARACTER.test(text)) return undefined;
   return (text + accent.mark).normalize() + (lone?.kind === 'scripts' ? script('_', lone.sub).text : '');
@@ -206,14 +209,14 @@ export function oneLine(nodes: Node[], tight = false, continued = false): string
     let current = piece(item.node, tight);
     if (item.node.kind === 'fraction') {
       const mixedNumber = /^\d+$/.test(textOf(left?.node) ?? '') && /^\d+\/\d+$/.test(current.text);
-      if (mixedNumber) gap = 1;
+      if (mixedNumber && !fractionNeedsBrackets(item, undefined, items[at + 1], tight)) gap = 1;
       else if (fractionNeedsBrackets(item, left, items[at + 1], tight)) {
         current = { text: `(${current.text})` };
-        if (left?.role === 'name' && left.node.kind === 'atom') gap = 0;
+        if (left?.role === 'name' && !(left.node.kind === 'scripts' && left.node.limits)) gap = 0;
       }
     }
     const applied = left?.node.kind === 'scripts' && current.text.startsWith('(');
-    if (gap === 0 && loose && startsOperand(item) && !applied && !/^[/|!]/.test(current.text)) gap = 1;
+    if (gap === 0 && loose && startsOperand(item) && !applied && !/^(?:\/|\|$)/.test(current.text)) gap = 1;
     if (gap === 0 && left?.role === 'plain' && textOf(left.node) !== '/' && startsLoose(item.node, current.text))
       gap = 1;
     line += ' '.repeat(gap) + current.text;

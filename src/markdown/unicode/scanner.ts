@@ -1,10 +1,12 @@
-const TOKEN = /\\[a-zA-Z]+|\\[\s\S]|[\s\S]\p{M}*/uy;
+const TOKEN = /\\[a-zA-Z]+|\\[\s\S]|[\s\S]\p{M}{0,30}/uy;
 // A percent sign straight after a digit was meant as one, whatever TeX makes of it.
-const BLANK = /(?:\s+|(?<!\d)%[^\n]*\n)/y;
+const BLANK = /(?:\s+|(?<!\d)%[^\n]{0,200}\n)/y;
 
 /** A cursor over TeX source. It never moves back, which keeps parsing linear. */
 export class Scanner {
   private at = 0;
+  private peekedAt = -1;
+  private peeked = '';
   private readonly source: string;
 
   constructor(source: string) {
@@ -21,9 +23,12 @@ export class Scanner {
 
   /** The next token after any blanks, or '' at the end. */
   peek(): string {
+    if (this.peekedAt === this.at) return this.peeked;
     while (this.match(BLANK));
     TOKEN.lastIndex = this.at;
-    return TOKEN.exec(this.source)?.[0] ?? '';
+    this.peekedAt = this.at;
+    this.peeked = TOKEN.exec(this.source)?.[0] ?? '';
+    return this.peeked;
   }
 
   next(): string {
@@ -54,7 +59,7 @@ export class Scanner {
   /** An argument as source, without its braces. */
   rawArgument(): string {
     if (this.peek() === '}') return '';
-    return this.take('{') ? this.restOfGroup() : this.next();
+    return this.take('{') ? this.restOfGroup().replace(/\s+/g, ' ') : this.next();
   }
 
   /** The groups that directly follow, exactly as written. */

@@ -15,6 +15,8 @@ export interface Spacing {
   continued?: boolean;
 }
 
+const PROSE = /^(?:if|for|when|and|or|where|is|mod)$/;
+
 export function isBracketed(node: Node): boolean {
   return node.kind === 'scripts' ? isBracketed(node.base) : node.kind === 'fenced' && node.open !== '';
 }
@@ -49,13 +51,19 @@ export function spaced(nodes: Node[], { tight = false, continued = false }: Spac
     const afterOperand = left
       ? left.role === 'plain' || left.role === 'close' || (left.role === 'name' && !isSign(node))
       : continued;
-    if (item.role === 'binary' && !afterOperand) item.role = 'sign';
+    const afterProse = gap > 0 && left?.node.kind === 'atom' && PROSE.test(left.node.text);
+    if (item.role === 'binary' && (!afterOperand || (afterProse && isSign(node)))) item.role = 'sign';
     if (!left) item.gap = 0;
     else if (gap === 0 && isSpaced(left, item, tight)) item.gap = 1;
     items.push(item);
     gap = 0;
   }
   return items;
+}
+
+/** Whether the item closes a clause or a bracket, and so clings to what is before it. */
+export function clings({ node, role }: Item): boolean {
+  return role === 'punctuation' || role === 'close' || (node.kind === 'atom' && /^[.?，。；、]$/.test(node.text));
 }
 
 function isSign(node: Node): boolean {
