@@ -24,13 +24,13 @@ export interface Fit {
 
 /** No terminal reports its baseline. Common monospace fonts have it this far down the cell. */
 const BASELINE = 0.78;
-/** The ink that may be cut off at the top or bottom, in ems: only the hairline tip of a bracket reaches so far. */
-const BLEED = 0.02;
+/** A box of just this depth ends in the hairline tip of a bracket, and losing a little of that is not seen. */
+const BRACKET = { depth: 0.25, tip: 0.025 };
 /** How far an inline formula may leave the text's baseline, in rows. */
 const MAX_SHIFT = 0.13;
-const SHRINK = { toOneRow: 0.78, toSaveRow: 0.92, beforeWrapping: 0.8, toFitWidth: 0.4 };
+const SHRINK = { toOneRow: 0.76, toSaveRow: 0.92, beforeWrapping: 0.8, toFitWidth: 0.4 };
 /** Squeezing or stretching by this much is not seen, and fills whole cells without changing the x-height. */
-const NUDGE = { min: 0.88, max: 1.05 };
+const NUDGE = { min: 0.88, minForLetter: 0.82, max: 1.05 };
 const MAX_ROWS = 120;
 export const MAX_SIDE = 8000;
 const MAX_PIXELS = 6_000_000;
@@ -81,16 +81,17 @@ function centred(box: Box, em: number, cell: CellStyle): Vertical {
 
 function onBaseline(box: Box, em: number, cell: CellStyle): Vertical {
   const baseline = Math.round(cell.height * BASELINE);
-  const height = Math.max(box.height - BLEED, 0.01);
-  const depth = Math.max(box.depth - BLEED, 0.01);
+  const height = Math.max(box.height, 0.01);
+  const depth = Math.max(box.depth - (Math.abs(box.depth - BRACKET.depth) < 0.001 ? BRACKET.tip : 0), 0.01);
 
-  /** The best placing with so many rows above and below the text's. A shift must earn its keep in size. */
-  const place = (above: number, below: number): Vertical => {
+  /** The best placing with so many rows above and below the text's. Past `least`, a shift must earn its keep in size. */
+  const place = (above: number, below: number, least: number): Vertical => {
     const rows = above + 1 + below;
     const at = (shift: number) => {
       const y = above * cell.height + baseline + shift;
       const emY = Math.min(em, y / height, (rows * cell.height - y) / depth);
-      return { rows, baselineRow: above, emY, y, score: emY / em - (1.5 * Math.abs(shift)) / cell.height };
+      const score = (emY >= em * least ? 1 : 0) + emY / em - (1.5 * Math.abs(shift)) / cell.height;
+      return { rows, baselineRow: above, emY, y, score };
     };
     const reach = Math.floor(cell.height * MAX_SHIFT);
     const shifts = Array.from({ length: 2 * reach + 1 }, (_, index) => at(index - reach));
@@ -98,18 +99,21 @@ function onBaseline(box: Box, em: number, cell: CellStyle): Vertical {
     return best;
   };
 
-  const oneRow = place(0, 0);
+  const oneRow = place(0, 0, SHRINK.toOneRow);
   if (oneRow.emY >= em * SHRINK.toOneRow) return oneRow;
   const above = Math.max(0, Math.ceil((height * em - baseline) / cell.height));
   const below = Math.max(0, Math.ceil((depth * em - (cell.height - baseline)) / cell.height));
-  const tighter = [above > 0 && place(above - 1, below), below > 0 && place(above, below - 1)];
-  return tighter.find((fit): fit is Vertical => fit && fit.emY >= em * SHRINK.toSaveRow) ?? place(above, below);
+  const tighter = [
+    above > 0 && place(above - 1, below, SHRINK.toSaveRow),
+    below > 0 && place(above, below - 1, SHRINK.toSaveRow),
+  ];
+  return tighter.find((fit): fit is Vertical => fit && fit.emY >= em * SHRINK.toSaveRow) ?? place(above, below, 1);
 }
 
 function inColumns(box: Box, em: number, room: number, cell: CellStyle): Pick<Fit, 'columns' | 'emX' | 'x'> {
   const cells = (box.width * em) / cell.width;
   const fewer = Math.floor(cells);
-  const squeeze = fewer / cells >= NUDGE.min && cells - fewer < 0.6;
+  const squeeze = fewer / cells >= (fewer === 1 ? NUDGE.minForLetter : NUDGE.min) && cells - fewer < 0.6;
   const columns = Math.min(room, squeeze ? fewer : Math.ceil(cells));
   const emX = em * Math.min(columns / cells, NUDGE.max);
   return { columns, emX, x: (columns * cell.width - box.width * emX) / 2 };

@@ -6,6 +6,9 @@ import { findProgram } from './needs.ts';
 
 const { resolve } = createRequire(import.meta.url);
 
+/** Gives cells a whole 9 pixels wide, as a native terminal has, so that images are not resampled. */
+const FONT_SIZE = 14.95;
+
 const THEMES = {
   dark: { background: '#15191f', foreground: '#dcdcdc' },
   light: { background: '#ffffff', foreground: '#1a1a1a', cursor: '#1a1a1a' },
@@ -16,7 +19,7 @@ const THEMES = {
  * and `env`, which is added to this process's. Call `close` when done.
  */
 export async function openBrowserTerminal(command, args, options = {}) {
-  const { columns = 80, rows = 24, scale = 1, theme = 'dark', fontSize = 15, cwd, env } = options;
+  const { columns = 80, rows = 24, scale = 1, theme = 'dark', fontSize = FONT_SIZE, cwd, env } = options;
   const browser = await chromium.launch({
     executablePath: findProgram('chromium'),
     args: ['--disable-gpu', '--disable-background-networking', '--disable-component-update', '--disable-lcd-text'],
@@ -24,9 +27,13 @@ export async function openBrowserTerminal(command, args, options = {}) {
   try {
     // The image addon draws in CSS pixels, so a dense screen is imitated by larger text and not by the page's scale.
     const pixels = fontSize * scale;
-    const viewport = { width: Math.max(120, columns) * pixels, height: Math.ceil(Math.max(60, rows) * pixels * 1.4) };
+    const viewport = {
+      width: Math.ceil(Math.max(120, columns) * pixels),
+      height: Math.ceil(Math.max(60, rows) * pixels * 1.4),
+    };
     const page = await browser.newPage({ viewport });
-    await page.setContent('<body style="margin:0"><div id="terminal"></div>');
+    // Chromium's trimming of CJK punctuation would push text off the grid of cells.
+    await page.setContent('<body style="margin:0;text-spacing-trim:space-all"><div id="terminal"></div>');
     await page.addStyleTag({ path: resolve('@xterm/xterm/css/xterm.css') });
     for (const name of ['xterm', 'addon-image', 'addon-unicode11']) {
       await page.addScriptTag({ path: resolve(`@xterm/${name}`) });

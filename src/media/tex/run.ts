@@ -34,8 +34,8 @@ export interface Setting extends Formula {
 
 /** A run that ended early. */
 export class RunFailure extends Error {
-  /** `start` blames the format, and `cap` may be the sum of several formulas. */
-  readonly kind: 'start' | 'error' | 'cap';
+  /** `start` blames the format and `rasteriser` pdftocairo. `cap` may be the sum of several formulas. */
+  readonly kind: 'start' | 'rasteriser' | 'error' | 'cap';
   /** The index of the formula that TeX was working on. */
   readonly culprit?: number;
 
@@ -103,6 +103,7 @@ export class TexRun {
     if (!(await this.#tex.finish(`\\setbox0\\hbox{%\n${places}}\\codexysheet{${sheet.width}}{${sheet.height}}\n`))) {
       throw new RunFailure(texFailure(this.#tex), 'error');
     }
+    if (this.#raster.ended) throw new RunFailure('pdftocairo does not run, or cannot write TIFF.', 'rasteriser');
     if (!(await this.#raster.finish(await readFile(join(this.folder, 'sheet.pdf'))))) {
       throw new RunFailure(`pdftocairo ${this.#raster.killedFor ?? 'failed'}.`, 'error');
     }

@@ -70,6 +70,7 @@ export class TexEngine implements Engine {
         (error) => this.#supply.discard(run).then(() => asFailure(error)),
       );
       if (!failure) continue;
+      if (failure.kind === 'rasteriser') throw failure;
       if (failure.kind === 'start') {
         if (!mayRebuild) throw failure;
         await this.#supply.rebuild();
