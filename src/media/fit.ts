@@ -26,9 +26,11 @@ export interface Fit {
 const BASELINE = 0.78;
 /** A box of just this depth ends in the hairline tip of a bracket, and losing a little of that is not seen. */
 const BRACKET = { depth: 0.25, tip: 0.025 };
+/** Round letters reach this far past their box, in ems. */
+const OVERSHOOT = 0.012;
 /** How far an inline formula may leave the text's baseline, in rows. */
 const MAX_SHIFT = 0.13;
-const SHRINK = { toOneRow: 0.76, toSaveRow: 0.92, beforeWrapping: 0.8, toFitWidth: 0.4 };
+const SHRINK = { toOneRow: 0.78, toSaveRow: 0.92, beforeWrapping: 0.8, toFitWidth: 0.4 };
 /** Squeezing or stretching by this much is not seen, and fills whole cells without changing the x-height. */
 const NUDGE = { min: 0.88, minForLetter: 0.82, max: 1.05 };
 const MAX_ROWS = 120;
@@ -81,8 +83,8 @@ function centred(box: Box, em: number, cell: CellStyle): Vertical {
 
 function onBaseline(box: Box, em: number, cell: CellStyle): Vertical {
   const baseline = Math.round(cell.height * BASELINE);
-  const height = Math.max(box.height, 0.01);
-  const depth = Math.max(box.depth - (Math.abs(box.depth - BRACKET.depth) < 0.001 ? BRACKET.tip : 0), 0.01);
+  const height = Math.max(box.height + OVERSHOOT, 0.01);
+  const depth = Math.max(box.depth - (Math.abs(box.depth - BRACKET.depth) < 0.001 ? BRACKET.tip : -OVERSHOOT), 0.01);
 
   /** The best placing with so many rows above and below the text's. Past `least`, a shift must earn its keep in size. */
   const place = (above: number, below: number, least: number): Vertical => {
