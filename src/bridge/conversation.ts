@@ -29,7 +29,7 @@ export class Conversation {
   readonly #target: SessionTarget;
   #session: Promise<Session> | undefined;
   /** The latest send, so that messages keep their order and an interrupt finds the turn that it starts. */
-  #lastSend: Promise<string | undefined> = Promise.resolve(undefined);
+  #lastSend: Promise<unknown> = Promise.resolve();
 
   constructor(installation: Installation, target: SessionTarget) {
     this.#installation = installation;
@@ -54,7 +54,10 @@ export class Conversation {
     const accepted = this.#lastSend.then(async () => {
       const session = await this.#ready();
       if (this.state.get().signedOut) throw new CodexyError('signed_out', 'Nobody is signed in.', 'Sign in first.');
-      return session.send(text, clientId, runningTurn(this.state.get().thread)?.id);
+      const turnId = await session.send(text, clientId, runningTurn(this.state.get().thread)?.id);
+      // The engine names a turn before it starts it, and until then the turn can be neither steered nor stopped.
+      await this.#until(({ turns }) => turns.some(({ id }) => id === turnId) || undefined);
+      return turnId;
     });
     this.#lastSend = accepted.catch(() => undefined);
     const turnId = await accepted;
@@ -69,9 +72,9 @@ export class Conversation {
 
   /** Stops the running turn and the commands that it started. Those of earlier turns run on. */
   async interrupt(): Promise<void> {
-    const sentTo = await this.#lastSend;
+    await this.#lastSend;
     const session = await this.#session;
-    const turnId = runningTurn(this.state.get().thread)?.id ?? sentTo;
+    const turnId = runningTurn(this.state.get().thread)?.id;
     if (!session || !turnId) return;
     await session.interrupt(turnId);
     const items = this.state.get().thread.turns.findLast(({ id }) => id === turnId)?.items ?? [];

@@ -74,7 +74,7 @@ export class ModelReply {
     this.#send('response.output_item.done', { item });
   }
 
-  /** Answers with an HTTP error. Nothing may have been sent before. */
+  /** Answers with an HTTP error. It must be the first thing that a script does. */
   fail(status: number, message: string): void {
     this.#response
       .writeHead(status, { 'content-type': 'application/json' })
@@ -83,7 +83,14 @@ export class ModelReply {
 
   /** Ends the stream without completing the response. */
   drop(): void {
+    this.begin();
     this.#response.end();
+  }
+
+  begin(): void {
+    if (this.#response.headersSent) return;
+    this.#response.writeHead(200, { 'content-type': 'text/event-stream' });
+    this.#send('response.created', { response: { id: this.#id } });
   }
 
   complete(inputTokens: number): void {
@@ -102,10 +109,7 @@ export class ModelReply {
 
   #send(type: string, fields: object): void {
     if (this.#response.writableEnded) return;
-    if (!this.#response.headersSent) {
-      this.#response.writeHead(200, { 'content-type': 'text/event-stream' });
-      this.#send('response.created', { response: { id: this.#id } });
-    }
+    this.begin();
     this.#response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`);
   }
 }
@@ -130,7 +134,9 @@ export async function startScriptedModel(script: Script): Promise<{ url: string;
     const body = (await json(request).catch(() => undefined)) as ModelRequest['body'] | undefined;
     if (!body) return void response.writeHead(400).end();
     const reply = new ModelReply(response);
-    await script(readRequest(body), reply);
+    const answered = script(readRequest(body), reply);
+    reply.begin();
+    await answered;
     reply.complete(Math.round(Number(request.headers['content-length'] ?? 0) / 4));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

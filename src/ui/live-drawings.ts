@@ -13,12 +13,14 @@ export class LiveDrawings implements Drawings {
   readonly #env: Env;
   #loading: Promise<Media> | undefined;
   #media: Media | undefined;
+  #wanted = false;
 
   constructor(tty: Tty, env: Env) {
     this.#tty = tty;
     this.#env = env;
     tty.display.subscribe(() => {
       void this.close();
+      if (this.#wanted) this.warm();
       this.#advance();
     });
   }
@@ -32,6 +34,7 @@ export class LiveDrawings implements Drawings {
 
   /** Gets the engines ready for a formula that is likely to come. */
   warm(): void {
+    this.#wanted = true;
     void this.#load()?.then((media) => media === this.#media && media.warm());
   }
 

@@ -33,7 +33,9 @@ export class Chat {
     this.conversation = conversation;
     this.composer = new TextField(composerWidth);
     this.#controls = controls;
-    conversation.state.subscribe(() => this.approvals.offer(conversation.state.get().thread.approvals[0]));
+    const offer = () => this.approvals.offer(conversation.state.get().thread.approvals[0]);
+    conversation.state.subscribe(offer);
+    offer();
   }
 
   /** All that the user wrote and the engine does not have. */

@@ -5,8 +5,11 @@ import type { View } from './transcript/view.ts';
 const FRAME_MS = 40;
 /** Settling stops after this long and goes on in the next turn of the event loop, so keys get in between. */
 const SLICE_MS = 8;
-/** How long settled text waits for its formulas before it goes to the scrollback with their text form. */
-const IMAGE_DEADLINE_MS = 4000;
+/**
+ * How long text waits for its formulas before it goes to the scrollback with their text form. It can wait longer
+ * while all of it fits in the live region, since the wait then hides nothing.
+ */
+const IMAGE_DEADLINE_MS = { hidden: 4000, inView: 30_000 };
 const RESIZE_QUIET_MS = 80;
 /** The live region stays this small, since each row of it is written again whenever the rows above it grow. */
 const TAIL_ROWS = 30;
@@ -29,6 +32,7 @@ export class Scrollback {
   #tail: string[] = [];
   #columns: number;
   #pumpedAt = 0;
+  #waitingSince: number | undefined;
   #next: NodeJS.Timeout | undefined;
   #deadline: NodeJS.Timeout | undefined;
   #resizing: NodeJS.Timeout | undefined;
@@ -83,19 +87,27 @@ export class Scrollback {
     const progressed = settled.length > 0;
     let more = progressed;
     while (more && performance.now() - this.#pumpedAt < SLICE_MS && !this.#tty.flush.markers.crowded) {
-      const rows = transcript.settle(force);
+      const rows = transcript.settle();
       settled = settled.concat(rows);
       more = rows.length > 0;
     }
     this.#tail = more ? [] : this.#liveRows();
     this.#paint(settled);
 
-    if (more) this.#next = setTimeout(() => this.#pump(force));
-    if (progressed || !transcript.waiting) {
-      clearTimeout(this.#deadline);
-      this.#deadline = undefined;
-    }
-    if (transcript.waiting) this.#deadline ??= setTimeout(() => this.#pump(true), IMAGE_DEADLINE_MS);
+    if (more) this.#next = setTimeout(() => this.#pump());
+    // Rows that had to be forced out are no sign that the engine is keeping up.
+    if (!force && (progressed || !transcript.waiting)) this.#waitingSince = undefined;
+    this.#keepDeadline(transcript.waiting);
+  }
+
+  #keepDeadline(waiting: boolean): void {
+    clearTimeout(this.#deadline);
+    if (!waiting) return;
+    this.#waitingSince ??= performance.now();
+    const room = Math.min(TAIL_ROWS, this.#tty.size.get().rows - this.#frame.length - 1);
+    const allowed =
+      this.#tail.length > 0 && this.#tail.length < room ? IMAGE_DEADLINE_MS.inView : IMAGE_DEADLINE_MS.hidden;
+    this.#deadline = setTimeout(() => this.#pump(true), this.#waitingSince + allowed - performance.now());
   }
 
   #liveRows(): string[] {

@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest';
+import { openLab } from '../support/lab.ts';
+
+test('a page with no terminal names what to use instead', async () => {
+  const lab = await openLab();
+  for (const args of [[], ['demo'], ['resume', 'abc']]) {
+    expect(await lab.run(args)).toMatchObject({
+      exitCode: 1,
+      stdout: '',
+      stderr: expect.stringContaining('codexy render'),
+    });
+  }
+});
+
+test('wrong usage exits 2, and with --json is one object on stdout', async () => {
+  const lab = await openLab();
+  expect(await lab.run(['--nonsense'])).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("'--nonsense'") });
+  const { exitCode, stdout } = await lab.run(['threads', '--limit', 'many', '--json']);
+  expect(exitCode).toBe(2);
+  expect(JSON.parse(stdout)).toEqual({ error: { code: 'usage', message: expect.stringContaining('limit') } });
+});
+
+test('a Codex home that is not there is an error that names where it came from', async () => {
+  const lab = await openLab();
+  const { error } = await lab.json(['threads', '--codex-home', 'typo']);
+  expect(error).toEqual({
+    code: 'no_codex_home',
+    message: expect.stringMatching(/project\/typo, named by --codex-home/),
+  });
+});
+
+test('an operation is a command with flags and JSON', async () => {
+  const lab = await openLab();
+  await lab.newThread('older');
+  const newer = await lab.newThread('newer');
+  expect(await lab.json(['threads', '--limit', '0'])).toMatchObject({
+    codexHome: lab.home,
+    total: 2,
+    threads: [{ id: newer, name: null, cwd: lab.project }],
+  });
+});
+
+test('login and logout act on the home that codexy uses', async () => {
+  const lab = await openLab({}, { cli_auth_credentials_store: 'file' });
+  expect((await lab.run(['login', '--with-api-key'], { input: 'sk-made-up' })).exitCode).toBe(0);
+  expect((await lab.codex(['login', 'status'])).exitCode).toBe(0);
+  await lab.run(['logout']);
+  expect((await lab.codex(['login', 'status'])).exitCode).toBe(1);
+});
