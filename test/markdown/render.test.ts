@@ -124,6 +124,10 @@ describe('math', () => {
     ]);
   });
 
+  test('a bullet stays on the line of text when an image rises above it', () => {
+    expect(shown('- so $\\frac12$', 22, IMAGES)).toEqual(['     ^^^^^^^', '• so #######', '     _______']);
+  });
+
   test('display math is centred in its container, with space around it', () => {
     expect(shown('> - so $$abcd$$. Then', 24, IMAGES)).toEqual(['│ • so', '│', '│           ####.', '│', '│   Then']);
   });

@@ -68,6 +68,12 @@ export function flow(
   return { rows, carry: { text: last.replace(MARKER_RUN, SLOT), slots: placed.map(({ slot }) => slot) } };
 }
 
+/** Where a bullet belongs: a tall inline formula puts rows of its own above the first line of text. */
+export function firstTextRow(rows: readonly FlowRow[]): number {
+  const index = rows.findIndex((row) => !row || unstyled(row).replace(MARKER_RUN, '').trim() !== '');
+  return rows[index] ? index : 0;
+}
+
 /** A row, with the rows that its images need above and below. It takes those images off the front of `placed`. */
 function withTallRows(line: string, placed: Placed[]): string[] {
   if (placed.length === 0) return [line];

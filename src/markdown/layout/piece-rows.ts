@@ -3,7 +3,7 @@ import { textWidth, truncate } from '../../terminal/width.ts';
 import { highlight } from '../code.ts';
 import type { Block, Container, Piece, Prose } from '../parse/piece.ts';
 import { hardWrap } from '../wrap.ts';
-import { type Draw, type FlowRow, flow, GAP } from './flow.ts';
+import { type Draw, type FlowRow, firstTextRow, flow, GAP } from './flow.ts';
 import { styleInline } from './inline.ts';
 import { marginOf } from './margin.ts';
 import { bodyRows, type Grid, headRows, measureTable } from './table.ts';
@@ -34,11 +34,12 @@ export function pieceRows(piece: Piece, cursor: Cursor, width: number, draw: Dra
   const { rows: content, carry, grid } = contentOf(piece.block, cursor, margin.room, draw);
   const rows: string[] = [];
   let gapOwed = piece.gap || cursor.gapOwed;
-  for (const row of content) {
+  const textRow = firstTextRow(content);
+  for (const [index, row] of content.entries()) {
     if (row !== GAP) {
       const first = rows.length === 0;
       if (gapOwed && (!first || cursor.containers)) rows.push(first ? margin.gapBefore : margin.gapWithin);
-      const start = first ? margin.first : margin.rest;
+      const start = (textRow > 0 ? index === textRow : first) ? margin.first : margin.rest;
       rows.push(row === '' ? start.trimEnd() : start + row);
     }
     gapOwed = row === GAP;

@@ -1,6 +1,6 @@
+import { firstTextRow } from '../../../markdown/layout/flow.ts';
 import { MarkdownStream } from '../../../markdown/stream.ts';
-import { MARKER_RUN } from '../../../terminal/markers.ts';
-import { paint, unstyled } from '../../../terminal/style.ts';
+import { paint } from '../../../terminal/style.ts';
 import type { ItemOf, ProseKind } from '../../../thread/model.ts';
 import type { View } from './view.ts';
 
@@ -101,10 +101,4 @@ export class ProseBlock implements Block {
     const marked = this.#started ? -1 : firstTextRow(rows);
     return rows.map((row, index) => (index === marked ? `${mark} ${style(row)}` : row && `  ${style(row)}`));
   }
-}
-
-/** A tall inline formula puts rows of its own above the first line of text. */
-function firstTextRow(rows: readonly string[]): number {
-  const index = rows.findIndex((row) => row === '' || unstyled(row).replace(MARKER_RUN, '').trim() !== '');
-  return rows[index] ? index : 0;
 }
