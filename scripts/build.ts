@@ -11,7 +11,7 @@ const REPLACED: Record<string, string> = {
   // Ink imports its development tools, which are not installed.
   'react-devtools-core': 'export default {};',
   // Importing node:process as a module reads every property of it, which opens all three standard streams.
-  'node:process': 'export default process; export const { cwd, env, execArgv, execPath, hrtime, platform } = process;',
+  'node:process': 'module.exports = process;',
 };
 
 const replaceModules: Plugin = {

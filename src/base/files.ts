@@ -1,6 +1,7 @@
 import { mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { writeFileSync } from 'atomically';
+import { CodexyError } from './errors.ts';
 
 export function makePrivateFolder(path: string): void {
   mkdirSync(path, { recursive: true, mode: 0o700 });
@@ -10,6 +11,15 @@ export function makePrivateFolder(path: string): void {
 export function writeRecord(path: string, record: { formatVersion: number }): void {
   makePrivateFolder(dirname(path));
   writeFileSync(path, `${JSON.stringify(record)}\n`, { mode: 0o600 });
+}
+
+/** The text of a person's file, without its BOM. `source` names the file in the error. */
+export function decodeText(bytes: Uint8Array, source: string): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new CodexyError('not_utf8', `${source} is not UTF-8 text.`, 'Save it as UTF-8.', { cause });
+  }
 }
 
 export function isFolder(path: string): boolean {

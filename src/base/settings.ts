@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CodexyError, codeOf, messageOf } from './errors.ts';
+import { decodeText } from './files.ts';
 import { codexyHome, type Env } from './paths.ts';
 import type { Settings } from './settings-schema.ts';
 
@@ -11,9 +12,9 @@ export function settingsPath(env: Env): string {
 /** Reads `settings.toml`. Most people have none, so the parser and the schema are loaded only when there is one. */
 export async function loadSettings(env: Env): Promise<Settings> {
   const path = settingsPath(env);
-  let text: string;
+  let bytes: Buffer;
   try {
-    text = new TextDecoder().decode(readFileSync(path));
+    bytes = readFileSync(path);
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return {};
     throw new CodexyError(
@@ -22,5 +23,5 @@ export async function loadSettings(env: Env): Promise<Settings> {
       'Make it readable, or remove it.',
     );
   }
-  return (await import('./settings-schema.ts')).parseSettings(text, path);
+  return (await import('./settings-schema.ts')).parseSettings(decodeText(bytes, path), path);
 }

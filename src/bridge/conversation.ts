@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { CodexyError } from '../base/errors.ts';
 import { Store } from '../base/store.ts';
 import type { Installation } from '../codex/installation.ts';
@@ -7,6 +8,8 @@ import type { ThreadEvent } from '../thread/events.ts';
 import { type Decision, EMPTY_THREAD, runningTurn, type Thread } from '../thread/model.ts';
 import { reduce } from '../thread/reduce.ts';
 import { checkMessage } from './message.ts';
+
+const PARTING_MS = 2000;
 
 export interface ConversationState {
   readonly link: 'connecting' | 'connected' | 'offline';
@@ -30,6 +33,7 @@ export class Conversation {
   #session: Promise<Session> | undefined;
   /** The latest send, so that messages keep their order and an interrupt finds the turn that it starts. */
   #lastSend: Promise<unknown> = Promise.resolve();
+  readonly #pending = new Set<Promise<unknown>>();
 
   constructor(installation: Installation, target: SessionTarget) {
     this.#installation = installation;
@@ -48,7 +52,26 @@ export class Conversation {
   }
 
   /** Resolves once the engine has recorded the message. If it rejects, the text is still the caller's to keep. */
-  async send(text: string): Promise<void> {
+  send(text: string): Promise<void> {
+    return this.#track(this.#send(text));
+  }
+
+  /** Stops the running turn and the commands that it started. Those of earlier turns run on. */
+  interrupt(): Promise<void> {
+    return this.#track(this.#interrupt());
+  }
+
+  /** Gives a send or an interrupt that is under way a moment to finish. Closing would cut it off halfway. */
+  async finishPending(): Promise<void> {
+    await Promise.race([Promise.allSettled(this.#pending), sleep(PARTING_MS, undefined, { ref: false })]);
+  }
+
+  #track(work: Promise<void>): Promise<void> {
+    this.#pending.add(work);
+    return work.finally(() => this.#pending.delete(work));
+  }
+
+  async #send(text: string): Promise<void> {
     checkMessage(text);
     const clientId = randomUUID();
     const accepted = this.#lastSend.then(async () => {
@@ -70,8 +93,7 @@ export class Conversation {
       throw new CodexyError('not_delivered', 'The turn ended before Codex read the message.', 'Send it again.');
   }
 
-  /** Stops the running turn and the commands that it started. Those of earlier turns run on. */
-  async interrupt(): Promise<void> {
+  async #interrupt(): Promise<void> {
     await this.#lastSend;
     const session = await this.#session;
     const turnId = runningTurn(this.state.get().thread)?.id;

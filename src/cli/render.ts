@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
 import { CodexyError, codeOf, messageOf } from '../base/errors.ts';
+import { decodeText } from '../base/files.ts';
 import { findFormulas, nestsTooDeep } from '../markdown/render.ts';
 import { MarkdownStream } from '../markdown/stream.ts';
 import { Media } from '../media/media.ts';
@@ -90,5 +91,5 @@ async function readDocument(file: string | undefined): Promise<string> {
     throw new CodexyError('unreadable', problem, 'Name a Markdown file, or pipe one in.', { cause: error });
   }
   if (size > MAX_BYTES) throw new CodexyError('too_large', 'The document is over 16 MiB.', 'Render it in parts.');
-  return Buffer.concat(chunks).toString();
+  return decodeText(Buffer.concat(chunks), file ?? 'Standard input').replace(/\r\n?/g, '\n');
 }

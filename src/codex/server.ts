@@ -22,17 +22,14 @@ export async function connectServer(installation: Installation, listener?: RpcLi
 
 /** Ends the home's shared server, and with it whatever is running there. Says whether there was one. */
 export async function stopServer(home: string): Promise<boolean> {
-  let lost = () => {};
-  const gone = new Promise<boolean>((resolve) => {
-    lost = () => resolve(true);
-  });
-  const client = await joinServer(home, { lost });
+  const client = await joinServer(home);
   if (!client) return false;
   const { id: pid } = (await client.call('server/diagnostics', {})).process;
+  client.close();
   // The first signal lets running turns finish, the second ends them.
   for (const signal of ['SIGTERM', 'SIGTERM', 'SIGKILL']) {
     if (isAlive(pid)) process.kill(pid, signal);
-    if (await Promise.race([gone, sleep(STOP_GRACE_MS, false, { ref: false })])) break;
+    for (const deadline = Date.now() + STOP_GRACE_MS; isAlive(pid) && Date.now() < deadline; ) await sleep(10);
   }
   return true;
 }

@@ -12,6 +12,24 @@ test('a page with no terminal names what to use instead', async () => {
   }
 });
 
+test('help and the version are printed', async () => {
+  const lab = await openLab();
+  expect(await lab.run(['--version'])).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^\d+\.\d+\.\d+$/) });
+  for (const args of [[], ['render'], ['threads']]) {
+    expect(await lab.run([...args, '--help'])).toMatchObject({
+      exitCode: 0,
+      stdout: expect.stringMatching(/^Usage: codexy/),
+    });
+  }
+});
+
+test('render reads any line ending, and names a file that is not UTF-8', async () => {
+  const lab = await openLab();
+  expect((await lab.run(['render'], { input: '# T\rone\r\ntwo' })).stdout).toBe('T\n\none\ntwo');
+  const { error } = await lab.json(['render'], { input: Buffer.from('\ufeffone', 'utf16le') });
+  expect(error.code).toBe('not_utf8');
+});
+
 test('wrong usage exits 2, and with --json is one object on stdout', async () => {
   const lab = await openLab();
   expect(await lab.run(['--nonsense'])).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("'--nonsense'") });

@@ -25,7 +25,11 @@ export class Chat {
   readonly state = new Store<ChatState>({ sending: [] });
   readonly conversation: Conversation;
   readonly composer: TextField;
-  readonly approvals = new ApprovalGate();
+  readonly approvals = new ApprovalGate({
+    hasDraft: () => this.composer.text !== '',
+    answer: (approval, input) => this.#answer(approval, input),
+    pass: (input) => this.#compose(input),
+  });
   readonly #controls: ChatControls;
   #hintTimer: NodeJS.Timeout | undefined;
 
@@ -44,11 +48,10 @@ export class Chat {
   }
 
   handle(input: Input): void {
-    const approval = this.approvals.target(this.composer.text !== '');
-    if (approval && input.kind === 'key') {
-      this.#answer(approval, input);
-      return;
-    }
+    this.approvals.route(input);
+  }
+
+  #compose(input: Input): void {
     const action = actionFor('chat', input);
     const wasAskedToQuit = this.state.get().hint === QUIT_HINT;
     this.#hint(undefined);
@@ -104,7 +107,7 @@ export class Chat {
     }
   }
 
-  #answer(approval: Approval, input: Input & { kind: 'key' }): void {
+  #answer(approval: Approval, input: Input): void {
     const wanted = actionFor('approval', input) ?? approval.decisions[Number(input.text) - 1];
     // Where a request cannot stop the turn, Esc still refuses it.
     const decision = wanted === 'cancel' && !approval.decisions.includes(wanted) ? 'decline' : wanted;

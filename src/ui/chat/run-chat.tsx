@@ -101,6 +101,7 @@ export async function runChat({ tty, drawings, env, conversation, heading, promp
   await Promise.race([quitting, aborted(tty.ending, chat)]);
 
   tty.listen(undefined);
+  await conversation.finishPending();
   unmount();
   for (const unsubscribe of subscriptions) unsubscribe();
   process.off('exit', draft.save);

@@ -31,6 +31,7 @@ export class Scrollback {
   #frame: string[] = [];
   #tail: string[] = [];
   #columns: number;
+  #paintedRows = 0;
   #pumpedAt = 0;
   #waitingSince: number | undefined;
   #next: NodeJS.Timeout | undefined;
@@ -118,17 +119,19 @@ export class Scrollback {
     if (this.#resizing || this.#closed) return;
     // A region as tall as the window would push its own top into the scrollback, where it cannot be rewritten.
     const room = Math.max(1, this.#tty.size.get().rows - 1);
-    this.#tty.screen.paint(settled, [...this.#tail, ...this.#frame].slice(-room));
+    const live = [...this.#tail, ...this.#frame].slice(-room);
+    this.#paintedRows = live.length;
+    this.#tty.screen.paint(settled, live);
   }
 
   #resized(): void {
-    const { columns } = this.#tty.size.get();
-    if (columns === this.#columns && !this.#resizing) {
+    const { columns, rows } = this.#tty.size.get();
+    if (columns === this.#columns && this.#paintedRows <= rows && !this.#resizing) {
       this.#tty.screen.erase();
       this.#paint([]);
       return;
     }
-    // The terminal has reflowed the old rows, images and live region included. Only a redraw mends that.
+    // The terminal has reflowed the old rows, or pushed live ones into the scrollback. Only a redraw mends that.
     clearTimeout(this.#resizing);
     this.#resizing = setTimeout(() => {
       this.#restart();

@@ -28,6 +28,19 @@ test('quitting leaves the task running, and the printed command comes back to al
   expect(again.history().match(/.*part.*/g)).toEqual(['• First part. Second part. Third part.']);
 });
 
+test('a message sent just before quitting is delivered, and is not kept as a draft too', async () => {
+  const lab = await openLab();
+  const chat = lab.open();
+  await chat.until('ready');
+  chat.submit('parting words');
+  chat.write(KEY.ctrl('d'));
+  await chat.exited;
+  expect(chat.history()).toContain('codexy resume');
+  const next = lab.open();
+  await next.until('ready');
+  expect(next.screen()).not.toContain('parting words');
+});
+
 test('an approval waits for the next window', async () => {
   const lab = await openLab({ go: [askToRun('echo allowed'), 'finished'] });
   const first = lab.open(['go']);

@@ -44,6 +44,20 @@ test('a width change redraws each line once, also while a table streams', async 
   expect(chat.history().match(/Before it|Ask Codex/g)).toEqual(['Before it', 'Ask Codex']);
 });
 
+test('a window that gets shorter than the live region repeats no row', async () => {
+  const rest = gate();
+  const cells = numbered('cell', 18);
+  const lab = await openLab({
+    table: sayInParts(`| key |\n|---|\n${cells.map((cell) => `| ${cell} |\n`).join('')}`, rest.opened, '\nThe end.'),
+  });
+  const chat = lab.open(['table']);
+  await chat.until('cell 17');
+  chat.resize(100, 12);
+  rest.open();
+  await chat.until(/The end[^]*ready/);
+  expect(chat.history().match(/cell \d+/g)).toEqual(cells);
+});
+
 test('escapes and marker characters from the model or a tool are harmless', async () => {
   const nasty = 'a\x1b[2Jb\x1b[10Ac\x1b]0;owned\x07d\x1b]1337;File=inline=1:AAAA\x07e\u{100000}\u{10eeee}f';
   const lab = await openLab({

@@ -110,6 +110,30 @@ test('keys typed while a prompt arrives go to the draft', async () => {
   expect(existsSync(join(lab.project, 'no.txt'))).toBe(false);
 });
 
+test('a word that begins as a prompt appears does not answer it', async () => {
+  const lab = await openLab({ work: [askToRun('touch made', { prefix_rule: ['touch'] }), 'finished'] });
+  const chat = lab.open(['work']);
+  await chat.until('Run this command?');
+  chat.write('please stop');
+  await chat.until('› please stop');
+  await chat.until('Run this command?');
+  expect(existsSync(join(lab.project, 'made'))).toBe(false);
+});
+
+test('quitting right after Esc still ends the command', async () => {
+  const lab = await openLab(
+    { work: [runCommand('echo $$ > sleeper; exec sleep 600')] },
+    { sandbox_mode: 'danger-full-access' },
+  );
+  const chat = lab.open(['work']);
+  const sleeper = join(lab.project, 'sleeper');
+  await expect.poll(() => existsSync(sleeper) && readFileSync(sleeper, 'utf8')).toMatch(/\d+\n/);
+  await chat.until('Running echo');
+  chat.write('\x1b[27u', KEY.ctrl('d'));
+  await chat.exited;
+  await expect.poll(() => isAlive(Number(readFileSync(sleeper, 'utf8')))).toBe(false);
+});
+
 test('plans, web searches, MCP calls, retries and failures each get a line', async () => {
   let attempts = 0;
   const lab = await openLab(
