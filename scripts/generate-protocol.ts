@@ -18,6 +18,16 @@ const CALLS: Record<string, string | undefined> = {
   'turn/start': 'v2/TurnStartResponse',
   'turn/steer': 'v2/TurnSteerResponse',
   'turn/interrupt': undefined,
+  'thread/read': 'v2/ThreadReadResponse',
+  'thread/list': 'v2/ThreadListResponse',
+  'thread/loaded/list': 'v2/ThreadLoadedListResponse',
+  'thread/archive': undefined,
+  'thread/unarchive': undefined,
+  'thread/delete': undefined,
+  'thread/unsubscribe': undefined,
+  'thread/name/set': undefined,
+  'thread/section/move': undefined,
+  'thread/fork': 'v2/ThreadForkResponse',
 };
 
 const NOTIFICATIONS = [
@@ -42,6 +52,12 @@ const NOTIFICATIONS = [
   'item/reasoning/summaryPartAdded',
   'item/reasoning/summaryTextDelta',
   'item/commandExecution/outputDelta',
+  'thread/started',
+  'thread/status/changed',
+  'thread/archived',
+  'thread/unarchived',
+  'thread/deleted',
+  'thread/closed',
 ];
 
 const REQUESTS = [
