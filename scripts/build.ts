@@ -1,10 +1,12 @@
 // Bundles src/ into dist/. Each command is a chunk of its own, so a start parses only what it runs.
 
 import { mkdirSync } from 'node:fs';
-import { readdir, rm, writeFile } from 'node:fs/promises';
+import { readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
+
+const KEEP_OLD_MS = 10 * 60_000;
 
 /** Modules that are replaced, with the reason. */
 const REPLACED: Record<string, string> = {
@@ -40,8 +42,14 @@ const { outputFiles } = await build({
 });
 
 mkdirSync('dist', { recursive: true });
-await Promise.all(outputFiles.map((file) => writeFile(file.path, file.contents)));
+// A codexy that is running still loads its chunks, so each file is replaced whole and old ones stay for a while.
+for (const { path, contents } of outputFiles.toSorted((a, b) => b.path.length - a.path.length)) {
+  await writeFile(`${path}.${process.pid}`, contents);
+  await rename(`${path}.${process.pid}`, path);
+}
 const current = new Set(outputFiles.map((file) => file.path));
 for (const name of await readdir('dist')) {
-  if (!current.has(resolve('dist', name))) await rm(resolve('dist', name), { recursive: true });
+  const path = resolve('dist', name);
+  const writtenAt = (await stat(path).catch(() => undefined))?.mtimeMs ?? 0;
+  if (!current.has(path) && writtenAt < Date.now() - KEEP_OLD_MS) await rm(path, { recursive: true, force: true });
 }

@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
 import { closeSync, openSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { CodexyError, messageOf } from '../base/errors.ts';
-import { makePrivateFolder } from '../base/files.ts';
+import { isFolder, makePrivateFolder } from '../base/files.ts';
 import { codexyHome } from '../base/paths.ts';
 import { findExecutable } from './executable.ts';
 import { engineEnv, type Installation } from './installation.ts';
@@ -51,7 +52,8 @@ async function launch(installation: Installation) {
   const log = openLog(installation);
   const child = spawn(path, ['app-server', '--listen', 'unix://'], {
     // Each thread names its own folder, and the server must not hold on to the first window's.
-    cwd: '/',
+    // Nor can it start in `/`: Codex distrusts any sandbox program that lies under its own folder.
+    cwd: isFolder(installation.home) ? installation.home : tmpdir(),
     env: engineEnv(installation),
     detached: true,
     stdio: ['ignore', 'ignore', log?.descriptor ?? 'ignore'],

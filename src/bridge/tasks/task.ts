@@ -1,0 +1,31 @@
+import type { Approval } from '../../thread/model.ts';
+
+/** `held` is a thread that a process other than the shared server has open, so its state cannot be known. */
+export type TaskStatus = 'needs-you' | 'working' | 'ready' | 'failed' | 'held' | 'inactive';
+
+/** A thread as a list shows it. All of its text is outside text. */
+export interface Task {
+  readonly id: string;
+  readonly name: string | null;
+  /** The name, else a subagent's own name, else the start of the first prompt. Empty for a task with no turn. */
+  readonly title: string;
+  readonly cwd: string;
+  readonly updatedAt: number;
+  /** The thread that spawned this subagent. */
+  readonly parentId: string | null;
+  readonly headless: boolean;
+  readonly pinned: boolean;
+  readonly archived: boolean;
+  readonly status: TaskStatus;
+  readonly goal?: { readonly objective: string; readonly status: string };
+  /** What it is doing or asking, in one line, where that is known. */
+  readonly activity?: string;
+  readonly approval?: Approval;
+}
+
+/** What is read only for the tasks in view, since it costs a look at each file. */
+export interface TaskDetails {
+  /** Its rollout is gone from the disk. */
+  readonly missing: boolean;
+  readonly forkOf?: string;
+}
