@@ -25,7 +25,7 @@ const CALLS: Record<string, string | undefined> = {
   'thread/unarchive': undefined,
   'thread/delete': undefined,
   'thread/unsubscribe': undefined,
-  'thread/name/set': undefined,
+  'thread/name/set': 'v2/ThreadSetNameResponse',
   'thread/section/move': undefined,
   'thread/fork': 'v2/ThreadForkResponse',
 };

@@ -19,7 +19,7 @@ export interface Calls {
   "thread/unarchive": { params: ThreadUnarchiveParams; reply: unknown };
   "thread/delete": { params: ThreadDeleteParams; reply: unknown };
   "thread/unsubscribe": { params: ThreadUnsubscribeParams; reply: unknown };
-  "thread/name/set": { params: ThreadSetNameParams; reply: unknown };
+  "thread/name/set": { params: ThreadSetNameParams; reply: ThreadSetNameResponse };
   "thread/section/move": { params: ThreadSectionMoveParams; reply: unknown };
   "thread/fork": { params: ThreadForkParams; reply: ThreadForkResponse };
 }
@@ -209,6 +209,7 @@ export type ThreadSection = { id: string, name: string, appearance: ThreadSectio
 export type ThreadSectionAppearance = { icon: string | null, color: string | null, };
 export type ThreadSectionMoveParams = { threadId: string, sectionId: string | null, beforeThreadId?: string | null, };
 export type ThreadSetNameParams = { threadId: string, name: string, };
+export type ThreadSetNameResponse = Record<string, never>;
 export type ThreadSettings = { disabledPluginIds: Array<string>, cwd: AbsolutePathBuf, environments: Array<ThreadEnvironment> | null, approvalPolicy: AskForApproval, approvalsReviewer: ApprovalsReviewer, sandboxPolicy: SandboxPolicy, activePermissionProfile: ActivePermissionProfile | null, model: string, modelProvider: string, serviceTier: string | null, effort: ReasoningEffort | null, summary: ReasoningSummary | null, collaborationMode: CollaborationMode, multiAgentMode: MultiAgentMode, personality: Personality | null, };
 export type ThreadSettingsUpdatedNotification = { threadId: string, threadSettings: ThreadSettings, };
 export type ThreadSortKey = "created_at" | "updated_at" | "recency_at" | "section_position";
