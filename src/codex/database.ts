@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { isFolder } from '../base/files.ts';
 
-const BUSY_TIMEOUT_MS = 2000;
+/** Codex's databases use a write-ahead log, so a reader waits only for a recovery or a migration. */
+const BUSY_TIMEOUT_MS = 250;
 
 export type Query = <Row>(sql: string, ...values: (string | number)[]) => Row[];
 
@@ -24,4 +25,16 @@ export function readDatabase<Result>(path: string, read: (query: Query) => Resul
   } finally {
     database.close();
   }
+}
+
+/**
+ * A SELECT list that suits whichever version of Codex wrote `table`. Each field takes the first of its expressions
+ * whose columns, the words in lower case outside quotes, all exist.
+ */
+export function selectList(query: Query, table: string, fields: Record<string, readonly string[]>): string {
+  const columns = new Set(query<{ name: string }>('SELECT name FROM pragma_table_info(?)', table).map((c) => c.name));
+  const fits = (sql: string) => (sql.replace(/'[^']*'/g, '').match(/\b[a-z_]+\b/g) ?? []).every((c) => columns.has(c));
+  return Object.entries(fields)
+    .map(([field, choices]) => `${choices.find(fits) ?? choices[0]} AS ${field}`)
+    .join(', ');
 }
