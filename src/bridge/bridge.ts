@@ -2,6 +2,7 @@ import { CodexyError } from '../base/errors.ts';
 import { isFolder } from '../base/files.ts';
 import { type Env, resolvePath } from '../base/paths.ts';
 import { findInstallation, type Installation } from '../codex/installation.ts';
+import type { ThreadSettings } from '../codex/rpc/session.ts';
 import { Conversation } from './conversation.ts';
 import { findThread, isThreadId } from './find-thread.ts';
 
@@ -22,14 +23,20 @@ export class Bridge {
     this.installation = installation;
   }
 
-  startConversation({ cwd = '.', model }: { cwd?: string; model?: string }): Conversation {
-    const folder = resolvePath(cwd, this.installation.env);
+  /** The absolute path of a folder that a person named. */
+  folder(path = '.'): string {
+    const folder = resolvePath(path, this.installation.env);
     if (!isFolder(folder)) throw new CodexyError('no_folder', `${folder} is not a folder.`, 'Check the path.');
-    return new Conversation(this.installation, { cwd: folder, model });
+    return folder;
   }
 
-  resumeConversation(threadId: string): Conversation {
-    return new Conversation(this.installation, { threadId });
+  startConversation({ cwd, model }: ThreadSettings): Conversation {
+    return new Conversation(this.installation, { cwd: this.folder(cwd), model });
+  }
+
+  /** The thread keeps its own settings, except those that are given. */
+  resumeConversation(threadId: string, { cwd, model }: ThreadSettings = {}): Conversation {
+    return new Conversation(this.installation, { threadId, cwd: cwd && this.folder(cwd), model });
   }
 
   /** The id that a reference means. A whole id is taken as it is, which spares a resume the catalog. */

@@ -1,4 +1,5 @@
-import type { CodexyError } from '../../base/errors.ts';
+import { existsSync } from 'node:fs';
+import { CodexyError, messageOf } from '../../base/errors.ts';
 import type { ThreadEvent } from '../../thread/events.ts';
 import type { Decision, FileChange } from '../../thread/model.ts';
 import type { Installation } from '../installation.ts';
@@ -14,7 +15,12 @@ import { decodeRequest } from './server-requests.ts';
 const TURNS_AT_RESUME = 50;
 const TURNS_PER_PAGE = 100;
 
-export type SessionTarget = { readonly threadId: string } | { readonly cwd: string; readonly model?: string };
+export interface ThreadSettings {
+  readonly cwd?: string;
+  readonly model?: string;
+}
+
+export type SessionTarget = ThreadSettings & ({ readonly threadId: string } | { readonly cwd: string });
 
 export interface SessionListener {
   events(events: ThreadEvent[]): void;
@@ -119,11 +125,7 @@ export class Session {
   async #attach(target: SessionTarget): Promise<void> {
     const reply =
       'threadId' in target
-        ? await this.#client.call('thread/resume', {
-            threadId: target.threadId,
-            excludeTurns: true,
-            initialTurnsPage: { limit: TURNS_AT_RESUME, sortDirection: 'desc', itemsView: 'full' },
-          })
+        ? await this.#resume(target)
         : { ...(await this.#client.call('thread/start', target)), initialTurnsPage: null };
     const { thread, cwd, model, reasoningEffort, initialTurnsPage } = reply;
     this.#threadId = thread.id;
@@ -137,6 +139,35 @@ export class Session {
     for (const handle of early) handle();
   }
 
+  async #resume({ threadId, ...settings }: ThreadSettings & { threadId: string }) {
+    const resume = () =>
+      this.#client.call('thread/resume', {
+        ...settings,
+        threadId,
+        excludeTurns: true,
+        initialTurnsPage: { limit: TURNS_AT_RESUME, sortDirection: 'desc', itemsView: 'full' },
+      });
+    // Other settings make the engine shut an idle thread down and rebuild it from its file, so the file comes first.
+    if (Object.values(settings).some(Boolean)) await this.#storeIfEmpty(threadId);
+    try {
+      return await resume();
+    } catch (error) {
+      if (await this.#storeIfEmpty(threadId)) return resume();
+      throw error;
+    }
+  }
+
+  /** A thread with no turn lives only in the server. Reading its turns writes its file, and adds nothing to it. */
+  async #storeIfEmpty(threadId: string): Promise<boolean> {
+    const { thread } = (await this.#client.call('thread/read', { threadId }).catch(() => undefined)) ?? {};
+    const isStored = () => !thread?.path || existsSync(thread.path);
+    if (thread?.status.type !== 'idle' || isStored()) return false;
+    const failure = await this.#client.call('thread/read', { threadId, includeTurns: true }).then(() => '', messageOf);
+    if (isStored()) return true;
+    const problem = `Codex could not write ${thread.path}${failure && ` (${failure})`}.`;
+    throw new CodexyError('not_stored', problem, 'The task is still open. Make that folder writable and try again.');
+  }
+
   #history(page: Wire.TurnsPage, position: 'earlier' | 'latest'): ThreadEvent {
     this.#earlierTurns = page.nextCursor;
     const turns = page.data.map(decodeTurn).reverse();
@@ -145,6 +176,12 @@ export class Session {
   }
 
   #notified(notification: Notification): void {
+    const removal = REMOVALS[notification.method];
+    if (removal && threadOf(notification) === this.#threadId) {
+      this.close();
+      this.#listener.lost(removal(this.#threadId));
+      return;
+    }
     const events = decodeNotification(notification);
     for (const event of events) this.#notePatch(event);
     const isOurs = (threadOf(notification) ?? this.#threadId) === this.#threadId;
@@ -171,5 +208,11 @@ export class Session {
     this.#listener.events([{ type: 'warning', text: handling.warning }]);
   }
 }
+
+const REMOVALS: Partial<Record<Notification['method'], (id: string) => CodexyError>> = {
+  'thread/archived': (id) =>
+    new CodexyError('thread_archived', 'This thread was archived or moved to the bin.', `\`codexy unarchive ${id}\` brings it back.`),
+  'thread/deleted': () => new CodexyError('thread_not_found', 'This thread was deleted.', 'Start a new one.'),
+};
 
 const TURN_IS_OVER = /^no active turn|^expected active turn id/;
