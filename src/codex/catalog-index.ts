@@ -1,0 +1,85 @@
+// Codex's SQLite index of threads. It may be absent, locked or of another version, and then these give nothing.
+import type { CatalogEntry } from './catalog-entry.ts';
+import { PINNED_SECTION, PREVIEW_LENGTH, readSource } from './catalog-entry.ts';
+import { findDatabase, type Query, readDatabase, selectList } from './database.ts';
+
+const start = (column: string) => `SUBSTR(${column}, 1, ${PREVIEW_LENGTH})`;
+
+const COLUMNS = {
+  row: ['ROWID'],
+  id: ['id'],
+  path: ['rollout_path'],
+  name: ['name', 'NULL'],
+  preview: [start('preview'), start('first_user_message'), start('title'), "''"],
+  cwd: ['cwd'],
+  createdAt: ['created_at_ms', 'created_at * 1000'],
+  updatedAt: ['updated_at_ms', 'updated_at * 1000'],
+  archived: ['archived'],
+  pinned: [`thread_section_id IS '${PINNED_SECTION}'`, 'is_pinned', '0'],
+  source: ['source', "'unknown'"],
+  provider: ['model_provider', 'NULL'],
+  model: ['model', 'NULL'],
+  agentName: ['agent_nickname', 'NULL'],
+};
+
+type Row = Omit<CatalogEntry, 'archived' | 'pinned' | 'parentId'> & { row: number; archived: number; pinned: number };
+
+function readIndex<Result>(home: string, read: (query: Query) => Result): Result | undefined {
+  try {
+    const path = findDatabase(home, 'state');
+    return path ? readDatabase(path, read) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function select(query: Query, rest: string, ...values: number[]): Row[] {
+  return query<Row>(`SELECT ${selectList(query, 'threads', COLUMNS)} FROM threads ${rest}`, ...values);
+}
+
+function entryOf(row: Row): CatalogEntry {
+  const { source, parentId, agentName } = readSource(row.source.startsWith('{') ? JSON.parse(row.source) : row.source);
+  return {
+    id: row.id,
+    path: row.path,
+    name: row.name || null,
+    preview: row.preview,
+    cwd: row.cwd,
+    createdAt: row.createdAt,
+    updatedAt: row.updatedAt,
+    archived: row.archived === 1,
+    pinned: row.pinned === 1,
+    parentId,
+    source,
+    provider: row.provider,
+    model: row.model,
+    agentName: agentName ?? row.agentName,
+  };
+}
+
+/** The next `limit` threads in the index's own order, and where to go on from. */
+export function readIndexPage(home: string, after: number, limit: number) {
+  return readIndex(home, (query) => {
+    const rows = select(query, 'WHERE ROWID > ? ORDER BY ROWID LIMIT ?', after, limit);
+    return { entries: rows.map(entryOf), next: rows.length === limit ? rows.at(-1)?.row : undefined };
+  });
+}
+
+/** The newest threads that are not archived, and how many of those the index has. Its cost hardly grows with a home. */
+export function readNewest(home: string, limit: number): { entries: CatalogEntry[]; total: number } | undefined {
+  return readIndex(home, (query) => ({
+    // The plus keeps SQLite on the index that gives the order.
+    entries: select(query, 'WHERE +archived = 0 ORDER BY updatedAt DESC, id DESC LIMIT ?', limit).map(entryOf),
+    total: query<{ total: number }>('SELECT COUNT(*) AS total FROM threads WHERE archived = 0')[0]?.total ?? 0,
+  }));
+}
+
+/** A text that changes when a thread is added, deleted, archived, unarchived, pinned or unpinned. */
+export function readIndexStamp(home: string): string | undefined {
+  return readIndex(home, (query) => {
+    const hasSections = query("SELECT 1 FROM pragma_table_info('threads') WHERE name = 'thread_section_id'").length > 0;
+    const sets = ['archived = 0', 'archived = 1'];
+    if (hasSections) sets.push(`archived = 0 AND thread_section_id = '${PINNED_SECTION}'`);
+    return JSON.stringify(sets.map((set) => query(`SELECT COUNT(*), TOTAL(ROWID) FROM threads WHERE ${set}`)));
+  });
+}
