@@ -7,6 +7,9 @@ import { safeText } from '../terminal/safe-text.ts';
 
 type Field = z.core.JSONSchema.JSONSchema;
 
+/** The summaries of the commands that only hold others. */
+const GROUPS: Record<string, string> = { bin: 'the 30-day recycle bin: list, put, restore, delete' };
+
 /** Adds a command for each operation, with its flags and help taken from the operation's schema. */
 export function addOperationCommands(program: Command): void {
   for (const row of Object.values<Operation>(OPERATIONS)) {
@@ -31,7 +34,8 @@ export function addOperationCommands(program: Command): void {
 
 function commandAt(parent: Command, [word, ...rest]: string[]): Command {
   if (!word) return parent;
-  return commandAt(parent.commands.find((command) => command.name() === word) ?? parent.command(word), rest);
+  const known = parent.commands.find((command) => command.name() === word);
+  return commandAt(known ?? parent.command(word).description(GROUPS[word] ?? ''), rest);
 }
 
 function flagFor(name: string, { type, description = '', default: fallback }: Field): Option {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { CodexyError } from '../base/errors.ts';
 import { isAlive } from '../base/processes.ts';
 import type { Installation } from './installation.ts';
 import { RpcClient, type RpcListener } from './rpc/client.ts';
@@ -18,6 +19,28 @@ export async function connectServer(installation: Installation, listener?: RpcLi
   if (running) return running;
   const { startServer } = await import('./start-server.ts');
   return RpcClient.open(await startServer(installation), listener);
+}
+
+/** Runs `work` on the shared server when one is there, else on a short-lived one. It leaves no server behind. */
+export async function withEngine<Result>(
+  installation: Installation,
+  work: (client: RpcClient) => Promise<Result>,
+  listener?: RpcListener,
+): Promise<Result> {
+  const shared = await joinServer(installation.home, listener);
+  if (shared) return work(shared).finally(() => shared.close());
+  const server = await (await import('./rpc/stdio.ts')).openStdioServer(installation);
+  const client = await RpcClient.open(server, listener).catch(async (cause) => {
+    server.close();
+    const problem = `The Codex server did not start: ${(await server.ended).replace(/\.$/, '') || 'it gave no reason'}.`;
+    throw new CodexyError('engine_failed', problem, 'Correct that and try again.', { cause });
+  });
+  try {
+    return await work(client);
+  } finally {
+    client.close();
+    await server.ended;
+  }
 }
 
 /** Ends the home's shared server, and with it whatever is running there. Says whether there was one. */

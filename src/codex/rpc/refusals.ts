@@ -13,7 +13,13 @@ const KNOWN: { reason: RegExp; code: string; problem: string; remedy: string }[]
     reason: /session (\S+) is archived/,
     code: 'thread_archived',
     problem: 'Thread $1 is archived.',
-    remedy: 'Run `codex unarchive $1` first.',
+    remedy: 'Run `codexy unarchive $1` first, or `codexy bin restore $1` if it is in the bin.',
+  },
+  {
+    reason: /cannot delete thread (\S+): forked history/,
+    code: 'thread_forked',
+    problem: 'A fork still needs the history of thread $1.',
+    remedy: 'Delete the fork first.',
   },
   {
     reason: /(?:no rollout found for thread id|thread not loaded:) (\S+)/,

@@ -1,0 +1,110 @@
+import { statSync } from 'node:fs';
+import { CodexyError } from '../../base/errors.ts';
+import { type CatalogEntry, readCatalog } from '../../codex/catalog.ts';
+import type { Lifecycle } from '../../codex/lifecycle.ts';
+import { isCompressed, locateRollout } from '../../codex/rollouts/files.ts';
+import type { MemberState } from './records.ts';
+
+/** Compression copies a file's time, but not to the last digit. */
+const TIME_SLACK_MS = 1;
+
+/** A task and all of its subagents: the task first, and each parent before its children. */
+export interface Family {
+  readonly id: string;
+  readonly title: string;
+  readonly cwd: string;
+  readonly members: readonly MemberState[];
+}
+
+const titleOf = ({ name, preview }: CatalogEntry) => name ?? preview.trim().split('\n')[0] ?? '';
+
+/** Missing for a thread that is not stored. */
+export function readFamily(home: string, id: string): Family | undefined {
+  const catalog = readCatalog(home);
+  const root = catalog.find((entry) => entry.id === id);
+  if (!root) return undefined;
+  const entries = new Set([root]);
+  for (const parent of entries) for (const entry of catalog) if (entry.parentId === parent.id) entries.add(entry);
+  const members = [...entries].map(({ id, parentId, name, updatedAt, archived, path }) => {
+    return { id, parentId, name, updatedAt, archived, file: readFile(path) };
+  });
+  return { id, title: titleOf(root), cwd: root.cwd, members };
+}
+
+/** Also finds a task with no turn, which only the server knows. */
+export async function findFamily(home: string, engine: Lifecycle, id: string): Promise<Family> {
+  const stored = readFamily(home, id);
+  if (stored) return stored;
+  const { name, cwd } = await engine.describe(id);
+  const members = [{ id, parentId: null, name, updatedAt: 0, archived: false, file: null }];
+  return { id, title: name ?? '', cwd, members };
+}
+
+export function readFile(recordedPath: string): MemberState['file'] {
+  const path = locateRollout(recordedPath);
+  const stats = path && statSync(path, { throwIfNoEntry: false });
+  return stats ? { path, bytes: stats.size, modifiedAt: stats.mtimeMs } : null;
+}
+
+/** The engine cannot archive a thread whose rollout is gone, so such a thread is as far away as it can be put. */
+export const isPutAway = ({ archived, file }: MemberState) => archived || file === null;
+
+/**
+ * The file's time is the witness, since an unarchive sets it and an archive keeps it. The index's times are not:
+ * a search of the archive moves them.
+ */
+function isUnchanged(before: MemberState, now: MemberState): boolean {
+  if (!isPutAway(now) || before.name !== now.name) return false;
+  if (!before.file || !now.file) return before.file === now.file;
+  const sameTime = Math.abs(now.file.modifiedAt - before.file.modifiedAt) <= TIME_SLACK_MS;
+  if (now.file.path === before.file.path) return sameTime && now.file.bytes === before.file.bytes;
+  const wasCompressed = isCompressed(now.file.path) && now.file.path === `${before.file.path}.zst`;
+  return wasCompressed && (sameTime || now.updatedAt === before.updatedAt);
+}
+
+export function isUntouched(before: readonly MemberState[], now: readonly MemberState[] = []): boolean {
+  return (
+    before.length === now.length &&
+    before.every((member) => now.some((each) => each.id === member.id && isUnchanged(member, each)))
+  );
+}
+
+export async function refuseIfRunning(engine: Lifecycle, { title, id, members }: Family): Promise<void> {
+  const loaded = await engine.loaded();
+  const running: string[] = [];
+  const labelOf = (member: MemberState) => JSON.stringify((member.id === id ? title : member.name) || member.id);
+  for (const member of members.filter((member) => loaded.includes(member.id))) {
+    if ((await engine.describe(member.id)).running) running.push(labelOf(member));
+  }
+  if (running.length === 0) return;
+  const children = members.slice(1).map(labelOf);
+  const along = children.length > 0 ? ` Its subagents go with it: ${children.join(', ')}.` : '';
+  throw new CodexyError(
+    'would_stop',
+    `This would stop the work of ${running.join(', ')}.${along}`,
+    'Confirm with --yes.',
+  );
+}
+
+/**
+ * Archives or unarchives until each member is as wanted, and gives the family as it then is. Every call cascades,
+ * so a parent is settled before its children. `wanted` gives nothing for a member that may be either.
+ */
+export async function settle(
+  home: string,
+  engine: Lifecycle,
+  family: Family,
+  wanted: (id: string) => boolean | undefined,
+): Promise<Family> {
+  let current = family;
+  for (const { id } of family.members) {
+    const member = current.members.find((each) => each.id === id);
+    const archived = wanted(id);
+    if (!member || archived === undefined || member.archived === archived) continue;
+    // A loaded task with no turn gets its file from the archive call.
+    if (!member.file && !(await engine.loaded()).includes(id)) continue;
+    await (archived ? engine.archive(id) : engine.unarchive(id));
+    current = readFamily(home, family.id) ?? current;
+  }
+  return current;
+}

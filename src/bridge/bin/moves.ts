@@ -1,0 +1,127 @@
+import { CodexyError } from '../../base/errors.ts';
+import type { Lifecycle } from '../../codex/lifecycle.ts';
+import { findFamily, isPutAway, isUntouched, readFamily, refuseIfRunning, settle } from './family.ts';
+import { type BinRecord, isReadable, KEEP_MS, type Member, type MemberState, type Records } from './records.ts';
+
+/** What a change of the bin works with. Whoever has one holds the bin's lock. */
+export interface BinAccess {
+  readonly home: string;
+  readonly records: Records;
+  now(): number;
+  withEngine<Result>(work: (engine: Lifecycle) => Promise<Result>): Promise<Result>;
+}
+
+export interface StopOptions {
+  /** Go ahead although a member is working or waiting for an answer. */
+  readonly stopRunning?: boolean;
+}
+
+export const withStates = (members: readonly Member[], states: readonly MemberState[]): Member[] =>
+  states.map((state) => ({ ...state, wasArchived: members.find(({ id }) => id === state.id)?.wasArchived ?? false }));
+
+export async function put(bin: BinAccess, id: string, { stopRunning }: StopOptions): Promise<BinRecord> {
+  const { home, records } = bin;
+  const earlier = recordOf(bin, id);
+  if (earlier?.phase === 'binned' && isUntouched(earlier.members, readFamily(home, id)?.members)) return earlier;
+  return bin.withEngine(async (engine) => {
+    const family = await findFamily(home, engine, id);
+    if (!stopRunning) await refuseIfRunning(engine, family);
+    // After a crash, the first attempt's record is the only one that knows what was archived before.
+    const ours = earlier?.phase === 'binning' ? earlier.members.filter((member) => !member.wasArchived) : [];
+    const members = family.members.map((member) => {
+      return { ...member, wasArchived: member.archived && !ours.some(({ id }) => id === member.id) };
+    });
+    const binnedAt = Math.floor(bin.now());
+    const times = { binnedAt, expiresAt: binnedAt + KEEP_MS };
+    const record = records.write({ ...family, ...times, members, phase: 'binning', blocked: null });
+    const archived = await settle(home, engine, family, () => true).catch((error) => {
+      if (!readFamily(home, id)?.members[0]?.archived) records.remove(id);
+      throw error;
+    });
+    return records.write({ ...record, phase: 'binned', members: withStates(members, archived.members) });
+  });
+}
+
+export async function restore(bin: BinAccess, id: string): Promise<void> {
+  const record = recordOf(bin, id);
+  if (!bin.records.get(id)) throw notInBin(bin, id);
+  if (record) bin.records.write({ ...record, phase: 'restoring', blocked: null });
+  const wasArchived = record?.members.filter((member) => member.wasArchived).map((member) => member.id) ?? [];
+  await bin.withEngine((engine) => bringBack(bin, engine, id, wasArchived));
+  bin.records.remove(id);
+}
+
+/** Unarchives a family, but for `keepArchived` and the subagents that are in the bin in their own right. */
+export async function bringBack(bin: BinAccess, engine: Lifecycle, id: string, keepArchived: readonly string[]) {
+  const { home, records } = bin;
+  const family = readFamily(home, id);
+  if (!family) return;
+  const nested = family.members
+    .slice(1)
+    .flatMap((member) => records.get(member.id) ?? [])
+    .filter(isReadable)
+    .filter((record) => record.phase === 'binned' && isUntouched(record.members, readFamily(home, record.id)?.members));
+  const kept = [...keepArchived, ...nested.flatMap(({ members }) => members.map((member) => member.id))];
+  // When a restore is finished after a crash, a subagent may be in use again, and an archive would stop it.
+  const loaded = await engine.loaded();
+  await settle(home, engine, family, (member) => kept.includes(member) && !loaded.includes(member));
+  // The cascade has touched their files, which must not count as someone else's change.
+  for (const record of nested) {
+    const states = readFamily(home, record.id)?.members;
+    if (states?.every(isPutAway)) records.write({ ...record, members: withStates(record.members, states) });
+  }
+}
+
+/** Deletes a binned family if it is just as it was binned. If not, it cancels the expiry. Says whether it deleted. */
+export function deleteIfUntouched(bin: BinAccess, record: BinRecord): Promise<boolean> {
+  const { home, records } = bin;
+  const isMember = (id: string) => record.members.some((member) => member.id === id);
+  return bin.withEngine(async (engine) => {
+    const isSafe =
+      (await engine.descendants(record.id)).every(isMember) &&
+      !(await engine.loaded()).some(isMember) &&
+      isUntouched(record.members, readFamily(home, record.id)?.members);
+    if (isSafe) await engine.delete(record.id);
+    records.remove(record.id);
+    if (!isSafe) return false;
+    for (const other of records.all().filter(isReadable)) {
+      const members = other.members.filter(({ id }) => !isMember(id));
+      if (isMember(other.id)) records.remove(other.id);
+      else if (members.length < other.members.length) records.write({ ...other, members });
+    }
+    return true;
+  });
+}
+
+export async function deleteForGood(bin: BinAccess, id: string): Promise<void> {
+  const record = bin.records.get(id);
+  if (!record || record.phase === 'restoring') throw notInBin(bin, id);
+  if (!isReadable(record) || record.phase === 'binning') {
+    const problem = `The bin has no complete record of thread ${id}, so nothing was deleted.`;
+    throw new CodexyError('bin_record_unusable', problem, `Run \`codexy bin put ${id}\` to write a new one.`);
+  }
+  if (await deleteIfUntouched(bin, record)) return;
+  const problem = `Thread ${id} has changed since it was binned, so it has left the bin and nothing was deleted.`;
+  throw new CodexyError('bin_changed', problem, 'Look at it, then bin it again.');
+}
+
+/** A damaged record counts as none, and may be replaced. A newer one must be left alone. */
+export function recordOf({ records }: BinAccess, id: string): BinRecord | undefined {
+  const record = records.get(id);
+  if (record?.phase === 'newer') {
+    throw new CodexyError('bin_record_newer', `A newer codexy put thread ${id} in the bin.`, 'Update codexy.');
+  }
+  return record && isReadable(record) ? record : undefined;
+}
+
+function notInBin({ records }: BinAccess, id: string): CodexyError {
+  const owner = records.all().find((record) => isReadable(record) && record.members.some((each) => each.id === id));
+  if (owner && owner.id !== id) {
+    return new CodexyError(
+      'not_in_bin',
+      `Thread ${id} is in the bin only as a subagent.`,
+      `Name its task, ${owner.id}.`,
+    );
+  }
+  return new CodexyError('not_in_bin', `Thread ${id} is not in the bin.`, 'Run `codexy bin list` to see what is.');
+}

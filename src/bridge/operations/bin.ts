@@ -1,0 +1,133 @@
+import * as z from 'zod';
+import { CodexyError } from '../../base/errors.ts';
+import { archiveThread, unarchiveThread } from '../bin/archive.ts';
+import { type BinEntry, RecycleBin } from '../bin/recycle-bin.ts';
+import type { Bridge } from '../bridge.ts';
+import { findThread } from '../find-thread.ts';
+import { operation } from './operation.ts';
+
+const DAY_MS = 86_400_000;
+
+const thread = z.string().describe('an id, a name or a unique id prefix');
+const stopRunning = z.boolean().default(false).describe('also when that stops running work');
+const done = z.object({ id: z.string() });
+const entry = z.object({
+  id: z.string(),
+  name: z.string().nullable(),
+  title: z.string(),
+  binnedAt: z.string().nullable(),
+  expiresAt: z.string().nullable(),
+  members: z.array(z.string()),
+  blocked: z.string().nullable(),
+});
+
+function present({ id, name, title, binnedAt, expiresAt, members, blocked, unreadable }: BinEntry) {
+  const time = (at: number) => (unreadable ? null : new Date(at).toISOString());
+  return { id, name, title, binnedAt: time(binnedAt), expiresAt: time(expiresAt), members, blocked };
+}
+
+const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
+
+function describe({ id, title, expiresAt, members, blocked }: z.output<typeof entry>): string {
+  const days = expiresAt && Math.max(0, Math.ceil((Date.parse(expiresAt) - Date.now()) / DAY_MS));
+  const left = typeof days === 'number' && `${count(days, 'day')} left`;
+  const subagents = members.length > 1 && `(${count(members.length - 1, 'subagent')})`;
+  return [id, left, title !== id && title, subagents].filter(Boolean).join('  ') + (blocked ? `\n  ${blocked}` : '');
+}
+
+/** A name is looked up in the bin first, where a task outside it with the same name does not make it ambiguous. */
+async function binnedIdOf(bridge: Bridge, bin: RecycleBin, reference: string): Promise<string> {
+  try {
+    return findThread(bin.entries(), reference).id;
+  } catch {
+    return bridge.threadIdOf(reference);
+  }
+}
+
+export const binList = operation({
+  command: 'bin list',
+  summary: 'list the recycle bin, and delete what has been there for 30 days',
+  effect: 'destroy',
+  input: z.strictObject({}),
+  output: z.object({ entries: z.array(entry) }),
+  run: async ({ installation }) => ({ entries: (await new RecycleBin(installation).refresh()).map(present) }),
+  text: ({ entries }) => entries.map(describe).join('\n') || 'The bin is empty.',
+});
+
+export const binPut = operation({
+  command: 'bin put',
+  summary: 'move a task and its subagents to the bin for 30 days',
+  effect: 'write',
+  input: z.strictObject({ thread, yes: stopRunning }),
+  positionals: ['thread'],
+  output: entry,
+  run: async (bridge, { thread, yes }) =>
+    present(await new RecycleBin(bridge.installation).put(await bridge.threadIdOf(thread), { stopRunning: yes })),
+  text: (entry) => `In the bin: ${describe(entry)}\nUndo with \`codexy bin restore ${entry.id}\`.`,
+});
+
+export const binRestore = operation({
+  command: 'bin restore',
+  summary: 'bring a task back from the bin',
+  effect: 'write',
+  input: z.strictObject({ thread }),
+  positionals: ['thread'],
+  output: done,
+  async run(bridge, { thread }) {
+    const bin = new RecycleBin(bridge.installation);
+    const id = await binnedIdOf(bridge, bin, thread);
+    await bin.restore(id);
+    return { id };
+  },
+  text: ({ id }) => `Restored ${id}.`,
+});
+
+export const binDelete = operation({
+  command: 'bin delete',
+  summary: 'delete a task in the bin, and its subagents, for good',
+  effect: 'destroy',
+  input: z.strictObject({ thread, yes: z.boolean().default(false).describe('confirm; this cannot be undone') }),
+  positionals: ['thread'],
+  output: done,
+  async run(bridge, { thread, yes }) {
+    const bin = new RecycleBin(bridge.installation);
+    const id = await binnedIdOf(bridge, bin, thread);
+    if (!yes) {
+      const problem = `Deleting thread ${id} and its subagents cannot be undone.`;
+      throw new CodexyError('not_confirmed', problem, 'Confirm with --yes.');
+    }
+    await bin.delete(id);
+    return { id };
+  },
+  text: ({ id }) => `Deleted ${id}.`,
+});
+
+export const archive = operation({
+  command: 'archive',
+  summary: 'archive a task and its subagents, with no expiry',
+  effect: 'write',
+  input: z.strictObject({ thread, yes: stopRunning }),
+  positionals: ['thread'],
+  output: done,
+  async run(bridge, { thread, yes }) {
+    const id = await bridge.threadIdOf(thread);
+    await archiveThread(bridge.installation, id, { stopRunning: yes });
+    return { id };
+  },
+  text: ({ id }) => `Archived ${id}. Undo with \`codexy unarchive ${id}\`.`,
+});
+
+export const unarchive = operation({
+  command: 'unarchive',
+  summary: 'bring a task and its subagents back from the archive',
+  effect: 'write',
+  input: z.strictObject({ thread }),
+  positionals: ['thread'],
+  output: done,
+  async run(bridge, { thread }) {
+    const id = await bridge.threadIdOf(thread);
+    await unarchiveThread(bridge.installation, id);
+    return { id };
+  },
+  text: ({ id }) => `Unarchived ${id}.`,
+});
