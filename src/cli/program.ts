@@ -22,16 +22,21 @@ function buildProgram(): Command {
 
   program
     .argument('[prompt]', 'open the chat and send this')
-    .option('-m, --model <name>', 'the model for a new thread')
-    .option('-C, --cd <folder>', 'the folder for a new thread')
-    .action(async (prompt) => (await import('./chat.ts')).chat(prompt, program.opts()));
+    .option('-m, --model <name>', 'the model to use')
+    .option('-C, --cd <folder>', 'the folder to work in')
+    .action(async (prompt) => (await import('./pages.ts')).chat(prompt, program.opts()));
 
   program
     .command('resume')
     .description('open the chat on an existing thread')
     .argument('<thread>', 'an id, a name or a unique id prefix')
     .argument('[prompt]')
-    .action(async (thread, prompt) => (await import('./chat.ts')).resume(thread, prompt, program.opts()));
+    .action(async (thread, prompt) => (await import('./pages.ts')).resume(thread, prompt, program.opts()));
+
+  program
+    .command('agents')
+    .description('open the task manager, with its recycle bin')
+    .action(async () => (await import('./pages.ts')).agents(program.opts()));
 
   program
     .command('demo')

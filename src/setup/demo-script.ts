@@ -1,3 +1,4 @@
+import { DEMO_TASKS } from './demo-tasks.ts';
 import type { ModelReply, Script } from './scripted-model.ts';
 
 const PACE = { chunk: 8, gapMs: 12 };
@@ -60,7 +61,7 @@ const STEPS: ((reply: ModelReply, last: string) => Promise<void>)[] = [
 ];
 
 export const demoScript: Script = async ({ prompt, toolOutputs }, reply) => {
-  const step = prompt === DEMO_PROMPT ? STEPS[toolOutputs.length] : undefined;
+  const step = (prompt === DEMO_PROMPT ? STEPS : DEMO_TASKS[prompt]?.steps)?.[toolOutputs.length];
   await (step
     ? step(reply, toolOutputs.at(-1) ?? '')
     : reply.say(`The scripted model repeats you:\n\n${prompt}`, PACE));

@@ -2,13 +2,16 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { makePrivateFolder } from '../base/files.ts';
 import { codexyHome, type Env } from '../base/paths.ts';
+import { Bridge } from '../bridge/bridge.ts';
 import { stopServer } from '../codex/server.ts';
 import { DEMO_FILES, demoScript } from './demo-script.ts';
+import { startDemoTasks } from './demo-tasks.ts';
 import { makeScriptedHome } from './scripted-home.ts';
 import { startScriptedModel } from './scripted-model.ts';
 
 export interface Demo {
-  readonly env: Env;
+  readonly bridge: Bridge;
+  /** The folder of the first chat. */
   readonly project: string;
   close(): Promise<void>;
 }
@@ -21,10 +24,16 @@ export async function openDemo(userEnv: Env): Promise<Demo> {
   const model = await startScriptedModel(demoScript);
   const { home, project, env } = makeScriptedHome(root, model.url);
   for (const [name, text] of Object.entries(DEMO_FILES)) writeFileSync(join(project, name), text);
+  const bridge = await Bridge.open({ env: { ...userEnv, ...env } });
+  const closing = new AbortController();
+  // An engine that fails these fails the chat too, which says why.
+  const tasksStarted = startDemoTasks(bridge, root, closing.signal).catch(() => {});
   return {
-    env: { ...userEnv, ...env },
+    bridge,
     project,
     async close() {
+      closing.abort();
+      await tasksStarted;
       model.close();
       await stopServer(home);
       rmSync(root, { recursive: true, force: true, maxRetries: 10 });

@@ -211,7 +211,11 @@ export class Session {
 
 const REMOVALS: Partial<Record<Notification['method'], (id: string) => CodexyError>> = {
   'thread/archived': (id) =>
-    new CodexyError('thread_archived', 'This thread was archived or moved to the bin.', `\`codexy unarchive ${id}\` brings it back.`),
+    new CodexyError(
+      'thread_archived',
+      'This thread was archived or moved to the bin.',
+      `\`codexy unarchive ${id}\` brings it back.`,
+    ),
   'thread/deleted': () => new CodexyError('thread_not_found', 'This thread was deleted.', 'Start a new one.'),
 };
 

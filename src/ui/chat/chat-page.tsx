@@ -26,7 +26,12 @@ export function ChatPage({ chat, size, env }: { chat: Chat; size: Readable<Windo
       {approval ? (
         <ApprovalPrompt approval={approval} bySubagent={approval.threadId !== threadId} width={columns} />
       ) : (
-        <FieldView field={chat.composer} placeholder="Ask Codex anything · /help" width={columns} maxRows={maxRows} />
+        <FieldView
+          field={chat.composer}
+          placeholder="Ask Codex anything · ← agents · /help"
+          width={columns}
+          maxRows={maxRows}
+        />
       )}
       <Footer chat={chat} env={env} width={columns} />
     </Box>

@@ -59,6 +59,7 @@ export class Chat {
     else if (action === 'interrupt') this.#attempt(this.conversation.interrupt());
     else if (action === 'cancel') this.#cancel(wasAskedToQuit);
     else if (action === 'quit' && !this.composer.text) this.#controls.quit();
+    else if (action === 'agents' && !this.composer.text) this.#attempt(this.#controls.showAgents());
     else if (this.composer.handle(input)) this.approvals.typed();
   }
 

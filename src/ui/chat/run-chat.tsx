@@ -2,7 +2,6 @@ import { aborted } from 'node:util';
 import type { Env } from '../../base/paths.ts';
 import type { Conversation } from '../../bridge/conversation.ts';
 import type { Tty } from '../../terminal/tty.ts';
-import type { Thread } from '../../thread/model.ts';
 import { PROMPT_WIDTH } from '../field/field-view.tsx';
 import { renderFrames } from '../ink-frames.ts';
 import type { LiveDrawings } from '../live-drawings.ts';
@@ -20,6 +19,9 @@ import { showPath, type View } from './transcript/view.ts';
 /** Narrower than this, rows are laid out at this width and the terminal cuts them. */
 const MIN_WIDTH = 20;
 
+/** Where the user goes from a page. */
+export type Destination = { readonly open: string } | 'new' | 'back' | 'quit';
+
 export interface ChatOptions {
   readonly tty: Tty;
   readonly drawings: LiveDrawings;
@@ -29,10 +31,13 @@ export interface ChatOptions {
   heading(width: number): string[];
   /** Sent as soon as the engine is ready. */
   readonly prompt?: string;
+  /** Runs the agents page. */
+  agents(): Promise<Destination>;
 }
 
-/** Runs the chat until the user quits, and gives the thread as it is then. */
-export async function runChat({ tty, drawings, env, conversation, heading, prompt }: ChatOptions): Promise<Thread> {
+/** Runs the chat until the user leaves it for good. It stays open behind a page that they may come back from. */
+export async function runChat(options: ChatOptions): Promise<Destination> {
+  const { tty, drawings, env, conversation, heading, prompt } = options;
   const thread = () => conversation.state.get().thread;
   const view = (): View => ({
     width: Math.max(MIN_WIDTH, tty.size.get().columns),
@@ -57,12 +62,29 @@ export async function runChat({ tty, drawings, env, conversation, heading, promp
     },
   });
 
-  let quit = () => {};
-  const quitting = new Promise<void>((resolve) => {
-    quit = resolve;
+  let leave: (destination: Destination) => void;
+  const leaving = new Promise<Destination>((resolve) => {
+    leave = resolve;
   });
+  const takeKeys = () => tty.listen((input) => chat.handle(input));
+  let away: Promise<Destination> | undefined;
   const controls: ChatControls = {
-    quit,
+    quit: () => leave('quit'),
+    async showAgents() {
+      tty.listen(undefined);
+      draft.save();
+      scrollback.pause();
+      away = options.agents();
+      const destination = await away.finally(() => {
+        away = undefined;
+        scrollback.resume();
+        takeKeys();
+      });
+      const isHere = typeof destination === 'object' && destination.open === thread().id;
+      if (destination !== 'back' && !(isHere && conversation.state.get().link !== 'offline')) leave(destination);
+      // A reply that was begun on that page goes on here.
+      else if (!chat.unsentText && draft.save()) chat.composer.set(draft.recover());
+    },
     print(draw) {
       transcript.add(still(draw));
       scrollback.invalidate();
@@ -96,9 +118,9 @@ export async function runChat({ tty, drawings, env, conversation, heading, promp
     scrollback.showFrame(rows),
   );
   if (prompt) chat.send(prompt);
-  tty.listen((input) => chat.handle(input));
+  takeKeys();
 
-  await Promise.race([quitting, aborted(tty.ending, chat)]);
+  const destination = await Promise.race([leaving, aborted(tty.ending, chat).then(() => away ?? 'quit')]);
 
   tty.listen(undefined);
   await conversation.finishPending();
@@ -107,5 +129,5 @@ export async function runChat({ tty, drawings, env, conversation, heading, promp
   process.off('exit', draft.save);
   const unsaved = draft.save() ? '' : `\nYour draft could not be saved, so here it is:\n${chat.unsentText}`;
   scrollback.close(unsaved ? proseRows(unsaved, view().width) : []);
-  return thread();
+  return destination;
 }

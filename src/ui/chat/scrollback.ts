@@ -1,4 +1,4 @@
-import type { Tty } from '../../terminal/tty.ts';
+import type { Tty, WindowSize } from '../../terminal/tty.ts';
 import type { Transcript } from './transcript/transcript.ts';
 import type { View } from './transcript/view.ts';
 
@@ -38,6 +38,8 @@ export class Scrollback {
   #deadline: NodeJS.Timeout | undefined;
   #resizing: NodeJS.Timeout | undefined;
   #closed = false;
+  /** The window's size when another page took the terminal. */
+  #pausedAt: WindowSize | undefined;
 
   constructor(tty: Tty, source: ScrollbackSource) {
     this.#tty = tty;
@@ -63,6 +65,20 @@ export class Scrollback {
     this.#pump();
   }
 
+  /** Takes the live region away and paints nothing, while another page has the terminal. */
+  pause(): void {
+    if (this.#resizing) this.#restart();
+    this.#tty.screen.erase();
+    this.#pausedAt = this.#tty.size.get();
+  }
+
+  resume(): void {
+    const hasNewWidth = this.#pausedAt && this.#pausedAt.columns !== this.#tty.size.get().columns;
+    this.#pausedAt = undefined;
+    if (hasNewWidth) this.#restart();
+    this.#pump();
+  }
+
   /** Leaves all that is known in the scrollback, followed by `lastRows`, and takes the live region away. */
   close(lastRows: string[]): void {
     for (const timer of [this.#next, this.#deadline, this.#resizing]) clearTimeout(timer);
@@ -76,10 +92,14 @@ export class Scrollback {
     this.#tty.screen.paint([...this.#liveRows(), ...lastRows], []);
   }
 
+  get #canPaint(): boolean {
+    return !this.#resizing && !this.#closed && !this.#pausedAt;
+  }
+
   #pump(force = false): void {
     clearTimeout(this.#next);
     this.#next = undefined;
-    if (this.#resizing || this.#closed) return;
+    if (!this.#canPaint) return;
     this.#pumpedAt = performance.now();
     this.#source.update();
     const { transcript } = this.#source;
@@ -116,7 +136,7 @@ export class Scrollback {
   }
 
   #paint(settled: string[]): void {
-    if (this.#resizing || this.#closed) return;
+    if (!this.#canPaint) return;
     // A region as tall as the window would push its own top into the scrollback, where it cannot be rewritten.
     const room = Math.max(1, this.#tty.size.get().rows - 1);
     const live = [...this.#tail, ...this.#frame].slice(-room);
@@ -125,6 +145,7 @@ export class Scrollback {
   }
 
   #resized(): void {
+    if (this.#pausedAt) return;
     const { columns, rows } = this.#tty.size.get();
     if (columns === this.#columns && this.#paintedRows <= rows && !this.#resizing) {
       this.#tty.screen.erase();
@@ -140,6 +161,7 @@ export class Scrollback {
   }
 
   #restart(): void {
+    clearTimeout(this.#resizing);
     this.#resizing = undefined;
     this.#columns = this.#tty.size.get().columns;
     this.#tty.screen.wipe({ scrollback: true });
