@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { CodexyError } from '../../base/errors.ts';
-import { type CatalogEntry, readCatalog } from '../../codex/catalog.ts';
+import { type CatalogEntry, loadCatalog } from '../../codex/catalog.ts';
 import type { Lifecycle } from '../../codex/lifecycle.ts';
 import { isCompressed, locateRollout } from '../../codex/rollouts/files.ts';
 import type { MemberState } from './records.ts';
@@ -19,8 +19,8 @@ export interface Family {
 const titleOf = ({ name, preview }: CatalogEntry) => name ?? preview.trim().split('\n')[0] ?? '';
 
 /** Missing for a thread that is not stored. */
-export function readFamily(home: string, id: string): Family | undefined {
-  const catalog = readCatalog(home);
+export async function readFamily(home: string, id: string): Promise<Family | undefined> {
+  const catalog = await loadCatalog(home);
   const root = catalog.find((entry) => entry.id === id);
   if (!root) return undefined;
   const entries = new Set([root]);
@@ -33,12 +33,14 @@ export function readFamily(home: string, id: string): Family | undefined {
 
 /** Also finds a task with no turn, which only the server knows. */
 export async function findFamily(home: string, engine: Lifecycle, id: string): Promise<Family> {
-  const stored = readFamily(home, id);
+  const stored = await readFamily(home, id);
   if (stored) return stored;
   const { name, cwd } = await engine.describe(id);
   const members = [{ id, parentId: null, name, updatedAt: 0, archived: false, file: null }];
   return { id, title: name ?? '', cwd, members };
 }
+
+export const readMembers = async (home: string, id: string) => (await readFamily(home, id))?.members;
 
 export function readFile(recordedPath: string): MemberState['file'] {
   const path = locateRollout(recordedPath);
@@ -104,7 +106,7 @@ export async function settle(
     // A loaded task with no turn gets its file from the archive call.
     if (!member.file && !(await engine.loaded()).includes(id)) continue;
     await (archived ? engine.archive(id) : engine.unarchive(id));
-    current = readFamily(home, family.id) ?? current;
+    current = (await readFamily(home, family.id)) ?? current;
   }
   return current;
 }

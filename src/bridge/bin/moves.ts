@@ -1,6 +1,6 @@
 import { CodexyError } from '../../base/errors.ts';
 import type { Lifecycle } from '../../codex/lifecycle.ts';
-import { findFamily, isPutAway, isUntouched, readFamily, refuseIfRunning, settle } from './family.ts';
+import { findFamily, isPutAway, isUntouched, readFamily, readMembers, refuseIfRunning, settle } from './family.ts';
 import { type BinRecord, isReadable, KEEP_MS, type Member, type MemberState, type Records } from './records.ts';
 
 /** What a change of the bin works with. Whoever has one holds the bin's lock. */
@@ -22,7 +22,7 @@ export const withStates = (members: readonly Member[], states: readonly MemberSt
 export async function put(bin: BinAccess, id: string, { stopRunning }: StopOptions): Promise<BinRecord> {
   const { home, records } = bin;
   const earlier = recordOf(bin, id);
-  if (earlier?.phase === 'binned' && isUntouched(earlier.members, readFamily(home, id)?.members)) return earlier;
+  if (earlier?.phase === 'binned' && isUntouched(earlier.members, await readMembers(home, id))) return earlier;
   return bin.withEngine(async (engine) => {
     const family = await findFamily(home, engine, id);
     if (!stopRunning) await refuseIfRunning(engine, family);
@@ -32,10 +32,11 @@ export async function put(bin: BinAccess, id: string, { stopRunning }: StopOptio
       return { ...member, wasArchived: member.archived && !ours.some(({ id }) => id === member.id) };
     });
     const binnedAt = Math.floor(bin.now());
-    const times = { binnedAt, expiresAt: binnedAt + KEEP_MS };
+    const lastWriteAt = Math.max(0, ...members.map(({ file }) => file?.modifiedAt ?? 0));
+    const times = { binnedAt, expiresAt: binnedAt + KEEP_MS, lastWriteAt };
     const record = records.write({ ...family, ...times, members, phase: 'binning', blocked: null });
-    const archived = await settle(home, engine, family, () => true).catch((error) => {
-      if (!readFamily(home, id)?.members[0]?.archived) records.remove(id);
+    const archived = await settle(home, engine, family, () => true).catch(async (error) => {
+      if (!(await readMembers(home, id))?.[0]?.archived) records.remove(id);
       throw error;
     });
     return records.write({ ...record, phase: 'binned', members: withStates(members, archived.members) });
@@ -54,20 +55,20 @@ export async function restore(bin: BinAccess, id: string): Promise<void> {
 /** Unarchives a family, but for `keepArchived` and the subagents that are in the bin in their own right. */
 export async function bringBack(bin: BinAccess, engine: Lifecycle, id: string, keepArchived: readonly string[]) {
   const { home, records } = bin;
-  const family = readFamily(home, id);
+  const family = await readFamily(home, id);
   if (!family) return;
-  const nested = family.members
-    .slice(1)
-    .flatMap((member) => records.get(member.id) ?? [])
-    .filter(isReadable)
-    .filter((record) => record.phase === 'binned' && isUntouched(record.members, readFamily(home, record.id)?.members));
+  const nested: BinRecord[] = [];
+  for (const record of family.members.slice(1).map((member) => records.get(member.id))) {
+    if (record?.phase === 'binned' && isUntouched(record.members, await readMembers(home, record.id)))
+      nested.push(record);
+  }
   const kept = [...keepArchived, ...nested.flatMap(({ members }) => members.map((member) => member.id))];
   // When a restore is finished after a crash, a subagent may be in use again, and an archive would stop it.
   const loaded = await engine.loaded();
   await settle(home, engine, family, (member) => kept.includes(member) && !loaded.includes(member));
   // The cascade has touched their files, which must not count as someone else's change.
   for (const record of nested) {
-    const states = readFamily(home, record.id)?.members;
+    const states = await readMembers(home, record.id);
     if (states?.every(isPutAway)) records.write({ ...record, members: withStates(record.members, states) });
   }
 }
@@ -80,7 +81,7 @@ export function deleteIfUntouched(bin: BinAccess, record: BinRecord): Promise<bo
     const isSafe =
       (await engine.descendants(record.id)).every(isMember) &&
       !(await engine.loaded()).some(isMember) &&
-      isUntouched(record.members, readFamily(home, record.id)?.members);
+      isUntouched(record.members, await readMembers(home, record.id));
     if (isSafe) await engine.delete(record.id);
     records.remove(record.id);
     if (!isSafe) return false;
@@ -93,6 +94,17 @@ export function deleteIfUntouched(bin: BinAccess, record: BinRecord): Promise<bo
   });
 }
 
+/** A delete cascades. It must not reach a subagent that was archived by itself, or that has days of its own left. */
+export function refuseIfSpared({ records }: BinAccess, { members }: BinRecord): void {
+  const spared = members.slice(1).find(({ id, parentId, wasArchived }) => {
+    const parent = members.find((member) => member.id === parentId);
+    return (wasArchived && !parent?.wasArchived) || records.get(id);
+  });
+  if (!spared) return;
+  const problem = `Its subagent ${spared.id} was put away separately, and would be deleted with it.`;
+  throw new CodexyError('subagent_kept', problem, 'Bin and delete that subagent first, or restore the task.');
+}
+
 export async function deleteForGood(bin: BinAccess, id: string): Promise<void> {
   const record = bin.records.get(id);
   if (!record || record.phase === 'restoring') throw notInBin(bin, id);
@@ -100,6 +112,7 @@ export async function deleteForGood(bin: BinAccess, id: string): Promise<void> {
     const problem = `The bin has no complete record of thread ${id}, so nothing was deleted.`;
     throw new CodexyError('bin_record_unusable', problem, `Run \`codexy bin put ${id}\` to write a new one.`);
   }
+  refuseIfSpared(bin, record);
   if (await deleteIfUntouched(bin, record)) return;
   const problem = `Thread ${id} has changed since it was binned, so it has left the bin and nothing was deleted.`;
   throw new CodexyError('bin_changed', problem, 'Look at it, then bin it again.');

@@ -34,6 +34,8 @@ export interface BinRecord {
   readonly phase: 'binning' | 'binned' | 'restoring';
   readonly binnedAt: number;
   readonly expiresAt: number;
+  /** The latest time on a member's file when it was binned, by which a clock that was behind shows. */
+  readonly lastWriteAt: number;
   /** The task first, and each parent before its children. */
   readonly members: readonly Member[];
   readonly blocked: string | null;
@@ -118,11 +120,11 @@ const isText = (value: unknown) => typeof value === 'string';
 const isTime = (value: number) => Number.isFinite(value) && Math.abs(value) <= LATEST_DATE;
 
 /** Checked by hand, since the agents page reads records before its first paint and cannot wait for zod. */
-function isWhole({ id, title, cwd, phase, binnedAt, expiresAt, members, blocked }: BinRecord): boolean {
+function isWhole({ id, title, cwd, phase, binnedAt, expiresAt, lastWriteAt, members, blocked }: BinRecord): boolean {
   return (
     [title, cwd, blocked ?? ''].every(isText) &&
     ['binning', 'binned', 'restoring'].includes(phase) &&
-    [binnedAt, expiresAt].every(isTime) &&
+    [binnedAt, expiresAt, lastWriteAt].every(isTime) &&
     expiresAt - binnedAt >= KEEP_MS &&
     members[0]?.id === id &&
     members.every(

@@ -1,6 +1,6 @@
 import { messageOf } from '../../base/errors.ts';
-import { isPutAway, isUntouched, readFamily, readFile } from './family.ts';
-import { type BinAccess, deleteIfUntouched, restore, withStates } from './moves.ts';
+import { isPutAway, isUntouched, readFile, readMembers } from './family.ts';
+import { type BinAccess, deleteIfUntouched, refuseIfSpared, restore, withStates } from './moves.ts';
 import { type BinRecord, isReadable, KEEP_MS, type Member } from './records.ts';
 
 const CLOCK_SLACK_MS = 86_400_000;
@@ -25,7 +25,7 @@ async function review(bin: BinAccess, id: string): Promise<void> {
   const isDue = now >= record.expiresAt;
   if (record.phase === 'binned' && !isDue && record.members.every(hasSameFile)) return;
 
-  const states = readFamily(home, id)?.members;
+  const states = await readMembers(home, id);
   if (record.phase === 'binning') {
     // Whether the archive was ours or someone's later cannot be told, so it never leads to a deletion.
     return states?.[0] && isPutAway(states[0]) ? block(bin, id, INTERRUPTED) : records.remove(id);
@@ -36,10 +36,8 @@ async function review(bin: BinAccess, id: string): Promise<void> {
     const binnedAt = Math.floor(now);
     return void records.write({ ...record, binnedAt, expiresAt: binnedAt + KEEP_MS });
   }
-  const spared = findSpared(bin, record);
-  if (!spared) return void (await deleteIfUntouched(bin, record));
-  const label = JSON.stringify(spared.name ?? spared.id);
-  block(bin, id, `Its subagent ${label} was put away separately and would be lost with it. Bin or delete that first.`);
+  refuseIfSpared(bin, record);
+  await deleteIfUntouched(bin, record);
 }
 
 function hasSameFile({ file }: Member): boolean {
@@ -48,16 +46,8 @@ function hasSameFile({ file }: Member): boolean {
 }
 
 /** Nothing can be binned long before it was last written, so the 30 days start again once the clock has caught up. */
-function wasClockBehind({ binnedAt, members }: BinRecord, now: number): boolean {
-  return members.some(({ file }) => file && file.modifiedAt > binnedAt + CLOCK_SLACK_MS && file.modifiedAt <= now);
-}
-
-/** A delete cascades. It must not reach a subagent that was archived by itself, or that has days of its own left. */
-function findSpared({ records }: BinAccess, { members }: BinRecord): Member | undefined {
-  return members.slice(1).find(({ id, parentId, wasArchived }) => {
-    const parent = members.find((member) => member.id === parentId);
-    return (wasArchived && !parent?.wasArchived) || records.get(id);
-  });
+function wasClockBehind({ binnedAt, lastWriteAt }: BinRecord, now: number): boolean {
+  return lastWriteAt > binnedAt + CLOCK_SLACK_MS && lastWriteAt <= now;
 }
 
 function block({ records }: BinAccess, id: string, blocked: string): void {
