@@ -64,6 +64,16 @@ export class Screen {
     this.#forget();
   }
 
+  /** Starts on a blank window that the terminal has just swapped in. Call the result once the old one is back. */
+  setAside(): () => void {
+    const [shown, cursor, place] = [this.#shown, this.#cursor, this.#caret];
+    this.wipe({ scrollback: false });
+    return () => {
+      [this.#shown, this.#cursor, this.#caret] = [shown, cursor, place];
+      this.#write(place);
+    };
+  }
+
   #forget(): void {
     this.#shown = [];
     this.#cursor = 0;

@@ -16,6 +16,9 @@ export interface WindowSize {
 // Bracketed paste, and kitty's keyboard protocol, which tells Shift+Enter from Enter.
 const MODES_ON = '\x1b[?2004h\x1b[>1u';
 const MODES_OFF = '\x1b[<u\x1b[?2004l\x1b[?25h\x1b[m';
+// Each screen has its own stack of keyboard modes.
+const ALTERNATE_ON = '\x1b[?1049h\x1b[>1u';
+const ALTERNATE_OFF = '\x1b[<u\x1b[?1049l';
 /** How long a page may take to tidy up after a signal. */
 const CLEAN_UP_MS = 8000;
 const FATAL_SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT'] as const;
@@ -44,6 +47,7 @@ export class Tty {
   #replies: Replies = {};
   #probe: { answered: Promise<void>; finish(): void } | undefined;
   #open = false;
+  #restoreMainScreen: (() => void) | undefined;
 
   constructor(env: Env) {
     this.#env = env;
@@ -79,6 +83,20 @@ export class Tty {
     for (const input of this.#typedAhead.splice(0)) this.#input(input);
   }
 
+  /** From here `screen` paints on the alternate screen, from its top. */
+  enterAlternateScreen(): void {
+    if (!this.#open || this.#restoreMainScreen) return;
+    process.stdout.write(ALTERNATE_ON);
+    this.#restoreMainScreen = this.screen.setAside();
+  }
+
+  leaveAlternateScreen(): void {
+    if (!this.#restoreMainScreen) return;
+    process.stdout.write(ALTERNATE_OFF);
+    this.#restoreMainScreen();
+    this.#restoreMainScreen = undefined;
+  }
+
   /** Gives the terminal back. It first waits for replies on their way, which would otherwise reach the shell. */
   async close(): Promise<void> {
     await this.#probe?.answered;
@@ -93,6 +111,7 @@ export class Tty {
 
   #release(): void {
     if (!this.#open) return;
+    this.leaveAlternateScreen();
     this.screen.erase();
     this.#open = false;
     process.stdout.write(MODES_OFF);

@@ -9,5 +9,25 @@ export function formatSeconds(seconds: number): string {
   return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
 }
 
-export const count = (amount: number, noun: string) =>
-  `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
+const MINUTE_MS = 60_000;
+const DAY_MS = 24 * 60 * MINUTE_MS;
+const AGES = [
+  ['y', 365 * DAY_MS],
+  ['mo', 30 * DAY_MS],
+  ['d', DAY_MS],
+  ['h', 60 * MINUTE_MS],
+  ['m', MINUTE_MS],
+] as const;
+
+/** How long ago, in at most four cells. */
+export function formatAge(ms: number): string {
+  const unit = AGES.find(([, size]) => ms >= size);
+  return unit ? `${Math.floor(ms / unit[1])}${unit[0]}` : 'now';
+}
+
+export const formatTimeLeft = (ms: number) => (ms > 0 ? `${count(Math.ceil(ms / DAY_MS), 'day')} left` : 'expired');
+
+/** A whole number with commas. The first call of `toLocaleString` loads locale data, which a first frame cannot afford. */
+export const formatNumber = (amount: number) => String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
+
+export const count = (amount: number, noun: string) => `${formatNumber(amount)} ${noun}${amount === 1 ? '' : 's'}`;

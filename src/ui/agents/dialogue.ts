@@ -1,0 +1,68 @@
+import { messageOf } from '../../base/errors.ts';
+import { Store } from '../../base/store.ts';
+import type { Task } from '../../bridge/tasks/task.ts';
+import { safeLine } from '../../terminal/safe-text.ts';
+import { truncate } from '../../terminal/width.ts';
+import { count } from '../format.ts';
+
+export interface Notice {
+  readonly level: 'info' | 'done' | 'error';
+  readonly text: string;
+}
+
+export interface Question {
+  readonly text: string;
+  /** What Yes does, in a few words. */
+  readonly yes: string;
+  answer(yes: boolean): void;
+}
+
+/** What the page tells and asks the user, and the work that it has begun for them. */
+export class Dialogue {
+  readonly state = new Store<{ notice?: Notice; questions: readonly Question[] }>({ questions: [] });
+  readonly #pending = new Set<Promise<unknown>>();
+
+  say(level: Notice['level'], text: string): void {
+    this.state.patch({ notice: { level, text } });
+  }
+
+  ask(text: string, yes: string): Promise<boolean> {
+    return new Promise((resolve) => {
+      const others = () => this.state.get().questions.filter((one) => one !== question);
+      const question: Question = {
+        text,
+        yes,
+        answer: (agreed) => {
+          this.state.patch({ questions: others() });
+          resolve(agreed);
+        },
+      };
+      this.state.patch({ notice: undefined, questions: [...others(), question] });
+    });
+  }
+
+  /** Lets work run behind the keys, and says why if it fails. */
+  attempt(work: Promise<unknown>): void {
+    const watched = work
+      .catch((error) => this.say('error', messageOf(error)))
+      .finally(() => this.#pending.delete(watched));
+    this.#pending.add(watched);
+  }
+
+  /** Waits for the work that was begun. Nobody is left to answer, so every question gets a No. */
+  async finish(): Promise<void> {
+    const decline = () => this.state.get().questions[0]?.answer(false);
+    const unsubscribe = this.state.subscribe(decline);
+    decline();
+    await Promise.all(this.#pending);
+    unsubscribe();
+  }
+}
+
+export const titleOf = (task: Task) => safeLine(task.title.slice(0, 400)) || 'Empty task';
+
+/** Tasks as a sentence names them. */
+export function nameOf(tasks: readonly Task[]): string {
+  const [only] = tasks;
+  return only && tasks.length === 1 ? `“${truncate(titleOf(only), 32)}”` : count(tasks.length, 'task');
+}

@@ -1,0 +1,143 @@
+// Which tasks a list shows, and in what order. It is pure, and linear in the number of threads.
+import type { BinEntry } from '../../bridge/bin/recycle-bin.ts';
+import type { Task, TaskStatus } from '../../bridge/tasks/task.ts';
+import type { BoardState } from '../../bridge/tasks/task-board.ts';
+
+/** Most urgent first. */
+export const STATUSES = ['needs-you', 'working', 'ready', 'failed', 'held', 'inactive'] as const;
+export const FILTERS = ['all', ...STATUSES] as const;
+export type Filter = (typeof FILTERS)[number];
+export type Shelf = 'tasks' | 'archive' | 'bin';
+
+export interface ListOptions {
+  readonly shelf: Shelf;
+  readonly filter: Filter;
+  readonly grouping: 'status' | 'project';
+  readonly query: string;
+  /** A snippet for each thread whose messages hold the query. */
+  readonly hits: ReadonlyMap<string, string>;
+}
+
+export type Group =
+  | { readonly kind: 'status'; readonly name: TaskStatus | 'pinned' }
+  | { readonly kind: 'project'; readonly name: string };
+
+export interface Row {
+  readonly task: Task;
+  /** The branches that lead to a subagent, such as `│ └ `. */
+  readonly branch: string;
+  /** The branches that pass under the row. */
+  readonly stem: string;
+  /** On the first row of a group. */
+  heading?: Group & { readonly size: number };
+  readonly entry?: BinEntry;
+  readonly snippet?: string;
+}
+
+export interface Listing {
+  readonly rows: readonly Row[];
+  readonly counts: Readonly<Record<Filter | 'archive' | 'bin', number>>;
+}
+
+/** `keep` stays listed though its status has left the filter, so that a row never slips away under the cursor. */
+export function listTasks(
+  { tasks, bin }: Pick<BoardState, 'tasks' | 'bin'>,
+  options: ListOptions,
+  keep?: string,
+): Listing {
+  const { shelf, filter, hits } = options;
+  const binned = new Set(bin.flatMap((entry) => entry.members));
+  // A thread with no file cannot be archived, so only its record says that it is in the bin.
+  const active = tasks.filter((task) => !task.archived && !(binned.has(task.id) && task.status === 'inactive'));
+  const archived = tasks.filter((task) => task.archived && !binned.has(task.id));
+  const counts = { all: active.length, archive: archived.length, bin: bin.length } as Record<
+    keyof Listing['counts'],
+    number
+  >;
+  for (const status of STATUSES) counts[status] = 0;
+  for (const task of active) counts[task.status]++;
+
+  const words = options.query.toLowerCase().split(/\s+/).filter(Boolean);
+  const found = (task: Task) => {
+    if (words.length === 0 || hits.has(task.id)) return true;
+    const text = `${task.title}\n${task.cwd}\n${task.goal?.objective ?? ''}`.toLowerCase();
+    return words.every((word) => text.includes(word) || word === task.id);
+  };
+  if (shelf === 'bin')
+    return { counts, rows: bin.map((entry) => binRow(entry, hits)).filter(({ task }) => found(task)) };
+
+  const inFilter = (task: Task) =>
+    shelf === 'archive' || filter === 'all' || task.status === filter || task.id === keep;
+  const { roots, children } = families(shelf === 'tasks' ? active : archived, (task) => inFilter(task) && found(task));
+  const urgency = (task: Task): number => {
+    let most = STATUSES.indexOf(task.status);
+    // Only a subagent that is running lends its status to the family.
+    for (const child of children.get(task.id) ?? []) {
+      const own = urgency(child);
+      if (own <= STATUSES.indexOf('working')) most = Math.min(most, own);
+    }
+    return most;
+  };
+
+  const byStatus = shelf === 'tasks' && options.grouping === 'status';
+  const groups = new Map<string, Task[]>(['pinned', ...STATUSES].map((name) => [name, []]));
+  const statusGroups = groups.size;
+  for (const root of roots) {
+    const name = byStatus ? (STATUSES[urgency(root)] ?? root.status) : `:${root.cwd}`;
+    append(groups, root.pinned && shelf === 'tasks' ? 'pinned' : name, root);
+  }
+
+  const rows: Row[] = [];
+  const add = (task: Task, branch: string, stem: string) => {
+    rows.push({ task, branch, stem, snippet: hits.get(task.id) });
+    children.get(task.id)?.forEach((child, index, { length }) => {
+      add(child, stem + (index < length - 1 ? '├ ' : '└ '), stem + (index < length - 1 ? '│ ' : '  '));
+    });
+  };
+  for (const [index, [name, members]] of [...groups].entries()) {
+    const start = rows.length;
+    for (const root of members) add(root, '', '');
+    const group = (index < statusGroups ? { kind: 'status', name } : { kind: 'project', name: name.slice(1) }) as Group;
+    const first = rows[start];
+    if (first) first.heading = { ...group, size: rows.length - start };
+  }
+  return { rows, counts };
+}
+
+/** The wanted tasks and their ancestors, as trees. A subagent whose parent is not among `tasks` is a root. */
+function families(tasks: readonly Task[], wanted: (task: Task) => boolean) {
+  const parentIds = new Set<string | null>();
+  for (const task of tasks) if (task.parentId) parentIds.add(task.parentId);
+  const parents = new Map<string | null, Task>();
+  for (const task of tasks) if (parentIds.has(task.id)) parents.set(task.id, task);
+
+  const matches = tasks.map(wanted);
+  const ancestors = new Set<Task>();
+  tasks.forEach((task, index) => {
+    if (!matches[index] || !task.parentId) return;
+    for (let up = parents.get(task.parentId); up && !ancestors.has(up); up = parents.get(up.parentId))
+      ancestors.add(up);
+  });
+
+  const roots: Task[] = [];
+  const children = new Map<string, Task[]>();
+  tasks.forEach((task, index) => {
+    if (!matches[index] && !ancestors.has(task)) return;
+    if (task.parentId && parents.has(task.parentId)) append(children, task.parentId, task);
+    else roots.push(task);
+  });
+  return { roots, children };
+}
+
+function append(lists: Map<string, Task[]>, key: string, task: Task): void {
+  const list = lists.get(key);
+  if (list) list.push(task);
+  else lists.set(key, [task]);
+}
+
+function binRow(entry: BinEntry, hits: ListOptions['hits']): Row {
+  const { id, name, title, cwd, binnedAt } = entry;
+  const flags = { parentId: null, headless: false, pinned: false, archived: true };
+  const task: Task = { id, name, title, cwd, updatedAt: binnedAt, status: 'inactive', ...flags };
+  return { task, branch: '', stem: '', entry, snippet: hits.get(id) };
+}

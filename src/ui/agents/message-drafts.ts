@@ -1,0 +1,60 @@
+import type { Env } from '../../base/paths.ts';
+import { DraftFile } from '../chat/drafts.ts';
+import { TextField } from '../field/text-field.ts';
+
+/** A message in the writing. Its text stays on disk until the engine has it. */
+export class MessageDraft {
+  readonly field: TextField;
+  readonly file: DraftFile;
+  readonly #sending: string[] = [];
+
+  constructor(env: Env, subject: string, width: () => number) {
+    this.field = new TextField(width);
+    this.file = new DraftFile(env, () => ({ subject, text: this.unsentText }));
+    this.field.set(this.file.recover());
+    this.field.buffer.subscribe(this.file.saveSoon);
+  }
+
+  get unsentText(): string {
+    return [...this.#sending, this.field.text].filter(Boolean).join('\n');
+  }
+
+  async send<Result>(deliver: (text: string) => Promise<Result>): Promise<Result> {
+    const { text } = this.field;
+    this.#sending.push(text);
+    this.field.set('');
+    try {
+      return await deliver(text);
+    } catch (error) {
+      this.field.restore(text);
+      throw error;
+    } finally {
+      this.#sending.splice(this.#sending.indexOf(text), 1);
+      this.file.save();
+    }
+  }
+}
+
+/** The page's drafts by subject, which is the chat's too: a thread's id, or the folder of a task not yet started. */
+export class MessageDrafts {
+  readonly #open = new Map<string, MessageDraft>();
+  readonly #env: Env;
+  readonly #width: () => number;
+
+  constructor(env: Env, width: () => number) {
+    this.#env = env;
+    this.#width = width;
+  }
+
+  on(subject: string): MessageDraft {
+    const draft = this.#open.get(subject) ?? new MessageDraft(this.#env, subject, this.#width);
+    this.#open.set(subject, draft);
+    return draft;
+  }
+
+  /** Saves the drafts and lets go of them, since a chat may take them over. Gives the texts that could not be saved. */
+  readonly release = (): string[] => {
+    for (const [subject, draft] of this.#open) if (draft.file.save()) this.#open.delete(subject);
+    return [...this.#open.values()].map((draft) => draft.unsentText);
+  };
+}

@@ -1,0 +1,150 @@
+import { type Readable, Store } from '../../base/store.ts';
+import type { Task } from '../../bridge/tasks/task.ts';
+import type { BoardState } from '../../bridge/tasks/task-board.ts';
+import {
+  type BoardState,
+  FILTERS,
+  type Listing,
+  type ListOptions,
+  listTasks,
+  type Row,
+  type Shelf,
+} from './listing.ts';
+
+/** A key this soon after the screen changed may have been on its way before anyone saw the change. */
+export const REACTION_MS = 500;
+
+/** The list with its cursor and selection. The cursor is on a thread, not on a place, and follows it as rows move. */
+export class TaskList {
+  readonly options = new Store<ListOptions>({
+    shelf: 'tasks',
+    filter: 'all',
+    grouping: 'status',
+    query: '',
+    hits: new Map(),
+  });
+  readonly marked = new Set<string>();
+  /** The threads that this window is taking off the list. The user expects the cursor to leave those. */
+  readonly leaving = new Set<string>();
+  /** The first row in view and how many fit, as the last frame had them. */
+  window = { top: 0, size: 1 };
+  readonly #board: Readable<BoardState>;
+  readonly #cursors: Partial<Record<Shelf, string>> = {};
+  #built: { state: BoardState; options: ListOptions; listing: Listing } | undefined;
+  #index = 0;
+  #wanted: string | undefined;
+  #displacedAt = -Infinity;
+
+  constructor(board: Readable<BoardState>) {
+    this.#board = board;
+  }
+
+  /** Built again only when the tasks or the options have changed, never for a move of the cursor. */
+  get listing(): Listing {
+    const [state, options, built] = [this.#board.get(), this.options.get(), this.#built];
+    if (built?.options === options && built.state.tasks === state.tasks && built.state.bin === state.bin)
+      return built.listing;
+
+    const { shelf, filter } = options;
+    const id = this.#cursors[shelf];
+    const sameView = built?.options.shelf === shelf && built.options.filter === filter;
+    const listing = listTasks(state, options, sameView ? id : undefined);
+    this.#built = { state, options, listing };
+
+    const find = (wanted?: string) => (wanted ? listing.rows.findIndex(({ task }) => task.id === wanted) : -1);
+    const wanted = find(this.#wanted);
+    let index = wanted >= 0 ? wanted : find(id);
+    if (wanted >= 0) this.#wanted = undefined;
+    if (index < 0) {
+      const unasked = built?.options === options;
+      index = unasked ? this.#index : 0;
+      if (unasked && id && !this.leaving.has(id)) this.#displacedAt = performance.now();
+    }
+    this.#place(index, listing.rows);
+    return listing;
+  }
+
+  get index(): number {
+    return this.listing && this.#index;
+  }
+
+  get current(): Row | undefined {
+    return this.listing.rows[this.#index];
+  }
+
+  /** The cursor's thread has just vanished, so the row under it is not the one that a key was meant for. */
+  get displaced(): boolean {
+    return this.listing && performance.now() - this.#displacedAt < REACTION_MS;
+  }
+
+  /** The selected tasks that are listed. */
+  get selection(): Task[] {
+    if (this.marked.size === 0) return [];
+    return this.listing.rows.filter(({ task }) => this.marked.has(task.id)).map(({ task }) => task);
+  }
+
+  /** What a key acts on: the selection, or else the row under the cursor. */
+  get targets(): Task[] {
+    const { current } = this;
+    return this.marked.size > 0 || !current ? this.selection : [current.task];
+  }
+
+  /** The targets without those that go along with a selected ancestor. */
+  get targetRoots(): Task[] {
+    const { targets } = this;
+    if (targets.length < 2) return targets;
+    const parents = new Map(this.listing.rows.map(({ task }) => [task.id, task.parentId]));
+    const covered = (id?: string | null): boolean =>
+      !!id && parents.has(id) && (this.marked.has(id) || covered(parents.get(id)));
+    return targets.filter((task) => !covered(task.parentId));
+  }
+
+  moveTo(index: number): void {
+    this.#place(index, this.listing.rows);
+    this.#wanted = undefined;
+    this.#displacedAt = -Infinity;
+  }
+
+  moveByGroup(direction: 1 | -1): void {
+    const { index, listing } = this;
+    const starts = (row: Row, at: number) => row.heading && (at - index) * direction > 0;
+    const start = direction > 0 ? listing.rows.findIndex(starts) : listing.rows.findLastIndex(starts);
+    if (start >= 0) this.moveTo(start);
+  }
+
+  /** Puts the cursor on a thread, now or when it is listed, unless the user moves first. */
+  select(id: string): void {
+    const index = this.listing.rows.findIndex(({ task }) => task.id === id);
+    if (index >= 0) this.moveTo(index);
+    else this.#wanted = id;
+  }
+
+  /** The work on these tasks has ended. The cursor first takes in what it did, while that still counts as expected. */
+  settle(tasks: readonly Task[]): void {
+    void this.listing;
+    for (const { id } of tasks) this.leaving.delete(id);
+  }
+
+  toggleMark(): void {
+    const id = this.current?.task.id;
+    if (id && !this.marked.delete(id)) this.marked.add(id);
+    this.moveTo(this.index + 1);
+  }
+
+  /** Changes what is listed. The selection ends, since it could be left holding rows that are out of sight. */
+  show(options: Partial<ListOptions>): void {
+    this.marked.clear();
+    this.#wanted = undefined;
+    this.options.patch(options);
+  }
+
+  cycleFilter(direction: 1 | -1): void {
+    const index = FILTERS.indexOf(this.options.get().filter) + direction;
+    this.show({ filter: FILTERS.at(index % FILTERS.length) });
+  }
+
+  #place(index: number, rows: readonly Row[]): void {
+    this.#index = Math.max(0, Math.min(index, rows.length - 1));
+    this.#cursors[this.options.get().shelf] = rows[this.#index]?.task.id;
+  }
+}

@@ -1,0 +1,79 @@
+// The parts of the preview that need Markdown and highlighting. The page loads this file after its first rows.
+import { firstTextRow } from '../../../markdown/layout/flow.ts';
+import { renderMarkdown } from '../../../markdown/render.ts';
+import { paint } from '../../../terminal/style.ts';
+import { type Approval, type Decision, type Item, isProse, type Turn } from '../../../thread/model.ts';
+import { itemRows, noticeRows, type StillItem } from '../../chat/transcript/item-rows.ts';
+import { patchRows } from '../../chat/transcript/patch-rows.ts';
+import { subjectRows } from '../../chat/transcript/subject-rows.ts';
+import type { View } from '../../chat/transcript/view.ts';
+import { KEYS } from '../../keys.ts';
+import { exactRows, hang, proseRows } from '../../text-rows.ts';
+
+const MORE = paint.dim('  …');
+/** Under this height, items have no blank row between them. */
+const ROOMY = 10;
+
+/** The prompt, then as much of the turn's end as fits. A finished answer is shown from its start. */
+export function exchangeRows(turn: Turn, view: View, height: number): string[] {
+  const gap = height >= ROOMY ? [''] : [];
+  const asked = turn.items.findLastIndex((item) => item.kind === 'user');
+  const prompt = turn.items[asked];
+  const head = prompt ? clip(rowsOf(prompt, view, height), Math.max(1, Math.floor(height / 5))) : [];
+  const ending = turn.error ?? (turn.state === 'interrupted' ? 'Interrupted' : '');
+  let body = ending ? [...gap, ...noticeRows(turn.error ? 'error' : 'warning', ending, view.width)] : [];
+  const room = height - head.length;
+
+  for (let index = turn.items.length - 1; index > asked && body.length < room; index--) {
+    const item = turn.items[index];
+    const rows = item ? rowsOf(item, view, height) : [];
+    if (rows.length === 0) continue;
+    const left = room - body.length - gap.length;
+    if (rows.length > left && body.length > 0) {
+      body = [MORE, ...body];
+      break;
+    }
+    const streaming = item?.state === 'running' && isProse(item);
+    body = [...gap, ...(streaming && left > 0 ? rows.slice(-left) : clip(rows, left)), ...body];
+  }
+  return [...head, ...body].slice(0, height);
+}
+
+function clip(rows: string[], height: number): string[] {
+  if (rows.length <= height) return rows;
+  return height > 2 ? [...rows.slice(0, height - 1), MORE] : rows.slice(0, Math.max(0, height));
+}
+
+function rowsOf(item: Item, view: View, height: number): string[] {
+  if (!isProse(item)) return itemRows(item as StillItem, view);
+  // Twice what could be seen is laid out, however long the text is.
+  const limit = 2 * view.width * Math.max(height, ROOMY);
+  const { text } = item;
+  const from =
+    item.state === 'running' && text.length > limit
+      ? Math.max(text.lastIndexOf('\n\n', text.length - limit / 2), text.length - limit)
+      : 0;
+  const rows = renderMarkdown(text.slice(from, from + limit), { ...view, width: view.width - 2 });
+  const style = item.kind === 'reasoning' ? paint.dim.italic : String;
+  const marked = firstTextRow(rows);
+  return rows.map((row, index) => (index === marked ? `${style('•')} ${style(row)}` : row && `  ${style(row)}`));
+}
+
+/** All that an approval asks, with nothing cut, and its numbered answers. */
+export function approvalRows(
+  { subject, reason, decisions }: Approval,
+  view: View,
+): { asked: string[]; answers: string[] } {
+  const asked =
+    subject.kind === 'patch'
+      ? patchRows(subject.changes, view, { mark: paint.yellow('?'), tense: 'proposed', maxRows: Infinity })
+      : subjectRows(subject, view);
+  const label = (decision: Decision) =>
+    decision === 'prefix' && subject.kind === 'command'
+      ? exactRows(`Yes, and always for commands that start with ${subject.prefix ?? ''}`, view.width - 2)
+      : proseRows(KEYS.approval[decision].help, view.width - 2);
+  return {
+    asked: [...(reason ? proseRows(reason, view.width, paint.yellow) : []), ...asked],
+    answers: decisions.flatMap((decision, index) => hang(`${paint.cyan.bold(index + 1)} `, label(decision))),
+  };
+}

@@ -1,0 +1,50 @@
+import { safeLine } from '../../../terminal/safe-text.ts';
+import { paint } from '../../../terminal/style.ts';
+import { textWidth, truncate } from '../../../terminal/width.ts';
+import { count, formatNumber } from '../../format.ts';
+import type { Agents } from '../agents.ts';
+import { FILTERS, type Filter, type Shelf } from '../listing.ts';
+import { DOT, LOOKS, spread } from './looks.ts';
+
+const ABOUT = {
+  archive: 'Archived tasks are kept until you bring them back.',
+  bin: 'A task is deleted 30 days after it was moved here.',
+};
+
+export function headerRows({ board, list, search }: Agents, width: number): string[] {
+  const { link, complete, total } = board.state.get();
+  const { shelf, filter, grouping, query } = list.options.get();
+  const { counts, rows } = list.listing;
+  // Until every row is in, a count of them would be wrong.
+  const figure = (amount: number) => (complete ? formatNumber(amount) : '…');
+
+  const tab = (name: Shelf, label: string) => (name === shelf ? paint.bold.underline(label) : paint.dim(label));
+  const tabs = [
+    tab('tasks', 'Agents'),
+    tab('archive', `Archive ${figure(counts.archive)}`),
+    tab('bin', `Bin ${figure(counts.bin)}`),
+  ];
+  const summary = [
+    link === 'offline' && paint.red('offline'),
+    total > 0 && paint.dim(count(complete ? counts.all : total, 'thread')),
+    shelf === 'tasks' && width >= 80 && paint.dim(`by ${grouping}`),
+  ];
+
+  const chip = (name: Filter, short: boolean) => {
+    const { mark, label, style } = name === 'all' ? { mark: '', label: 'All', style: String } : LOOKS[name];
+    const amount = figure(counts[name]);
+    if (name === filter) return paint.inverse.bold(` ${label} ${amount} `);
+    const text = short ? `${mark || label} ${amount} ` : `${mark && `${mark} `}${label} ${amount} `;
+    return ` ${counts[name] > 0 ? style(text) : paint.dim(text)}`;
+  };
+  const chips = (short: boolean) => FILTERS.map((name) => chip(name, short)).join('');
+  const matches = search.running.get() ? 'searching messages…' : `${formatNumber(rows.length)} found`;
+  const searched = query && `${paint.cyan(`/${truncate(safeLine(query.slice(0, 100)), 16)}`)} ${paint.dim(matches)}`;
+  const second =
+    shelf === 'tasks' ? chips(textWidth(chips(false) + searched) > width - 4) : ` ${paint.dim(ABOUT[shelf])}`;
+
+  return [
+    spread(` ${paint.cyan.bold('Codex Y')}  ${tabs.join('  ')}`, summary.filter(Boolean).join(DOT), width - 1),
+    spread(second, searched, width - 1),
+  ];
+}

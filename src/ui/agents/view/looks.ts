@@ -1,0 +1,33 @@
+import type { BinEntry } from '../../../bridge/bin/recycle-bin.ts';
+import type { TaskStatus } from '../../../bridge/tasks/task.ts';
+import { paint } from '../../../terminal/style.ts';
+import { fit, textWidth, truncate } from '../../../terminal/width.ts';
+import { formatTimeLeft } from '../../format.ts';
+
+/** Each status has a mark of its own, so that none depends on colour. */
+export const LOOKS: Record<TaskStatus, { mark: string; label: string; style(text: string): string }> = {
+  'needs-you': { mark: '◆', label: 'Needs you', style: paint.yellow },
+  working: { mark: '●', label: 'Working', style: paint.cyan },
+  ready: { mark: '✓', label: 'Ready', style: paint.green },
+  failed: { mark: '✗', label: 'Failed', style: paint.red },
+  held: { mark: '◐', label: 'Held', style: paint.magenta },
+  inactive: { mark: '○', label: 'Inactive', style: paint.dim },
+};
+
+export const HELD = 'Open in another process';
+export const MISSING = 'Its history file is missing';
+export const DOT = paint.dim(' · ');
+
+export const timeLeft = ({ unreadable, expiresAt }: BinEntry, now: number) =>
+  unreadable ? 'no expiry' : formatTimeLeft(expiresAt - now);
+
+export const rule = (width: number) => paint.dim('─'.repeat(Math.max(0, width)));
+
+/** `left` gives way to `right`. */
+export function spread(left: string, right: string, width: number): string {
+  return right ? truncate(`${fit(left, width - textWidth(right) - 2)}  ${right}`, width) : fit(left, width);
+}
+
+/** Exactly `height` rows. */
+export const padRows = (rows: readonly string[], height: number) =>
+  Array.from({ length: height }, (_, index) => rows[index] ?? '');
