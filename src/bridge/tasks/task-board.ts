@@ -1,0 +1,177 @@
+import { CodexyError } from '../../base/errors.ts';
+import { isFolder } from '../../base/files.ts';
+import { resolvePath } from '../../base/paths.ts';
+import type { Readable } from '../../base/store.ts';
+import type { Installation } from '../../codex/installation.ts';
+import { locateRollout, readRolloutHead } from '../../codex/rollouts/files.ts';
+import type { SessionTarget } from '../../codex/rpc/session.ts';
+import type { Decision } from '../../thread/model.ts';
+import type { Conversation } from '../conversation.ts';
+import { checkMessage } from '../message.ts';
+import { type PreviewState, TaskPreview } from './preview.ts';
+import type { TaskDetails } from './task.ts';
+import { type BoardState, TaskFeed } from './task-feed.ts';
+
+export type { BoardState, PreviewState };
+
+interface Removal {
+  /** Without it, a task that is running is refused with the code `would_stop`. */
+  readonly stopRunning?: boolean;
+}
+
+/** Every task of a home, live, and what can be done to one. An action has updated `state` when it settles. */
+export class TaskBoard {
+  readonly state: TaskFeed['state'];
+  readonly #installation: Installation;
+  readonly #feed: TaskFeed;
+  readonly #details = new Map<string, { version: string; details: TaskDetails }>();
+  #preview: TaskPreview | undefined;
+
+  /** Fills in the first rows. Nothing else is read, and nothing heavy is loaded, before `start`. */
+  constructor(installation: Installation) {
+    this.#installation = installation;
+    this.#feed = new TaskFeed(installation, () => this.#preview?.update());
+    this.state = this.#feed.state;
+  }
+
+  /** Loads the rest and follows the server, starting one if need be. A failure shows in `state`, not as a rejection. */
+  start(): Promise<void> {
+    return this.refresh();
+  }
+
+  /** Reads everything again, reconnects when offline, and lets the bin expire what is due. */
+  async refresh(): Promise<void> {
+    await this.#feed.refresh();
+    this.#details.clear();
+  }
+
+  details(id: string): TaskDetails {
+    const entry = this.#feed.rows.entryOf(id);
+    if (!entry) return NO_DETAILS;
+    const isLoaded = this.#feed.watch?.statuses.has(id) ?? false;
+    const version = `${entry.path} ${entry.updatedAt} ${isLoaded}`;
+    const known = this.#details.get(id);
+    if (known?.version === version) return known.details;
+    const path = locateRollout(entry.path);
+    // A subagent that was given its parent's history names it in the same way.
+    const forkOf = path && !entry.parentId ? readRolloutHead(path)?.forkedFromId : undefined;
+    const details = { missing: !path && !isLoaded, forkOf };
+    this.#details.set(id, { version, details });
+    return details;
+  }
+
+  /** A task's last exchange. Asking for another task's ends the updates of this one. */
+  preview(id: string): Readable<PreviewState> {
+    if (this.#preview?.id !== id) {
+      this.#preview?.close();
+      this.#preview = new TaskPreview(this.#installation.home, id, this.#feed);
+    }
+    return this.#preview.state;
+  }
+
+  /** The tasks whose messages hold `text`, newest first, as they are found. */
+  async *search(text: string, signal: AbortSignal): AsyncIterable<{ threadId: string; snippet: string }> {
+    const { searchRollouts } = await import('../../codex/rollouts/search.ts');
+    const files = (await this.#feed.wholeCatalog()).map(({ id, path, archived }) => ({ threadId: id, path, archived }));
+    for await (const { threadId, snippet } of searchRollouts(files, text, { signal, perThread: 1 }))
+      yield { threadId, snippet };
+  }
+
+  async startTask(cwd: string, text: string): Promise<string> {
+    const folder = resolvePath(cwd, this.#installation.env);
+    if (!isFolder(folder)) throw new CodexyError('no_folder', `${folder} is not a folder.`, 'Check the path.');
+    checkMessage(text);
+    return this.#converse({ cwd: folder }, (conversation) => conversation.send(text));
+  }
+
+  /** Steers the running turn, or starts one. If it rejects, the text is still the caller's to keep. */
+  async reply(id: string, text: string): Promise<void> {
+    checkMessage(text);
+    await this.#converse({ threadId: id }, (conversation) => conversation.send(text));
+  }
+
+  async answer(id: string, approvalId: string, decision: Decision): Promise<void> {
+    const isOpen = this.#feed.watch?.follower.answer(id, approvalId, decision);
+    if (!isOpen) throw new CodexyError('approval_gone', 'That request is no longer open.', 'Look at the task again.');
+    await (decision === 'cancel' ? this.stop(id) : this.#feed.settle(id));
+  }
+
+  /** Stops the running turn and its commands. A task that is at rest is left alone. */
+  async stop(id: string): Promise<void> {
+    const status = (await this.#feed.connect()).statuses.get(id);
+    if (this.#feed.rows.taskOf(id)?.status === 'held')
+      throw new CodexyError('thread_held', 'Another Codex process has this task open.', 'Stop it there.');
+    if (status === 'active' || status === 'waiting')
+      await this.#converse({ threadId: id }, (conversation) => conversation.interrupt());
+  }
+
+  async rename(id: string, name: string): Promise<void> {
+    if (!name.trim()) throw new CodexyError('empty_name', 'The name is empty.', 'Write a name.');
+    await this.#act(async () => (await this.#feed.connect()).rename(id, name.trim()));
+  }
+
+  async pin(id: string, pinned: boolean): Promise<void> {
+    await this.#act(async () => (await this.#stored(id)).pin(id, pinned));
+  }
+
+  fork(id: string): Promise<string> {
+    return this.#act(async () => (await this.#stored(id)).fork(id));
+  }
+
+  async moveToBin(id: string, options: Removal = {}): Promise<void> {
+    await this.#act(async () => (await this.#feed.bin()).put(id, options));
+  }
+
+  async restore(id: string): Promise<void> {
+    await this.#act(async () => (await this.#feed.bin()).restore(id));
+  }
+
+  async deleteForGood(id: string): Promise<void> {
+    await this.#act(async () => (await this.#feed.bin()).delete(id));
+  }
+
+  async archive(id: string, options: Removal = {}): Promise<void> {
+    await this.#act(async () => (await import('../bin/archive.ts')).archiveThread(this.#installation, id, options));
+  }
+
+  async unarchive(id: string): Promise<void> {
+    await this.#act(async () => (await import('../bin/archive.ts')).unarchiveThread(this.#installation, id));
+  }
+
+  /** Tasks keep running. */
+  close(): void {
+    this.#preview?.close();
+    this.#feed.close();
+  }
+
+  /** An action that fails may have done part of its work, so the list is read again either way. */
+  async #act<Result>(work: () => Promise<Result>): Promise<Result> {
+    try {
+      return await work();
+    } finally {
+      await this.#feed.settle();
+    }
+  }
+
+  async #stored(id: string) {
+    const watch = await this.#feed.connect();
+    const path = watch.entries.get(id)?.path;
+    if (path && !locateRollout(path)) await watch.persist(id);
+    return watch;
+  }
+
+  async #converse(target: SessionTarget, work: (conversation: Conversation) => Promise<void>): Promise<string> {
+    const [{ Conversation }] = await Promise.all([import('../conversation.ts'), this.#feed.connect()]);
+    const conversation = new Conversation(this.#installation, target);
+    try {
+      await conversation.connect();
+      await work(conversation);
+      return conversation.state.get().thread.id ?? '';
+    } finally {
+      conversation.close();
+      await this.#feed.settle(conversation.state.get().thread.id);
+    }
+  }
+}
+
+const NO_DETAILS: TaskDetails = { missing: false };

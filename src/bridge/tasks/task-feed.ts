@@ -1,0 +1,180 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Store } from '../../base/store.ts';
+import type { CatalogEntry } from '../../codex/catalog-entry.ts';
+import type { Installation } from '../../codex/installation.ts';
+import type { ServerWatch } from '../../codex/rpc/server-watch.ts';
+import type { BinEntry, RecycleBin } from '../bin/recycle-bin.ts';
+import { HomeReader } from './home-reader.ts';
+import type { Task } from './task.ts';
+import { TaskRows } from './task-rows.ts';
+
+/** The server says nothing of what other processes do, so the home is checked this often. */
+const CHECK_MS = 1000;
+/** What happens within this time makes one change of state. */
+const BATCH_MS = 40;
+
+export interface BoardState {
+  /** Newest first, archived ones included. */
+  readonly tasks: readonly Task[];
+  /** How many tasks are not archived, whether or not they are in `tasks` yet. */
+  readonly total: number;
+  /** False while `tasks` has only the first rows. */
+  readonly complete: boolean;
+  readonly bin: readonly BinEntry[];
+  readonly link: 'connecting' | 'connected' | 'offline';
+  /** Why the link is down, or why the home or the bin could not be read. */
+  readonly problem?: unknown;
+}
+
+/** Joins what is stored in a home with what its shared server is doing. */
+export class TaskFeed {
+  readonly state: Store<BoardState>;
+  readonly rows = new TaskRows();
+  watch: ServerWatch | undefined;
+  readonly #installation: Installation;
+  readonly #reader: HomeReader;
+  readonly #published: () => void;
+  readonly #closed = new AbortController();
+  #connection: Promise<ServerWatch> | undefined;
+  #link: Pick<BoardState, 'link' | 'problem'> = { link: 'connecting' };
+  #recycleBin: Promise<RecycleBin> | undefined;
+  #binEntries: readonly BinEntry[] = [];
+  readonly #problems: { home?: unknown; expiry?: unknown } = {};
+  #lastCheck: Promise<void> = Promise.resolve();
+  #nextCheck: { whole: boolean; done: Promise<void> } | undefined;
+  #serverPid: number | undefined;
+  #poll: NodeJS.Timeout | undefined;
+  #batch: { timer: NodeJS.Timeout; check: boolean } | undefined;
+
+  constructor(installation: Installation, published: () => void) {
+    this.#installation = installation;
+    this.#reader = new HomeReader(installation.home);
+    this.#published = published;
+    this.state = new Store(this.#snapshot());
+  }
+
+  async refresh(): Promise<void> {
+    if (this.#closed.signal.aborted) return;
+    this.#poll ??= setInterval(() => this.#check(false), CHECK_MS).unref();
+    await Promise.allSettled([this.#check(true), this.connect()]);
+    if (this.#closed.signal.aborted) return;
+    try {
+      await (await this.bin()).refresh();
+      this.#problems.expiry = undefined;
+    } catch (error) {
+      this.#problems.expiry = error;
+    }
+    await this.#check(false);
+  }
+
+  /** Catches up with an action, whose notifications may still be on their way to this connection. */
+  async settle(threadId?: string): Promise<void> {
+    await (threadId ? this.watch?.look(threadId) : this.watch?.catchUp());
+    this.#reader.suspectChange();
+    await this.#check(false);
+  }
+
+  async wholeCatalog(): Promise<readonly CatalogEntry[]> {
+    if (!this.#reader.complete) await this.#check(true);
+    return this.#reader.catalog;
+  }
+
+  bin(): Promise<RecycleBin> {
+    this.#recycleBin ??= import('../bin/recycle-bin.ts').then(({ RecycleBin }) => new RecycleBin(this.#installation));
+    return this.#recycleBin;
+  }
+
+  connect(): Promise<ServerWatch> {
+    this.#connection ??= this.#open().catch((error) => {
+      this.#wentOffline(error);
+      throw error;
+    });
+    return this.#connection;
+  }
+
+  close(): void {
+    this.#closed.abort();
+    clearInterval(this.#poll);
+    clearTimeout(this.#batch?.timer);
+    this.watch?.close();
+  }
+
+  async #open(): Promise<ServerWatch> {
+    this.#link = { link: 'connecting' };
+    this.#publish();
+    const { ServerWatch } = await import('../../codex/rpc/server-watch.ts');
+    this.#closed.signal.throwIfAborted();
+    const watch = await ServerWatch.open(this.#installation, {
+      changed: (stored) => this.#soon(stored),
+      lost: (error) => this.#wentOffline(error),
+    });
+    if (this.#closed.signal.aborted) watch.close();
+    this.watch = watch;
+    this.#link = { link: 'connected' };
+    this.#publish();
+    return watch;
+  }
+
+  #wentOffline(problem: unknown): void {
+    this.watch = this.#connection = undefined;
+    this.#link = { link: 'offline', problem };
+    this.#publish();
+  }
+
+  #soon(check: boolean): void {
+    const run = () => {
+      if (this.#batch?.check) void this.#check(false);
+      this.#batch = undefined;
+      this.#publish();
+    };
+    this.#batch ??= { timer: setTimeout(run, BATCH_MS), check };
+    this.#batch.check ||= check;
+  }
+
+  /** One check runs at a time, and all who ask meanwhile share the next. */
+  #check(whole: boolean): Promise<void> {
+    const run = async () => {
+      const isWhole = this.#nextCheck?.whole ?? false;
+      this.#nextCheck = undefined;
+      if (this.#closed.signal.aborted) return;
+      try {
+        await this.#reader.check(isWhole, this.#closed.signal);
+        const entries = (await this.bin()).entries();
+        if (!isDeepStrictEqual(entries, this.#binEntries)) this.#binEntries = entries;
+        this.#problems.home = undefined;
+      } catch (error) {
+        this.#problems.home ??= error;
+      }
+      this.#publish();
+    };
+    this.#nextCheck ??= { whole, done: this.#lastCheck.then(run) };
+    this.#nextCheck.whole ||= whole;
+    this.#lastCheck = this.#nextCheck.done;
+    return this.#lastCheck;
+  }
+
+  #publish(): void {
+    if (this.#closed.signal.aborted) return;
+    this.state.patch(this.#snapshot());
+    this.#published();
+  }
+
+  #snapshot(): BoardState {
+    const { catalog, total, complete, goals, holders } = this.#reader;
+    const { watch } = this;
+    const { link, problem } = this.#link;
+    // Until the server has told its pid, its own locks cannot be told from those of others.
+    if (watch) this.#serverPid = watch.pid;
+    const others = link === 'connecting' ? [] : [...holders].filter(([, pid]) => pid !== this.#serverPid);
+    const held = new Set(others.map(([id]) => id));
+    const tasks = this.rows.build(catalog, { watch: complete ? watch : undefined, goals, held });
+    return {
+      tasks,
+      total: total + this.rows.unstored.length,
+      complete,
+      bin: this.#binEntries,
+      link,
+      problem: problem ?? this.#problems.home ?? this.#problems.expiry,
+    };
+  }
+}

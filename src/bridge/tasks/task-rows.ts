@@ -1,0 +1,118 @@
+import { type CatalogEntry, newestFirst } from '../../codex/catalog-entry.ts';
+import type { LoadedStatus, ServerWatch } from '../../codex/rpc/server-watch.ts';
+import { activityOf, firstLine } from './activity.ts';
+import type { Task, TaskStatus } from './task.ts';
+
+/** All that is known of a home's threads, apart from the catalog. */
+export interface Surroundings {
+  readonly watch: ServerWatch | undefined;
+  readonly goals: ReadonlyMap<string, NonNullable<Task['goal']>>;
+  /** The threads that a process other than the shared server has open. */
+  readonly held: ReadonlySet<string>;
+}
+
+const STATUSES: Record<LoadedStatus, TaskStatus> = {
+  waiting: 'needs-you',
+  active: 'working',
+  idle: 'ready',
+  failed: 'failed',
+};
+
+/** Turns catalog entries into tasks. What did not change keeps its identity, down to the list itself. */
+export class TaskRows {
+  #tasks: readonly Task[] = [];
+  readonly #places = new Map<string, number>();
+  #catalog: readonly CatalogEntry[] = [];
+  #entries: readonly CatalogEntry[] = [];
+  #unstored: readonly CatalogEntry[] = [];
+  /** The tasks that their surroundings have a say in. The rest change only with the catalog. */
+  #lively = new Set<string>();
+
+  taskOf(id: string): Task | undefined {
+    return this.#tasks[this.#places.get(id) ?? -1];
+  }
+
+  entryOf(id: string): CatalogEntry | undefined {
+    return this.#entries[this.#places.get(id) ?? -1];
+  }
+
+  /** The loaded threads that the catalog lacks. */
+  get unstored(): readonly CatalogEntry[] {
+    return this.#unstored;
+  }
+
+  build(catalog: readonly CatalogEntry[], around: Surroundings): readonly Task[] {
+    const loaded = [...(around.watch?.entries.values() ?? [])];
+    const lively = new Set([...(around.watch?.statuses.keys() ?? []), ...around.goals.keys(), ...around.held]);
+    const sameRows =
+      catalog === this.#catalog &&
+      loaded.every(({ id }) => this.#places.has(id)) &&
+      this.#unstored.every((entry) => loaded.includes(entry));
+    const tasks = sameRows
+      ? this.#touchUp([...this.#lively, ...lively], around)
+      : this.#layOut(catalog, loaded, around);
+    this.#lively = lively;
+    if (tasks.length !== this.#tasks.length || tasks.some((task, at) => task !== this.#tasks[at])) this.#tasks = tasks;
+    return this.#tasks;
+  }
+
+  #touchUp(ids: string[], around: Surroundings): Task[] {
+    const tasks = this.#tasks.slice();
+    for (const id of ids) {
+      const place = this.#places.get(id) ?? -1;
+      const entry = this.#entries[place];
+      if (entry) tasks[place] = keep(tasks[place], taskOf(entry, around));
+    }
+    return tasks;
+  }
+
+  #layOut(catalog: readonly CatalogEntry[], loaded: CatalogEntry[], around: Surroundings): Task[] {
+    const unstored = new Map(loaded.map((entry) => [entry.id, entry]));
+    if (unstored.size > 0) for (const { id } of catalog) unstored.delete(id);
+    const entries = unstored.size > 0 ? [...unstored.values(), ...catalog].sort(newestFirst) : catalog;
+    const tasks = entries.map((entry) => {
+      const before = this.taskOf(entry.id);
+      const isQuiet = !this.#lively.has(entry.id) && !isLively(entry.id, around);
+      return before && isQuiet && entry === this.entryOf(entry.id) ? before : keep(before, taskOf(entry, around));
+    });
+    this.#places.clear();
+    for (const [place, { id }] of entries.entries()) this.#places.set(id, place);
+    this.#catalog = catalog;
+    this.#entries = entries;
+    this.#unstored = [...unstored.values()];
+    return tasks;
+  }
+}
+
+const isLively = (id: string, { watch, goals, held }: Surroundings) =>
+  watch?.statuses.has(id) || goals.has(id) || held.has(id);
+
+function taskOf(entry: CatalogEntry, { watch, goals, held }: Surroundings): Task {
+  const { id } = entry;
+  const loaded = watch?.statuses.get(id);
+  const thread = loaded && watch?.follower.threadOf(id);
+  const question = loaded === 'waiting' ? watch?.follower.questionOf(id) : undefined;
+  return {
+    id,
+    name: entry.name,
+    title: entry.name ?? entry.agentName ?? firstLine(entry.preview),
+    cwd: entry.cwd,
+    updatedAt: entry.updatedAt,
+    parentId: entry.parentId,
+    headless: entry.source === 'exec',
+    pinned: entry.pinned,
+    archived: entry.archived,
+    status: loaded ? STATUSES[loaded] : held.has(id) ? 'held' : 'inactive',
+    goal: goals.get(id),
+    activity: question ? firstLine(question) : thread && loaded !== 'idle' ? activityOf(thread) : undefined,
+    approval: thread?.approvals[0],
+  };
+}
+
+function keep(before: Task | undefined, task: Task): Task {
+  if (!before) return task;
+  for (const key in task) {
+    if (key !== 'goal' && before[key as keyof Task] !== task[key as keyof Task]) return task;
+  }
+  return before.goal?.objective === task.goal?.objective && before.goal?.status === task.goal?.status ? before : task;
+}
