@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { isFolder } from '../base/files.ts';
@@ -17,14 +17,34 @@ export function findDatabase(home: string, family: string): string | undefined {
   return name && join(home, name);
 }
 
-/** Runs `read` on a database opened read-only. */
+/**
+ * The library cannot finalize a statement, so a connection that is closed keeps its files until the garbage collector
+ * comes. A process that reads again and again would run out of them, hence one connection for each database.
+ */
+const connections = new Map<string, { inode: number; query: Query; close(): void }>();
+
+/** Runs `read` on a database opened read-only. No transaction stays open afterwards. */
 export function readDatabase<Result>(path: string, read: (query: Query) => Result): Result {
-  const database = new DatabaseSync(path, { readOnly: true, timeout: BUSY_TIMEOUT_MS });
-  try {
-    return read((sql, ...values) => database.prepare(sql).all(...values));
-  } finally {
-    database.close();
+  const inode = statSync(path).ino;
+  let connection = connections.get(path);
+  if (connection?.inode !== inode) {
+    connection?.close();
+    connections.delete(path);
+    connection = { inode, ...connect(path) };
+    connections.set(path, connection);
   }
+  return read(connection.query);
+}
+
+function connect(path: string) {
+  const database = new DatabaseSync(path, { readOnly: true, timeout: BUSY_TIMEOUT_MS });
+  const statements = new Map<string, ReturnType<typeof database.prepare>>();
+  const query: Query = (sql, ...values) => {
+    const statement = statements.get(sql) ?? database.prepare(sql);
+    statements.set(sql, statement);
+    return statement.all(...values);
+  };
+  return { query, close: () => database.close() };
 }
 
 /**

@@ -119,15 +119,15 @@ export class TaskBoard {
   }
 
   async moveToBin(id: string, options: Removal = {}): Promise<void> {
-    await this.#act(async () => (await this.#feed.bin()).put(id, options));
+    await this.#act(() => this.#feed.bin.put(id, options));
   }
 
   async restore(id: string): Promise<void> {
-    await this.#act(async () => (await this.#feed.bin()).restore(id));
+    await this.#act(() => this.#feed.bin.restore(id));
   }
 
   async deleteForGood(id: string): Promise<void> {
-    await this.#act(async () => (await this.#feed.bin()).delete(id));
+    await this.#act(() => this.#feed.bin.delete(id));
   }
 
   async archive(id: string, options: Removal = {}): Promise<void> {

@@ -3,8 +3,9 @@ import { Store } from '../../base/store.ts';
 import type { CatalogEntry } from '../../codex/catalog-entry.ts';
 import type { Installation } from '../../codex/installation.ts';
 import type { ServerWatch } from '../../codex/rpc/server-watch.ts';
-import type { BinEntry, RecycleBin } from '../bin/recycle-bin.ts';
-import { HomeReader } from './home-reader.ts';
+import { Records } from '../bin/records.ts';
+import { type BinEntry, RecycleBin } from '../bin/recycle-bin.ts';
+import { fileStamp, HomeReader } from './home-reader.ts';
 import type { Task } from './task.ts';
 import { TaskRows } from './task-rows.ts';
 
@@ -30,6 +31,7 @@ export interface BoardState {
 export class TaskFeed {
   readonly state: Store<BoardState>;
   readonly rows = new TaskRows();
+  readonly bin: RecycleBin;
   watch: ServerWatch | undefined;
   readonly #installation: Installation;
   readonly #reader: HomeReader;
@@ -37,7 +39,8 @@ export class TaskFeed {
   readonly #closed = new AbortController();
   #connection: Promise<ServerWatch> | undefined;
   #link: Pick<BoardState, 'link' | 'problem'> = { link: 'connecting' };
-  #recycleBin: Promise<RecycleBin> | undefined;
+  readonly #binFolder: string;
+  #binStamp: string | undefined;
   #binEntries: readonly BinEntry[] = [];
   readonly #problems: { home?: unknown; expiry?: unknown } = {};
   #lastCheck: Promise<void> = Promise.resolve();
@@ -50,6 +53,8 @@ export class TaskFeed {
     this.#installation = installation;
     this.#reader = new HomeReader(installation.home);
     this.#published = published;
+    this.bin = new RecycleBin(installation);
+    this.#binFolder = new Records(installation).folder;
     this.state = new Store(this.#snapshot());
   }
 
@@ -59,29 +64,23 @@ export class TaskFeed {
     await Promise.allSettled([this.#check(true), this.connect()]);
     if (this.#closed.signal.aborted) return;
     try {
-      await (await this.bin()).refresh();
+      await this.bin.refresh();
       this.#problems.expiry = undefined;
     } catch (error) {
       this.#problems.expiry = error;
     }
-    await this.#check(false);
+    await this.#catchUp();
   }
 
   /** Catches up with an action, whose notifications may still be on their way to this connection. */
   async settle(threadId?: string): Promise<void> {
     await (threadId ? this.watch?.look(threadId) : this.watch?.catchUp());
-    this.#reader.suspectChange();
-    await this.#check(false);
+    await this.#catchUp();
   }
 
   async wholeCatalog(): Promise<readonly CatalogEntry[]> {
     if (!this.#reader.complete) await this.#check(true);
     return this.#reader.catalog;
-  }
-
-  bin(): Promise<RecycleBin> {
-    this.#recycleBin ??= import('../bin/recycle-bin.ts').then(({ RecycleBin }) => new RecycleBin(this.#installation));
-    return this.#recycleBin;
   }
 
   connect(): Promise<ServerWatch> {
@@ -131,6 +130,12 @@ export class TaskFeed {
     this.#batch.check ||= check;
   }
 
+  #catchUp(): Promise<void> {
+    this.#reader.suspectChange();
+    this.#binStamp = undefined;
+    return this.#check(false);
+  }
+
   /** One check runs at a time, and all who ask meanwhile share the next. */
   #check(whole: boolean): Promise<void> {
     const run = async () => {
@@ -139,8 +144,7 @@ export class TaskFeed {
       if (this.#closed.signal.aborted) return;
       try {
         await this.#reader.check(isWhole, this.#closed.signal);
-        const entries = (await this.bin()).entries();
-        if (!isDeepStrictEqual(entries, this.#binEntries)) this.#binEntries = entries;
+        this.#readBin();
         this.#problems.home = undefined;
       } catch (error) {
         this.#problems.home ??= error;
@@ -151,6 +155,14 @@ export class TaskFeed {
     this.#nextCheck.whole ||= whole;
     this.#lastCheck = this.#nextCheck.done;
     return this.#lastCheck;
+  }
+
+  #readBin(): void {
+    const stamp = fileStamp(this.#binFolder);
+    if (stamp && stamp === this.#binStamp) return;
+    const entries = this.bin.entries();
+    if (!isDeepStrictEqual(entries, this.#binEntries)) this.#binEntries = entries;
+    this.#binStamp = stamp;
   }
 
   #publish(): void {
