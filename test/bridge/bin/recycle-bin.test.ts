@@ -1,6 +1,16 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, existsSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { archiveThread, unarchiveThread } from '../../../src/bridge/bin/archive.ts';
@@ -8,6 +18,7 @@ import { Records } from '../../../src/bridge/bin/records.ts';
 import { RecycleBin } from '../../../src/bridge/bin/recycle-bin.ts';
 import { withEngine } from '../../../src/codex/server.ts';
 import { never } from '../../support/lab.ts';
+import { corpusPath, needCorpus } from '../../support/needs.ts';
 import { spawnTree } from '../../support/subagents.ts';
 import { DAY, openBinLab } from './bin-lab.ts';
 
@@ -171,4 +182,32 @@ test('windows take turns, and one that is killed lets go', async () => {
   const [restored, deleted] = await Promise.allSettled([bin.restore(id), bin.delete(id)]);
   expect([restored.status, deleted.status].sort()).toEqual(['fulfilled', 'rejected']);
   expect(places(id)).toEqual([restored.status === 'fulfilled' ? 'listed' : 'gone']);
+});
+
+test('old rollouts that were copied in go as a family, and a child that arrives later cancels the expiry', async (context) => {
+  needCorpus(context);
+  const { lab, bin, clock, places } = await openBinLab();
+  const folder = join(lab.home, 'sessions/2026/04/23');
+  mkdirSync(folder, { recursive: true });
+  const copyIn = (name) => {
+    const source = corpusPath('rollouts', `${name}.jsonl`);
+    const { id } = JSON.parse(readFileSync(source, 'utf8').split('\n')[0]).payload;
+    copyFileSync(source, join(folder, `rollout-2026-04-23T10-00-00-${id}.jsonl`));
+    return id;
+  };
+  const family = ['10-v0.123-parent', '11-v0.123-child-a'].map(copyIn);
+  const [parent] = family;
+  expect((await bin.put(parent)).members).toEqual(family);
+  family.push(copyIn('12-v0.123-child-b'));
+  clock.days = 31;
+  expect(await bin.refresh()).toEqual([]);
+  expect(places(...family)).toEqual(['archived', 'archived', 'listed']);
+
+  await unarchiveThread((await lab.bridge()).installation, parent);
+  await bin.put(parent);
+  await bin.restore(parent);
+  expect(places(...family)).toEqual(['listed', 'listed', 'listed']);
+  await bin.put(parent);
+  await bin.delete(parent);
+  expect(places(...family)).toEqual(['gone', 'gone', 'gone']);
 });
