@@ -1,15 +1,7 @@
 import { type Readable, Store } from '../../base/store.ts';
 import type { Task } from '../../bridge/tasks/task.ts';
 import type { BoardState } from '../../bridge/tasks/task-board.ts';
-import {
-  type BoardState,
-  FILTERS,
-  type Listing,
-  type ListOptions,
-  listTasks,
-  type Row,
-  type Shelf,
-} from './listing.ts';
+import { FILTERS, type Listing, type ListOptions, listTasks, type Row, type Shelf } from './listing.ts';
 
 /** A key this soon after the screen changed may have been on its way before anyone saw the change. */
 export const REACTION_MS = 500;
