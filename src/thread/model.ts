@@ -24,6 +24,9 @@ export interface PlanStep {
 /** The kinds whose text arrives in pieces. A proposal is the plan that plan mode writes. */
 export type ProseKind = 'assistant' | 'reasoning' | 'proposal';
 
+/** `user` is what Codex injects in the user's role, `agent` another agent's message, and `tools` the tools' schemas. */
+export type ContextRole = 'system' | 'developer' | 'user' | 'agent' | 'tools';
+
 export type ItemContent =
   | { readonly kind: 'user'; readonly text: string; readonly images: readonly string[]; readonly clientId?: string }
   | {
@@ -45,11 +48,46 @@ export type ItemContent =
   | { readonly kind: 'search'; readonly query: string }
   | { readonly kind: 'image'; readonly generated: boolean; readonly path?: string }
   | { readonly kind: 'subagent'; readonly action: string; readonly threadIds: readonly string[]; readonly text: string }
-  | { readonly kind: 'compaction' }
+  | { readonly kind: 'compaction'; readonly summary?: string }
+  /** What the model was told that nobody typed. Each `system` after the first is a change of the system prompt. */
+  | { readonly kind: 'context'; readonly role: ContextRole; readonly text: string; readonly author?: string }
   | { readonly kind: 'notice'; readonly level: 'info' | 'retry'; readonly text: string }
   | { readonly kind: 'unknown'; readonly type: string };
 
-export type Item = ItemContent & Timing & { readonly id: string; readonly state: ItemState };
+/** A line of a rollout. In a compressed file the offset counts expanded bytes. */
+export interface Place {
+  readonly path: string;
+  readonly offset: number;
+}
+
+/** The `index`th inline image of a record, whose bytes stay on disk. */
+export interface Picture extends Place {
+  readonly index: number;
+}
+
+/** A tool call as the model wrote it and as it was answered. Either half may lie outside what was read. */
+export interface Call {
+  readonly id: string;
+  readonly name?: string;
+  readonly input?: string;
+  readonly output?: string;
+}
+
+/** What only a rollout tells of an item. */
+export interface Recorded {
+  /** The records that it was built from, in order. */
+  readonly places?: readonly Place[];
+  readonly call?: Call;
+  /** The code-mode cell that made this call, which is known by position only. */
+  readonly parentId?: string;
+  /** The model request that wrote it, as an index into its turn's `steps`. */
+  readonly step?: number;
+  readonly pictures?: readonly Picture[];
+  /** A very long text was cut short. Its record has all of it. */
+  readonly clipped?: boolean;
+}
+
+export type Item = ItemContent & Timing & Recorded & { readonly id: string; readonly state: ItemState };
 export type ItemOf<Kind extends Item['kind']> = Item & { readonly kind: Kind };
 
 export type TurnState = 'running' | 'completed' | 'failed' | 'interrupted';
@@ -59,6 +97,27 @@ export interface Turn extends Timing {
   readonly state: TurnState;
   readonly items: readonly Item[];
   readonly error?: string;
+  readonly model?: string;
+  readonly effort?: string;
+  readonly steps?: readonly Step[];
+  readonly timeToFirstTokenMs?: number;
+  readonly finalMessage?: string;
+  /** It happened in the thread that this one was forked from. */
+  readonly inherited?: boolean;
+  /** The user took it back, so the model no longer sees it. */
+  readonly rolledBack?: boolean;
+  /** Its start lies before what was read. */
+  readonly partial?: boolean;
+  /** Not a turn, but what was recorded outside any. */
+  readonly between?: boolean;
+}
+
+/** One model request. Its start is never recorded. */
+export interface Step {
+  readonly tokens?: Tokens;
+  readonly model?: string;
+  readonly responseId?: string;
+  readonly completedAt?: number;
 }
 
 export interface Tokens {

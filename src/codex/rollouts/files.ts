@@ -24,7 +24,7 @@ export interface RolloutHead {
   /** The start of the first prompt, where it lies near the start of this file. */
   readonly preview?: string;
   /** The history before this file: the first `end` bytes of another rollout. */
-  readonly base?: { readonly rolloutId: string; readonly end?: number };
+  readonly base?: { readonly rolloutId: string; readonly end?: number; readonly endOrdinal?: number };
   /** Records with a lower ordinal replay the parent. */
   readonly ownFromOrdinal?: number;
 }
@@ -36,6 +36,7 @@ const HEAD_BYTES = 1024 * 1024;
 const PREVIEW_LENGTH = 500;
 
 export const isCompressed = (path: string) => path.endsWith('.zst');
+export const isContinuation = (path: string) => NAME.exec(basename(path))?.[2] !== undefined;
 
 /** Codex goes on naming the plain file after it has compressed it, and expands it again on a resume. */
 export function locateRollout(path: string): string | undefined {
@@ -57,6 +58,12 @@ export function listRollouts(home: string): RolloutFile[] {
 export function findRollout(home: string, rolloutId: string): string | undefined {
   const file = everyFile(home).find(({ threadId, continuation }) => (continuation || threadId) === rolloutId);
   return file && locateRollout(file.path);
+}
+
+/** The id by which `findRollout` finds this file again after it has moved. */
+export function rolloutIdOf(path: string): string | undefined {
+  const [, threadId, continuation] = NAME.exec(basename(path)) ?? [];
+  return continuation ?? threadId;
 }
 
 /** The Codex home that a rollout lies in, or else its own folder. */
@@ -134,7 +141,9 @@ function headOf({ payload, at }: RolloutRecord): RolloutHead | undefined {
     source: stringOf(payload.source) ?? Object.keys(source)[0],
     parentId: stringOf(payload.parent_thread_id) ?? stringOf(spawn.parent_thread_id),
     forkedFromId: stringOf(payload.forked_from_id),
-    base: rolloutId ? { rolloutId, end: numberOf(base.end_byte_offset) } : undefined,
+    base: rolloutId
+      ? { rolloutId, end: numberOf(base.end_byte_offset), endOrdinal: numberOf(base.end_ordinal_exclusive) }
+      : undefined,
     ownFromOrdinal: numberOf(payload.subagent_history_start_ordinal),
   };
 }

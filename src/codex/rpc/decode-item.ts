@@ -24,7 +24,13 @@ export function decodeTurn(turn: Wire.Turn): Turn {
 }
 
 /** A provider's error often arrives as its JSON body, of which only the message is for people. */
-export function describeError({ message, additionalDetails }: Wire.TurnError): string {
+export function describeError({
+  message,
+  additionalDetails,
+}: {
+  message: string;
+  additionalDetails?: string | null;
+}): string {
   let text = message;
   try {
     const body = JSON.parse(message);
@@ -128,7 +134,7 @@ function imageOf(part: Wire.UserInput): string[] {
 }
 
 /** A block of a tool's result: its text, or its type where it has none. */
-function textOfBlock(block: unknown): string {
+export function textOfBlock(block: unknown): string {
   const { text, type } = (block ?? {}) as { text?: unknown; type?: unknown };
   return typeof text === 'string' ? text : `[${String(type ?? 'content')}]`;
 }

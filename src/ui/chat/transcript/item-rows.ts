@@ -71,6 +71,8 @@ export function itemRows(item: StillItem, view: View): string[] {
       return titled(running ? 'Compacting the context' : 'Compacted the context');
     case 'notice':
       return noticeRows(item.level, item.text, view.width);
+    case 'context':
+      return [];
     case 'unknown':
       return noticeRows('info', `An item that codexy cannot show: ${item.type}`, view.width);
   }

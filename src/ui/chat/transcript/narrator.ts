@@ -69,6 +69,7 @@ export class Narrator {
     this.#running = this.#running.filter((item) => !before.has(item));
     told.turn = turn;
     for (const item of turn.items) {
+      if (item.kind === 'context') continue;
       if (isProse(item)) this.#followProse(item, told);
       else if (item.state === 'running') this.#running.push(item as StillItem);
       else if (!told.items.has(item.id)) this.#tell(item, told);

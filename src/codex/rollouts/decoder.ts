@@ -1,0 +1,181 @@
+import type { ThreadEvent } from '../../thread/events.ts';
+import type { ThreadFacts } from '../../thread/model.ts';
+import type { Entry, EntryOf } from './entry.ts';
+import type { RolloutHead } from './files.ts';
+import { hasUnmarkedReplay, isOlderThan } from './segments.ts';
+import { idAt, type Slot, TurnDraft } from './turn-draft.ts';
+
+/** Sorts a run of entries into turns. The run may start anywhere in a thread, and may be continued at any time. */
+export class RolloutDecoder {
+  readonly #head: RolloutHead | undefined;
+  readonly #startsMidway: boolean;
+  readonly #turns: TurnDraft[] = [];
+  readonly #turnsById = new Map<string, TurnDraft>();
+  readonly #slots = new Map<string, Slot>();
+  #facts: ThreadFacts;
+  #system: string | undefined;
+  #isReplay = false;
+
+  constructor(head: RolloutHead | undefined, startsMidway: boolean) {
+    this.#head = head;
+    this.#startsMidway = startsMidway;
+    this.#facts = { id: head?.id, cwd: head?.cwd };
+  }
+
+  /** All that has been read, as events for an empty thread. */
+  events(): ThreadEvent[] {
+    const turns = this.#turns.map((turn) => turn.build());
+    return [
+      { type: 'facts', facts: this.#facts },
+      { type: 'history', position: 'latest', turns: turns.filter((turn) => !turn.between || turn.items.length > 0) },
+    ];
+  }
+
+  add(read: Entry): void {
+    if (read.turnId && hasUnmarkedReplay(this.#head))
+      this.#isReplay = isOlderThan(read.turnId, this.#head?.id) ?? false;
+    // A copy bears the time of the fork, and not that of what it tells.
+    const entry = this.#isReplay ? { ...read, at: undefined, inherited: true } : read;
+    switch (entry.is) {
+      case 'turnStart':
+        this.#mark(this.#begin(entry), entry);
+        return;
+      case 'turnEnd': {
+        const turn = this.#turnOf(entry);
+        const { error = turn.head.error, state, finalMessage } = entry.turn;
+        turn.update({
+          ...entry.turn,
+          error,
+          state: state === 'completed' && error && !finalMessage ? 'failed' : state,
+        });
+        if (finalMessage) turn.addFinalMessage(entry, finalMessage);
+        return;
+      }
+      case 'error':
+        this.#turnOf(entry).update({ error: entry.text });
+        return;
+      case 'rollback': {
+        const standing = this.#turns.filter(({ head }) => !head.between && !head.rolledBack);
+        for (const turn of standing.slice(Math.max(0, standing.length - entry.turns)))
+          turn.update({ rolledBack: true });
+        return;
+      }
+      case 'settings': {
+        const { model = this.#facts.model, cwd = this.#facts.cwd, effort } = entry;
+        this.#facts = { ...this.#facts, model, effort, cwd };
+        if (!entry.ofTurn) return;
+        const turn = this.#turnOf(entry);
+        turn.update({ model, effort });
+        if (!turn.marked) turn.steps.context();
+        return;
+      }
+      case 'name':
+        this.#facts = { ...this.#facts, name: entry.name || undefined };
+        return;
+      case 'usage':
+        this.#addUsage(entry);
+        return;
+      case 'response': {
+        const turn = this.#turnOf(entry);
+        turn.steps.response(entry.step);
+        turn.update();
+        return;
+      }
+      case 'call':
+        this.#turnOf(entry).addCall(entry);
+        return;
+      case 'output':
+        this.#turnOf(entry).addOutput(entry);
+        return;
+      case 'item':
+        this.#addItem(entry);
+        return;
+      default:
+        entry satisfies never;
+    }
+  }
+
+  #addItem(entry: EntryOf<'item'>): void {
+    const { content } = entry;
+    if (content.kind === 'context' && content.role === 'system') {
+      if (content.text === this.#system) return;
+      this.#system = content.text;
+    }
+    const turn = this.#turnOf(entry);
+    (content.kind === 'user' && !turn.marked ? this.#beginAtPrompt(entry, turn) : turn).addItem(entry);
+  }
+
+  /** Without turn marks each prompt starts a turn, and the context just before it is for that turn. */
+  #beginAtPrompt(entry: Entry, before: TurnDraft): TurnDraft {
+    const context = before.takeTrailingContext();
+    const turn = this.#begin(entry);
+    turn.adopt(context);
+    return turn;
+  }
+
+  /** Totals are cumulative and their rows repeat, so only a new total is a request. */
+  #addUsage(entry: EntryOf<'usage'>): void {
+    const before = this.#facts.usage?.total.total;
+    const { usage } = entry;
+    this.#facts = { ...this.#facts, usage };
+    if (usage.total.total === before) return;
+    const turn = this.#turnOf(entry);
+    if (before === undefined && this.#startsMidway && !turn.steps.awaitsUsage) return;
+    turn.steps.count(usage.last);
+    turn.update();
+  }
+
+  #turnOf(entry: Entry): TurnDraft {
+    const { turnId } = entry;
+    const named = turnId ? this.#turnsById.get(turnId) : undefined;
+    if (named) return named;
+    const last = this.#turns.at(-1);
+    const isFirst = !last && this.#startsMidway;
+    const turn = last?.head.state === 'running' ? last : this.#open(entry, isFirst ? 'partial' : 'between');
+    // A turn whose start was not read learns its id from the first record that names it.
+    if (turnId && !turn.marked && !turn.head.between) {
+      if (this.#startsMidway && this.#turnsById.size === 0) turn.update({ partial: true });
+      this.#mark(turn, entry);
+    }
+    return turn;
+  }
+
+  #begin(entry: Entry): TurnDraft {
+    const last = this.#turns.at(-1);
+    const isPreamble = last && !last.marked && (last.head.between || last.head.partial) && last.holdsOnlyContext;
+    if (last && !isPreamble && last.head.state === 'running') {
+      // A replayed turn stops where the fork was made, which did not interrupt it.
+      const wasCut = last.marked && !last.head.inherited;
+      last.update({ state: last.head.error ? 'failed' : wasCut ? 'interrupted' : 'completed' });
+    }
+    const turn = isPreamble ? last : this.#open(entry);
+    const inherited = entry.inherited || undefined;
+    turn.update({
+      id: idAt(entry),
+      state: 'running',
+      startedAt: entry.at ?? (entry.is === 'turnStart' ? entry.startedAt : undefined),
+      inherited,
+      between: undefined,
+      partial: undefined,
+    });
+    return turn;
+  }
+
+  #open(entry: Entry, kind?: 'partial' | 'between'): TurnDraft {
+    const turn = new TurnDraft(
+      { id: idAt(entry), state: 'running', inherited: entry.inherited || undefined },
+      this.#slots,
+    );
+    if (kind) turn.update({ [kind]: true });
+    this.#turns.push(turn);
+    return turn;
+  }
+
+  #mark(turn: TurnDraft, { turnId, inherited }: Entry): void {
+    turn.marked = true;
+    if (inherited) turn.update({ inherited });
+    if (!turnId) return;
+    if (!this.#turnsById.has(turnId)) turn.update({ id: turnId });
+    this.#turnsById.set(turnId, turn);
+  }
+}

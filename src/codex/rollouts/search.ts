@@ -1,0 +1,110 @@
+import { codeOf } from '../../base/errors.ts';
+import { isContinuation } from './files.ts';
+import { readLines } from './lines.ts';
+import { type Message, messageIn } from './messages.ts';
+import { parseRecord } from './record.ts';
+import { currentPath, lastSegment, type Segment, segmentBefore } from './segments.ts';
+
+export interface Match {
+  readonly threadId: string;
+  readonly kind: Message['kind'];
+  readonly at?: number;
+  /** One line of the message, around the match. It is outside text, and not yet safe for a terminal. */
+  readonly snippet: string;
+}
+
+export interface SearchOptions {
+  readonly signal?: AbortSignal;
+  /** At most this many matches of each thread, the earliest first. */
+  readonly perThread?: number;
+  /** Hears of a file that could not be read. The search goes on without it. */
+  readonly onUnreadable?: (path: string, error: unknown) => void;
+}
+
+const BEFORE = 40;
+const AFTER = 100;
+const MESSAGE_TYPES = /"(message|user_message|agent_message|UserMessage|AgentMessage)"/;
+/** A record names its type before its bulk. */
+const TYPE_REACH = 1024;
+
+/**
+ * Finds text in what users and the assistant said, in the order of `files`. Case is ignored, and any run of white space
+ * matches any other. What a fork shares with its parent's file is found in the parent.
+ */
+export async function* searchRollouts(
+  files: readonly { readonly threadId: string; readonly path: string }[],
+  text: string,
+  { signal, perThread = Infinity, onUnreadable }: SearchOptions = {},
+): AsyncGenerator<Match> {
+  const words = text.split(/\s+/).filter(Boolean);
+  if (words.length === 0 || perThread < 1) return;
+  const pattern = new RegExp(words.map(literal).join('\\s+'), 'iu');
+  const mayMatch = prefilter(text);
+  for (const { threadId, path } of files) {
+    signal?.throwIfAborted();
+    try {
+      let count = 0;
+      for await (const match of matchesIn(path, pattern, mayMatch, signal)) {
+        yield { threadId, ...match };
+        if (++count >= perThread) break;
+      }
+    } catch (error) {
+      if (signal?.aborted || !(error instanceof Error) || !codeOf(error)) throw error;
+      onUnreadable?.(path, error);
+    }
+  }
+}
+
+const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+
+/** Looks at a line's bytes for the longest piece of the text that JSON and case leave alone, or for an escape. */
+function prefilter(text: string): (line: Buffer) => boolean {
+  const pieces = text.match(/[a-z\d]+|\p{Lo}+/giu) ?? [];
+  const piece = pieces.filter((each) => /^(\w+|\p{Lo}+)$/u.test(each)).sort((a, b) => b.length - a.length)[0] ?? '';
+  const bytes = new RegExp(`${literal(Buffer.from(piece).toString('latin1'))}|\\\\u`, 'i');
+  return (line) => MESSAGE_TYPES.test(line.toString('latin1', 0, TYPE_REACH)) && bytes.test(line.toString('latin1'));
+}
+
+async function* matchesIn(path: string, pattern: RegExp, mayMatch: (line: Buffer) => boolean, signal?: AbortSignal) {
+  for (const segment of await ownSegments(path, signal)) {
+    // An answer is recorded as an event and again as the model's item. An equal answer in the same form is a new one.
+    let unpaired: { text: string; type: string }[] = [];
+    for await (const lines of readLines(segment.path, { end: segment.end, signal })) {
+      for (const { bytes } of lines) {
+        let record = bytes && mayMatch(bytes) ? parseRecord(bytes) : 'blank';
+        if (typeof record !== 'string' && record.clipped && messageIn(record)) record = parseRecord(bytes, Infinity);
+        if (typeof record === 'string') continue;
+        const message = messageIn(record);
+        const found = message && pattern.exec(message.text);
+        if (!message || !found) continue;
+        const snippet = snippetOf(message.text, found.index, found.index + found[0].length);
+        if (message.kind === 'assistant') {
+          const { type } = record;
+          const twin = unpaired.find((other) => other.type !== type && other.text === snippet);
+          unpaired = twin
+            ? unpaired.filter((other) => other !== twin)
+            : [...unpaired.slice(-8), { text: snippet, type }];
+          if (twin) continue;
+        }
+        yield { kind: message.kind, at: record.at, snippet };
+      }
+    }
+  }
+}
+
+/** A thread's own files: a revert leaves what it keeps in the file before. */
+async function ownSegments(path: string, signal?: AbortSignal): Promise<Pick<Segment, 'path' | 'end'>[]> {
+  if (!isContinuation(path)) return [{ path: currentPath(path) }];
+  const segments: Segment[] = [];
+  let before: Segment | string | undefined = lastSegment(path);
+  for (; typeof before === 'object' && !before.inherited; before = await segmentBefore(before, signal)) {
+    segments.unshift(before);
+  }
+  return segments;
+}
+
+function snippetOf(text: string, start: number, end: number): string {
+  const [from, to] = [Math.max(0, start - BEFORE), end + AFTER];
+  const whole = text.slice(from, to).replace(/^\p{Cs}|\p{Cs}$/gu, '');
+  return `${from > 0 ? '…' : ''}${whole.replace(/\s+/g, ' ').trim()}${to < text.length ? '…' : ''}`;
+}

@@ -1,0 +1,219 @@
+import type { Item, ItemContent, Turn } from '../../thread/model.ts';
+import { answered } from './decode-call.ts';
+import type { Entry, EntryOf, Form } from './entry.ts';
+import { isInjected, typedText } from './messages.ts';
+import { Steps } from './steps.ts';
+
+/** An item, and the forms in which it has been seen. */
+export interface Slot {
+  item: Item;
+  readonly forms: Set<Form>;
+  readonly turn: TurnDraft;
+}
+
+/** The kinds whose two records may share no id. */
+const TWINNED = new Set(['user', 'assistant', 'reasoning', 'search', 'compaction']);
+const TWIN_REACH = 32;
+
+/** The items of one turn, built from its entries so that what was recorded twice appears once. */
+export class TurnDraft {
+  head: Omit<Turn, 'items'>;
+  /** It has, or belongs to a version that has, records for a turn's start and end. */
+  marked = false;
+  readonly steps = new Steps();
+  readonly #slots: Slot[] = [];
+  /** Shared by all turns, since a command can end after its turn has. */
+  readonly #byId: Map<string, Slot>;
+  #cell: Slot | undefined;
+  #built: { head: object; turn: Turn } | undefined;
+
+  constructor(head: Omit<Turn, 'items'>, byId: Map<string, Slot>) {
+    this.head = head;
+    this.#byId = byId;
+  }
+
+  get holdsOnlyContext(): boolean {
+    return this.#slots.every(({ item }) => item.kind === 'context');
+  }
+
+  /** The same object for as long as nothing changes. */
+  build(): Turn {
+    if (this.#built?.head === this.head) return this.#built.turn;
+    const { head } = this;
+    const last = this.#slots.findLast(({ item }) => item.kind !== 'context' && item.kind !== 'unknown')?.item;
+    const answer = !this.marked && last?.kind === 'assistant' ? last.text : undefined;
+    const state = head.state === 'running' && (head.between || answer !== undefined) ? 'completed' : head.state;
+    const items = this.#slots.map(
+      ({ item }): Item => (item.state === 'running' && state !== 'running' ? { ...item, state: 'interrupted' } : item),
+    );
+    const turn = { ...head, state, items, steps: [...this.steps.list], finalMessage: head.finalMessage ?? answer };
+    this.#built = { head, turn };
+    return turn;
+  }
+
+  update(fields: Partial<Omit<Turn, 'items'>> = {}): void {
+    this.head = { ...this.head, ...fields };
+  }
+
+  takeTrailingContext(): Slot[] {
+    this.update();
+    return this.#slots.splice(this.#slots.findLastIndex(({ item }) => item.kind !== 'context') + 1);
+  }
+
+  adopt(slots: readonly Slot[]): void {
+    for (const slot of slots) this.#slots.push({ ...slot, turn: this });
+  }
+
+  addCall(entry: EntryOf<'call'>): void {
+    const { name, input, content } = entry;
+    const startedAt = this.steps.isWrittenLate ? undefined : entry.at;
+    const call = { id: entry.id ?? '', name, input };
+    const slot = this.#push(entry, 'model', content, { state: 'running', call, step: this.steps.current(), startedAt });
+    if (name === 'exec' || (name === 'wait' && this.#cell)) this.#cell = slot;
+  }
+
+  addOutput(entry: EntryOf<'output'>): void {
+    this.steps.input();
+    const { id = '', output, at } = entry;
+    const slot =
+      this.#byId.get(id) ?? this.#push(entry, 'model', { kind: 'tool', name: 'tool', input: '', output }, {});
+    const { item, forms } = slot;
+    const call = { ...item.call, id, output };
+    // The engine's own record of the result says more than the text that the model was given.
+    if (forms.has('event') || forms.has('item')) {
+      revise(slot, entry, 'model', { call });
+      return;
+    }
+    const { content, state, durationMs } = answered(item, output);
+    revise(slot, entry, 'model', { ...content, call, state, durationMs, completedAt: at });
+  }
+
+  addItem(entry: EntryOf<'item'>): void {
+    const twin = this.#twinOf(entry);
+    if (twin) this.#merge(twin, entry);
+    else if (entry.content.kind !== 'context' || !this.#isEchoOfPrompt(entry.content)) this.#addNew(entry);
+  }
+
+  #addNew(entry: EntryOf<'item'>): void {
+    const { content, form, state = 'completed', startedAt, durationMs } = entry;
+    const completedAt = entry.completedAt ?? entry.at;
+    const mirror = content.kind === 'user' ? this.#takeMirror(content.text) : undefined;
+    if (content.kind === 'user') this.steps.input();
+    const cell = this.#cell?.item;
+    const isNested =
+      entry.id?.startsWith('exec-') || (cell?.state === 'running' && isTool(content) && form !== 'model');
+    const parent = isNested ? cell : undefined;
+    const isModels = ['assistant', 'reasoning', 'proposal', 'search'].includes(content.kind);
+    const step = parent ? parent.step : isModels ? this.steps.current() : undefined;
+    const slot = this.#push(entry, form, content, {
+      state,
+      startedAt,
+      completedAt,
+      durationMs,
+      step,
+      parentId: parent?.id,
+    });
+    if (!mirror) return;
+    slot.forms.add('model');
+    const places = [...(mirror.places ?? []), entry.place];
+    slot.item = { ...slot.item, places, pictures: slot.item.pictures ?? mirror.pictures };
+  }
+
+  /** An answer that is recorded nowhere but in its turn's end. */
+  addFinalMessage(entry: Entry, text: string): void {
+    if (this.#slots.some(({ item }) => item.kind === 'assistant')) return;
+    this.#push(entry, 'event', { kind: 'assistant', text }, { completedAt: entry.at });
+  }
+
+  #push(entry: Entry, form: Form, content: ItemContent, fields: Partial<Item>): Slot {
+    const { place, pictures, clipped } = entry;
+    const given = 'id' in entry ? entry.id : undefined;
+    // Some providers use one id again and again.
+    const id = given && this.#byId.get(given)?.turn !== this ? given : idAt(entry);
+    const item = { ...content, id, state: 'completed', places: [place], pictures, clipped, ...fields } as Item;
+    const slot = { item, forms: new Set([form]), turn: this };
+    this.#slots.push(slot);
+    if (given) this.#byId.set(given, slot);
+    this.update();
+    return slot;
+  }
+
+  #twinOf({ id, form, content }: EntryOf<'item'>): Slot | undefined {
+    const named = id ? this.#byId.get(id) : undefined;
+    const isSame = named && (named.item.call || (named.turn === this && named.item.kind === content.kind));
+    if (isSame && (!named.forms.has(form) || content.kind === 'command')) return named;
+    if (!TWINNED.has(content.kind)) return undefined;
+    const recent = this.#slots.slice(content.kind === 'user' ? -1 : -TWIN_REACH);
+    const since = recent.slice(
+      Math.max(
+        0,
+        recent.findLastIndex(({ item }) => item.kind === 'user'),
+      ),
+    );
+    const text = textOf(content);
+    return since.find(({ item, forms }) => {
+      if (item.kind !== content.kind || forms.has(form)) return false;
+      if (textOf(item) === text) return true;
+      // An event holds one part of a reasoning summary, or an answer without the markup that was meant for Codex.
+      const [whole, part] = form === 'model' ? [text, textOf(item)] : [textOf(item), text];
+      return item.step === this.steps.list.length - 1 && part !== '' && whole.includes(part);
+    });
+  }
+
+  #merge(twin: Slot, entry: EntryOf<'item'>): void {
+    const { content, form } = entry;
+    const { item } = twin;
+    if (form !== 'model') {
+      const { state, startedAt = item.startedAt, completedAt = entry.at, durationMs } = entry;
+      revise(twin, entry, form, { ...content, state, startedAt, completedAt, durationMs });
+      return;
+    }
+    const isFuller = content.kind !== 'assistant' || squeezed(content.text) === squeezed(textOf(item));
+    revise(twin, entry, form, isFuller && content.kind !== 'search' ? content : {});
+    if (content.kind !== 'reasoning') return;
+    for (let at = this.#slots.length - 1; this.#slots[at] !== twin && at >= 0; at--) {
+      const { item: part, forms } = this.#slots[at] as Slot;
+      if (part.kind === 'reasoning' && !forms.has('model') && content.text.includes(part.text))
+        this.#slots.splice(at, 1);
+    }
+  }
+
+  /** The model's copy of a prompt comes just before it, and passes for context until then. */
+  #takeMirror(prompt: string): Item | undefined {
+    const item = this.#slots.at(-1)?.item;
+    if (item?.kind !== 'context' || item.role !== 'user') return undefined;
+    if (isInjected(item.text) && item.text !== prompt) return undefined;
+    return this.#slots.pop()?.item;
+  }
+
+  #isEchoOfPrompt({ role, text }: ItemContent & { kind: 'context' }): boolean {
+    const last = this.#slots.at(-1);
+    if (role !== 'user' || last?.item.kind !== 'user' || last.forms.has('model')) return false;
+    if (last.item.text !== typedText(text)) return false;
+    last.forms.add('model');
+    return true;
+  }
+}
+
+/** An id for what has none. It stays the same when the file is archived or compressed. */
+export const idAt = ({ place }: Entry) =>
+  `${/([^/]{0,12})\.jsonl(\.zst)?$/.exec(place.path)?.[1] ?? ''}@${place.offset}`;
+
+function revise(slot: Slot, { place, pictures, clipped }: Entry, form: Form, fields: Partial<Item>): void {
+  const { item } = slot;
+  const places = [...(item.places ?? []), place];
+  slot.item = {
+    ...item,
+    ...fields,
+    places,
+    pictures: item.pictures ?? pictures,
+    clipped: item.clipped || clipped,
+  } as Item;
+  slot.forms.add(form);
+  slot.turn.update();
+}
+
+const isTool = ({ kind }: ItemContent) => ['command', 'patch', 'tool', 'search', 'image'].includes(kind);
+const textOf = (content: ItemContent) =>
+  'text' in content ? content.text : content.kind === 'search' ? content.query : '';
+const squeezed = (text: string) => text.replace(/\s+/g, '');
