@@ -28,6 +28,7 @@ const CALLS: Record<string, string | undefined> = {
   'thread/name/set': 'v2/ThreadSetNameResponse',
   'thread/section/move': undefined,
   'thread/fork': 'v2/ThreadForkResponse',
+  'thread/revert': undefined,
 };
 
 const NOTIFICATIONS = [

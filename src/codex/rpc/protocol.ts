@@ -22,6 +22,7 @@ export interface Calls {
   "thread/name/set": { params: ThreadSetNameParams; reply: ThreadSetNameResponse };
   "thread/section/move": { params: ThreadSectionMoveParams; reply: unknown };
   "thread/fork": { params: ThreadForkParams; reply: ThreadForkResponse };
+  "thread/revert": { params: ThreadRevertParams; reply: unknown };
 }
 
 export interface Notifications {
@@ -205,6 +206,7 @@ export type ThreadReadState = { firstUnread: ThreadUnreadPosition | null, revisi
 export type ThreadResumeInitialTurnsPageParams = { limit?: number | null, sortDirection?: SortDirection | null, itemsView?: TurnItemsView | null, };
 export type ThreadResumeParams = { useSearchMcp?: boolean | null, threadId: string, history?: Array<ResponseItem> | null, path?: string | null, model?: string | null, modelProvider?: string | null, serviceTier?: string | null | null, cwd?: string | null, runtimeWorkspaceRoots?: Array<AbsolutePathBuf> | null, approvalPolicy?: AskForApproval | null, approvalsReviewer?: ApprovalsReviewer | null, sandbox?: SandboxMode | null, permissions?: string | null, config?: { [key in string]?: JsonValue } | null, baseInstructions?: string | null, developerInstructions?: string | null, personality?: Personality | null, excludeTurns?: boolean, initialTurnsPage?: ThreadResumeInitialTurnsPageParams | null, };
 export type ThreadResumeResponse = { thread: Thread, model: string, modelProvider: string, serviceTier: string | null, disabledPluginIds: Array<string>, cwd: AbsolutePathBuf, runtimeWorkspaceRoots: Array<AbsolutePathBuf>, instructionSources: Array<LegacyAppPathString>, approvalPolicy: AskForApproval, approvalsReviewer: ApprovalsReviewer, sandbox: SandboxPolicy, activePermissionProfile: ActivePermissionProfile | null, reasoningEffort: ReasoningEffort | null, collaborationMode: CollaborationMode | null, multiAgentMode: MultiAgentMode, initialTurnsPage: TurnsPage | null, turnsBackwardsCursor: string | null, itemsBackwardsCursor: string | null, };
+export type ThreadRevertParams = { threadId: string, beforeTurnId: string, };
 export type ThreadSection = { id: string, name: string, appearance: ThreadSectionAppearance | null, };
 export type ThreadSectionAppearance = { icon: string | null, color: string | null, };
 export type ThreadSectionMoveParams = { threadId: string, sectionId: string | null, beforeThreadId?: string | null, };
