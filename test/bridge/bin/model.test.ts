@@ -117,6 +117,9 @@ test('nothing is deleted unless it was binned 30 days ago and left untouched', {
   }
 
   const steps = fc.array(step, { minLength: 20, maxLength: 30 });
+  // A short random walk seldom lets a task expire above a subagent that was archived before.
+  const at = (action, depth, days = 0) => ({ action, depth, days, crashAfter: Infinity });
+  await walk([at('hide', 1), at('put', 0), at('refresh', 0, 31)]);
   await fc.assert(fc.asyncProperty(fc.noBias(steps), walk), { seed: 30, numRuns: RUNS, endOnFailure: true });
   for (const [what, times] of Object.entries(seen)) expect(times, what).toBeGreaterThan(2);
 });
