@@ -65,7 +65,7 @@ function reply(page: Agents, task: Task): void {
     const sent = draft.send((text) => page.board.reply(task.id, text));
     page.dialogue.attempt(sent.then(() => page.dialogue.say('done', `Sent to ${nameOf([task])}`)));
   };
-  const placeholder = isRunning(task) ? 'Steer the running turn' : 'Your message';
+  const placeholder = 'Your message; it steers a turn that is running';
   page.state.patch({
     entry: { kind: 'message', label: `Reply to ${nameOf([task])}`, placeholder, field: draft.field, accept },
   });

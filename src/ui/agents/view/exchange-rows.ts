@@ -15,7 +15,7 @@ const MORE = paint.dim('  …');
 const ROOMY = 10;
 
 /** The prompt, then as much of the turn's end as fits. A finished answer is shown from its start. */
-export function exchangeRows(turn: Turn, view: View, height: number): string[] {
+export function exchangeRows(turn: Turn, view: View, height: number, unapprovedId?: string): string[] {
   const gap = height >= ROOMY ? [''] : [];
   const asked = turn.items.findLastIndex((item) => item.kind === 'user');
   const prompt = turn.items[asked];
@@ -26,7 +26,7 @@ export function exchangeRows(turn: Turn, view: View, height: number): string[] {
 
   for (let index = turn.items.length - 1; index > asked && body.length < room; index--) {
     const item = turn.items[index];
-    const rows = item ? rowsOf(item, view, height) : [];
+    const rows = item && item.id !== unapprovedId ? rowsOf(item, view, height) : [];
     if (rows.length === 0) continue;
     const left = room - body.length - gap.length;
     if (rows.length > left && body.length > 0) {
@@ -74,6 +74,6 @@ export function approvalRows(
       : proseRows(KEYS.approval[decision].help, view.width - 2);
   return {
     asked: [...(reason ? proseRows(reason, view.width, paint.yellow) : []), ...asked],
-    answers: decisions.flatMap((decision, index) => hang(`${paint.cyan.bold(index + 1)} `, label(decision))),
+    answers: decisions.flatMap((decision, index) => hang(`${paint.cyan(index + 1)} `, label(decision))),
   };
 }

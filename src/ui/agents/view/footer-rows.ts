@@ -40,13 +40,13 @@ export function footerRows(page: Agents, width: number, maxRows: number, canGoBa
       [KEYS.question.yes, question.yes],
       [KEYS.question.no, 'cancel'],
     ];
-    return [rule(width), ...text(paint.yellow.bold('?'), question.text, paint.bold), hintRow(hints, width)];
+    return [rule(width), ...text(paint.yellow('?'), question.text, paint.bold), hintRow(hints, width)];
   }
   const hints: Hint[] =
     help === undefined
       ? listHints(page, canGoBack)
       : [
-          [KEYS.list.down, 'more'],
+          [KEYS.list.down, 'scroll'],
           [KEYS.list.back, 'close'],
         ];
   return [rule(width), ...told, hintRow(hints, width)];

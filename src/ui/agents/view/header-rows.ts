@@ -44,7 +44,7 @@ export function headerRows({ board, list, search }: Agents, width: number): stri
     shelf === 'tasks' ? chips(textWidth(chips(false) + searched) > width - 4) : ` ${paint.dim(ABOUT[shelf])}`;
 
   return [
-    spread(` ${paint.cyan.bold('Codex Y')}  ${tabs.join('  ')}`, summary.filter(Boolean).join(DOT), width - 1),
+    spread(` ${paint.cyan('Codex Y')}  ${tabs.join('  ')}`, summary.filter(Boolean).join(DOT), width - 1),
     spread(second, searched, width - 1),
   ];
 }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { TaskDetails } from '../../../bridge/tasks/task.ts';
 import { safeLine } from '../../../terminal/safe-text.ts';
-import { paint } from '../../../terminal/style.ts';
+import { paint, unstyled } from '../../../terminal/style.ts';
 import { fit, textWidth, truncate } from '../../../terminal/width.ts';
 import { count, formatAge, formatNumber } from '../../format.ts';
 import { KEYS, keyOf } from '../../keys.ts';
@@ -13,6 +13,8 @@ import { DOT, HELD, LOOKS, MISSING, spread, timeLeft } from './looks.ts';
 
 /** Under this height, groups have no blank row between them. */
 const ROOMY = 14;
+/** Under this height, they have no headings. */
+const HEADED = 3;
 const line = (text: string) => safeLine(text.slice(0, 400));
 
 /** The rows in view, scrolled no further than it takes to hold the cursor. Nothing is laid out for the others. */
@@ -28,7 +30,13 @@ export function listRows(page: Agents, width: number, height: number, now: numbe
     const gap = row?.heading && at > 0 && height >= ROOMY ? [''] : [];
     const lines =
       drawn.get(at) ??
-      (row ? [...gap, ...headingRows(page, row, width), ...taskRows(page, row, at === index, width, now)] : []);
+      (row
+        ? [
+            ...gap,
+            ...(height >= HEADED ? headingRows(page, row, width) : []),
+            ...taskRows(page, row, at === index, width, now),
+          ]
+        : []);
     drawn.set(at, lines);
     return lines;
   };
@@ -54,9 +62,8 @@ function headingRows(page: Agents, { heading }: Row, width: number): string[] {
   if (!heading) return [];
   const look = heading.kind === 'status' && heading.name !== 'pinned' ? LOOKS[heading.name] : undefined;
   const label = heading.kind === 'project' ? page.showFolder(heading.name) : (look?.label ?? 'Pinned');
-  const style = look && heading.name !== 'inactive' ? look.style : String;
   const size = page.board.state.get().complete ? formatNumber(heading.size) : '';
-  return [` ${style(paint.bold(truncate(label, width - 10)))} ${paint.dim(size)}`];
+  return [` ${paint.bold(truncate(label, width - 10))} ${paint.dim(size)}`];
 }
 
 function taskRows(page: Agents, row: Row, current: boolean, width: number, now: number): string[] {
@@ -64,7 +71,7 @@ function taskRows(page: Agents, row: Row, current: boolean, width: number, now: 
   const details = entry ? { missing: false } : page.board.details(task.id);
   const { mark, style } = LOOKS[task.status];
   const marked = page.list.marked.has(task.id);
-  const gutter = `${current ? paint.cyan.bold('›') : ' '}${marked ? paint.cyan('■') : ' '}`;
+  const gutter = `${current ? '›' : ' '}${marked ? paint.cyan('■') : ' '}`;
 
   const projectWidth = Math.min(20, Math.floor(width / 5));
   const project = branch ? '' : truncate(line(basename(task.cwd)), projectWidth);
@@ -77,16 +84,13 @@ function taskRows(page: Agents, row: Row, current: boolean, width: number, now: 
     .join(' ');
   const lead = `${gutter}${paint.dim(branch)}${style(mark)} `;
   const room = width - textWidth(lead) - textWidth(right) - 3 - (tags ? tags.length + 1 : 0);
-  const emphasis = current ? paint.cyan.bold : marked ? paint.cyan : task.title ? String : paint.dim.italic;
+  const emphasis = marked ? paint.cyan : task.title ? String : paint.dim.italic;
   const title = (page.list.leaving.has(task.id) ? paint.dim : emphasis)(truncate(titleOf(task), room));
 
-  const first = spread(
-    `${lead}${title}${tags && ` ${paint.dim.italic(tags)}`}`,
-    current ? right : paint.dim(right),
-    width - 1,
-  );
+  const first = spread(`${lead}${title}${tags && ` ${paint.dim.italic(tags)}`}`, paint.dim(right), width - 1);
   const note = noteOf(row, details);
-  return note ? [first, fit(`  ${paint.dim(stem)}  ${note}`, width - 1)] : [first];
+  const shown = current ? paint.cyan.inverse(`${unstyled(first)} `) : first;
+  return note ? [shown, fit(`  ${paint.dim(stem)}  ${note}`, width - 1)] : [shown];
 }
 
 function noteOf({ task, entry, snippet }: Row, { missing }: TaskDetails): string {

@@ -4,7 +4,10 @@ import { paint } from '../../../terminal/style.ts';
 import { fit, textWidth, truncate } from '../../../terminal/width.ts';
 import { formatTimeLeft } from '../../format.ts';
 
-/** Each status has a mark of its own, so that none depends on colour. */
+/**
+ * Each status has a mark of its own, so that none depends on colour. No colour is made bold: many terminals brighten it
+ * then, past reading on a light background.
+ */
 export const LOOKS: Record<TaskStatus, { mark: string; label: string; style(text: string): string }> = {
   'needs-you': { mark: '◆', label: 'Needs you', style: paint.yellow },
   working: { mark: '●', label: 'Working', style: paint.cyan },

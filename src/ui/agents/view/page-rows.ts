@@ -13,7 +13,9 @@ import { type Pane, type PreviewSources, previewPane } from './preview-pane.ts';
 const SIDE_BY_SIDE = 110;
 const MAX_LIST_WIDTH = 100;
 /** The rows that the list keeps, however much an approval needs. */
-const MIN_LIST_HEIGHT = 3;
+const MIN_LIST_HEIGHT = 1;
+/** A body lower than this has no preview. */
+const MIN_SPLIT_HEIGHT = 6;
 const MIN_WIDTH = 20;
 
 export interface Scene extends PreviewSources {
@@ -45,7 +47,7 @@ function bodyRows(page: Agents, scene: Scene, width: number, height: number): Pa
   }
   const { now } = scene;
   const row = page.list.current;
-  if (!row || height < 2 * MIN_LIST_HEIGHT) return { rows: listRows(page, width, height, now) };
+  if (!row || height < MIN_SPLIT_HEIGHT) return { rows: listRows(page, width, height, now) };
 
   if (width >= SIDE_BY_SIDE) {
     const listWidth = Math.min(MAX_LIST_WIDTH, Math.floor(width / 2));

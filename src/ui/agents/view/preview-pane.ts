@@ -49,12 +49,14 @@ export function previewPane(page: Agents, row: Row, sources: PreviewSources, siz
   if (entry?.blocked) head.push(...proseRows(entry.blocked, width, paint.yellow), '');
   if (!exchange) return { rows: head };
 
+  const { approval } = task;
   const turn = thread?.turns.at(-1);
   const lastExchange = (room: number) =>
     turn && room > 0
-      ? rememberExchange([turn, width, room, progress], () => exchange.exchangeRows(turn, view, room))
+      ? rememberExchange([turn, width, room, progress, approval], () =>
+          exchange.exchangeRows(turn, view, room, approval?.itemId),
+        )
       : [];
-  const { approval } = task;
   if (approval) {
     const { asked, answers } = rememberApproval([approval, width], () => exchange.approvalRows(approval, view));
     const needed = asked.length + answers.length;
@@ -62,7 +64,7 @@ export function previewPane(page: Agents, row: Row, sources: PreviewSources, siz
       const toChat = proseRows(
         `Too long to show here. ${keyOf(KEYS.tasks.open)} opens the chat to answer.`,
         width,
-        paint.yellow.bold,
+        paint.bold,
       );
       return {
         rows: [...[...head, ...asked.slice(0, height)].slice(0, Math.max(0, height - toChat.length)), ...toChat],
