@@ -33,7 +33,7 @@ export async function loadCatalog(home: string, options: CatalogOptions & { sign
     await nextTurn(undefined, { signal: options.signal });
     sliceEnd = performance.now() + SLICE_MS;
   }
-  return [...entries.values()].sort(newestFirst);
+  return nextTurn([...entries.values()].sort(newestFirst), { signal: options.signal });
 }
 
 /** Fills `entries`, and yields wherever the work can pause. */

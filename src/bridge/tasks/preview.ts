@@ -1,12 +1,13 @@
 import { messageOf } from '../../base/errors.ts';
 import { Store } from '../../base/store.ts';
 import { locateRollout } from '../../codex/rollouts/files.ts';
-import { EMPTY_THREAD, type Thread } from '../../thread/model.ts';
+import { EMPTY_THREAD, type Item, type Thread, type Turn } from '../../thread/model.ts';
 import { fileStamp } from './home-reader.ts';
 import type { TaskFeed } from './task-feed.ts';
 
-/** Most last exchanges fit in the first, and the second bounds the wait on a huge rollout. */
-const TAIL_BYTES = [128 * 1024, 1024 * 1024];
+/** Most last exchanges fit in the first. The second is read when the prompt lies further back. */
+const TAIL_BYTES = 128 * 1024;
+const MORE_BYTES = 1024 * 1024;
 
 /** Empty while it is being read. */
 export interface PreviewState {
@@ -20,8 +21,8 @@ export class TaskPreview {
   readonly id: string;
   readonly #home: string;
   readonly #feed: TaskFeed;
-  /** The version of the file that is shown or being read. A read of any other is dropped. */
-  #stamp: string | undefined;
+  /** The version of the file that is shown or being read. */
+  #reading: { stamp: string; abort: AbortController } | undefined;
 
   constructor(home: string, id: string, feed: TaskFeed) {
     this.#home = home;
@@ -37,33 +38,39 @@ export class TaskPreview {
     const path = !live && entry && locateRollout(entry.path);
     if (path) {
       const stamp = `${path} ${fileStamp(path)}`;
-      if (stamp !== this.#stamp) void this.#read(path, stamp);
+      if (stamp !== this.#reading?.stamp) void this.#read(path, stamp);
       return;
     }
-    this.#stamp = undefined;
+    this.close();
     const thread = live ?? (watch?.statuses.has(this.id) ? EMPTY_THREAD : undefined);
     this.state.patch({ thread, problem: thread ? undefined : 'Its rollout is missing from the disk.' });
   }
 
   close(): void {
-    this.#stamp = undefined;
+    this.#reading?.abort.abort();
+    this.#reading = undefined;
   }
 
   async #read(path: string, stamp: string): Promise<void> {
-    this.#stamp = stamp;
+    this.close();
+    this.#reading = { stamp, abort: new AbortController() };
+    const { signal } = this.#reading.abort;
     try {
       const { readTail } = await import('../../codex/rollouts/read.ts');
-      for (const bytes of TAIL_BYTES) {
-        if (this.#stamp !== stamp) return;
-        const { thread, truncated } = await readTail(path, { home: this.#home, bytes });
-        const turn = thread.turns.findLast(({ items }) => items.length > 0);
-        const isWhole = !truncated || turn?.items.some(({ kind }) => kind === 'user');
-        if (!isWhole && bytes !== TAIL_BYTES.at(-1)) continue;
-        if (this.#stamp === stamp) this.state.set({ thread: { ...thread, turns: turn ? [turn] : [] } });
-        return;
-      }
+      const reading = await readTail(path, { home: this.#home, bytes: TAIL_BYTES, signal });
+      if (!lastExchange(reading.thread)?.items.some(({ kind }) => kind === 'user'))
+        await reading.readEarlier({ bytes: MORE_BYTES, signal });
+      const turn = lastExchange(reading.thread);
+      if (!signal.aborted) this.state.set({ thread: { ...reading.thread, turns: turn ? [turn] : [] } });
     } catch (error) {
-      if (this.#stamp === stamp) this.state.set({ problem: messageOf(error) });
+      if (!signal.aborted) this.state.set({ problem: messageOf(error) });
     }
   }
+}
+
+const isSaidOrDone = ({ kind }: Item) => kind !== 'context' && kind !== 'unknown';
+
+function lastExchange({ turns }: Thread): Turn | undefined {
+  const turn = turns.findLast(({ items, between, rolledBack }) => !between && !rolledBack && items.some(isSaidOrDone));
+  return turn && { ...turn, items: turn.items.filter(isSaidOrDone) };
 }

@@ -8,6 +8,7 @@ import type { SessionTarget } from '../../codex/rpc/session.ts';
 import type { Decision } from '../../thread/model.ts';
 import type { Conversation } from '../conversation.ts';
 import { checkMessage } from '../message.ts';
+import { firstLine } from './activity.ts';
 import { type PreviewState, TaskPreview } from './preview.ts';
 import type { TaskDetails } from './task.ts';
 import { type BoardState, TaskFeed } from './task-feed.ts';
@@ -72,7 +73,7 @@ export class TaskBoard {
   /** The tasks whose messages hold `text`, newest first, as they are found. */
   async *search(text: string, signal: AbortSignal): AsyncIterable<{ threadId: string; snippet: string }> {
     const { searchRollouts } = await import('../../codex/rollouts/search.ts');
-    const files = (await this.#feed.wholeCatalog()).map(({ id, path, archived }) => ({ threadId: id, path, archived }));
+    const files = (await this.#feed.wholeCatalog()).map(({ id, path }) => ({ threadId: id, path }));
     for await (const { threadId, snippet } of searchRollouts(files, text, { signal, perThread: 1 }))
       yield { threadId, snippet };
   }
@@ -80,14 +81,12 @@ export class TaskBoard {
   async startTask(cwd: string, text: string): Promise<string> {
     const folder = resolvePath(cwd, this.#installation.env);
     if (!isFolder(folder)) throw new CodexyError('no_folder', `${folder} is not a folder.`, 'Check the path.');
-    checkMessage(text);
-    return this.#converse({ cwd: folder }, (conversation) => conversation.send(text));
+    return this.#send({ cwd: folder }, text);
   }
 
   /** Steers the running turn, or starts one. If it rejects, the text is still the caller's to keep. */
   async reply(id: string, text: string): Promise<void> {
-    checkMessage(text);
-    await this.#converse({ threadId: id }, (conversation) => conversation.send(text));
+    await this.#send({ threadId: id }, text);
   }
 
   async answer(id: string, approvalId: string, decision: Decision): Promise<void> {
@@ -158,6 +157,15 @@ export class TaskBoard {
     const path = watch.entries.get(id)?.path;
     if (path && !locateRollout(path)) await watch.persist(id);
     return watch;
+  }
+
+  #send(target: SessionTarget, text: string): Promise<string> {
+    checkMessage(text);
+    return this.#converse(target, async (conversation) => {
+      await conversation.send(text);
+      const { id = '' } = conversation.state.get().thread;
+      if (!this.#feed.prompts.has(id)) this.#feed.prompts.set(id, firstLine(text));
+    });
   }
 
   async #converse(target: SessionTarget, work: (conversation: Conversation) => Promise<void>): Promise<string> {

@@ -32,6 +32,7 @@ export class TaskFeed {
   readonly state: Store<BoardState>;
   readonly rows = new TaskRows();
   readonly bin: RecycleBin;
+  readonly prompts = new Map<string, string>();
   watch: ServerWatch | undefined;
   readonly #installation: Installation;
   readonly #reader: HomeReader;
@@ -179,7 +180,7 @@ export class TaskFeed {
     if (watch) this.#serverPid = watch.pid;
     const others = link === 'connecting' ? [] : [...holders].filter(([, pid]) => pid !== this.#serverPid);
     const held = new Set(others.map(([id]) => id));
-    const tasks = this.rows.build(catalog, { watch: complete ? watch : undefined, goals, held });
+    const tasks = this.rows.build(catalog, { watch: complete ? watch : undefined, goals, held, prompts: this.prompts });
     return {
       tasks,
       total: total + this.rows.unstored.length,

@@ -9,6 +9,8 @@ export interface Surroundings {
   readonly goals: ReadonlyMap<string, NonNullable<Task['goal']>>;
   /** The threads that a process other than the shared server has open. */
   readonly held: ReadonlySet<string>;
+  /** What was sent from here. The index has a first prompt only a moment after the engine has taken it. */
+  readonly prompts: ReadonlyMap<string, string>;
 }
 
 const STATUSES: Record<LoadedStatus, TaskStatus> = {
@@ -87,7 +89,7 @@ export class TaskRows {
 const isLively = (id: string, { watch, goals, held }: Surroundings) =>
   watch?.statuses.has(id) || goals.has(id) || held.has(id);
 
-function taskOf(entry: CatalogEntry, { watch, goals, held }: Surroundings): Task {
+function taskOf(entry: CatalogEntry, { watch, goals, held, prompts }: Surroundings): Task {
   const { id } = entry;
   const loaded = watch?.statuses.get(id);
   const thread = loaded && watch?.follower.threadOf(id);
@@ -95,7 +97,7 @@ function taskOf(entry: CatalogEntry, { watch, goals, held }: Surroundings): Task
   return {
     id,
     name: entry.name,
-    title: entry.name ?? entry.agentName ?? firstLine(entry.preview),
+    title: entry.name ?? entry.agentName ?? firstLine(entry.preview || (prompts.get(id) ?? '')),
     cwd: entry.cwd,
     updatedAt: entry.updatedAt,
     parentId: entry.parentId,
