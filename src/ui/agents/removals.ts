@@ -54,11 +54,12 @@ export class Removals {
   }
 
   undo(): void {
+    const select = this.#list.selectLater();
     this.#enqueue(async () => {
       const last = this.#history.pop();
       if (!last) return this.#dialogue.say('info', 'There is nothing to undo.');
       const [first] = await this.#bringBack(last.way, last.tasks);
-      if (first) this.#list.select(first.id);
+      if (first) select(first.id);
     });
   }
 

@@ -26,8 +26,7 @@ export function runTaskAction(page: Agents, input: Input, visit: Visit): void {
       list.marked.clear();
       for (const { id } of targets) dialogue.attempt(board.pin(id, pinned));
     },
-    fork: () =>
-      task && dialogue.attempt(board.fork(task.id).then((id) => reveal(page, id, `Forked ${nameOf([task])}`))),
+    fork: () => task && reveal(page, board.fork(task.id), `Forked ${nameOf([task])}`),
     bin: () => page.removals.remove('bin'),
     archive: () => page.removals.remove('archive'),
     nextFilter: () => list.cycleFilter(1),
@@ -38,9 +37,9 @@ export function runTaskAction(page: Agents, input: Input, visit: Visit): void {
   if (action) actions[action]();
 }
 
-function reveal({ list, dialogue }: Agents, id: string, news: string): void {
-  list.select(id);
-  dialogue.say('done', news);
+function reveal({ list, dialogue }: Agents, made: Promise<string>, news: string): void {
+  const select = list.selectLater();
+  dialogue.attempt(made.then(select).then(() => dialogue.say('done', news)));
 }
 
 function start(page: Agents, { cwd, leave }: Visit): void {
@@ -50,7 +49,7 @@ function start(page: Agents, { cwd, leave }: Visit): void {
     page.search.find('');
     page.list.show({ filter: 'all' });
     const started = draft.send((text) => page.board.startTask(cwd, text));
-    page.dialogue.attempt(started.then((id) => reveal(page, id, 'Started the task')));
+    reveal(page, started, 'Started the task');
   };
   const label = `New task in ${page.showFolder(cwd)}`;
   page.state.patch({

@@ -24,6 +24,7 @@ export class TaskList {
   readonly #cursors: Partial<Record<Shelf, string>> = {};
   #built: { state: BoardState; options: ListOptions; listing: Listing } | undefined;
   #index = 0;
+  #moves = 0;
   #wanted: string | undefined;
   #displacedAt = -Infinity;
 
@@ -46,7 +47,10 @@ export class TaskList {
     const find = (wanted?: string) => (wanted ? listing.rows.findIndex(({ task }) => task.id === wanted) : -1);
     const wanted = find(this.#wanted);
     let index = wanted >= 0 ? wanted : find(id);
-    if (wanted >= 0) this.#wanted = undefined;
+    if (wanted >= 0) {
+      if (id && this.#wanted !== id) this.#displacedAt = performance.now();
+      this.#wanted = undefined;
+    }
     if (index < 0) {
       const unasked = built?.options === options;
       index = unasked ? this.#index : 0;
@@ -64,7 +68,7 @@ export class TaskList {
     return this.listing.rows[this.#index];
   }
 
-  /** The cursor's thread has just vanished, so the row under it is not the one that a key was meant for. */
+  /** The cursor has just left its thread unasked, so the row under it is not the one that a key was meant for. */
   get displaced(): boolean {
     return this.listing && performance.now() - this.#displacedAt < REACTION_MS;
   }
@@ -92,6 +96,7 @@ export class TaskList {
   }
 
   moveTo(index: number): void {
+    this.#moves++;
     this.#place(index, this.listing.rows);
     this.#wanted = undefined;
     this.#displacedAt = -Infinity;
@@ -109,6 +114,12 @@ export class TaskList {
     const index = this.listing.rows.findIndex(({ task }) => task.id === id);
     if (index >= 0) this.moveTo(index);
     else this.#wanted = id;
+  }
+
+  /** A `select` for when some work has ended. It does nothing if the user has moved on by then. */
+  selectLater(): (id: string) => void {
+    const moves = this.#moves;
+    return (id) => moves === this.#moves && this.select(id);
   }
 
   /** The work on these tasks has ended. The cursor first takes in what it did, while that still counts as expected. */

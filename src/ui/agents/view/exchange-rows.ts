@@ -45,6 +45,7 @@ function clip(rows: string[], height: number): string[] {
 }
 
 function rowsOf(item: Item, view: View, height: number): string[] {
+  if (item.kind === 'context' || item.kind === 'unknown') return [];
   if (!isProse(item)) return itemRows(item as StillItem, view);
   // Twice what could be seen is laid out, however long the text is.
   const limit = 2 * view.width * Math.max(height, ROOMY);

@@ -50,7 +50,7 @@ export function previewPane(page: Agents, row: Row, sources: PreviewSources, siz
   if (!exchange) return { rows: head };
 
   const { approval } = task;
-  const turn = thread?.turns.at(-1);
+  const turn = thread?.turns.findLast(({ between, rolledBack }) => !between && !rolledBack);
   const lastExchange = (room: number) =>
     turn && room > 0
       ? rememberExchange([turn, width, room, progress, approval], () =>
