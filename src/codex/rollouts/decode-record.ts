@@ -3,7 +3,7 @@ import { describeError, textOfBlock } from '../rpc/decode-item.ts';
 import { callContent, queryOf } from './decode-call.ts';
 import { durationOf, resultContent, resultState } from './decode-result.ts';
 import type { Entry, EntryContent } from './entry.ts';
-import { type Message, messageIn, textsOf } from './messages.ts';
+import { type Message, messageIn, originsOf, textsOf } from './messages.ts';
 import { type Fields, fieldsOf, listOf, numberOf, type RolloutRecord, stringOf, stringsOf, timeOf } from './record.ts';
 
 /** Stands in a prompt's `images` for one whose bytes are among its `pictures`. */
@@ -61,8 +61,14 @@ function contentOf(record: RolloutRecord): EntryContent | undefined {
       const [model, responseId] = [payload.model, payload.response_id].map(stringOf);
       return { is: 'response', step: { tokens: tokensOf(payload.usage), model, responseId, completedAt: at } };
     }
-    case 'compacted':
-      return modelItem({ kind: 'compaction', summary: stringOf(payload.message) || undefined });
+    case 'compacted': {
+      // The history is a repeat, except that a change of model puts its prompt there and nowhere else.
+      const system = listOf(payload.replacement_history)
+        .map(fieldsOf)
+        .findLast((item) => roleOf(item) === 'system');
+      const content = { kind: 'compaction', summary: stringOf(payload.message) || undefined } as const;
+      return { is: 'item', form: 'model', content, system: system && textOf(system) };
+    }
     default:
       return modelItem({ kind: 'unknown', type });
   }
@@ -73,21 +79,23 @@ const context = (role: ContextRole, text: string, author?: string) =>
   modelItem({ kind: 'context', role, text, author });
 const jsonOf = (value: unknown) => stringOf(value) ?? JSON.stringify(value) ?? '';
 
+const textOf = (message: Fields) => textsOf(message.content).join('\n');
+
+function roleOf(message: Fields): ContextRole {
+  if (message.role === 'user') return 'user';
+  const isPrompt = originsOf(message)[0] === 'model.base_instructions' || textOf(message).startsWith('<model_switch>');
+  return message.role === 'system' || (message.role === 'developer' && isPrompt) ? 'system' : 'developer';
+}
+
 function modelContent(payload: Fields, message?: Message): EntryContent {
   const type = stringOf(payload.type) ?? 'response_item';
   const id = stringOf(payload.call_id ?? payload.id);
   if (message) return modelItem(messageContent(message, payload), id);
   switch (type) {
-    case 'message': {
-      const text = textsOf(payload.content).join('\n');
-      if (payload.role === 'user') return context('user', text);
-      const kinds = listOf(fieldsOf(payload.internal_chat_message_metadata_passthrough).content_item_kinds);
-      const isSystem =
-        payload.role === 'system' || kinds[0] === 'model.base_instructions' || /^<model_switch>/.test(text);
-      return context(isSystem ? 'system' : 'developer', text);
-    }
+    case 'message':
+      return context(roleOf(payload), textOf(payload));
     case 'agent_message':
-      return context('agent', textsOf(payload.content).join('\n'), stringOf(payload.author));
+      return context('agent', textOf(payload), stringOf(payload.author));
     case 'additional_tools':
       return context('tools', jsonOf(payload.tools));
     case 'reasoning': {

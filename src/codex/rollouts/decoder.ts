@@ -89,6 +89,12 @@ export class RolloutDecoder {
         return;
       case 'item':
         this.#addItem(entry);
+        if (entry.system)
+          this.#addItem({
+            ...entry,
+            id: `${idAt(entry)}-system`,
+            content: { kind: 'context', role: 'system', text: entry.system },
+          });
         return;
       default:
         entry satisfies never;

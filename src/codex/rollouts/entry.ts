@@ -9,6 +9,8 @@ export interface ItemEntry extends Timing {
   readonly content: ItemContent;
   readonly id?: string;
   readonly state?: ItemState;
+  /** The system prompt that holds after a compaction. */
+  readonly system?: string;
 }
 
 export type EntryContent =

@@ -1,4 +1,4 @@
-import { fieldsOf, listOf, type RolloutRecord, stringOf, stringsOf } from './record.ts';
+import { type Fields, fieldsOf, listOf, type RolloutRecord, stringOf, stringsOf } from './record.ts';
 
 export interface Message {
   readonly kind: 'user' | 'assistant';
@@ -20,12 +20,19 @@ export function textsOf(content: unknown): string[] {
   return stringsOf(listOf(content).map((part) => fieldsOf(part).text)).filter((text) => !IMAGE_TAG.test(text));
 }
 
+/** Where the parts of a message came from, such as `user.text`. Only newer versions say. */
+export const originsOf = (message: Fields) =>
+  stringsOf(fieldsOf(message.internal_chat_message_metadata_passthrough).content_item_kinds);
+
 /** What the user or the assistant said in a record. A prompt is in one such record, and an answer often in two. */
 export function messageIn({ type, payload, bare }: RolloutRecord): Message | undefined {
   if (type === 'response_item' && payload.type === 'message') {
     const texts = textsOf(payload.content);
     if (payload.role === 'assistant') return { kind: 'assistant', text: texts.join('') };
     if (!bare || payload.role !== 'user') return undefined;
+    const origins = originsOf(payload);
+    if (origins.length > 0)
+      return origins.some((kind) => kind.startsWith('user.')) ? prompt(texts.join('\n')) : undefined;
     const typed = texts.filter((text) => !isInjected(text));
     return typed.length > 0 || texts.length === 0 ? prompt(typed.join('\n')) : undefined;
   }

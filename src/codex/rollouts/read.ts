@@ -153,7 +153,7 @@ function decodeLines(lines: readonly Line[], segment: Segment, mayGrow: boolean)
     const inherited = isInherited(segment, record);
     const isCopy = inherited && !segment.inherited;
     const entry = decodeRecord(
-      isCopy ? { ...record, at: undefined } : record,
+      isCopy ? { ...record, at: undefined, bare: true } : record,
       { path: segment.path, offset },
       inherited,
     );

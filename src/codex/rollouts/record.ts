@@ -34,7 +34,7 @@ export interface RolloutRecord {
   readonly payload: Fields;
   readonly at?: number;
   readonly ordinal?: number;
-  /** From the format before September 2025: a header, then model items with no envelope and no events. */
+  /** No event goes with it, as in the header-only format before September 2025 and in a subagent's replay. */
   readonly bare?: boolean;
   readonly clipped?: boolean;
 }

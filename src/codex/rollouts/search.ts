@@ -23,6 +23,7 @@ export interface SearchOptions {
 
 const BEFORE = 40;
 const AFTER = 100;
+const COMPACTED = /"type": ?"compacted"/;
 const MESSAGE_TYPES = /"(message|user_message|agent_message|UserMessage|AgentMessage)"/;
 /** A record names its type before its bulk. */
 const TYPE_REACH = 1024;
@@ -55,6 +56,7 @@ export async function* searchRollouts(
   }
 }
 
+const startOf = (line: Buffer) => line.toString('latin1', 0, TYPE_REACH);
 const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
 /** Looks at a line's bytes for the longest piece of the text that JSON and case leave alone, or for an escape. */
@@ -62,15 +64,22 @@ function prefilter(text: string): (line: Buffer) => boolean {
   const pieces = text.match(/[a-z\d]+|\p{Lo}+/giu) ?? [];
   const piece = pieces.filter((each) => /^(\w+|\p{Lo}+)$/u.test(each)).sort((a, b) => b.length - a.length)[0] ?? '';
   const bytes = new RegExp(`${literal(Buffer.from(piece).toString('latin1'))}|\\\\u`, 'i');
-  return (line) => MESSAGE_TYPES.test(line.toString('latin1', 0, TYPE_REACH)) && bytes.test(line.toString('latin1'));
+  return (line) => MESSAGE_TYPES.test(startOf(line)) && bytes.test(line.toString('latin1'));
 }
 
 async function* matchesIn(path: string, pattern: RegExp, mayMatch: (line: Buffer) => boolean, signal?: AbortSignal) {
   for (const segment of await ownSegments(path, signal)) {
     // An answer is recorded as an event and again as the model's item. An equal answer in the same form is a new one.
     let unpaired: { text: string; type: string }[] = [];
+    // What the model wrote with no event may be a compaction's summary, which only the next record of text tells.
+    let held: Omit<Match, 'threadId'> | undefined;
     for await (const lines of readLines(segment.path, { end: segment.end, signal })) {
       for (const { bytes } of lines) {
+        if (held && bytes && COMPACTED.test(startOf(bytes))) held = undefined;
+        if (held && bytes && MESSAGE_TYPES.test(startOf(bytes))) {
+          yield held;
+          held = undefined;
+        }
         let record = bytes && mayMatch(bytes) ? parseRecord(bytes) : 'blank';
         if (typeof record !== 'string' && record.clipped && messageIn(record)) record = parseRecord(bytes, Infinity);
         if (typeof record === 'string') continue;
@@ -86,9 +95,12 @@ async function* matchesIn(path: string, pattern: RegExp, mayMatch: (line: Buffer
             : [...unpaired.slice(-8), { text: snippet, type }];
           if (twin) continue;
         }
-        yield { kind: message.kind, at: record.at, snippet };
+        const match = { kind: message.kind, at: record.at, snippet };
+        if (record.type === 'response_item') held = match;
+        else yield match;
       }
     }
+    if (held) yield held;
   }
 }
 

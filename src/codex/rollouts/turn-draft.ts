@@ -97,14 +97,14 @@ export class TurnDraft {
   #addNew(entry: EntryOf<'item'>): void {
     const { content, form, state = 'completed', startedAt, durationMs } = entry;
     const completedAt = entry.completedAt ?? entry.at;
-    const mirror = content.kind === 'user' ? this.#takeMirror(content.text) : undefined;
+    const mirror = this.#takeMirror(content);
     if (content.kind === 'user') this.steps.input();
     const cell = this.#cell?.item;
     const isNested =
       entry.id?.startsWith('exec-') || (cell?.state === 'running' && isTool(content) && form !== 'model');
     const parent = isNested ? cell : undefined;
     const isModels = ['assistant', 'reasoning', 'proposal', 'search'].includes(content.kind);
-    const step = parent ? parent.step : isModels ? this.steps.current() : undefined;
+    const step = parent ? parent.step : isModels ? this.steps.current() : mirror?.step;
     const slot = this.#push(entry, form, content, {
       state,
       startedAt,
@@ -178,12 +178,21 @@ export class TurnDraft {
     }
   }
 
-  /** The model's copy of a prompt comes just before it, and passes for context until then. */
-  #takeMirror(prompt: string): Item | undefined {
-    const item = this.#slots.at(-1)?.item;
-    if (item?.kind !== 'context' || item.role !== 'user') return undefined;
-    if (isInjected(item.text) && item.text !== prompt) return undefined;
-    return this.#slots.pop()?.item;
+  /** The model's copy of a prompt or a summary comes just before it, and passes for something else until then. */
+  #takeMirror(content: ItemContent): Item | undefined {
+    const { item, forms } = this.#slots.at(-1) ?? {};
+    const isPrompt =
+      content.kind === 'user' &&
+      item?.kind === 'context' &&
+      item.role === 'user' &&
+      (!isInjected(item.text) || item.text === content.text);
+    const isSummary =
+      content.kind === 'compaction' &&
+      item?.kind === 'assistant' &&
+      forms?.size === 1 &&
+      forms.has('model') &&
+      content.summary?.includes(item.text.trim());
+    return isPrompt || isSummary ? this.#slots.pop()?.item : undefined;
   }
 
   #isEchoOfPrompt({ role, text }: ItemContent & { kind: 'context' }): boolean {
