@@ -45,19 +45,18 @@ function readChange({ kind, diff }: FileChange): DiffLine[] {
 /** Takes whatever it is given, since a patch that is up for approval must be shown even if its counts are wrong. */
 function readHunks(lines: readonly string[]): DiffLine[] {
   const read: DiffLine[] = [];
-  let before = 1;
-  let after = 1;
+  // The hunks of an old patch have no numbers, and none is made up.
+  let next: { before: number; after: number } | undefined;
   for (const line of lines) {
     const hunk = HUNK.exec(line);
-    if (hunk) {
+    if (hunk || line.trim() === '@@') {
       if (read.length > 0) read.push({ sign: '⋮', text: '' });
-      before = Number(hunk[1]);
-      after = Number(hunk[2]);
-    } else if (line.startsWith('+')) read.push({ sign: '+', number: after++, text: line.slice(1) });
-    else if (line.startsWith('-')) read.push({ sign: '-', number: before++, text: line.slice(1) });
+      next = hunk ? { before: Number(hunk[1]), after: Number(hunk[2]) } : undefined;
+    } else if (line.startsWith('+')) read.push({ sign: '+', number: next && next.after++, text: line.slice(1) });
+    else if (line.startsWith('-')) read.push({ sign: '-', number: next && next.before++, text: line.slice(1) });
     else if (line.startsWith(' ')) {
-      read.push({ sign: ' ', number: after++, text: line.slice(1) });
-      before++;
+      read.push({ sign: ' ', number: next && next.after++, text: line.slice(1) });
+      if (next) next.before++;
     } else read.push({ sign: ' ', text: paint.dim(line) });
   }
   return read;

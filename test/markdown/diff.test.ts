@@ -28,3 +28,8 @@ test.each([1, 2, 3, 5, 12])('no row is wider than %i', (width) => {
   const { rows } = diffRows({ kind: 'add', diff: '\t漢字 and more\n' }, width);
   expect(rows.filter((row) => textWidth(row) > width)).toEqual([]);
 });
+
+test('a hunk with no numbers is given none', () => {
+  const { rows } = diffRows({ kind: 'update', diff: '@@\n-old\n+new\n' }, 40);
+  expect(rows.map(unstyled)).toEqual(['  - old', '  + new']);
+});
