@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { aborted } from 'node:util';
 import type { Env } from '../../base/paths.ts';
 import type { TaskBoard } from '../../bridge/tasks/task-board.ts';
 import type { Tty } from '../../terminal/tty.ts';
@@ -85,7 +84,10 @@ export async function runAgents({
       left = true;
       resolve(to);
     };
-    void aborted(tty.ending, page).then(() => leave('quit'));
+    const quit = () => leave('quit');
+    if (tty.ending.aborted) quit();
+    tty.ending.addEventListener('abort', quit);
+    subscriptions.push(() => tty.ending.removeEventListener('abort', quit));
     tty.listen((input) => {
       handleInput(page, input, { cwd, canGoBack, leave });
       screen.echo();

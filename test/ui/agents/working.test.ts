@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { stopServer } from '../../../src/codex/server.ts';
 import { askToRun, never, openLab, sayInParts } from '../../support/lab.ts';
 import { needTex } from '../../support/needs.ts';
 import { KEY } from '../../support/pty-terminal.ts';
@@ -64,6 +65,12 @@ test('tasks are started, answered, stopped and replied to from the page', async 
   expect(again.cursor()).toEqual({ row: ' › half a thou', column: 14 });
   await again.press(`ght${KEY.enter}`, 'echo: half a thought');
   await again.press('m', ' › Your message');
+
+  await stopServer(lab.home);
+  await again.until('offline');
+  await again.press(KEY.escape, '? help');
+  await again.press(KEY.ctrl('r'), (screen) => !screen.includes('offline'));
+  await expect.poll(lab.serverPid, { timeout: 30_000 }).toBeDefined();
 });
 
 test('the list is browsed, filtered and searched, and is as it was after a chat', async (context) => {
@@ -108,10 +115,13 @@ test('the list is browsed, filtered and searched, and is as it was after a chat'
   await page.press(KEY.escape, 'Ask Codex');
   expect(page.history().match(/Ask Codex/g)).toHaveLength(1);
   await page.press(KEY.left, 'by project');
+  await page.goTo('second');
+  await page.press(KEY.right, /echo: second[^]*Ask Codex/);
+  await page.press(KEY.left, 'by project');
   await page.press('c', /Codex Y[^]*Ask Codex/);
   await page.press(KEY.left, 'by project');
   page.resize(60, 15);
-  await page.press(KEY.ctrl('r'), /^ Codex Y.*\n All \d.*\n(.*\n){12}.*\? help$/);
+  await page.until(/^ Codex Y.*\n All \d.*\n(.*\n){12}.*\? help$/);
   page.write('q');
   expect((await page.exited).exitCode).toBe(0);
   expect(page.emulator.buffer.active.type).toBe('normal');
