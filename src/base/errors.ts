@@ -1,11 +1,14 @@
 /** An expected failure. `message` names the cause and then the remedy; `code` is stable, for scripts. */
 export class CodexyError extends Error {
   readonly code: string;
+  /** The cause alone, for a front that has a remedy of its own. */
+  readonly problem: string;
 
   constructor(code: string, problem: string, remedy: string, options?: ErrorOptions) {
     super(`${problem} ${remedy}`, options);
     this.name = 'CodexyError';
     this.code = code;
+    this.problem = problem;
   }
 }
 

@@ -80,7 +80,7 @@ export class Window {
       import('../bridge/tasks/task-board.ts'),
       import('../ui/agents/run-agents.ts'),
     ]);
-    this.#board ??= new TaskBoard(this.#bridge.installation);
+    this.#board ??= new TaskBoard(this.#bridge.installation, { model: this.#options.model });
     return runAgents({
       ...this.#surface(),
       board: this.#board,

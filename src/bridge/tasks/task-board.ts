@@ -4,7 +4,7 @@ import { resolvePath } from '../../base/paths.ts';
 import type { Readable } from '../../base/store.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { locateRollout, readRolloutHead } from '../../codex/rollouts/files.ts';
-import type { SessionTarget } from '../../codex/rpc/session.ts';
+import type { SessionTarget, ThreadSettings } from '../../codex/rpc/session.ts';
 import type { Decision } from '../../thread/model.ts';
 import type { Conversation } from '../conversation.ts';
 import { checkMessage } from '../message.ts';
@@ -24,12 +24,14 @@ interface Removal {
 export class TaskBoard {
   readonly state: TaskFeed['state'];
   readonly #installation: Installation;
+  readonly #forNewTasks: ThreadSettings;
   readonly #feed: TaskFeed;
   readonly #details = new Map<string, { version: string; details: TaskDetails }>();
   #preview: TaskPreview | undefined;
 
   /** Fills in the first rows. Nothing else is read, and nothing heavy is loaded, before `start`. */
-  constructor(installation: Installation) {
+  constructor(installation: Installation, forNewTasks: ThreadSettings = {}) {
+    this.#forNewTasks = forNewTasks;
     this.#installation = installation;
     this.#feed = new TaskFeed(installation, () => this.#preview?.update());
     this.state = this.#feed.state;
@@ -81,7 +83,7 @@ export class TaskBoard {
   async startTask(cwd: string, text: string): Promise<string> {
     const folder = resolvePath(cwd, this.#installation.env);
     if (!isFolder(folder)) throw new CodexyError('no_folder', `${folder} is not a folder.`, 'Check the path.');
-    return this.#send({ cwd: folder }, text);
+    return this.#send({ ...this.#forNewTasks, cwd: folder }, text);
   }
 
   /** Steers the running turn, or starts one. If it rejects, the text is still the caller's to keep. */

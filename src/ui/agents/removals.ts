@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from '../../base/errors.ts';
+import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
 import type { Task } from '../../bridge/tasks/task.ts';
 import type { TaskBoard } from '../../bridge/tasks/task-board.ts';
 import { count } from '../format.ts';
@@ -139,4 +139,4 @@ async function each(tasks: readonly Task[], act: (id: string) => Promise<unknown
 }
 
 /** The message without its remedy, which is a flag of the command line. */
-const problemOf = (error: unknown) => messageOf(error).replace(/ [^.]*--yes\.$/, '');
+const problemOf = (error: unknown) => (error instanceof CodexyError ? error.problem : messageOf(error));

@@ -30,7 +30,7 @@ export function ApprovalPrompt({
   return (
     <Box flexDirection="column" paddingX={2}>
       <Text>
-        {paint.yellow.bold(QUESTIONS[subject.kind])}
+        {paint.bold(QUESTIONS[subject.kind])}
         {bySubagent && paint.dim(' (asked by a subagent)')}
         {reason && ` ${truncate(safeLine(reason), 2 * width)}`}
       </Text>
