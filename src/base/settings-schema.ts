@@ -2,11 +2,35 @@ import { parse, TomlError } from 'smol-toml';
 import * as z from 'zod';
 import { CodexyError } from './errors.ts';
 
-const schema = z.strictObject({
-  formatVersion: z.literal(1).optional(),
-  codexHome: z.string().optional(),
-  executable: z.string().optional(),
-});
+export const APPROVAL_POLICIES = ['never', 'on-request', 'on-failure', 'untrusted'] as const;
+export const SANDBOX_MODES = ['read-only', 'workspace-write', 'danger-full-access'] as const;
+
+const milliseconds = z.int().min(0);
+/** An empty string leaves a setting unset. */
+const choice = <const Values extends readonly string[]>(values: Values) =>
+  z.enum([...values, '']).transform((value) => (value || undefined) as Values[number] | undefined);
+
+const schema = z
+  .strictObject({
+    formatVersion: z.literal(1),
+    codexHome: z.string(),
+    executable: z.string(),
+    defaultCwd: z.string(),
+    approvalPolicy: choice(APPROVAL_POLICIES),
+    sandboxMode: choice(SANDBOX_MODES),
+    env: z.record(z.string(), z.string()),
+    defaultWaitMs: milliseconds,
+    maxWaitMs: milliseconds,
+    queueTimeoutMs: milliseconds,
+    queuePollMs: milliseconds,
+    nudgeWaitMs: milliseconds,
+    disposeGraceMs: milliseconds,
+    allowNudge: z.boolean(),
+    liveness: z
+      .strictObject({ idleMs: milliseconds, lockFreshMs: milliseconds, threads: z.array(z.string()) })
+      .partial(),
+  })
+  .partial();
 
 export type Settings = z.infer<typeof schema>;
 

@@ -6,15 +6,31 @@ import type { Bridge } from '../bridge.ts';
 export interface Operation<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodObject = z.ZodObject> {
   /** The words of its shell command. */
   readonly command: string;
+  /** Its name as an MCP tool. One that can delete for good has none. */
+  readonly tool?: string;
   readonly summary: string;
   readonly effect: 'read' | 'write' | 'destroy';
   readonly input: Input;
   /** The inputs that a shell takes as arguments, in order. The others are flags. */
   readonly positionals?: readonly string[];
+  /** The input that a shell reads from stdin, verbatim, when it is not given. */
+  readonly stdin?: string;
   readonly output: Output;
-  run(bridge: Bridge, input: z.output<Input>): Promise<z.output<Output>>;
+  run(bridge: Bridge, input: z.output<Input>, caller: Caller): Promise<z.output<Output>>;
   /** The result for a person to read. It holds outside text, which the front must make safe. */
   text(output: z.output<Output>): string;
+  /** For a result that is not a plain success. 1 also marks an MCP result as an error. */
+  exitCode?(output: z.output<Output>): number;
+  /** The exit code when it throws, where that is not 1. */
+  readonly failureExitCode?: number;
+}
+
+/** Whoever waits for an operation. */
+export interface Caller {
+  /** Ends the wait. It never stops a turn that was started. */
+  readonly signal?: AbortSignal;
+  /** Hears a line of outside text about each step of a long wait. */
+  progress?(message: string): void;
 }
 
 /** Infers an operation's types from its schemas. */
@@ -25,9 +41,10 @@ export async function dispatch<Input extends z.ZodObject, Output extends z.ZodOb
   bridge: Bridge,
   row: Operation<Input, Output>,
   input: unknown,
+  caller: Caller = {},
 ): Promise<z.output<Output>> {
   const { data, error } = row.input.safeParse(input);
-  if (data) return row.run(bridge, data);
+  if (data) return row.run(bridge, data, caller);
   const problems = error?.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
   throw new CodexyError('usage', `${problems?.join('; ')}.`, `Run \`codexy ${row.command} --help\` for its arguments.`);
 }
