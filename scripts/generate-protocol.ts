@@ -29,6 +29,9 @@ const CALLS: Record<string, string | undefined> = {
   'thread/section/move': undefined,
   'thread/fork': 'v2/ThreadForkResponse',
   'thread/revert': undefined,
+  'thread/queue/add': undefined,
+  'thread/queue/list': undefined,
+  'thread/queue/start': undefined,
 };
 
 const NOTIFICATIONS = [

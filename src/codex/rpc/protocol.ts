@@ -23,6 +23,9 @@ export interface Calls {
   "thread/section/move": { params: ThreadSectionMoveParams; reply: unknown };
   "thread/fork": { params: ThreadForkParams; reply: ThreadForkResponse };
   "thread/revert": { params: ThreadRevertParams; reply: unknown };
+  "thread/queue/add": { params: ThreadQueueAddParams; reply: unknown };
+  "thread/queue/list": { params: ThreadQueueListParams; reply: unknown };
+  "thread/queue/start": { params: ThreadQueueStartParams; reply: unknown };
 }
 
 export interface Notifications {
@@ -200,6 +203,9 @@ export type ThreadLoadedListParams = { cursor?: string | null, limit?: number | 
 export type ThreadLoadedListResponse = { data: Array<string>, nextCursor: string | null, };
 export type ThreadMetadataEntry = { turnId: string, sourceItemId: string | null, firstSeenOrdinal: number, record: ThreadTurnMetadataRecord, };
 export type ThreadNameUpdatedNotification = { threadId: string, threadName?: string, };
+export type ThreadQueueAddParams = { threadId: string, input: Array<UserInput>, clientUserMessageId: string, responsesapiClientMetadata?: { [key in string]?: string } | null, };
+export type ThreadQueueListParams = { threadId: string, cursor?: string | null, limit?: number | null, };
+export type ThreadQueueStartParams = { threadId: string, queuedSubmissionId?: string | null, };
 export type ThreadReadParams = { threadId: string, includeTurns?: boolean, };
 export type ThreadReadResponse = { thread: Thread, readState: ThreadReadState | null, };
 export type ThreadReadState = { firstUnread: ThreadUnreadPosition | null, revision: string, };
