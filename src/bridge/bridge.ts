@@ -3,8 +3,9 @@ import { isFolder } from '../base/files.ts';
 import { type Env, resolvePath } from '../base/paths.ts';
 import { findInstallation, type Installation } from '../codex/installation.ts';
 import type { ThreadSettings } from '../codex/rpc/session.ts';
+import { isThreadId } from '../codex/thread-id.ts';
 import { Conversation } from './conversation.ts';
-import { findThread, isThreadId } from './find-thread.ts';
+import { findThread } from './find-thread.ts';
 
 export interface BridgeOptions {
   readonly env?: Env;

@@ -7,8 +7,6 @@ interface Named {
   readonly name: string | null;
 }
 
-export const isThreadId = (text: string) => /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text);
-
 /** Finds the one thread that `reference` means: an id, else a whole name (any case, optional `@`), else an id prefix. */
 export function findThread<Entry extends Named>(threads: readonly Entry[], reference: string): Entry {
   const wanted = reference.trim().toLowerCase();
