@@ -1,9 +1,8 @@
 import { type Command, Option } from 'commander';
 import * as z from 'zod';
-import { Bridge } from '../bridge/bridge.ts';
-import { dispatch, type Operation } from '../bridge/operations/operation.ts';
+import type { Operation } from '../bridge/operations/operation.ts';
 import { OPERATIONS } from '../bridge/operations/table.ts';
-import { safeText } from '../terminal/safe-text.ts';
+import { runOperation } from './operation-run.ts';
 
 type Field = z.core.JSONSchema.JSONSchema;
 
@@ -18,18 +17,32 @@ export function addOperationCommands(program: Command): void {
     const positionals = row.positionals ?? [];
     const command = commandAt(program, row.command.split(' ')).description(row.summary);
     for (const name of positionals) {
-      command.argument(required.includes(name) ? `<${name}>` : `[${name}]`, fields[name]?.description);
+      const word = fields[name]?.type === 'array' ? `${name}...` : name;
+      command.argument(
+        required.includes(name) && name !== row.stdin ? `<${word}>` : `[${word}]`,
+        fields[name]?.description,
+      );
     }
     for (const [name, field] of Object.entries(fields)) {
       if (!positionals.includes(name)) command.addOption(flagFor(name, field));
     }
     command.option('--json', 'print one JSON object').action(async () => {
-      const { json, ...flags } = command.opts();
-      const given = Object.fromEntries(command.args.map((value, index) => [positionals[index], value]));
-      const output = await dispatch(await Bridge.open(program.opts()), row, { ...flags, ...given });
-      process.stdout.write(`${json ? JSON.stringify(output) : safeText(row.text(output))}\n`);
+      const { json = false, ...flags } = command.opts();
+      // The chat's -m and -C are taken by the program, wherever they stand.
+      const { codexHome, model, cd } = program.opts();
+      const words = positionals.map((name, index) => [name, command.processedArgs[index]]);
+      const given = [['model', model], ['cwd', cd], ...words].filter(([name, value]) =>
+        isGiven(value, name === row.stdin),
+      );
+      await runOperation(row, { ...flags, ...Object.fromEntries(given) }, { json, codexHome });
     });
   }
+}
+
+/** As in Codex, `-` stands for stdin, unless `--` marks the arguments as literal. */
+function isGiven(value: unknown, canBePiped: boolean): boolean {
+  if (canBePiped && value === '-') return process.argv.includes('--');
+  return Array.isArray(value) ? value.length > 0 : value !== undefined;
 }
 
 function commandAt(parent: Command, [word, ...rest]: string[]): Command {
@@ -42,9 +55,14 @@ function flagFor(name: string, { type, description = '', default: fallback }: Fi
   const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
   const help = fallback === undefined || type === 'boolean' ? description : `${description} (default: ${fallback})`;
   if (type === 'boolean') return new Option(flag, help);
-  if (type === 'number')
+  if (type === 'number' || type === 'integer')
     return new Option(`${flag} <number>`, help).argParser((text) => (text.trim() ? Number(text) : text));
   if (type === 'array')
-    return new Option(`${flag} <list>`, help).argParser((text) => text.split(',').map((one) => one.trim()));
+    return new Option(`${flag} <list>`, help).argParser((text) =>
+      text
+        .split(',')
+        .map((one) => one.trim())
+        .filter(Boolean),
+    );
   return new Option(`${flag} <text>`, help);
 }

@@ -77,11 +77,15 @@ export async function runProgram(args: string[]): Promise<void> {
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return;
-    reportFailure(error instanceof CommanderError ? usageError(error) : error, args.includes('--json'));
+    const options = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+    reportFailure(error instanceof CommanderError ? usageError(error) : error, options.includes('--json'));
   }
 }
 
-function usageError({ message }: CommanderError): CodexyError {
-  const problem = message.replace(/^error: /, '').replace(/(?<![.)])$/, '.');
-  return new CodexyError('usage', problem, 'Run `codexy --help` for the commands and their options.');
+function usageError({ code, message }: CommanderError): CodexyError {
+  const problem = (code === 'commander.help' ? 'A command is missing' : message)
+    .replace(/^error: /, '')
+    .replace(/(?<![.)])$/, '.');
+  const dash = code === 'commander.unknownOption' ? ' Text that starts with a dash goes after `--`.' : '';
+  return new CodexyError('usage', problem, `Run \`codexy --help\` for the commands and their options.${dash}`);
 }

@@ -56,6 +56,7 @@ export const binList = operation({
 
 export const binPut = operation({
   command: 'bin put',
+  tool: 'codex_bin_put',
   summary: 'move a task and its subagents to the bin for 30 days',
   effect: 'write',
   input: z.strictObject({ thread, yes: stopRunning }),
@@ -68,6 +69,7 @@ export const binPut = operation({
 
 export const binRestore = operation({
   command: 'bin restore',
+  tool: 'codex_bin_restore',
   summary: 'bring a task back from the bin',
   effect: 'write',
   input: z.strictObject({ thread }),
@@ -104,6 +106,7 @@ export const binDelete = operation({
 
 export const archive = operation({
   command: 'archive',
+  tool: 'codex_archive',
   summary: 'archive a task and its subagents, with no expiry',
   effect: 'write',
   input: z.strictObject({ thread, yes: stopRunning }),
@@ -119,6 +122,7 @@ export const archive = operation({
 
 export const unarchive = operation({
   command: 'unarchive',
+  tool: 'codex_unarchive',
   summary: 'bring a task and its subagents back from the archive',
   effect: 'write',
   input: z.strictObject({ thread }),
