@@ -14,7 +14,7 @@ export const unarchiveThread = (installation: Installation, id: string) =>
 export function archive(bin: BinAccess, id: string, { stopRunning }: StopOptions): Promise<void> {
   return bin.withEngine(async (engine) => {
     const family = await findFamily(bin.home, engine, id);
-    if (!stopRunning) await refuseIfRunning(engine, family);
+    if (!stopRunning) await refuseIfRunning(bin.home, engine, family);
     cancelExpiry(bin, id);
     const [task] = (await settle(bin.home, engine, family, () => true)).members;
     // Its rollout is gone, and the engine's refusal says so.

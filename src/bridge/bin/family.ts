@@ -16,7 +16,8 @@ export interface Family {
   readonly members: readonly MemberState[];
 }
 
-const titleOf = ({ name, preview }: CatalogEntry) => name ?? preview.trim().split('\n')[0] ?? '';
+const titleOf = ({ name, agentName, preview }: CatalogEntry) =>
+  name ?? agentName ?? preview.trim().split('\n')[0] ?? '';
 
 /** Missing for a thread that is not stored. */
 export async function readFamily(home: string, id: string): Promise<Family | undefined> {
@@ -71,19 +72,23 @@ export function isUntouched(before: readonly MemberState[], now: readonly Member
   );
 }
 
-export async function refuseIfRunning(engine: Lifecycle, { title, id, members }: Family): Promise<void> {
+export async function refuseIfRunning(home: string, engine: Lifecycle, { title, id, members }: Family): Promise<void> {
   const loaded = await engine.loaded();
-  const running: string[] = [];
-  const labelOf = (member: MemberState) => JSON.stringify((member.id === id ? title : member.name) || member.id);
+  const running: MemberState[] = [];
   for (const member of members.filter((member) => loaded.includes(member.id))) {
-    if ((await engine.describe(member.id)).running) running.push(labelOf(member));
+    if ((await engine.describe(member.id)).running) running.push(member);
   }
   if (running.length === 0) return;
+  const catalog = await loadCatalog(home);
+  const labelOf = (member: MemberState) => {
+    const entry = catalog.find((each) => each.id === member.id);
+    return JSON.stringify((member.id === id ? title : entry && titleOf(entry)) || member.id);
+  };
   const children = members.slice(1).map(labelOf);
   const along = children.length > 0 ? ` Its subagents go with it: ${children.join(', ')}.` : '';
   throw new CodexyError(
     'would_stop',
-    `This would stop the work of ${running.join(', ')}.${along}`,
+    `This would stop the work of ${running.map(labelOf).join(', ')}.${along}`,
     'Confirm with --yes.',
   );
 }

@@ -25,7 +25,7 @@ export async function put(bin: BinAccess, id: string, { stopRunning }: StopOptio
   if (earlier?.phase === 'binned' && isUntouched(earlier.members, await readMembers(home, id))) return earlier;
   return bin.withEngine(async (engine) => {
     const family = await findFamily(home, engine, id);
-    if (!stopRunning) await refuseIfRunning(engine, family);
+    if (!stopRunning) await refuseIfRunning(home, engine, family);
     // After a crash, the first attempt's record is the only one that knows what was archived before.
     const ours = earlier?.phase === 'binning' ? earlier.members.filter((member) => !member.wasArchived) : [];
     const members = family.members.map((member) => {

@@ -16,6 +16,7 @@ import { expect, test } from 'vitest';
 import { archiveThread, unarchiveThread } from '../../../src/bridge/bin/archive.ts';
 import { Records } from '../../../src/bridge/bin/records.ts';
 import { RecycleBin } from '../../../src/bridge/bin/recycle-bin.ts';
+import { readCatalog } from '../../../src/codex/catalog.ts';
 import { withEngine } from '../../../src/codex/server.ts';
 import { never } from '../../support/lab.ts';
 import { corpusPath, needCorpus } from '../../support/needs.ts';
@@ -136,7 +137,8 @@ test('running work is named first, a held thread is refused, and an empty task c
   const input = [{ type: 'text', text: 'wait', text_elements: [] }];
   await withEngine(installation, (client) => client.call('turn/start', { threadId: root, input }));
   await expect.poll(() => lab.requests.at(-1).prompt).toBe('wait');
-  const refusal = { code: 'would_stop', message: expect.stringMatching(`"v1 tree".*${child}`) };
+  const { agentName } = readCatalog(lab.home).find(({ id }) => id === child);
+  const refusal = { code: 'would_stop', message: expect.stringMatching(`"v1 tree".*"${agentName}"`) };
   await expect(bin.put(root)).rejects.toMatchObject(refusal);
   await expect(archiveThread(installation, root)).rejects.toMatchObject(refusal);
   expect(bin.entries()).toEqual([]);

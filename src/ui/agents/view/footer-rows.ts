@@ -74,7 +74,7 @@ function entryRows({ kind, label, placeholder, field }: Entry, width: number, ma
   ];
 }
 
-function listHints({ list, approvals }: Agents, canGoBack: boolean): Hint[] {
+function listHints({ board, list, approvals }: Agents, canGoBack: boolean): Hint[] {
   const { tasks, list: common } = KEYS;
   const { shelf, query } = list.options.get();
   const task = list.current?.task;
@@ -91,6 +91,7 @@ function listHints({ list, approvals }: Agents, canGoBack: boolean): Hint[] {
   if (selected)
     return [back, [tasks.bin, 'bin'], [tasks.archive, 'archive'], [tasks.stop, 'stop'], [tasks.pin, 'pin'], help];
   return [
+    board.state.get().link === 'offline' && [common.refresh, 'reconnect'],
     task?.approval && approvals.verdict(task.approval) === 'ready' && [tasks.approve, 'approve'],
     task && [tasks.open, 'open'],
     task && [tasks.reply, 'reply'],
