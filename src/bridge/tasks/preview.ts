@@ -2,6 +2,7 @@ import { messageOf } from '../../base/errors.ts';
 import { Store } from '../../base/store.ts';
 import { locateRollout } from '../../codex/rollouts/files.ts';
 import { EMPTY_THREAD, type Item, type Thread, type Turn } from '../../thread/model.ts';
+import { reduce } from '../../thread/reduce.ts';
 import { fileStamp } from './home-reader.ts';
 import type { TaskFeed } from './task-feed.ts';
 
@@ -37,8 +38,9 @@ export class TaskPreview {
     const entry = rows.entryOf(this.id);
     const path = !live && entry && locateRollout(entry.path);
     if (path) {
-      const stamp = `${path} ${fileStamp(path)}`;
-      if (stamp !== this.#reading?.stamp) void this.#read(path, stamp);
+      const isAbandoned = rows.taskOf(this.id)?.status === 'inactive';
+      const stamp = `${path} ${fileStamp(path)} ${isAbandoned}`;
+      if (stamp !== this.#reading?.stamp) void this.#read(path, stamp, isAbandoned);
       return;
     }
     this.close();
@@ -51,7 +53,7 @@ export class TaskPreview {
     this.#reading = undefined;
   }
 
-  async #read(path: string, stamp: string): Promise<void> {
+  async #read(path: string, stamp: string, isAbandoned: boolean): Promise<void> {
     this.close();
     this.#reading = { stamp, abort: new AbortController() };
     const { signal } = this.#reading.abort;
@@ -61,7 +63,9 @@ export class TaskPreview {
       if (!lastExchange(reading.thread)?.items.some(({ kind }) => kind === 'user'))
         await reading.readEarlier({ bytes: MORE_BYTES, signal });
       const turn = lastExchange(reading.thread);
-      if (!signal.aborted) this.state.set({ thread: { ...reading.thread, turns: turn ? [turn] : [] } });
+      const thread = { ...reading.thread, turns: turn ? [turn] : [] };
+      // A file that ends mid-turn reads as running, but nobody is running this one.
+      if (!signal.aborted) this.state.set({ thread: isAbandoned ? reduce(thread, [{ type: 'serverLost' }]) : thread });
     } catch (error) {
       if (!signal.aborted) this.state.set({ problem: messageOf(error) });
     }

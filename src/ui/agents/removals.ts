@@ -78,7 +78,9 @@ export class Removals {
   async #bringBack(way: Way, tasks: Task[]): Promise<Task[]> {
     const outcome = await each(tasks, (id) => this.#board[WAYS[way].back](id));
     this.#forget(outcome.done, way);
-    this.#report(outcome, (name) => `Restored ${name}`);
+    const archived = new Set(this.#board.state.get().tasks.flatMap((task) => (task.archived ? [task.id] : [])));
+    const isArchived = outcome.done.every(({ id }) => archived.has(id));
+    this.#report(outcome, (name) => `Restored ${name}${isArchived ? ' to the archive' : ''}`);
     return outcome.done;
   }
 
