@@ -26,7 +26,7 @@ const replaceModules: Plugin = {
 };
 
 const { outputFiles } = await build({
-  entryPoints: { main: 'src/cli/main.ts' },
+  entryPoints: { main: 'src/cli/main.ts', library: 'src/cli/library.ts' },
   outdir: 'dist',
   write: false,
   bundle: true,
@@ -47,7 +47,7 @@ for (const { path, contents } of outputFiles.toSorted((a, b) => b.path.length - 
   await writeFile(`${path}.${process.pid}`, contents);
   await rename(`${path}.${process.pid}`, path);
 }
-const current = new Set(outputFiles.map((file) => file.path));
+const current = new Set([...outputFiles.map((file) => file.path), resolve('dist/library.d.ts')]);
 for (const name of await readdir('dist')) {
   const path = resolve('dist', name);
   const writtenAt = (await stat(path).catch(() => undefined))?.mtimeMs ?? 0;

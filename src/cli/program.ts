@@ -63,6 +63,11 @@ function buildProgram(): Command {
     .option('--json', 'report how each formula was typeset')
     .action(async (file, options) => (await import('./render.ts')).render(file, options));
 
+  program
+    .command('mcp-server')
+    .description('serve the bridge as MCP tools on stdio')
+    .action(async () => (await import('./mcp-server.ts')).serveMcp(program.opts().codexHome));
+
   return program;
 }
 

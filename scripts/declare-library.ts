@@ -1,0 +1,33 @@
+// Writes the library's types from the operations' schemas. They import nothing, since a consumer has no zod.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import ts from 'typescript';
+import type * as z from 'zod';
+import { createAuxiliaryTypeStore, printNode, zodToTs } from 'zod-to-ts';
+import type { Operation } from '../src/bridge/operations/operation.ts';
+import { OPERATIONS } from '../src/bridge/operations/table.ts';
+
+/** These merge with the real ones, and stand in for them where a consumer has neither Node's types nor the DOM's. */
+const GLOBALS = 'declare global {\n    interface AbortSignal {}\n    interface ErrorOptions { cause?: unknown }\n}\n';
+
+const declarationsOf = (path: string) => ts.transpileDeclaration(readFileSync(path, 'utf8'), {}).outputText;
+const typeOf = (schema: z.ZodType, io: 'input' | 'output') =>
+  printNode(zodToTs(schema, { io, auxiliaryTypeStore: createAuxiliaryTypeStore() }).node);
+
+function declareOperation([name, { summary, input, output }]: [string, Operation]): string {
+  const type = name.replace(/^./, (letter) => letter.toUpperCase());
+  const optional = input.safeParse({}).success ? '?' : '';
+  return `export type ${type}Input = ${typeOf(input, 'input')};
+export type ${type}Result = ${typeOf(output, 'output')};
+/** ${summary} */
+export declare function ${name}(input${optional}: ${type}Input, options?: Options): Promise<${type}Result>;
+`;
+}
+
+const parts = [
+  GLOBALS,
+  declarationsOf('src/base/errors.ts').replace(/^(\/\*\*.*\n)?export declare function .*\n/gm, ''),
+  declarationsOf('src/cli/library-options.ts'),
+  ...Object.entries<Operation>(OPERATIONS).map(declareOperation),
+];
+mkdirSync('dist', { recursive: true });
+writeFileSync('dist/library.d.ts', parts.join('\n'));
