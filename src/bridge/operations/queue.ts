@@ -1,0 +1,55 @@
+import * as z from 'zod';
+import { clamped, operation } from './operation.ts';
+
+const FINAL_MESSAGE_SHOWN = 6000;
+
+function shorten(text: string): string {
+  const characters = [...text];
+  const more = characters.length - FINAL_MESSAGE_SHOWN;
+  return more > 0 ? `${characters.slice(0, FINAL_MESSAGE_SHOWN).join('')}… (${more} more characters)` : text;
+}
+
+export const queue = operation({
+  command: 'queue',
+  tool: 'codex_queue',
+  summary: 'queue a message for a thread that another Codex process holds',
+  effect: 'write',
+  input: z.strictObject({
+    thread: z.string().describe('an id, a name or a unique id prefix'),
+    message: z.string().describe('the text, sent verbatim'),
+    waitMs: clamped(0, Number.MAX_SAFE_INTEGER)
+      .optional()
+      .describe("how long to wait for the message's own turn, up to the maxWaitMs setting; by default not at all"),
+  }),
+  positionals: ['thread', 'message'],
+  stdin: 'message',
+  output: z.object({
+    threadId: z.string(),
+    name: z.string().nullable(),
+    queuedId: z.string(),
+    held: z.boolean().nullable().describe('a Codex process holds the thread; null where that is unknown'),
+    status: z.enum(['queued', 'completed', 'failed', 'interrupted']).describe('queued until its turn ends'),
+    delivered: z.boolean().describe('its turn has begun'),
+    stalled: z.boolean().describe('the queue stands still, because the last turn was interrupted'),
+    finalMessage: z.string().nullable(),
+    error: z.string().nullable(),
+    note: z.string().nullable(),
+  }),
+  async run({ installation }, request, caller) {
+    const { queueMessage } = await import('../queue/queue-message.ts');
+    return queueMessage(installation, request, caller);
+  },
+  text: ({ threadId, name, queuedId, status, finalMessage, error, note }) =>
+    [
+      `queued: ${queuedId}`,
+      `target: ${name ? `${name} (${threadId})` : threadId}`,
+      'channel: codex queue',
+      `status: ${status}`,
+      error && `error: ${error}`,
+      note && `note: ${note}`,
+      finalMessage && `final message:\n${shorten(finalMessage)}`,
+    ]
+      .filter(Boolean)
+      .join('\n'),
+  exitCode: ({ status }) => (status === 'failed' || status === 'interrupted' ? 1 : 0),
+});

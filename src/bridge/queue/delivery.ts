@@ -1,0 +1,67 @@
+import type { Item, Thread, Turn } from '../../thread/model.ts';
+
+/** What has become of a queued message. */
+export interface Delivery {
+  /** It stays `queued` until its turn ends. */
+  readonly status: 'queued' | 'completed' | 'failed' | 'interrupted';
+  /** Its turn has begun. */
+  readonly delivered: boolean;
+  /** Codex holds the queue back, because the thread's last turn was interrupted. */
+  readonly stalled: boolean;
+  readonly finalMessage: string | null;
+  readonly error: string | null;
+  /** For a person: where it stands, and what would move it on. */
+  readonly note: string | null;
+}
+
+export const NO_DELIVERY: Delivery = {
+  status: 'queued',
+  delivered: false,
+  stalled: false,
+  finalMessage: null,
+  error: null,
+  note: null,
+};
+
+export const lastTurnOf = (thread: Thread) => thread.turns.findLast((turn) => !turn.between);
+
+/** `held` is null where the system cannot tell. */
+export function deliveryOf(thread: Thread, threadId: string, clientId: string, held: boolean | null): Delivery {
+  const isOwn = (item: Item) => item.kind === 'user' && item.clientId === clientId;
+  const turn = thread.turns.findLast(({ items }) => items.some(isOwn));
+  if (turn) return outcomeOf(turn, turn.items.slice(turn.items.findIndex(isOwn) + 1));
+  const last = lastTurnOf(thread)?.state;
+  const stalled = last === 'interrupted';
+  return { ...NO_DELIVERY, stalled, note: `Not delivered yet. ${obstacleOf(threadId, held, last)}` };
+}
+
+function outcomeOf({ state, finalMessage, error }: Turn, after: readonly Item[]): Delivery {
+  if (state === 'running') return { ...NO_DELIVERY, delivered: true, note: 'Delivered. Its turn is still running.' };
+  // A steer, or the prompt of an `exec resume`, joins a running turn. What is said from there on answers that.
+  const joined = after.findIndex(({ kind }) => kind === 'user');
+  const own = (joined < 0 ? after : after.slice(0, joined)).findLast((item) => item.kind === 'assistant');
+  const said = own?.kind === 'assistant' ? own.text : null;
+  const answer = joined < 0 && said !== null ? (finalMessage ?? said) : said;
+  return {
+    ...NO_DELIVERY,
+    status: state,
+    delivered: true,
+    finalMessage: state === 'completed' ? answer : null,
+    error: error ?? null,
+    note: joined < 0 ? null : 'Another message joined its turn. What was said after that is left out.',
+  };
+}
+
+function obstacleOf(threadId: string, held: boolean | null, last: Turn['state'] | undefined): string {
+  const resume = `\`codexy resume ${threadId}\``;
+  if (last === 'interrupted') {
+    const where = held ? 'where it is open' : `after ${resume}`;
+    return `The queue is stalled, because the last turn was interrupted. It moves again once a turn completes: send the thread a message ${where}.`;
+  }
+  if (held === null)
+    return `It runs if a Codex process holds the thread, which is unknown here. If none does, ${resume} delivers it.`;
+  if (!held)
+    return `No Codex process holds the thread, so the message waits. Opening the thread delivers it: ${resume}, or the Codex app.`;
+  if (last === 'running') return 'It waits for the running turn, and for any message queued before it.';
+  return 'The process that holds the thread takes it, usually within 10 seconds.';
+}

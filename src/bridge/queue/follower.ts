@@ -1,0 +1,74 @@
+import type { CatalogEntry } from '../../codex/catalog-entry.ts';
+import type { Installation } from '../../codex/installation.ts';
+import { findHolders } from '../../codex/locks.ts';
+import { isInQueue, type QueuedMessage } from '../../codex/queue.ts';
+import { rolloutIdOf } from '../../codex/rollouts/files.ts';
+import { type Reading, readTail } from '../../codex/rollouts/read.ts';
+import type { Thread } from '../../thread/model.ts';
+import { resolveThread } from '../look/resolve.ts';
+import { type Delivery, deliveryOf, lastTurnOf, NO_DELIVERY } from './delivery.ts';
+
+const TAIL_BYTES = 64 * 1024;
+/** Reaches back past the longest message, which is recorded twice. */
+const REVERTED_TAIL_BYTES = 16 * 1024 * 1024;
+/** A message leaves the queue a moment before it is recorded, so only a lasting absence counts. */
+const SETTLE_MS = 2000;
+
+export type Sighting = Delivery & { readonly held: boolean | null };
+
+/** Follows one queued message through the thread's rollout, whichever process runs it. */
+export class Follower {
+  readonly #installation: Installation;
+  readonly #message: QueuedMessage;
+  #path: string;
+  #reading: Reading;
+  /** How things have stood since when, and whether the queue was asked in that time. */
+  #lull: { thread?: Thread; held?: boolean | null; since: number; isQueued?: boolean } = { since: 0 };
+
+  /** Must be opened before the message is queued, so that its record lies ahead. */
+  static async open(installation: Installation, { path }: CatalogEntry, message: QueuedMessage): Promise<Follower> {
+    const reading = await readTail(path, { bytes: TAIL_BYTES, home: installation.home });
+    return new Follower(installation, message, path, reading);
+  }
+
+  private constructor(installation: Installation, message: QueuedMessage, path: string, reading: Reading) {
+    this.#installation = installation;
+    this.#message = message;
+    this.#path = path;
+    this.#reading = reading;
+  }
+
+  async look(signal?: AbortSignal): Promise<Sighting> {
+    const { threadId, clientId } = this.#message;
+    // The lock comes first: all that a holder wrote before it let go is then in what is read.
+    const held = (await findHolders(this.#installation.home))?.has(threadId) ?? null;
+    const thread = await this.#read();
+    const delivery = deliveryOf(thread, threadId, clientId, held);
+    if (thread !== this.#lull.thread || held !== this.#lull.held) this.#lull = { thread, held, since: Date.now() };
+    const isQuiet = held === false || lastTurnOf(thread)?.state !== 'running';
+    if (delivery.status !== 'queued' || !isQuiet || Date.now() - this.#lull.since < SETTLE_MS) {
+      return { ...delivery, held };
+    }
+    const ended = { ...NO_DELIVERY, status: 'interrupted', delivered: delivery.delivered, held } as const;
+    if (delivery.delivered)
+      return { ...ended, error: 'The Codex process that ran its turn ended before the turn did.' };
+    if (this.#lull.isQueued === false) {
+      return { ...ended, error: 'The message left the queue, but no turn recorded it.', note: 'Queue it again.' };
+    }
+    if (this.#lull.isQueued === undefined) {
+      const isQueued = await isInQueue(this.#installation, this.#message, signal).catch(() => undefined);
+      this.#lull = { ...this.#lull, isQueued, since: Date.now() };
+    }
+    return { ...delivery, held };
+  }
+
+  /** A revert makes the thread go on in a new file. */
+  async #read(): Promise<Thread> {
+    const { home } = this.#installation;
+    const { path } = resolveThread(home, this.#message.threadId);
+    if (rolloutIdOf(path) === rolloutIdOf(this.#path)) await this.#reading.readAppended();
+    else this.#reading = await readTail(path, { bytes: REVERTED_TAIL_BYTES, home });
+    this.#path = path;
+    return this.#reading.thread;
+  }
+}

@@ -1,0 +1,64 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CodexyError, messageOf } from '../../base/errors.ts';
+import type { Installation } from '../../codex/installation.ts';
+import { addToQueue } from '../../codex/queue.ts';
+import { statRollout } from '../look/activity.ts';
+import { resolveThread } from '../look/resolve.ts';
+import { checkMessage } from '../message.ts';
+import type { Caller } from '../operations/operation.ts';
+import { NO_DELIVERY } from './delivery.ts';
+import { Follower, type Sighting } from './follower.ts';
+
+const SHORTEST_POLL_MS = 20;
+
+export interface QueueRequest {
+  readonly thread: string;
+  readonly message: string;
+  readonly waitMs?: number;
+}
+
+/** Queues a message, and waits for its own turn for as long as the caller and the settings allow. */
+export async function queueMessage(installation: Installation, request: QueueRequest, { signal, progress }: Caller) {
+  const { defaultWaitMs = 0, maxWaitMs = 900_000, queuePollMs = 1200 } = installation.settings;
+  checkMessage(request.message);
+  const entry = reachableThread(installation.home, request.thread);
+  const message = { threadId: entry.id, clientId: randomUUID() };
+  const follower = await Follower.open(installation, entry, message);
+  const queuedId = await addToQueue(installation, message, request.message, signal);
+  const result = (sighting: Sighting) => ({ threadId: entry.id, name: entry.name, queuedId, ...sighting });
+
+  const deadline = Date.now() + Math.min(request.waitMs ?? defaultWaitMs, maxWaitMs);
+  let sighting: Sighting = { ...NO_DELIVERY, held: null };
+  try {
+    for (;;) {
+      const told = sighting.note;
+      sighting = await follower.look(signal);
+      const left = deadline - Date.now();
+      if (sighting.status !== 'queued' || left <= 0 || signal?.aborted) return result(sighting);
+      if (sighting.note && sighting.note !== told) progress?.(sighting.note);
+      // An abort only cuts the pause short, and the next look is the last.
+      await sleep(Math.min(left, Math.max(queuePollMs, SHORTEST_POLL_MS)), undefined, { signal }).catch(() => {});
+    }
+  } catch (error) {
+    // A caller that got an error would queue the message a second time.
+    return result({ ...sighting, note: `It was queued, but cannot be followed: ${messageOf(error)}` });
+  }
+}
+
+function reachableThread(home: string, reference: string) {
+  const entry = resolveThread(home, reference);
+  const { id } = entry;
+  if (entry.archived) {
+    const remedy = `Run \`codexy unarchive ${id}\` first, or \`codexy bin restore ${id}\` if it is in the bin.`;
+    throw new CodexyError('thread_archived', `Thread ${id} is archived.`, remedy);
+  }
+  if (!statRollout(home, entry)) {
+    throw new CodexyError(
+      'rollout_missing',
+      `The rollout of thread ${id} is gone.`,
+      'Restore it, or use another thread.',
+    );
+  }
+  return entry;
+}

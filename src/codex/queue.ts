@@ -1,0 +1,88 @@
+import { CodexyError } from '../base/errors.ts';
+import type { Installation } from './installation.ts';
+import type { RpcClient } from './rpc/client.ts';
+import { explainRefusal } from './rpc/refusals.ts';
+import { withEngine } from './server.ts';
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export interface QueuedMessage {
+  readonly threadId: string;
+  /** Codex records it with the message, so it tells this one from another with the same text. */
+  readonly clientId: string;
+}
+
+/** Adds a message to Codex's own queue, and gives the entry's id. `codex queue` would pass the text in argv. */
+export function addToQueue(
+  installation: Installation,
+  { threadId, clientId }: QueuedMessage,
+  text: string,
+  signal?: AbortSignal,
+): Promise<string> {
+  return inTime(installation, signal, async (client) => {
+    const input = [{ type: 'text' as const, text, text_elements: [] }];
+    const reply = await client.call('thread/queue/add', { threadId, input, clientUserMessageId: clientId });
+    return reply.queuedSubmission.id;
+  });
+}
+
+export function isInQueue(installation: Installation, { threadId, clientId }: QueuedMessage, signal?: AbortSignal) {
+  return inTime(installation, signal, async (client) => {
+    let cursor: string | null = null;
+    do {
+      const page: { data: { clientUserMessageId: string }[]; nextCursor: string | null } = await client.call(
+        'thread/queue/list',
+        { threadId, cursor },
+      );
+      if (page.data.some((entry) => entry.clientUserMessageId === clientId)) return true;
+      cursor = page.nextCursor;
+    } while (cursor);
+    return false;
+  });
+}
+
+/** Gives up after `queueTimeoutMs` or when the caller does. Work that has not begun by then never begins. */
+function inTime<Result>(
+  installation: Installation,
+  signal: AbortSignal | undefined,
+  work: (client: RpcClient) => Promise<Result>,
+): Promise<Result> {
+  const timeoutMs = installation.settings.queueTimeoutMs || DEFAULT_TIMEOUT_MS;
+  return new Promise((resolve, reject) => {
+    let engine: RpcClient | undefined;
+    let isOver = false;
+    const finish = () => {
+      isOver = true;
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', cancel);
+    };
+    const giveUp = (code: string, problem: string, remedy: string) => {
+      finish();
+      const fate = engine ? 'The message may have been queued all the same.' : 'Nothing was queued.';
+      reject(new CodexyError(code, `${problem} ${fate}`, remedy));
+      engine?.close();
+    };
+    const cancel = () => giveUp('cancelled', 'The call was cancelled.', 'Check the thread before you send it again.');
+    const timer = setTimeout(
+      () => giveUp('queue_timeout', `Codex did not answer in ${timeoutMs} ms.`, 'Raise the queueTimeoutMs setting.'),
+      Math.min(timeoutMs, LONGEST_TIMER_MS),
+    );
+    if (signal?.aborted) return cancel();
+    signal?.addEventListener('abort', cancel);
+    withEngine(installation, async (client) => {
+      if (isOver) return;
+      engine = client;
+      const result = await work(client);
+      // The answer counts even where a short-lived server is slow to exit.
+      finish();
+      return { result };
+    }).then(
+      (done) => done && resolve(done.result),
+      (error) => {
+        finish();
+        reject(explainRefusal(error));
+      },
+    );
+  });
+}

@@ -1,0 +1,152 @@
+import { expect, test, vi } from 'vitest';
+import { MESSAGE_LIMIT } from '../../../src/bridge/message.ts';
+import { dispatch } from '../../../src/bridge/operations/operation.ts';
+import { queue } from '../../../src/bridge/operations/queue.ts';
+import { connectServer } from '../../../src/codex/server.ts';
+import { gate, never, openLab, sayInParts } from '../../support/lab.ts';
+
+const LONG = 60_000;
+const until = (check) => vi.waitUntil(check, { timeout: 30_000, interval: 20 });
+const input = (text) => [{ type: 'text', text, text_elements: [] }];
+
+async function openQueue(turns, settings = {}) {
+  const lab = await openLab(turns);
+  const { installation } = await lab.bridge();
+  const call = (request, caller, more = {}) =>
+    dispatch(
+      { installation: { ...installation, settings: { queuePollMs: 30, ...settings, ...more } } },
+      queue,
+      request,
+      caller,
+    );
+  return {
+    lab,
+    call,
+    asked: (prompt) => until(() => lab.requests.some((request) => request.prompt === prompt)),
+    /** Resolves once the message is in the queue, with the wait for its outcome. */
+    async begin(thread, message) {
+      const queued = gate();
+      const outcome = call({ thread, message, waitMs: LONG }, { progress: queued.open });
+      await Promise.race([queued.opened, outcome]);
+      return { outcome };
+    },
+    async connect() {
+      const client = await connectServer(installation);
+      lab.onClose(() => client.close());
+      return client;
+    },
+  };
+}
+
+test('each message gets its own answer, verbatim, whatever else is in the queue or joins its turn', async () => {
+  const [busy, steered] = [gate(), gate()];
+  let count = 0;
+  const huge = `-x \r\n字 ${'y'.repeat(MESSAGE_LIMIT - 9)}\n\n`;
+  const { lab, call, begin, asked, connect } = await openQueue({
+    busy: sayInParts('busy ', busy.opened, 'answer'),
+    same: (reply) => reply.say(`answer ${++count}`),
+    broken: (reply) => reply.fail(400, 'the model is out of order'),
+    mine: sayInParts('my ', steered.opened, 'answer'),
+    [huge]: 'got it all',
+  });
+  const client = await connect();
+  const thread = (await client.call('thread/start', { cwd: lab.project, historyMode: 'legacy' })).thread.id;
+  await client.call('turn/start', { threadId: thread, input: input('busy') });
+  await asked('busy');
+  expect(await call({ thread, message: 'same' })).toMatchObject({ held: true, status: 'queued', delivered: false });
+  const waits = [await begin(thread, 'same'), await begin(thread, 'same')];
+  busy.open();
+  expect(await Promise.all(waits.map(({ outcome }) => outcome))).toMatchObject([
+    { status: 'completed', finalMessage: 'answer 2' },
+    { status: 'completed', finalMessage: 'answer 3' },
+  ]);
+
+  const mine = await begin(thread, 'mine');
+  await asked('mine');
+  await client.call('turn/start', { threadId: thread, input: input('a steer') });
+  steered.open();
+  expect(await mine.outcome).toMatchObject({ finalMessage: 'my answer', note: expect.stringContaining('joined') });
+
+  const failed = await lab.run(['queue', thread, 'broken', '--wait-ms', `${LONG}`]);
+  expect(failed.exitCode).toBe(1);
+  expect(failed.stdout).toMatch(/status: failed\nerror: .*out of order/);
+
+  expect(await lab.json(['queue', thread, '--wait-ms', `${LONG}`], { input: huge })).toMatchObject({
+    threadId: thread,
+    held: true,
+    status: 'completed',
+    finalMessage: 'got it all',
+  });
+});
+
+test('an interrupt is reported, and so are the stall after it, a removed message and a holder that died', async () => {
+  const { lab, call, begin, asked, connect } = await openQueue({ hang: () => never, 'hang again': () => never });
+  const thread = await lab.newThread('hello');
+  const client = await connect();
+  await client.call('thread/resume', { threadId: thread });
+  const hanging = await begin(thread, 'hang');
+  await asked('hang');
+  const [turn] = (await client.call('thread/turns/list', { threadId: thread })).data;
+  await client.call('turn/interrupt', { threadId: thread, turnId: turn.id });
+  expect(await hanging.outcome).toMatchObject({ status: 'interrupted', delivered: true, finalMessage: null });
+
+  const removed = await begin(thread, 'removed');
+  const [{ id }] = (await client.call('thread/queue/list', { threadId: thread })).data;
+  await client.call('thread/queue/delete', { threadId: thread, queuedSubmissionId: id });
+  expect(await removed.outcome).toMatchObject({ status: 'interrupted', delivered: false });
+
+  expect(await call({ thread, message: 'behind' })).toMatchObject({
+    status: 'queued',
+    stalled: true,
+    note: expect.stringContaining('send the thread a message'),
+  });
+  const last = await begin(thread, 'hang again');
+  await client.call('turn/start', { threadId: thread, input: input('go on') });
+  await asked('hang again');
+  process.kill(await lab.serverPid(), 'SIGKILL');
+  expect(await last.outcome).toMatchObject({ status: 'interrupted', held: false, finalMessage: null });
+});
+
+test('with no holder the message waits, within the limits of the wait, and no server is left', async () => {
+  const { lab, call, begin, connect } = await openQueue();
+  const thread = await lab.newThread('hello');
+  await expect(call({ thread, message: 'late' }, {}, { queueTimeoutMs: 1 })).rejects.toThrow('Nothing was queued');
+  expect(await call({ thread, message: 'one', waitMs: 1e12 }, {}, { maxWaitMs: 100 })).toMatchObject({
+    held: false,
+    status: 'queued',
+    note: expect.stringContaining(`codexy resume ${thread}`),
+  });
+  const leaving = new AbortController();
+  const caller = { signal: leaving.signal, progress: () => leaving.abort() };
+  expect(await call({ thread, message: 'two' }, caller, { defaultWaitMs: 1e6 })).toMatchObject({ status: 'queued' });
+  expect(leaving.signal.aborted).toBe(true);
+  await expect(call({ thread, message: 'never' }, caller)).rejects.toMatchObject({ code: 'cancelled' });
+  const three = await begin(thread, 'three');
+  expect(await lab.serverPid()).toBeUndefined();
+
+  const client = await connect();
+  await client.call('thread/resume', { threadId: thread });
+  expect(await three.outcome).toMatchObject({ held: true, status: 'completed', finalMessage: 'echo: three' });
+  expect(lab.requests.map(({ prompt }) => prompt)).toEqual(['hello', 'one', 'two', 'three']);
+
+  await client.call('thread/archive', { threadId: thread });
+  const codeOf = (request) => call({ thread, message: 'x', ...request }).catch(({ code }) => code);
+  expect(await codeOf()).toBe('thread_archived');
+  expect(await codeOf({ thread: 'nobody' })).toBe('thread_not_found');
+  expect(await codeOf({ thread: '01900000-0000-7000-8000-000000000000' })).toBe('thread_not_found');
+  expect(await codeOf({ message: ' \n' })).toBe('empty_message');
+  expect(await codeOf({ message: 'y'.repeat(MESSAGE_LIMIT + 1) })).toBe('message_too_long');
+});
+
+test('a message queued behind an exec run that exits is not given the answer of that run', async () => {
+  const busy = gate();
+  const { lab, call, asked } = await openQueue({ busy: sayInParts('of the ', busy.opened, 'run'), mine: () => never });
+  const thread = await lab.newThread('hello');
+  const run = lab.codex(['exec', '--skip-git-repo-check', 'resume', thread, 'busy']);
+  await asked('busy');
+  const leaving = new AbortController();
+  const outcome = call({ thread, message: 'mine', waitMs: LONG }, { signal: leaving.signal, progress: busy.open });
+  expect((await run).stdout).toBe('of the run');
+  leaving.abort();
+  expect(await outcome).toMatchObject({ status: expect.stringMatching(/^(queued|interrupted)$/), finalMessage: null });
+});
