@@ -5,7 +5,6 @@ import { findInstallation, type Installation } from '../codex/installation.ts';
 import type { ThreadSettings } from '../codex/rpc/session.ts';
 import { isThreadId } from '../codex/thread-id.ts';
 import { Conversation } from './conversation.ts';
-import { findThread } from './find-thread.ts';
 
 export interface BridgeOptions {
   readonly env?: Env;
@@ -43,7 +42,7 @@ export class Bridge {
   /** The id that a reference means. A whole id is taken as it is, which spares a resume the catalog. */
   async threadIdOf(reference: string): Promise<string> {
     if (isThreadId(reference)) return reference.toLowerCase();
-    const { readCatalog } = await import('../codex/catalog.ts');
-    return findThread(readCatalog(this.installation.home), reference).id;
+    const { resolveThread } = await import('./look/resolve.ts');
+    return resolveThread(this.installation.home, reference).id;
   }
 }

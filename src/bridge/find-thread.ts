@@ -10,11 +10,12 @@ interface Named {
 /** Finds the one thread that `reference` means: an id, else a whole name (any case, optional `@`), else an id prefix. */
 export function findThread<Entry extends Named>(threads: readonly Entry[], reference: string): Entry {
   const wanted = reference.trim().toLowerCase();
-  const names = [wanted, wanted.replace(/^@/, '')];
+  const bare = wanted.replace(/^@(?=.)/, '');
+  const names = [wanted, bare];
   const rules: ((thread: Entry) => boolean)[] = [
-    ({ id }) => id === wanted,
+    ({ id }) => names.includes(id),
     ({ name }) => name !== null && names.includes(name.toLowerCase()),
-    ({ id }) => id.startsWith(wanted),
+    ({ id }) => id.startsWith(bare),
   ];
   for (const rule of wanted ? rules : []) {
     const [first, ...others] = threads.filter(rule);

@@ -33,7 +33,7 @@ function readIndex<Result>(home: string, read: (query: Query) => Result): Result
   }
 }
 
-function select(query: Query, rest: string, ...values: number[]): Row[] {
+function select(query: Query, rest: string, ...values: (string | number)[]): Row[] {
   return query<Row>(`SELECT ${selectList(query, 'threads', COLUMNS)} FROM threads ${rest}`, ...values);
 }
 
@@ -63,6 +63,10 @@ export function readIndexPage(home: string, after: number, limit: number) {
     const rows = select(query, 'WHERE ROWID > ? ORDER BY ROWID LIMIT ?', after, limit);
     return { entries: rows.map(entryOf), next: rows.length === limit ? rows.at(-1)?.row : undefined };
   });
+}
+
+export function readIndexEntry(home: string, id: string): CatalogEntry | undefined {
+  return readIndex(home, (query) => select(query, 'WHERE id = ?', id).map(entryOf)[0]);
 }
 
 /** The newest threads that are not archived, and how many of those the index has. Its cost hardly grows with a home. */

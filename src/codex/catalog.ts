@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type CatalogEntry, newestFirst, PREVIEW_LENGTH } from './catalog-entry.ts';
-import { readIndexPage } from './catalog-index.ts';
+import { readIndexEntry, readIndexPage } from './catalog-index.ts';
 import { listRollouts, locateRollout, type RolloutFile, type RolloutHead, readRolloutHead } from './rollouts/files.ts';
 
 export type { CatalogEntry };
@@ -36,6 +36,15 @@ export async function loadCatalog(home: string, options: CatalogOptions & { sign
   return nextTurn([...entries.values()].sort(newestFirst), { signal: options.signal });
 }
 
+/** What the catalog holds for one id. The folders are walked only where the index does not lead to its file. */
+export function readCatalogEntry(home: string, id: string): CatalogEntry | undefined {
+  let entry = readIndexEntry(home, id);
+  const file =
+    entry && liesInHome(home, entry) ? undefined : listRollouts(home).find(({ threadId }) => threadId === id);
+  if (file) entry = entry ? relocated(home, entry, file) : entryOfFile(file);
+  return entry && { ...entry, name: entry.name ?? readNames(home).get(id) ?? null };
+}
+
 /** Fills `entries`, and yields wherever the work can pause. */
 function* gather(home: string, entries: Map<string, CatalogEntry>, { heads }: CatalogOptions): Generator<void> {
   for (let after: number | undefined = 0; after !== undefined; ) {
@@ -58,10 +67,11 @@ function* gather(home: string, entries: Map<string, CatalogEntry>, { heads }: Ca
   }
 }
 
+const liesInHome = (home: string, { path }: CatalogEntry) => path.startsWith(join(home, '/')) && locateRollout(path);
+
 /** The disk is right where the index names a file that has moved, or one in the home that this is a copy of. */
 function relocated(home: string, entry: CatalogEntry, { path, archived }: RolloutFile): CatalogEntry {
-  if (path === `${entry.path}.zst` || (entry.path.startsWith(join(home, '/')) && locateRollout(entry.path)))
-    return entry;
+  if (path === `${entry.path}.zst` || liesInHome(home, entry)) return entry;
   return { ...entry, path, archived };
 }
 

@@ -22,7 +22,7 @@ const COLUMNS = {
 };
 
 /** The goals of a home, newest first. They are unavailable when their database is absent or cannot be read. */
-export function readGoals(home: string): { available: boolean; goals: Goal[] } {
+export function readGoals(home: string): { available: boolean; unreadable?: true; goals: Goal[] } {
   try {
     const path = findDatabase(home, 'goals');
     if (!path) return { available: false, goals: [] };
@@ -31,6 +31,6 @@ export function readGoals(home: string): { available: boolean; goals: Goal[] } {
     );
     return { available: true, goals: goals.map((goal) => ({ ...goal })) };
   } catch {
-    return { available: false, goals: [] };
+    return { available: false, unreadable: true, goals: [] };
   }
 }

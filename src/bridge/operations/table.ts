@@ -1,7 +1,25 @@
 import { archive, binDelete, binList, binPut, binRestore, unarchive } from './bin.ts';
+import { goals } from './goals.ts';
+import { liveness } from './liveness.ts';
 import { queue } from './queue.ts';
+import { read } from './read.ts';
+import { search } from './search.ts';
 import { threads } from './threads.ts';
 import { watch } from './watch.ts';
 
 /** Every operation of the bridge. */
-export const OPERATIONS = { threads, queue, watch, binList, binPut, binRestore, binDelete, archive, unarchive };
+export const OPERATIONS = {
+  threads,
+  read,
+  search,
+  goals,
+  liveness,
+  queue,
+  watch,
+  binList,
+  binPut,
+  binRestore,
+  binDelete,
+  archive,
+  unarchive,
+};

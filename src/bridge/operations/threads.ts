@@ -1,33 +1,61 @@
 import * as z from 'zod';
-import { readCatalog } from '../../codex/catalog.ts';
+import { age, listLine, size, warningLines } from '../look/wording.ts';
 import { clamped, operation } from './operation.ts';
+
+const thread = z.object({
+  id: z.string(),
+  name: z.string().nullable(),
+  title: z.string().describe('the name, else the start of the first prompt'),
+  cwd: z.string().nullable(),
+  status: z.string().describe('working, needs-you, ready, failed, held (by another program), inactive or unknown'),
+  goal: z.string().nullable().describe('the status of its goal'),
+  updatedAt: z.string(),
+  bytes: z.number().nullable(),
+  archived: z.boolean(),
+  parentId: z.string().nullable(),
+  automations: z.array(z.object({ id: z.string(), status: z.string().nullable() })),
+});
 
 export const threads = operation({
   command: 'threads',
+  tool: 'codex_threads',
   summary: 'list threads, newest first',
   effect: 'read',
   input: z.strictObject({
-    query: z.string().optional().describe('part of an id or a name'),
+    query: z.string().optional().describe('part of an id, a name or a title'),
     limit: clamped(1, 50).default(15).describe('the most to list, 1 to 50'),
+    activeWithinMinutes: z
+      .number()
+      .overwrite((minutes) => Math.max(0, minutes))
+      .optional()
+      .describe('only those with activity in the last so many minutes'),
+    archived: z.boolean().default(false).describe('also list archived threads'),
   }),
   output: z.object({
     codexHome: z.string(),
+    executable: z.string().nullable(),
+    goalCount: z.number().nullable(),
     total: z.number(),
-    threads: z.array(z.object({ id: z.string(), name: z.string().nullable(), cwd: z.string(), updatedAt: z.string() })),
+    threads: z.array(thread),
+    warnings: z.array(z.string()),
   }),
-  async run({ installation: { home } }, { query = '', limit }) {
-    const wanted = query.toLowerCase();
-    const matches = readCatalog(home).filter(
-      ({ id, name, archived }) => !archived && (id.includes(wanted) || name?.toLowerCase().includes(wanted)),
-    );
-    const threads = matches
-      .slice(0, limit)
-      .map(({ id, name, cwd, updatedAt }) => ({ id, name, cwd, updatedAt: new Date(updatedAt).toISOString() }));
-    return { codexHome: home, total: matches.length, threads };
-  },
-  text: ({ codexHome, total, threads }) =>
+  run: async ({ installation }, input) => (await import('../look/list-threads.ts')).listThreads(installation, input),
+  text: ({ codexHome, executable, goalCount, total, threads, warnings }) =>
     [
-      `${threads.length} of ${total} threads in ${codexHome}`,
-      ...threads.map(({ id, name, cwd, updatedAt }) => `${id}  ${updatedAt}  ${name ?? cwd}`),
+      `home: ${codexHome}`,
+      `executable: ${executable ?? 'not found'}`,
+      `goals: ${goalCount ?? 'unavailable'}`,
+      `threads: ${threads.length} of ${total}`,
+      ...threads.map(({ title, id, status, goal, updatedAt, bytes, archived, automations }) =>
+        listLine(title, {
+          id,
+          goal,
+          last: age(updatedAt),
+          size: size(bytes),
+          auto: automations.map(({ id, status }) => `${id}:${status ?? 'unknown'}`).join(','),
+          status: archived ? 'archived' : status,
+        }),
+      ),
+      ...warningLines(warnings),
     ].join('\n'),
 });

@@ -17,6 +17,8 @@ export interface SearchOptions {
   readonly signal?: AbortSignal;
   /** At most this many matches of each thread, the earliest first. */
   readonly perThread?: number;
+  /** Leaves out the prompts that nobody typed. */
+  readonly isAutomatic?: (prompt: string) => boolean;
   /** Hears of a file that could not be read. The search goes on without it. */
   readonly onUnreadable?: (path: string, error: unknown) => void;
 }
@@ -35,7 +37,7 @@ const TYPE_REACH = 1024;
 export async function* searchRollouts(
   files: readonly { readonly threadId: string; readonly path: string }[],
   text: string,
-  { signal, perThread = Infinity, onUnreadable }: SearchOptions = {},
+  { signal, perThread = Infinity, isAutomatic, onUnreadable }: SearchOptions = {},
 ): AsyncGenerator<Match> {
   const words = text.split(/\s+/).filter(Boolean);
   if (words.length === 0 || perThread < 1) return;
@@ -45,7 +47,7 @@ export async function* searchRollouts(
     signal?.throwIfAborted();
     try {
       let count = 0;
-      for await (const match of matchesIn(path, pattern, mayMatch, signal)) {
+      for await (const match of matchesIn(path, pattern, mayMatch, { signal, isAutomatic })) {
         yield { threadId, ...match };
         if (++count >= perThread) break;
       }
@@ -67,7 +69,12 @@ function prefilter(text: string): (line: Buffer) => boolean {
   return (line) => MESSAGE_TYPES.test(startOf(line)) && bytes.test(line.toString('latin1'));
 }
 
-async function* matchesIn(path: string, pattern: RegExp, mayMatch: (line: Buffer) => boolean, signal?: AbortSignal) {
+async function* matchesIn(
+  path: string,
+  pattern: RegExp,
+  mayMatch: (line: Buffer) => boolean,
+  { signal, isAutomatic }: SearchOptions,
+) {
   for (const segment of await ownSegments(path, signal)) {
     // An answer is recorded as an event and again as the model's item. An equal answer in the same form is a new one.
     let unpaired: { text: string; type: string }[] = [];
@@ -85,7 +92,7 @@ async function* matchesIn(path: string, pattern: RegExp, mayMatch: (line: Buffer
         if (typeof record === 'string') continue;
         const message = messageIn(record);
         const found = message && pattern.exec(message.text);
-        if (!message || !found) continue;
+        if (!message || !found || (message.kind === 'user' && isAutomatic?.(message.text))) continue;
         const snippet = snippetOf(message.text, found.index, found.index + found[0].length);
         if (message.kind === 'assistant') {
           const { type } = record;

@@ -1,0 +1,68 @@
+// `read` on a small and a huge rollout under a 128 MB heap, and `threads` on homes of 2,000 and 20,000 threads.
+import assert from 'node:assert/strict';
+import { fileURLToPath } from 'node:url';
+import { execa } from 'execa';
+import { embeddedEngine } from '../src/codex/executable.ts';
+import { findInstallation } from '../src/codex/installation.ts';
+import { withEngine } from '../src/codex/server.ts';
+import { makeScriptedHome } from '../src/setup/scripted-home.ts';
+import { startScriptedModel } from '../src/setup/scripted-model.ts';
+import { writeBigRollout } from '../test/support/big-rollout.ts';
+import { addManyThreads } from '../test/support/many-threads.ts';
+import { makeScratch } from '../test/support/scratch.ts';
+
+const CODEXY = fileURLToPath(new URL('../bin/codexy.js', import.meta.url));
+const MB = 1024 * 1024;
+const ROUNDS = 5;
+
+/** Runs the cases in turn, round after round, and reports each one's median beside the first one's. */
+async function compare(report, cases) {
+  const times = cases.map(() => []);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [index, { env, args, check }] of cases.entries()) {
+      const command = ['--max-old-space-size=128', CODEXY, ...args, '--json'];
+      const { stdout, durationMs } = await execa(process.execPath, command, { env, extendEnv: false });
+      check(JSON.parse(stdout));
+      times[index].push(durationMs);
+    }
+  }
+  const medians = times.map((each) => each.toSorted((a, b) => a - b)[ROUNDS >> 1]);
+  for (const [index, ms] of medians.entries()) {
+    report(`${cases[index].label}: ${ms.toFixed(0)} ms, ${(ms / medians[0]).toFixed(2)}×`);
+  }
+}
+
+export async function run(report) {
+  const model = await startScriptedModel((_, reply) => reply.say('done'));
+  const scratches = [];
+  const makeHome = () => {
+    const scratch = makeScratch();
+    scratches.push(scratch);
+    const { home, project, env } = makeScriptedHome(scratch.path, model.url);
+    return { home, project, env: { PATH: process.env.PATH, HOME: scratch.path, CODEX_BIN: embeddedEngine(), ...env } };
+  };
+  const reading = (label, shape) => {
+    const { home, project, env } = makeHome();
+    const { id, turns } = writeBigRollout(home, { cwd: project, ...shape });
+    const check = ({ entries }) => assert.equal(entries.at(-1).text, `answer ${turns}`);
+    return { label: `read, ${label}`, env, args: ['read', id], check };
+  };
+  const listing = async (count) => {
+    const home = makeHome();
+    await withEngine(await findInstallation(home.env), async () => {});
+    addManyThreads(home, count);
+    const check = ({ total }) => assert.equal(total, count);
+    return { label: `threads, ${count.toLocaleString('en')}`, env: home.env, args: ['threads'], check };
+  };
+  try {
+    await compare(report, [
+      reading('60 KB', { bytes: 50_000 }),
+      reading('700 MB with a 30 MB line', { bytes: 700 * MB, hugeLineBytes: 30 * MB }),
+      reading('700 MB with that line in its last turn', { bytes: 700 * MB, hugeLineBytes: 30 * MB, hugeLineAt: 1 }),
+    ]);
+    await compare(report, [await listing(2000), await listing(20_000)]);
+  } finally {
+    model.close();
+    for (const scratch of scratches) scratch.remove();
+  }
+}

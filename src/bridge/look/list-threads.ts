@@ -1,0 +1,66 @@
+import { messageOf } from '../../base/errors.ts';
+import { readAutomations } from '../../codex/automations.ts';
+import { type CatalogEntry, readCatalog } from '../../codex/catalog.ts';
+import { findExecutable } from '../../codex/executable.ts';
+import { readGoals } from '../../codex/goals.ts';
+import type { Installation } from '../../codex/installation.ts';
+import { lastActivityOf, statRollout } from './activity.ts';
+import { type Presence, readPresence } from './presence.ts';
+import { listedIn, titleOf } from './resolve.ts';
+import { fewWarnings, isoTime } from './wording.ts';
+
+interface Filter {
+  readonly query?: string;
+  readonly limit: number;
+  readonly activeWithinMinutes?: number;
+  readonly archived: boolean;
+}
+
+const STATUSES = { waiting: 'needs-you', active: 'working', idle: 'ready', failed: 'failed' } as const;
+
+function statusOf({ runId, loaded, held }: Presence) {
+  if (loaded && (loaded === 'waiting' || !runId)) return STATUSES[loaded];
+  if (runId) return 'working';
+  return held === undefined ? 'unknown' : held ? 'held' : 'inactive';
+}
+
+export async function listThreads(installation: Installation, { query, limit, activeWithinMinutes, archived }: Filter) {
+  const { home } = installation;
+  const { automations, warnings } = readAutomations(home);
+  const finding = findExecutable(installation).catch((error) => void warnings.push(messageOf(error)));
+  const { available, goals } = readGoals(home);
+  const goalOf = new Map(goals.map((goal) => [goal.threadId, goal]));
+  const wanted = query?.trim().toLowerCase().replace(/^@/, '');
+  const isWanted = (entry: CatalogEntry) =>
+    !wanted || entry.id.includes(wanted) || (entry.name ?? titleOf(entry)).toLowerCase().includes(wanted);
+  const isRecent = (entry: CatalogEntry) =>
+    !activeWithinMinutes ||
+    Date.now() - lastActivityOf(home, entry, goalOf.get(entry.id)) <= activeWithinMinutes * 60_000;
+  const matches = readCatalog(home).filter(listedIn(installation, archived)).filter(isWanted).filter(isRecent);
+  const shown = matches.slice(0, limit);
+  const presenceOf = await readPresence(
+    installation,
+    shown.map(({ id }) => id),
+  );
+  const threads = shown.map((entry) => ({
+    id: entry.id,
+    name: entry.name,
+    title: titleOf(entry),
+    cwd: entry.cwd || null,
+    status: statusOf(presenceOf(entry.id)),
+    goal: goalOf.get(entry.id)?.status ?? null,
+    updatedAt: isoTime(entry.updatedAt),
+    bytes: statRollout(home, entry)?.size ?? null,
+    archived: entry.archived,
+    parentId: entry.parentId,
+    automations: automations.filter(({ threadId }) => threadId === entry.id).map(({ id, status }) => ({ id, status })),
+  }));
+  return {
+    codexHome: home,
+    executable: (await finding)?.path ?? null,
+    goalCount: available ? goals.length : null,
+    total: matches.length,
+    threads,
+    warnings: fewWarnings(warnings),
+  };
+}

@@ -1,0 +1,66 @@
+import { existsSync, statSync } from 'node:fs';
+import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
+import { resolvePath } from '../../base/paths.ts';
+import type { CatalogEntry } from '../../codex/catalog.ts';
+import { readGoals } from '../../codex/goals.ts';
+import type { Installation } from '../../codex/installation.ts';
+import { readTail } from '../../codex/rollouts/read.ts';
+import { currentPath } from '../../codex/rollouts/segments.ts';
+import { resolveThread } from './resolve.ts';
+import { type Kind, transcriptOf } from './transcript.ts';
+import { cut, fewWarnings, isoTime } from './wording.ts';
+
+interface Request {
+  readonly thread: string;
+  readonly limit: number;
+  readonly kinds?: readonly Kind[];
+  readonly maxChars: number;
+  readonly tailBytes: number;
+}
+
+const looksLikePath = (reference: string) => /^(\/|\.\.?\/|~\/)|\.jsonl(\.zst)?$/.test(reference);
+
+/** Nothing where the reference is a path. A thread may have a name that looks like one, so a missing file may be that. */
+function entryFor({ home, env }: Installation, reference: string): CatalogEntry | undefined {
+  const exists = existsSync(resolvePath(reference, env));
+  if (exists && looksLikePath(reference)) return undefined;
+  try {
+    return resolveThread(home, reference);
+  } catch (error) {
+    if (codeOf(error) === 'thread_not_found' && (exists || looksLikePath(reference))) return undefined;
+    throw error;
+  }
+}
+
+export async function readThread(installation: Installation, request: Request, signal?: AbortSignal) {
+  const { limit, kinds, maxChars, tailBytes } = request;
+  const entry = entryFor(installation, request.thread);
+  const home = entry && installation.home;
+  const path = currentPath(entry?.path ?? resolvePath(request.thread, installation.env), home);
+  const { thread, head, truncated, badLines } = await readTail(path, { bytes: tailBytes, home, signal }).catch(
+    (cause) => {
+      if (codeOf(cause) !== 'EACCES') throw cause;
+      throw new CodexyError('rollout_unreadable', `Cannot read ${path} (${messageOf(cause)}).`, 'Make it readable.');
+    },
+  );
+  const id = entry?.id ?? head?.id ?? null;
+  const { size, mtimeMs } = statSync(path);
+  const all = transcriptOf(thread);
+  const wanted = kinds?.length ? all.filter(({ kind }) => kinds.includes(kind)) : all;
+  const timeOf = (at?: number) => (at === undefined ? null : isoTime(at));
+  const last = all.at(-1);
+  return {
+    thread: { id, name: entry?.name ?? thread.name ?? null, cwd: thread.cwd ?? (entry?.cwd || head?.cwd) ?? null },
+    cliVersion: head?.cliVersion ?? null,
+    provider: entry?.provider ?? head?.provider ?? null,
+    goal: readGoals(installation.home).goals.find(({ threadId }) => threadId === id)?.status ?? null,
+    // The age of a file that was named by its path says when it was copied, not when the thread was used.
+    file: entry ? { path, bytes: size, modifiedAt: isoTime(mtimeMs) } : null,
+    lastEvent: last ? { at: timeOf(last.at), kind: last.kind } : null,
+    truncated,
+    omitted: Math.max(0, wanted.length - limit),
+    badLines,
+    warnings: fewWarnings(thread.warnings),
+    entries: wanted.slice(-limit).map((one) => ({ ...one, at: timeOf(one.at), text: cut(one.text, maxChars) })),
+  };
+}

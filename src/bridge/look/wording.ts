@@ -1,0 +1,43 @@
+// How the look operations put times, sizes and outside text into their results.
+
+export const isoTime = (at: number) => new Date(at).toISOString();
+
+/** At most `length` characters, with an ellipsis as the last where more were given. */
+export function cut(text: string, length: number): string {
+  const characters = [...text.slice(0, 2 * length + 1)];
+  return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : text;
+}
+
+export const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
+
+export function span(ms: number): string {
+  const seconds = Math.max(0, Math.floor(ms / 1000));
+  if (seconds < 60) return `${seconds}s`;
+  if (seconds < 7200) return `${Math.floor(seconds / 60)}m`;
+  return seconds < 172_800 ? `${Math.floor(seconds / 3600)}h` : `${Math.floor(seconds / 86_400)}d`;
+}
+
+export const age = (time: string | null) => (time ? `${span(Date.now() - Date.parse(time))} ago` : 'unknown');
+
+export function size(bytes: number | null): string {
+  if (bytes === null) return 'missing';
+  if (bytes < 1024) return `${bytes} B`;
+  return bytes < 2 ** 20 ? `${(bytes / 1024).toFixed(1)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+}
+
+/** One line of a list: a title, then `label=value` for each field that has a value. */
+export function listLine(title: string, fields: Record<string, string | number | null | undefined>): string {
+  const labelled = Object.entries(fields).flatMap(([label, value]) =>
+    value || value === 0 ? `${label}=${value}` : [],
+  );
+  return oneLine(`- ${[cut(title, 80) || '(untitled)', ...labelled].join(' | ')}`);
+}
+
+const WARNINGS_SHOWN = 20;
+
+export function fewWarnings(warnings: readonly string[]): string[] {
+  const shown = warnings.slice(0, WARNINGS_SHOWN).map((warning) => cut(oneLine(warning), 400));
+  return warnings.length > shown.length ? [...shown, `${warnings.length - shown.length} more are left out.`] : shown;
+}
+
+export const warningLines = (warnings: readonly string[]) => warnings.map((warning) => `warning: ${warning}`);
