@@ -29,8 +29,8 @@ const CALLS: Record<string, string | undefined> = {
   'thread/section/move': undefined,
   'thread/fork': 'v2/ThreadForkResponse',
   'thread/revert': undefined,
-  'thread/queue/add': undefined,
-  'thread/queue/list': undefined,
+  'thread/queue/add': 'v2/ThreadQueueAddResponse',
+  'thread/queue/list': 'v2/ThreadQueueListResponse',
   'thread/queue/start': undefined,
 };
 

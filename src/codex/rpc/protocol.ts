@@ -23,8 +23,8 @@ export interface Calls {
   "thread/section/move": { params: ThreadSectionMoveParams; reply: unknown };
   "thread/fork": { params: ThreadForkParams; reply: ThreadForkResponse };
   "thread/revert": { params: ThreadRevertParams; reply: unknown };
-  "thread/queue/add": { params: ThreadQueueAddParams; reply: unknown };
-  "thread/queue/list": { params: ThreadQueueListParams; reply: unknown };
+  "thread/queue/add": { params: ThreadQueueAddParams; reply: ThreadQueueAddResponse };
+  "thread/queue/list": { params: ThreadQueueListParams; reply: ThreadQueueListResponse };
   "thread/queue/start": { params: ThreadQueueStartParams; reply: unknown };
 }
 
@@ -155,6 +155,7 @@ export type PermissionsRequestApprovalParams = { threadId: string, turnId: strin
 export type Personality = "none" | "friendly" | "pragmatic";
 export type PlanDeltaNotification = { threadId: string, turnId: string, itemId: string, delta: string, };
 export type PlanType = "free" | "go" | "plus" | "pro" | "prolite" | "promax" | "team" | "self_serve_business_prolite" | "self_serve_business_usage_based" | "business" | "ent26" | "hc_consumption" | "law" | "finserv" | "enterprise_cbp_automation" | "enterprise_cbp_usage_based" | "enterprise" | "edu" | "edu_plus" | "edu_pro" | "sci" | "sci_plus" | "unknown";
+export type QueuedSubmission = { id: string, input: Array<UserInput>, clientUserMessageId: string, responsesapiClientMetadata: { [key in string]?: string } | null, };
 export type ReasoningEffort = string;
 export type ReasoningSummary = "auto" | "concise" | "detailed" | "none";
 export type ReasoningSummaryPartAddedNotification = { threadId: string, turnId: string, itemId: string, summaryIndex: number, };
@@ -204,7 +205,9 @@ export type ThreadLoadedListResponse = { data: Array<string>, nextCursor: string
 export type ThreadMetadataEntry = { turnId: string, sourceItemId: string | null, firstSeenOrdinal: number, record: ThreadTurnMetadataRecord, };
 export type ThreadNameUpdatedNotification = { threadId: string, threadName?: string, };
 export type ThreadQueueAddParams = { threadId: string, input: Array<UserInput>, clientUserMessageId: string, responsesapiClientMetadata?: { [key in string]?: string } | null, };
+export type ThreadQueueAddResponse = { queuedSubmission: QueuedSubmission, };
 export type ThreadQueueListParams = { threadId: string, cursor?: string | null, limit?: number | null, };
+export type ThreadQueueListResponse = { data: Array<QueuedSubmission>, nextCursor: string | null, };
 export type ThreadQueueStartParams = { threadId: string, queuedSubmissionId?: string | null, };
 export type ThreadReadParams = { threadId: string, includeTurns?: boolean, };
 export type ThreadReadResponse = { thread: Thread, readState: ThreadReadState | null, };
