@@ -1,6 +1,7 @@
 import { CodexyError } from '../base/errors.ts';
 import type { Installation } from './installation.ts';
 import type { RpcClient } from './rpc/client.ts';
+import type { Calls } from './rpc/protocol.ts';
 import { explainRefusal } from './rpc/refusals.ts';
 import { withEngine } from './server.ts';
 
@@ -31,10 +32,7 @@ export function isInQueue(installation: Installation, { threadId, clientId }: Qu
   return inTime(installation, signal, async (client) => {
     let cursor: string | null = null;
     do {
-      const page: { data: { clientUserMessageId: string }[]; nextCursor: string | null } = await client.call(
-        'thread/queue/list',
-        { threadId, cursor },
-      );
+      const page: Calls['thread/queue/list']['reply'] = await client.call('thread/queue/list', { threadId, cursor });
       if (page.data.some((entry) => entry.clientUserMessageId === clientId)) return true;
       cursor = page.nextCursor;
     } while (cursor);

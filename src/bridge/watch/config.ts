@@ -57,7 +57,11 @@ function readJson(path: string): unknown {
   } catch (error) {
     if (error instanceof CodexyError) throw error;
     if (error instanceof SyntaxError) {
-      throw refusal(path, `not valid JSON: ${error.message}`, 'Write one object, with no comments or trailing commas.');
+      throw refusal(
+        path,
+        `not valid JSON: ${error.message.replace(/\s+/g, ' ')}`,
+        'Write one object, with no comments or trailing commas.',
+      );
     }
     throw refusal(path, codeOf(error) === 'ENOENT' ? 'no such file' : messageOf(error), 'Check the path.');
   }

@@ -39,14 +39,14 @@ async function openQueue(turns, settings = {}) {
 }
 
 test('each message gets its own answer, verbatim, whatever else is in the queue or joins its turn', async () => {
-  const [busy, steered] = [gate(), gate()];
+  const busy = gate();
   let count = 0;
   const huge = `-x \r\n字 ${'y'.repeat(MESSAGE_LIMIT - 9)}\n\n`;
   const { lab, call, begin, asked, connect } = await openQueue({
     busy: sayInParts('busy ', busy.opened, 'answer'),
     same: (reply) => reply.say(`answer ${++count}`),
     broken: (reply) => reply.fail(400, 'the model is out of order'),
-    mine: sayInParts('my ', steered.opened, 'answer'),
+    mine: sayInParts('cut short by the steer', never),
     [huge]: 'got it all',
   });
   const client = await connect();
@@ -64,8 +64,11 @@ test('each message gets its own answer, verbatim, whatever else is in the queue 
   const mine = await begin(thread, 'mine');
   await asked('mine');
   await client.call('turn/start', { threadId: thread, input: input('a steer') });
-  steered.open();
-  expect(await mine.outcome).toMatchObject({ finalMessage: 'my answer', note: expect.stringContaining('joined') });
+  expect(await mine.outcome).toMatchObject({
+    status: 'completed',
+    finalMessage: null,
+    note: expect.stringContaining('joined'),
+  });
 
   const failed = await lab.run(['queue', thread, 'broken', '--wait-ms', `${LONG}`]);
   expect(failed.exitCode).toBe(1);
