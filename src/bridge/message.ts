@@ -12,3 +12,11 @@ export function checkMessage(text: string): void {
     throw new CodexyError('message_too_long', problem, 'Shorten it, or save it to a file and name the file.');
   }
 }
+
+const FINAL_MESSAGE_SHOWN = 6000;
+
+/** Bounds a turn's answer, and says so where it does. */
+export function cutFinalMessage(text: string): string {
+  const shown = [...text.slice(0, 2 * FINAL_MESSAGE_SHOWN)].slice(0, FINAL_MESSAGE_SHOWN).join('');
+  return shown === text ? text : `${shown}\n[cut at 6,000 characters; the thread has the whole text]`;
+}

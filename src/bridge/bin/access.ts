@@ -1,6 +1,6 @@
 import type { Installation } from '../../codex/installation.ts';
 import { withLifecycle } from '../../codex/lifecycle.ts';
-import { withLock } from './lock.ts';
+import { withLock } from '../lock.ts';
 import type { BinAccess } from './moves.ts';
 import { Records } from './records.ts';
 
@@ -11,5 +11,7 @@ export function withBin<Result>(
 ): Promise<Result> {
   const records = new Records(installation);
   const withEngine: BinAccess['withEngine'] = (use) => withLifecycle(installation, use);
-  return withLock(records.folder, () => work({ home: installation.home, records, now, withEngine }));
+  return withLock(records.folder, { code: 'bin', what: 'the bin' }, () =>
+    work({ home: installation.home, records, now, withEngine }),
+  );
 }

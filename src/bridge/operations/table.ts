@@ -3,6 +3,7 @@ import { goals } from './goals.ts';
 import { liveness } from './liveness.ts';
 import { queue } from './queue.ts';
 import { read } from './read.ts';
+import { cancel, run, send } from './runs.ts';
 import { search } from './search.ts';
 import { threads } from './threads.ts';
 import { watch } from './watch.ts';
@@ -14,7 +15,10 @@ export const OPERATIONS = {
   search,
   goals,
   liveness,
+  send,
   queue,
+  run,
+  cancel,
   watch,
   binList,
   binPut,

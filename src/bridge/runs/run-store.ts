@@ -1,7 +1,17 @@
 import { createHash } from 'node:crypto';
-import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { isFolder, writeRecord } from '../../base/files.ts';
+import {
+  closeSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { isFolder, makePrivateFolder, writeRecord } from '../../base/files.ts';
 import { codexyHome } from '../../base/paths.ts';
 import { threadIdIn } from '../../codex/exec-events.ts';
 import type { Installation } from '../../codex/installation.ts';
@@ -74,6 +84,14 @@ export class RunStore {
     writeRecord(this.file(record.runId, 'run.json'), { formatVersion: FORMAT_VERSION, ...record });
   }
 
+  /** Saves a message that was not sent, and gives the file. The same text is saved once. */
+  keepUnsent(message: string): string {
+    const path = join(this.folder, 'unsent', `${createHash('sha256').update(message).digest('hex').slice(0, 12)}.txt`);
+    makePrivateFolder(dirname(path));
+    writeFileSync(path, message, { mode: 0o600 });
+    return path;
+  }
+
   remove(runId: string): void {
     rmSync(join(this.folder, runId), { recursive: true, force: true });
   }
@@ -85,10 +103,13 @@ export class RunStore {
 
   /** Removes the ended runs that are old or many runs back. Their threads keep all that was said. */
   prune(now = Date.now()): void {
+    const ageOf = (path: string) => now - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+    const unsent = join(this.folder, 'unsent');
+    for (const name of isFolder(unsent) ? readdirSync(unsent) : [])
+      if (ageOf(join(unsent, name)) > KEPT_MS) rmSync(join(unsent, name), { force: true });
     for (const [place, { runId, process }] of this.list().entries()) {
-      const writtenAt = statSync(this.file(runId, 'stdout'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
       const keptMs = place < KEPT_RUNS ? KEPT_MS : KEPT_AT_LEAST_MS;
-      if (now - writtenAt > keptMs && !isRunning(process)) this.remove(runId);
+      if (ageOf(this.file(runId, 'stdout')) > keptMs && !isRunning(process)) this.remove(runId);
     }
   }
 }

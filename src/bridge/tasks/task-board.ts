@@ -99,6 +99,11 @@ export class TaskBoard {
 
   /** Stops the running turn and its commands. A task that is at rest is left alone. */
   async stop(id: string): Promise<void> {
+    const run = this.#feed.runs.byThread.get(id);
+    if (run?.status === 'working') {
+      await this.#act(async () => (await import('../runs/runs.ts')).cancelRun(this.#installation, run.runId));
+      return;
+    }
     const status = (await this.#feed.connect()).statuses.get(id);
     if (this.#feed.rows.taskOf(id)?.status === 'held')
       throw new CodexyError('thread_held', 'Another Codex process has this task open.', 'Stop it there.');

@@ -5,6 +5,7 @@ import type { Installation } from '../../codex/installation.ts';
 import type { ServerWatch } from '../../codex/rpc/server-watch.ts';
 import { Records } from '../bin/records.ts';
 import { type BinEntry, RecycleBin } from '../bin/recycle-bin.ts';
+import { RunWatch } from '../runs/run-watch.ts';
 import { fileStamp, HomeReader } from './home-reader.ts';
 import type { Task } from './task.ts';
 import { TaskRows } from './task-rows.ts';
@@ -32,6 +33,7 @@ export class TaskFeed {
   readonly state: Store<BoardState>;
   readonly rows = new TaskRows();
   readonly bin: RecycleBin;
+  readonly runs: RunWatch;
   readonly prompts = new Map<string, string>();
   watch: ServerWatch | undefined;
   readonly #installation: Installation;
@@ -55,6 +57,7 @@ export class TaskFeed {
     this.#reader = new HomeReader(installation.home);
     this.#published = published;
     this.bin = new RecycleBin(installation);
+    this.runs = new RunWatch(installation);
     this.#binFolder = new Records(installation).folder;
     this.state = new Store(this.#snapshot());
   }
@@ -144,6 +147,7 @@ export class TaskFeed {
       this.#nextCheck = undefined;
       if (this.#closed.signal.aborted) return;
       try {
+        await this.runs.check();
         await this.#reader.check(isWhole, this.#closed.signal);
         this.#readBin();
         this.#problems.home = undefined;
@@ -180,7 +184,13 @@ export class TaskFeed {
     if (watch) this.#serverPid = watch.pid;
     const others = link === 'connecting' ? [] : [...holders].filter(([, pid]) => pid !== this.#serverPid);
     const held = new Set(others.map(([id]) => id));
-    const tasks = this.rows.build(catalog, { watch: complete ? watch : undefined, goals, held, prompts: this.prompts });
+    const tasks = this.rows.build(catalog, {
+      watch: complete ? watch : undefined,
+      goals,
+      held,
+      runs: this.runs.byThread,
+      prompts: this.prompts,
+    });
     return {
       tasks,
       total: total + this.rows.unstored.length,

@@ -1,5 +1,6 @@
 import { type CatalogEntry, newestFirst } from '../../codex/catalog-entry.ts';
 import type { LoadedStatus, ServerWatch } from '../../codex/rpc/server-watch.ts';
+import type { ShownRun } from '../runs/run-watch.ts';
 import { activityOf, firstLine } from './activity.ts';
 import type { Task, TaskStatus } from './task.ts';
 
@@ -9,6 +10,8 @@ export interface Surroundings {
   readonly goals: ReadonlyMap<string, NonNullable<Task['goal']>>;
   /** The threads that a process other than the shared server has open. */
   readonly held: ReadonlySet<string>;
+  /** The threads whose latest headless run is live or has failed. */
+  readonly runs: ReadonlyMap<string, ShownRun>;
   /** What was sent from here. The index has a first prompt only a moment after the engine has taken it. */
   readonly prompts: ReadonlyMap<string, string>;
 }
@@ -45,7 +48,12 @@ export class TaskRows {
 
   build(catalog: readonly CatalogEntry[], around: Surroundings): readonly Task[] {
     const loaded = [...(around.watch?.entries.values() ?? [])];
-    const lively = new Set([...(around.watch?.statuses.keys() ?? []), ...around.goals.keys(), ...around.held]);
+    const lively = new Set([
+      ...(around.watch?.statuses.keys() ?? []),
+      ...around.goals.keys(),
+      ...around.held,
+      ...around.runs.keys(),
+    ]);
     const sameRows =
       catalog === this.#catalog &&
       loaded.every(({ id }) => this.#places.has(id)) &&
@@ -86,14 +94,17 @@ export class TaskRows {
   }
 }
 
-const isLively = (id: string, { watch, goals, held }: Surroundings) =>
-  watch?.statuses.has(id) || goals.has(id) || held.has(id);
+const isLively = (id: string, { watch, goals, held, runs }: Surroundings) =>
+  watch?.statuses.has(id) || goals.has(id) || held.has(id) || runs.has(id);
 
-function taskOf(entry: CatalogEntry, { watch, goals, held, prompts }: Surroundings): Task {
+function taskOf(entry: CatalogEntry, { watch, goals, held, runs, prompts }: Surroundings): Task {
   const { id } = entry;
   const loaded = watch?.statuses.get(id);
   const thread = loaded && watch?.follower.threadOf(id);
   const question = loaded === 'waiting' ? watch?.follower.questionOf(id) : undefined;
+  const run = loaded ? undefined : runs.get(id);
+  // A failure is old news once the thread has gone on.
+  const shownRun = run?.status === 'failed' && (held.has(id) || entry.updatedAt > run.staleAfter) ? undefined : run;
   return {
     id,
     name: entry.name,
@@ -108,6 +119,7 @@ function taskOf(entry: CatalogEntry, { watch, goals, held, prompts }: Surroundin
     goal: goals.get(id),
     activity: question ? firstLine(question) : thread && loaded !== 'idle' ? activityOf(thread) : undefined,
     approval: thread?.approvals[0],
+    ...(shownRun && { status: shownRun.status, activity: firstLine(shownRun.activity) }),
   };
 }
 

@@ -167,8 +167,8 @@ test('windows take turns, and one that is killed lets go', async () => {
   const { lab, installation, bin, places } = await openBinLab();
   const id = await lab.newThread('a task');
   const script = `
-    import { withLock } from ${JSON.stringify(new URL('../../../src/bridge/bin/lock.ts', import.meta.url).href)};
-    await withLock(process.argv[1], () => new Promise(() => { console.log('held'); process.stdin.resume(); }));`;
+    import { withLock } from ${JSON.stringify(new URL('../../../src/bridge/lock.ts', import.meta.url).href)};
+    await withLock(process.argv[1], {}, () => new Promise(() => { console.log('held'); process.stdin.resume(); }));`;
   const { folder } = new Records(installation);
   const holder = spawn(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', script, folder]);
   lab.onClose(() => holder.kill('SIGKILL'));

@@ -1,0 +1,131 @@
+import * as z from 'zod';
+import { CodexyError } from '../../base/errors.ts';
+import { APPROVAL_POLICIES, SANDBOX_MODES } from '../../base/settings-schema.ts';
+import { age, span } from '../look/wording.ts';
+import { clamped, operation } from './operation.ts';
+
+const runSchema = z.object({
+  runId: z.string(),
+  threadId: z.string().nullable(),
+  status: z.enum(['running', 'completed', 'failed', 'cancelled']),
+  finalMessage: z.string().nullable(),
+  error: z.string().nullable(),
+  resumed: z.boolean(),
+  cwd: z.string(),
+  promptStart: z.string(),
+  startedAt: z.string(),
+  elapsedMs: z.number().nullable(),
+  usage: z
+    .object({
+      inputTokens: z.number().nullable(),
+      cachedInputTokens: z.number().nullable(),
+      outputTokens: z.number().nullable(),
+    })
+    .nullable(),
+  stderrTail: z.string().nullable(),
+});
+const summarySchema = runSchema.pick({
+  runId: true,
+  threadId: true,
+  status: true,
+  resumed: true,
+  promptStart: true,
+  startedAt: true,
+});
+
+type Run = z.output<typeof runSchema>;
+type Summary = z.output<typeof summarySchema>;
+
+export const send = operation({
+  command: 'send',
+  tool: 'codex_send',
+  summary: 'start a headless turn in a thread, or in a new one',
+  effect: 'write',
+  input: z.strictObject({
+    message: z.string().describe('the prompt, sent verbatim'),
+    thread: z.string().optional().describe('an id, a name or an id prefix; a new thread when omitted'),
+    waitMs: clamped(0, Number.MAX_SAFE_INTEGER)
+      .optional()
+      .describe('how long to wait for the answer; by default not at all'),
+    cwd: z.string().optional().describe("the folder to work in; by default the thread's own"),
+    model: z.string().optional().describe("by default the thread's own"),
+    approvalPolicy: z
+      .enum([...APPROVAL_POLICIES, ''])
+      .optional()
+      .describe('never by default, since nobody is there to approve'),
+    sandboxMode: z
+      .enum([...SANDBOX_MODES, ''])
+      .optional()
+      .describe("by default the thread's own, else Codex's"),
+  }),
+  positionals: ['message'],
+  stdin: 'message',
+  output: runSchema,
+  async run({ installation }, { thread, waitMs = installation.settings.defaultWaitMs, ...request }, caller) {
+    const { startRun } = await import('../runs/send.ts');
+    return startRun(installation, { ...request, threadId: thread, waitMs }, caller);
+  },
+  text: describeRun,
+  exitCode: ({ status }) => (status === 'failed' || status === 'cancelled' ? 1 : 0),
+});
+
+export const run = operation({
+  command: 'run',
+  tool: 'codex_run',
+  summary: 'list headless runs, or show one',
+  effect: 'read',
+  input: z.strictObject({
+    runId: z.string().optional().describe('the run to show; a list when omitted'),
+    limit: clamped(1, 30).default(8).describe('the most to list, 1 to 30'),
+    follow: z.boolean().optional().describe('report each step of the run until it ends'),
+  }),
+  positionals: ['runId'],
+  output: runSchema.partial().extend({ runs: z.array(summarySchema).optional() }),
+  async run({ installation }, { runId, limit, follow }, caller) {
+    const { listRuns, waitForRun } = await import('../runs/runs.ts');
+    if (runId) return waitForRun(installation, runId, follow ? Infinity : 0, caller);
+    if (follow) throw new CodexyError('usage', 'There is no run to follow.', 'Name one: `codexy run` lists them.');
+    return { runs: (await listRuns(installation, limit)).map((each) => summarySchema.parse(each)) };
+  },
+  text: (output) => (output.runs ? output.runs.map(summarise).join('\n') || 'no runs' : describeRun(output as Run)),
+});
+
+export const cancel = operation({
+  command: 'cancel',
+  tool: 'codex_cancel',
+  summary: 'stop a headless run and its commands',
+  effect: 'destroy',
+  input: z.strictObject({ runId: z.string().describe('the run to stop') }),
+  positionals: ['runId'],
+  output: runSchema,
+  run: async ({ installation }, { runId }) => (await import('../runs/runs.ts')).cancelRun(installation, runId),
+  text: describeRun,
+});
+
+function summarise(run: Summary): string {
+  return [run.runId, run.status.padEnd(9), run.threadId ?? 'new thread', age(run.startedAt), run.promptStart].join(
+    '  ',
+  );
+}
+
+function describeRun(run: Run): string {
+  const { runId, status, usage } = run;
+  const tokens = { input: usage?.inputTokens, cached: usage?.cachedInputTokens, output: usage?.outputTokens };
+  const lines = {
+    run: runId,
+    target: run.resumed ? run.threadId : 'new thread',
+    status,
+    thread: run.threadId,
+    elapsed: run.elapsedMs === null ? null : span(run.elapsedMs),
+    usage: Object.entries(tokens)
+      .flatMap(([kind, count]) => (typeof count === 'number' ? `${count} ${kind}` : []))
+      .join(', '),
+    'final message': run.finalMessage,
+    error: run.error,
+    'stderr tail': run.stderrTail,
+    next: status === 'running' && `check it with codex_run (\`codexy run ${runId} --follow\`)`,
+  };
+  return Object.entries(lines)
+    .flatMap(([label, value]) => (value ? `${label}: ${value}` : []))
+    .join('\n');
+}

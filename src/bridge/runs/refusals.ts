@@ -1,0 +1,47 @@
+import { CodexyError } from '../../base/errors.ts';
+import type { CatalogEntry } from '../../codex/catalog-entry.ts';
+import { countQueued } from '../../codex/exec-resume.ts';
+import type { Installation } from '../../codex/installation.ts';
+import { findHolders } from '../../codex/locks.ts';
+import { locateRollout } from '../../codex/rollouts/files.ts';
+import { isReadable, Records } from '../bin/records.ts';
+import { liveRuns } from './run-store.ts';
+
+const toQueue = (threadId: string) => `codex_queue (\`codexy queue ${threadId}\`)`;
+
+export function secondWriter(threadId: string, writer = 'another Codex process'): CodexyError {
+  const problem = `Thread ${threadId} already has an active writer: ${writer}.`;
+  return new CodexyError('thread_held', problem, `Hand the message to that writer with ${toQueue(threadId)}.`);
+}
+
+/** Refuses a thread that is put away or gone. */
+export function checkResumable(installation: Installation, { id, archived, path }: CatalogEntry): void {
+  if (archived) {
+    const binned = new Records(installation)
+      .all()
+      .find((record) => isReadable(record) && record.members.some((member) => member.id === id));
+    const [place, command] = binned
+      ? ['in the recycle bin', `bin restore ${binned.id}`]
+      : ['archived', `unarchive ${id}`];
+    throw new CodexyError('thread_archived', `Thread ${id} is ${place}.`, `Run \`codexy ${command}\` and send again.`);
+  }
+  if (!locateRollout(path)) {
+    const problem = `The rollout of thread ${id} is missing: ${path}.`;
+    throw new CodexyError('rollout_missing', problem, 'Put that file back, or send to a new thread.');
+  }
+}
+
+/** Refuses a thread that has a writer, or a queue that a run would damage. */
+export async function checkFree(installation: Installation, threadId: string): Promise<void> {
+  const run = liveRuns(installation).find((live) => live.threadId === threadId);
+  if (run) throw secondWriter(threadId, `the run ${run.runId}`);
+  const holder = (await findHolders(installation.home))?.get(threadId);
+  if (holder) throw secondWriter(threadId, `the Codex process ${holder}`);
+  const queued = countQueued(installation.home, threadId);
+  if (queued === 0) return;
+  throw new CodexyError(
+    'queue_waiting',
+    `Thread ${threadId} has ${queued} queued message${queued > 1 ? 's' : ''} waiting, which a headless turn would damage.`,
+    `Add this one with ${toQueue(threadId)}; \`codexy resume ${threadId}\` delivers the queue.`,
+  );
+}

@@ -1,0 +1,57 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CodexyError } from '../../base/errors.ts';
+import type { Installation } from '../../codex/installation.ts';
+import type { Caller } from '../operations/operation.ts';
+import { endProcess, isRunning } from './run-process.ts';
+import { type Run, RunReader } from './run-reader.ts';
+import { type RunRecord, RunStore } from './run-store.ts';
+
+const DISPOSE_GRACE_MS = 5000;
+const FIRST_POLL_MS = 15;
+const LONGEST_POLL_MS = 200;
+
+/** Newest first. */
+export function listRuns(installation: Installation, limit: number): Promise<Run[]> {
+  const store = new RunStore(installation);
+  const records = store.list().slice(0, limit);
+  return Promise.all(records.map((record) => new RunReader(store, record).read()));
+}
+
+/** The run once it has ended, or as it stands after `waitMs` or an abort, neither of which stops it. */
+export async function waitForRun(installation: Installation, runId: string, waitMs: number, caller: Caller = {}) {
+  const store = new RunStore(installation);
+  return follow(new RunReader(store, findRun(store, runId)), waitMs, caller);
+}
+
+/** Ends a run and its commands. One that has already ended is left as it is. */
+export async function cancelRun(installation: Installation, runId: string): Promise<Run> {
+  const store = new RunStore(installation);
+  const record = findRun(store, runId);
+  if (isRunning(record.process)) {
+    store.write({ ...record, cancelledAt: Date.now() });
+    await endProcess(record.process, installation.settings.disposeGraceMs ?? DISPOSE_GRACE_MS);
+  }
+  return new RunReader(store, record).read();
+}
+
+export async function follow(reader: RunReader, waitMs: number, caller: Caller, enough?: (run: Run) => boolean) {
+  const end = performance.now() + waitMs;
+  for (let pause = FIRST_POLL_MS; ; pause = Math.min(1.1 * pause, LONGEST_POLL_MS)) {
+    const run = await reader.read(waitMs > 0 ? (text) => caller.progress?.(text) : undefined);
+    const left = end - performance.now();
+    if (run.status !== 'running' || left <= 0 || caller.signal?.aborted || enough?.(run)) return run;
+    await sleep(Math.min(pause, left));
+  }
+}
+
+function findRun(store: RunStore, reference: string): RunRecord {
+  const runId = reference.trim().toLowerCase();
+  const record = store.read(runId);
+  if (record) return record;
+  if (store.ids().includes(runId)) {
+    const problem = `The record ${store.file(runId, 'run.json')} is damaged, or a newer codexy wrote it.`;
+    throw new CodexyError('run_unreadable', problem, 'Update codexy, or use `codexy read` on its thread.');
+  }
+  const problem = `No run of this Codex home has the id ${JSON.stringify(reference)}.`;
+  throw new CodexyError('run_not_found', problem, 'Run `codexy run` to list them.');
+}

@@ -1,0 +1,64 @@
+import { findDatabase, readDatabase } from './database.ts';
+import type { ExecSettings, Sandbox } from './exec-arguments.ts';
+import { linesBefore } from './rollouts/lines.ts';
+import { type Fields, fieldsOf, parseRecord, type RolloutRecord, stringOf, stringsOf } from './rollouts/record.ts';
+import { currentPath, lastSegment, type Segment, segmentBefore } from './rollouts/segments.ts';
+
+const FIRST_PAGE_BYTES = 256 * 1024;
+const LARGEST_PAGE_BYTES = 32 * 1024 * 1024;
+
+/** How many messages wait in a thread's queue. `exec resume` would merge one into its turn and interrupt the next. */
+export function countQueued(home: string, threadId: string): number {
+  const path = findDatabase(home, 'queue');
+  const sql = 'SELECT id FROM queued_items WHERE thread_id = ?';
+  return path ? readDatabase(path, (query) => query(sql, threadId).length) : 0;
+}
+
+/** What a thread last ran with. `exec resume` would replace its model, effort and sandbox with the configured ones. */
+export async function readOwnSettings(home: string, path: string): Promise<Partial<ExecSettings>> {
+  let changed: Fields | undefined;
+  for await (const { type, payload } of settingsRecords(lastSegment(path, home))) {
+    if (payload.type === 'thread_settings_applied') changed ??= fieldsOf(payload.thread_settings);
+    if (type === 'turn_context') return { ...choicesOf(changed ?? payload), sandbox: sandboxOf(payload, changed) };
+  }
+  return choicesOf(changed ?? {});
+}
+
+const choicesOf = (fields: Fields) => ({
+  cwd: stringOf(fields.cwd),
+  model: stringOf(fields.model),
+  provider: stringOf(fields.model_provider_id),
+  effort: stringOf(fields.reasoning_effort ?? fields.effort),
+});
+
+function sandboxOf(context: Fields, changed: Fields | undefined): Sandbox | undefined {
+  // The engine restores a named profile itself, and a mode would replace it.
+  if ((changed ?? context).active_permission_profile) return undefined;
+  const policy = fieldsOf(context.sandbox_policy);
+  const mode = policy.type ?? policy.mode;
+  if (mode === 'read-only' || mode === 'danger-full-access') return { mode };
+  if (mode !== 'workspace-write') return undefined;
+  const workspace = {
+    writable_roots: stringsOf(policy.writable_roots),
+    network_access: policy.network_access === true,
+    exclude_tmpdir_env_var: policy.exclude_tmpdir_env_var === true,
+    exclude_slash_tmp: policy.exclude_slash_tmp === true,
+  };
+  return { mode, workspace };
+}
+
+/** Newest first, through all the files of the thread. */
+async function* settingsRecords(last: Segment): AsyncGenerator<RolloutRecord> {
+  let bytes = FIRST_PAGE_BYTES;
+  for (let segment: Segment | string | undefined = last; typeof segment === 'object'; ) {
+    for (let end = segment.end; end !== 0; bytes = Math.min(4 * bytes, LARGEST_PAGE_BYTES)) {
+      const lines = await linesBefore(currentPath(segment.path, segment.home), bytes, { end });
+      for (const { bytes: line } of lines.toReversed()) {
+        const record = (line?.includes('"turn_context"') || line?.includes('"thread_settings"')) && parseRecord(line);
+        if (typeof record === 'object') yield record;
+      }
+      end = lines[0]?.offset ?? 0;
+    }
+    segment = await segmentBefore(segment);
+  }
+}
