@@ -45,6 +45,7 @@ export async function readThread(installation: Installation, request: Request, s
   );
   const id = entry?.id ?? head?.id ?? null;
   const { size, mtimeMs } = statSync(path);
+  if (size === 0 && !entry) throw new CodexyError('not_a_rollout', `${path} is empty.`, 'Name a rollout-….jsonl file.');
   const all = transcriptOf(thread);
   const wanted = kinds?.length ? all.filter(({ kind }) => kinds.includes(kind)) : all;
   const timeOf = (at?: number) => (at === undefined ? null : isoTime(at));

@@ -23,11 +23,10 @@ export const automate = ({ home }, id, target, status = 'ACTIVE') =>
 /** Writes into the engine's own table, since no call of the engine sets a goal's time. */
 export function setGoal({ home }, threadId, status, at) {
   const database = new DatabaseSync(findDatabase(home, 'goals'), { timeout: 5000 });
-  database
-    .prepare(
-      `INSERT OR REPLACE INTO thread_goals (thread_id, goal_id, objective, status, tokens_used, created_at_ms, updated_at_ms)
-       VALUES (:threadId, :threadId, 'ship it', :status, 7, :at, :at)`,
-    )
-    .run({ threadId, status, at });
+  // A prepared statement would keep the connection open, to write its checkpoint at some later garbage collection.
+  database.exec(
+    `INSERT OR REPLACE INTO thread_goals (thread_id, goal_id, objective, status, tokens_used, created_at_ms, updated_at_ms)
+     VALUES ('${threadId}', '${threadId}', 'ship it', '${status}', 7, ${at}, ${at})`,
+  );
   database.close();
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { RecycleBin } from '../../../src/bridge/bin/recycle-bin.ts';
@@ -39,7 +39,9 @@ test('the look operations show a home, and leave every file of it unchanged', as
   await new RecycleBin((await lab.bridge()).installation).put(binned);
   const answer = '<heartbeat><decision>NOTIFY</decision><message>all well</message></heartbeat>';
   const beating = writeThread(lab.root, { at: Date.now() - 7_200_000, cwd: lab.project, prompt: WAKING, answer });
-  put(`${beating.path.replace(lab.root, lab.home)}.zst`, zstd(readFileSync(beating.path)));
+  const compressed = `${beating.path.replace(lab.root, lab.home)}.zst`;
+  put(compressed, zstd(readFileSync(beating.path)));
+  utimesSync(compressed, new Date(), statSync(beating.path).mtime);
   put(join(lab.home, 'session_index.jsonl'), `${JSON.stringify({ id: beating.id, thread_name: 'Relay 中' })}\n`);
   setGoal(lab, real, 'paused', Date.now());
   automate(lab, 'beat', beating.id);
@@ -112,6 +114,8 @@ test('results are bounded, and goals that cannot be read stop nothing else', asy
     const { matches, truncated } = await look(lab, 'search', { query: 'prompt', ...input });
     expect([matches.length, truncated]).toEqual([count, true]);
   }
+  put(join(lab.root, 'empty.jsonl'), '');
+  await expect(look(lab, 'read', { thread: join(lab.root, 'empty.jsonl') })).rejects.toThrow('is empty');
   expect(await look(lab, 'goals')).toMatchObject({ available: false, goals: [] });
   expect(await look(lab, 'threads')).toMatchObject({ goalCount: null, total: 1 });
   expect((await look(lab, 'liveness', { threads: [id] })).threads).toMatchObject([{ verdict: 'unknown' }]);
@@ -126,9 +130,10 @@ test('each public rollout reads with the right messages, by id and by path', asy
   const lab = await openLab();
   for (const [name, want] of Object.entries(expected.files)) {
     const path = corpusPath('rollouts', name);
-    put(join(lab.home, want.installAs), readFileSync(path));
+    if (want.installAs) put(join(lab.home, want.installAs), readFileSync(path));
     const read = (thread, kind) => look(lab, 'read', { thread, kinds: [kind], limit: 40 });
-    const [users, answers] = [await read(want.id, 'user'), await read(want.id, 'assistant')];
+    const reference = want.installAs ? want.id : path;
+    const [users, answers] = [await read(reference, 'user'), await read(reference, 'assistant')];
     // The replay in this fork has 11 answers that are recorded only as events, which the expected count leaves out.
     const replayed = name.startsWith('13-') ? 11 : 0;
     expect([name, users.entries.length, answers.entries.length + answers.omitted, users.badLines]).toEqual([
