@@ -21,6 +21,7 @@ import { follow } from './runs.ts';
 export { waitForRun } from './runs.ts';
 
 const START_WAIT_MS = 20_000;
+const STORE_WAIT_MS = 3000;
 const MAX_WAIT_MS = 900_000;
 const RUNS_LOCK = { code: 'runs', what: 'the list of runs' };
 
@@ -81,14 +82,14 @@ async function start(installation: Installation, request: RunRequest, caller: Ca
   const isDoomed = envKey !== undefined && !execEnv(installation)[envKey];
   const waitMs = Math.min(request.waitMs ?? 0, installation.settings.maxWaitMs ?? MAX_WAIT_MS);
   const listener = waitMs > 0 ? caller : { signal: caller.signal };
-  // A new thread's id is of no use to the next command until the thread is stored.
-  const isUnderWay = ({ threadId }: Run) =>
-    reader.began && !isDoomed && Boolean(thread || readIndexEntry(home, threadId ?? ''));
-  const started = await follow(reader, START_WAIT_MS, listener, isUnderWay);
+  const started = await follow(reader, START_WAIT_MS, listener, () => reader.began && !isDoomed);
   if (thread && !reader.began && started.error?.includes('already has an active writer')) {
     store.remove(record.runId);
     throw secondWriter(thread.id);
   }
+  // A new thread's id is of no use to the next command until the thread is stored.
+  const isStored = ({ threadId }: Run) => readIndexEntry(home, threadId ?? '') !== undefined;
+  if (!thread) await follow(reader, STORE_WAIT_MS, listener, isStored);
   return follow(reader, record.startedAt + waitMs - Date.now(), listener);
 }
 
