@@ -61,7 +61,7 @@ test('an older index is read by the columns that it has, and unreadable goals ar
   expect(readCatalog(home)).toMatchObject([{ id: 'a', preview: 'old prompt', updatedAt: 2000, pinned: false }]);
 
   writeFileSync(join(home, 'goals_2.sqlite'), 'damaged');
-  expect(readGoals(home)).toEqual({ available: false, goals: [] });
+  expect(readGoals(home)).toEqual({ available: false, unreadable: true, goals: [] });
   rmSync(join(home, 'goals_2.sqlite'));
   expect(readGoals(home)).toEqual({ available: false, goals: [] });
 });

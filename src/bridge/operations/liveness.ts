@@ -12,7 +12,7 @@ export const liveness = operation({
   input: z.strictObject({
     threads: z
       .preprocess(
-        (list) => list || undefined,
+        (list: readonly string[] | undefined) => list || undefined,
         z
           .array(z.string().trim())
           .overwrite((list) => list.filter(Boolean))

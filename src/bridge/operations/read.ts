@@ -1,11 +1,12 @@
 import * as z from 'zod';
-import { KINDS } from '../look/transcript.ts';
+import { KINDS, type Kind } from '../look/transcript.ts';
 import { age, oneLine, size, warningLines } from '../look/wording.ts';
 import { clamped, operation } from './operation.ts';
 
 const text = z.string().nullable();
 const kind = z.enum(KINDS);
-const withoutBlanks = (list: unknown) => (Array.isArray(list) ? list.filter((one) => one !== '') : list || undefined);
+const withoutBlanks = (list: readonly (Kind | '')[] | undefined) =>
+  Array.isArray(list) ? list.filter((one) => one !== '') : list || undefined;
 
 export const read = operation({
   command: 'read',
