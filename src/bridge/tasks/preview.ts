@@ -38,7 +38,9 @@ export class TaskPreview {
     const entry = rows.entryOf(this.id);
     const path = !live && entry && locateRollout(entry.path);
     if (path) {
-      const isAbandoned = rows.taskOf(this.id)?.status === 'inactive';
+      // Until the runs, the locks and the server have been asked, every task seems inactive.
+      const { complete, link } = this.#feed.state.get();
+      const isAbandoned = complete && link !== 'connecting' && rows.taskOf(this.id)?.status === 'inactive';
       const stamp = `${path} ${fileStamp(path)} ${isAbandoned}`;
       if (stamp !== this.#reading?.stamp) void this.#read(path, stamp, isAbandoned);
       return;

@@ -96,3 +96,15 @@ test('the task board shows a live run and a failed one, and stops a run', async 
   await lab.send({ message: 'good', thread, waitMs });
   await expect.poll(task).toMatchObject({ status: 'inactive' });
 });
+
+test('the agents page opens on a run as working, and its stop key cancels it', async () => {
+  const lab = await openRunLab({ sleep: runCommand('sleep 600', { yield_time_ms: 30_000 }) });
+  const { runId } = await lab.send({ message: 'sleep' });
+  const page = lab.open(['agents']);
+  await page.until('Running sleep 600');
+  await page.until('› sleep');
+  expect(page.screen()).not.toMatch(/interrupted/i);
+  page.write('x');
+  await page.until('Stopped');
+  expect(await lab.show({ runId })).toMatchObject({ status: 'cancelled' });
+});
