@@ -1,7 +1,7 @@
 // Writes the library's types from the operations' schemas. They import nothing, since a consumer has no zod.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import ts from 'typescript';
-import type * as z from 'zod';
+import * as z from 'zod';
 import { createAuxiliaryTypeStore, printNode, zodToTs } from 'zod-to-ts';
 import type { Operation } from '../src/bridge/operations/operation.ts';
 import { OPERATIONS } from '../src/bridge/operations/table.ts';
@@ -16,7 +16,8 @@ const typeOf = (schema: z.ZodType, io: 'input' | 'output') =>
 function declareOperation([name, { summary, input, output }]: [string, Operation]): string {
   const type = name.replace(/^./, (letter) => letter.toUpperCase());
   const optional = input.safeParse({}).success ? '?' : '';
-  return `export type ${type}Input = ${typeOf(input, 'input')};
+  // A strict object would get an index signature of `never`, which no input fits.
+  return `export type ${type}Input = ${typeOf(z.object(input.shape), 'input')};
 export type ${type}Result = ${typeOf(output, 'output')};
 /** ${summary} */
 export declare function ${name}(input${optional}: ${type}Input, options?: Options): Promise<${type}Result>;

@@ -1,18 +1,37 @@
 // What `import … from 'codexy'` gives. scripts/declare-library.ts writes its types from the same rows.
-import { Bridge } from '../bridge/bridge.ts';
-import { dispatch, type Operation } from '../bridge/operations/operation.ts';
-import { OPERATIONS } from '../bridge/operations/table.ts';
+import type { Operation } from '../bridge/operations/operation.ts';
+import type { OPERATIONS } from '../bridge/operations/table.ts';
 import type { Options } from './library-options.ts';
 
 export { CodexyError } from '../base/errors.ts';
 
+/** The rows are loaded by the first call, since zod sets globals when it is imported. */
 const asFunction =
-  (row: Operation) =>
+  (name: keyof typeof OPERATIONS) =>
   async (input: unknown = {}, { codexHome, env, signal, onProgress }: Options = {}) => {
     signal?.throwIfAborted();
+    const [{ Bridge }, { dispatch }, table] = await Promise.all([
+      import('../bridge/bridge.ts'),
+      import('../bridge/operations/operation.ts'),
+      import('../bridge/operations/table.ts'),
+    ]);
+    const row: Operation = table.OPERATIONS[name];
     return dispatch(await Bridge.open({ codexHome, env }), row, input, { signal, progress: onProgress });
   };
 
-export const { threads, binList, binPut, binRestore, binDelete, archive, unarchive } = Object.fromEntries(
-  Object.entries<Operation>(OPERATIONS).map(([name, row]) => [name, asFunction(row)]),
-);
+export const threads = asFunction('threads');
+export const read = asFunction('read');
+export const search = asFunction('search');
+export const goals = asFunction('goals');
+export const liveness = asFunction('liveness');
+export const send = asFunction('send');
+export const run = asFunction('run');
+export const cancel = asFunction('cancel');
+export const queue = asFunction('queue');
+export const watch = asFunction('watch');
+export const binList = asFunction('binList');
+export const binPut = asFunction('binPut');
+export const binRestore = asFunction('binRestore');
+export const binDelete = asFunction('binDelete');
+export const archive = asFunction('archive');
+export const unarchive = asFunction('unarchive');

@@ -8,7 +8,7 @@ import { describeFailure, EXIT } from './report.ts';
 export const RESULT_LIMIT = 100_000;
 
 /** The failures where the call was right, and the bridge chose not to act. */
-const REFUSALS = new Set(['thread_held', 'would_stop']);
+const REFUSALS = new Set(['thread_held', 'thread_archived', 'queue_waiting', 'nudge_not_allowed', 'would_stop']);
 
 /** A client checks every result that is no error against this. A refusal is one, so the row's fields are optional. */
 export const resultSchema = (row: Operation) =>

@@ -30,7 +30,8 @@ export async function runOperation(row: Operation, given: Record<string, unknown
     print(json ? JSON.stringify(output) : safeText(row.text(output)));
     process.exitCode = row.exitCode?.(output);
   } catch (error) {
-    reportFailure(signal?.aborted ? signal.reason : error, json, row.failureExitCode);
+    const isBareAbort = signal?.aborted && !(error instanceof CodexyError);
+    reportFailure(isBareAbort ? signal?.reason : error, json, row.failureExitCode);
   }
   if (signal?.aborted) process.exitCode = EXIT.interrupted;
 }

@@ -1,0 +1,112 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { OPERATIONS } from '../../src/bridge/operations/table.ts';
+import { RESULT_LIMIT } from '../../src/cli/mcp-result.ts';
+import { CODEXY, gate, never, openLab, sayInParts } from '../support/lab.ts';
+import { connectMcp } from '../support/mcp-client.ts';
+
+const SEPARATED = ' one\u2028two\u2029three\n';
+const waitMs = 60_000;
+
+test('the official client calls every tool against the real engine', async () => {
+  const lab = await openLab({ hang: () => never });
+  const { tools, call, called, faults } = await connectMcp(lab);
+  const use = async (name, input) => {
+    const { isError, content, structuredContent } = await call(`codex_${name}`, input);
+    expect(isError, content[0].text).toBeFalsy();
+    expect(content).toEqual([{ type: 'text', text: structuredContent.text }]);
+    return structuredContent;
+  };
+  const hints = Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations]));
+  expect(hints.codex_read).toEqual({ readOnlyHint: true, destructiveHint: false });
+  expect(hints.codex_cancel).toEqual({ readOnlyHint: false, destructiveHint: true });
+  expect([OPERATIONS.binList.tool, OPERATIONS.binDelete.tool]).toEqual([undefined, undefined]);
+
+  const { threadId: thread, finalMessage } = await use('send', { message: SEPARATED, waitMs });
+  expect(lab.requests[0].prompt).toBe(SEPARATED);
+  expect(finalMessage).toContain('one\u2028two\u2029three');
+  expect((await use('threads')).threads).toMatchObject([{ id: thread }]);
+  expect((await use('read', { thread, kinds: ['user'] })).entries).toMatchObject([
+    { text: expect.stringContaining('one\u2028two\u2029three') },
+  ]);
+  expect((await use('search', { query: 'three' })).text).toContain(thread);
+  expect((await use('goals')).goals).toEqual([]);
+  expect((await use('liveness', { threads: [thread] })).threads).toMatchObject([{ id: thread, nudged: false }]);
+  expect((await use('liveness', { nudge: true })).text).toMatch(/^refused: .*allowNudge/);
+  expect(await use('watch', { thread })).toMatchObject({ ok: false });
+
+  const { runId } = await use('send', { thread, message: 'hang' });
+  await expect.poll(() => lab.requests.at(-1).prompt).toBe('hang');
+  expect((await use('send', { thread, message: 'second' })).text).toMatch(/^refused: .*codex_queue/s);
+  expect(await use('run', { runId })).toMatchObject({ status: 'running' });
+  expect(await use('cancel', { runId })).toMatchObject({ status: 'cancelled' });
+
+  expect(await use('bin_put', { thread })).toMatchObject({ members: [thread] });
+  expect(await use('bin_restore', { thread })).toMatchObject({ id: thread });
+  await use('archive', { thread });
+  expect((await use('threads')).threads).toEqual([]);
+  await use('unarchive', { thread });
+  expect(await use('queue', { thread, message: 'later' })).toMatchObject({ status: 'queued', held: false });
+
+  expect([...called].sort()).toEqual(tools.map(({ name }) => name).sort());
+  expect(faults).toEqual([]);
+});
+
+test('a wait reports progress, and cancelling it leaves the run going', async () => {
+  const finish = gate();
+  const lab = await openLab({ slow: sayInParts('half', finish.opened, ' done') });
+  const { call, faults } = await connectMcp(lab);
+  const controller = new AbortController();
+  const heard = [];
+  const onprogress = (step) => heard.push(step);
+  const waiting = call('codex_send', { message: 'slow', waitMs }, { signal: controller.signal, onprogress });
+  await expect.poll(() => heard.at(-1)?.message).toMatch(/^waiting for \d+ s$/);
+  expect(heard.map(({ progress }) => progress)).toEqual(heard.map((_, index) => index + 1));
+  controller.abort();
+  await expect(waiting).rejects.toThrow(/abort/i);
+
+  const runs = async () => (await call('codex_run')).structuredContent.runs;
+  expect(await runs()).toMatchObject([{ status: 'running' }]);
+  finish.open();
+  await expect.poll(runs).toMatchObject([{ status: 'completed' }]);
+  expect(faults).toEqual([]);
+});
+
+test('bad input and bad settings are tool errors, and the server goes on', async () => {
+  const lab = await openLab();
+  const settings = join(lab.env.CODEXY_HOME, 'settings.toml');
+  mkdirSync(lab.env.CODEXY_HOME, { recursive: true });
+  writeFileSync(settings, 'allowNudge = "maybe"');
+  const { call } = await connectMcp(lab);
+  const failure = (text) => ({ isError: true, content: [{ text: expect.stringContaining(text) }] });
+  expect(await call('codex_threads')).toMatchObject(failure('settings.toml: allowNudge'));
+  rmSync(settings);
+  expect(await call('codex_threads', { limt: 1 })).toMatchObject(failure('limt'));
+  expect(await call('codex_read', { thread: 'nobody' })).toMatchObject(failure('thread_not_found'));
+  expect((await call('codex_threads', { limit: 0 })).structuredContent.total).toBe(0);
+});
+
+test('stdout holds one frame a line, results are bounded, and the server ends with stdin', async () => {
+  const lab = await openLab({ long: `${SEPARATED}${'😀 words '.repeat(30_000)}END` });
+  const { runId } = await lab.json(['send', 'long', '--wait-ms', `${waitMs}`]);
+  const params = { name: 'codex_run', arguments: { runId } };
+  const input = `not JSON\n${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params })}\n`;
+  const { exitCode, stdout } = await lab.run(['mcp-server'], { input });
+  expect(exitCode).toBe(0);
+  expect(stdout).not.toMatch(/[\n\u2028\u2029]/);
+  const { text, finalMessage } = JSON.parse(stdout).result.structuredContent;
+  expect(finalMessage).toContain('one\u2028two\u2029three');
+  expect(Math.max(text.length, finalMessage.length)).toBeLessThanOrEqual(RESULT_LIMIT);
+});
+
+test('real Codex calls a tool of codexy', async () => {
+  const env_vars = ['CODEX_HOME', 'CODEXY_HOME'];
+  const codexy = { command: process.execPath, args: [CODEXY, 'mcp-server'], env_vars, tool_timeout_sec: 960 };
+  const lab = await openLab(
+    { look: [(reply) => reply.call('codex_threads', {}, 'mcp__codexy')] },
+    { mcp_servers: { codexy: { ...codexy, required: true } } },
+  );
+  const thread = await lab.newThread('look');
+  expect(lab.requests.at(-1).toolOutputs[0]).toContain(thread);
+});
