@@ -31,7 +31,6 @@ const CALLS: Record<string, string | undefined> = {
   'thread/revert': undefined,
   'thread/queue/add': 'v2/ThreadQueueAddResponse',
   'thread/queue/list': 'v2/ThreadQueueListResponse',
-  'thread/queue/start': undefined,
 };
 
 const NOTIFICATIONS = [

@@ -25,7 +25,6 @@ export interface Calls {
   "thread/revert": { params: ThreadRevertParams; reply: unknown };
   "thread/queue/add": { params: ThreadQueueAddParams; reply: ThreadQueueAddResponse };
   "thread/queue/list": { params: ThreadQueueListParams; reply: ThreadQueueListResponse };
-  "thread/queue/start": { params: ThreadQueueStartParams; reply: unknown };
 }
 
 export interface Notifications {
@@ -208,7 +207,6 @@ export type ThreadQueueAddParams = { threadId: string, input: Array<UserInput>, 
 export type ThreadQueueAddResponse = { queuedSubmission: QueuedSubmission, };
 export type ThreadQueueListParams = { threadId: string, cursor?: string | null, limit?: number | null, };
 export type ThreadQueueListResponse = { data: Array<QueuedSubmission>, nextCursor: string | null, };
-export type ThreadQueueStartParams = { threadId: string, queuedSubmissionId?: string | null, };
 export type ThreadReadParams = { threadId: string, includeTurns?: boolean, };
 export type ThreadReadResponse = { thread: Thread, readState: ThreadReadState | null, };
 export type ThreadReadState = { firstUnread: ThreadUnreadPosition | null, revision: string, };
