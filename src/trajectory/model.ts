@@ -1,0 +1,108 @@
+// What a trajectory is made of. All of it is plain JSON, and whatever was not recorded is missing.
+import type { Item, ItemState, Tokens, TurnState } from '../thread/model.ts';
+
+export type RecordKind =
+  | 'user'
+  | 'assistant'
+  | 'reasoning'
+  | 'tool'
+  | 'nested-tool'
+  | 'subagent'
+  | 'system'
+  | 'context'
+  | 'compaction'
+  | 'notice'
+  | 'unknown';
+
+export interface TrajectoryRecord {
+  /** Unique in the thread. */
+  readonly id: string;
+  readonly kind: RecordKind;
+  /** The `id` of its section. */
+  readonly sectionId: string;
+  /** The model request that wrote it, counted from 1 within its turn. */
+  readonly step?: number;
+  /** The code-mode cell that made this call, which is known by position only. */
+  readonly parentId?: string;
+  readonly callId?: string;
+  /** A tool's name, or a word for the kind. */
+  readonly label: string;
+  /** One short line of its content, as outside text. */
+  readonly summary: string;
+  readonly state: ItemState;
+  /** The model's stream broke here and was tried again. */
+  readonly retried?: boolean;
+  readonly startedAt?: number;
+  /** A running record has none. */
+  readonly durationMs?: number;
+  /** The threads of the subagents that it concerns. */
+  readonly threadIds?: readonly string[];
+  readonly item: Item;
+}
+
+/** One model request. Its start is never recorded. */
+export interface Request {
+  /** Counted from 1 within its turn. */
+  readonly step: number;
+  /** Counted from 1 through the thread, once the requests before what is loaded have been counted. */
+  readonly number?: number;
+  readonly model?: string;
+  readonly tokens?: Tokens;
+  readonly completedAt?: number;
+}
+
+/** A turn, or what was recorded between two. */
+export interface Section {
+  readonly id: string;
+  readonly between: boolean;
+  /** Counted from 1 through the thread, once the turns before what is loaded have been counted. */
+  readonly number?: number;
+  readonly state: TurnState;
+  readonly error?: string;
+  readonly model?: string;
+  readonly startedAt?: number;
+  readonly durationMs?: number;
+  readonly timeToFirstTokenMs?: number;
+  /** The sum of its requests. */
+  readonly tokens?: Tokens;
+  readonly inherited?: boolean;
+  readonly rolledBack?: boolean;
+  /** Its start lies before what is loaded. */
+  readonly partial?: boolean;
+  readonly requests: readonly Request[];
+  readonly records: readonly TrajectoryRecord[];
+}
+
+/** Counts of the whole thread, loaded or not. */
+export interface Summary {
+  readonly turns: number;
+  readonly userMessages: number;
+  readonly assistantMessages: number;
+  readonly toolCalls: number;
+  readonly totalTokens?: number;
+  readonly tokens?: Tokens;
+  /** For a fork: what it used itself, and what it took over. */
+  readonly ownTokens?: number;
+  readonly inheritedTokens?: number;
+  readonly badLines: number;
+}
+
+export interface Trajectory {
+  readonly thread: {
+    readonly id?: string;
+    readonly name?: string;
+    readonly cwd?: string;
+    readonly model?: string;
+    readonly parentId?: string;
+    readonly forkedFromId?: string;
+  };
+  /** What is loaded, oldest first. A section that has not changed keeps its identity. */
+  readonly sections: readonly Section[];
+  readonly hasEarlier: boolean;
+  /** Somebody has the thread open, so it may grow. */
+  readonly live: boolean;
+  /** Missing until the whole thread has been counted, while `counted` goes from 0 to 1. */
+  readonly summary?: Summary;
+  readonly counted: number;
+  readonly warnings: readonly string[];
+}
