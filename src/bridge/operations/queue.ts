@@ -1,13 +1,6 @@
 import * as z from 'zod';
+import { cutFinalMessage } from '../message.ts';
 import { clamped, operation } from './operation.ts';
-
-const FINAL_MESSAGE_SHOWN = 6000;
-
-function shorten(text: string): string {
-  const characters = [...text];
-  const more = characters.length - FINAL_MESSAGE_SHOWN;
-  return more > 0 ? `${characters.slice(0, FINAL_MESSAGE_SHOWN).join('')}… (${more} more characters)` : text;
-}
 
 export const queue = operation({
   command: 'queue',
@@ -47,7 +40,7 @@ export const queue = operation({
       `status: ${status}`,
       error && `error: ${error}`,
       note && `note: ${note}`,
-      finalMessage && `final message:\n${shorten(finalMessage)}`,
+      finalMessage && `final message:\n${cutFinalMessage(finalMessage)}`,
     ]
       .filter(Boolean)
       .join('\n'),

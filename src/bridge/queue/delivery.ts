@@ -42,13 +42,14 @@ function outcomeOf({ state, finalMessage, error }: Turn, after: readonly Item[])
   const own = (joined < 0 ? after : after.slice(0, joined)).findLast((item) => item.kind === 'assistant');
   const said = own?.kind === 'assistant' ? own.text : null;
   const answer = joined < 0 && said !== null ? (finalMessage ?? said) : said;
+  const unanswered = state === 'interrupted' ? 'The thread has the message, but its turn was cut short.' : null;
   return {
     ...NO_DELIVERY,
     status: state,
     delivered: true,
     finalMessage: state === 'completed' ? answer : null,
     error: error ?? null,
-    note: joined < 0 ? null : 'Another message joined its turn. What was said after that is left out.',
+    note: joined < 0 ? unanswered : 'Another message joined its turn. What was said after that is left out.',
   };
 }
 

@@ -7,8 +7,10 @@ import { statRollout } from '../look/activity.ts';
 import { resolveThread } from '../look/resolve.ts';
 import { checkMessage } from '../message.ts';
 import type { Caller } from '../operations/operation.ts';
+import { withMessageKept } from '../runs/unsent.ts';
 import { NO_DELIVERY } from './delivery.ts';
 import { Follower, type Sighting } from './follower.ts';
+import { outlastRun } from './headless-holder.ts';
 
 const SHORTEST_POLL_MS = 20;
 
@@ -19,16 +21,16 @@ export interface QueueRequest {
 }
 
 /** Queues a message, and waits for its own turn for as long as the caller and the settings allow. */
-export async function queueMessage(installation: Installation, request: QueueRequest, { signal, progress }: Caller) {
+export async function queueMessage(installation: Installation, request: QueueRequest, caller: Caller) {
+  const { signal, progress } = caller;
   const { defaultWaitMs = 0, maxWaitMs = 900_000, queuePollMs = 1200 } = installation.settings;
   checkMessage(request.message);
-  const entry = reachableThread(installation.home, request.thread);
-  const message = { threadId: entry.id, clientId: randomUUID() };
-  const follower = await Follower.open(installation, entry, message);
-  const queuedId = await addToQueue(installation, message, request.message, signal);
+  const deadline = Date.now() + Math.min(request.waitMs ?? defaultWaitMs, maxWaitMs);
+  const { entry, follower, queuedId } = await add(installation, request, deadline, caller).catch((error) => {
+    throw withMessageKept(installation, request.message, error);
+  });
   const result = (sighting: Sighting) => ({ threadId: entry.id, name: entry.name, queuedId, ...sighting });
 
-  const deadline = Date.now() + Math.min(request.waitMs ?? defaultWaitMs, maxWaitMs);
   let sighting: Sighting = { ...NO_DELIVERY, held: null };
   try {
     for (;;) {
@@ -44,6 +46,14 @@ export async function queueMessage(installation: Installation, request: QueueReq
     // A caller that got an error would queue the message a second time.
     return result({ ...sighting, note: `It was queued, but cannot be followed: ${messageOf(error)}` });
   }
+}
+
+async function add(installation: Installation, request: QueueRequest, deadline: number, caller: Caller) {
+  const entry = reachableThread(installation.home, request.thread);
+  await outlastRun(installation, entry.id, deadline, caller);
+  const message = { threadId: entry.id, clientId: randomUUID() };
+  const follower = await Follower.open(installation, entry, message);
+  return { entry, follower, queuedId: await addToQueue(installation, message, request.message, caller.signal) };
 }
 
 function reachableThread(home: string, reference: string) {

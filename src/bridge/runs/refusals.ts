@@ -34,7 +34,13 @@ export function checkResumable(installation: Installation, { id, archived, path 
 /** Refuses a thread that has a writer, or a queue that a run would damage. */
 export async function checkFree(installation: Installation, threadId: string): Promise<void> {
   const run = liveRuns(installation).find((live) => live.threadId === threadId);
-  if (run) throw secondWriter(threadId, `the run ${run.runId}`);
+  if (run) {
+    throw new CodexyError(
+      'thread_held',
+      `Thread ${threadId} already has an active writer: the run ${run.runId}.`,
+      `Send again once \`codexy run ${run.runId} --follow\` ends, or use ${toQueue(threadId)} with a wait.`,
+    );
+  }
   const holder = (await findHolders(installation.home))?.get(threadId);
   if (holder) throw secondWriter(threadId, `the Codex process ${holder}`);
   const queued = countQueued(installation.home, threadId);

@@ -18,6 +18,13 @@ export function markOf(pid: number): ProcessMark {
 
 export const isRunning = ({ pid, start }: ProcessMark) => start !== '' && isAlive(pid) && markOf(pid).start === start;
 
+/** Whether a Codex process was started as `codex exec`. */
+export function isExec(pid: number): boolean {
+  const isLinux = process.platform === 'linux';
+  const words = isLinux ? readProc(`${pid}/cmdline`)?.split('\0') : ps('-o', 'args=', '-p', String(pid)).split(' ');
+  return words?.[1] === 'exec' || words?.[1] === 'e';
+}
+
 /** Interrupts a process, and after `graceMs` kills whatever is left of it and of all that it started. */
 export async function endProcess(root: ProcessMark, graceMs: number): Promise<void> {
   // Commands have sessions of their own, and nothing ties them to the root once it is gone, so they are noted first.

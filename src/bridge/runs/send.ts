@@ -17,6 +17,7 @@ import { checkFree, checkResumable, secondWriter } from './refusals.ts';
 import { type Run, RunReader } from './run-reader.ts';
 import { RunStore } from './run-store.ts';
 import { follow } from './runs.ts';
+import { withMessageKept } from './unsent.ts';
 
 export { waitForRun } from './runs.ts';
 
@@ -44,18 +45,8 @@ export async function startRun(installation: Installation, request: RunRequest, 
   try {
     return await start(installation, request, caller);
   } catch (error) {
-    // It may have come down a pipe, and then there is no other copy.
-    throw error instanceof CodexyError ? withMessageKept(installation, request.message, error) : error;
+    throw withMessageKept(installation, request.message, error, 'Nothing was sent.');
   }
-}
-
-function withMessageKept(installation: Installation, message: string, error: CodexyError): CodexyError {
-  try {
-    error.message += `\nNothing was sent. The message is kept in ${new RunStore(installation).keepUnsent(message)}`;
-  } catch {
-    error.message += '\nNothing was sent.';
-  }
-  return error;
 }
 
 async function start(installation: Installation, request: RunRequest, caller: Caller): Promise<Run> {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { MESSAGE_LIMIT } from '../../../src/bridge/message.ts';
 import { dispatch } from '../../../src/bridge/operations/operation.ts';
@@ -91,7 +92,12 @@ test('an interrupt is reported, and so are the stall after it, a removed message
   await asked('hang');
   const [turn] = (await client.call('thread/turns/list', { threadId: thread })).data;
   await client.call('turn/interrupt', { threadId: thread, turnId: turn.id });
-  expect(await hanging.outcome).toMatchObject({ status: 'interrupted', delivered: true, finalMessage: null });
+  expect(await hanging.outcome).toMatchObject({
+    status: 'interrupted',
+    delivered: true,
+    finalMessage: null,
+    note: expect.stringContaining('cut short'),
+  });
 
   const removed = await begin(thread, 'removed');
   const [{ id }] = (await client.call('thread/queue/list', { threadId: thread })).data;
@@ -141,15 +147,25 @@ test('with no holder the message waits, within the limits of the wait, and no se
   expect(await codeOf({ message: 'y'.repeat(MESSAGE_LIMIT + 1) })).toBe('message_too_long');
 });
 
-test('a message queued behind an exec run that exits is not given the answer of that run', async () => {
+test.each(['codex exec', 'codexy send'])('a message is not left for %s to interrupt as it exits', async (holder) => {
   const busy = gate();
-  const { lab, call, asked } = await openQueue({ busy: sayInParts('of the ', busy.opened, 'run'), mine: () => never });
+  const { lab, call, asked, connect } = await openQueue({ busy: sayInParts('of the ', busy.opened, 'run') });
   const thread = await lab.newThread('hello');
-  const run = lab.codex(['exec', '--skip-git-repo-check', 'resume', thread, 'busy']);
+  const run =
+    holder === 'codex exec'
+      ? lab.codex(['exec', '--skip-git-repo-check', 'resume', thread, 'busy'])
+      : lab.run(['send', 'busy', '--thread', thread, '--wait-ms', `${LONG}`]);
   await asked('busy');
-  const leaving = new AbortController();
-  const outcome = call({ thread, message: 'mine', waitMs: LONG }, { signal: leaving.signal, progress: busy.open });
-  expect((await run).stdout).toBe('of the run');
-  leaving.abort();
-  expect(await outcome).toMatchObject({ status: expect.stringMatching(/^(queued|interrupted)$/), finalMessage: null });
+  const refusal = await call({ thread, message: 'too early\r\n' }).catch((error) => error);
+  expect(refusal.code).toBe('thread_held');
+  expect(readFileSync(/kept in (.+)/.exec(refusal.message)[1], 'utf8')).toBe('too early\r\n');
+
+  const queued = gate();
+  const progress = (note) => (note.startsWith('Not queued yet') ? busy.open() : queued.open());
+  const outcome = call({ thread, message: 'mine', waitMs: LONG }, { progress });
+  expect((await run).stdout).toContain('of the run');
+  await queued.opened;
+  await (await connect()).call('thread/resume', { threadId: thread });
+  expect(await outcome).toMatchObject({ status: 'completed', finalMessage: 'echo: mine' });
+  expect(lab.requests.map(({ prompt }) => prompt)).toEqual(['hello', 'busy', 'mine']);
 });

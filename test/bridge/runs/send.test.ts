@@ -140,7 +140,7 @@ test('a run is not credited with the answer to a message that was queued meanwhi
   const rest = gate();
   const lab = await openRunLab({ slow: sayInParts(rest.opened, 'own answer') });
   const { runId, threadId } = await lab.send({ message: 'slow' });
-  expect(await lab.json(['queue', threadId, 'later'])).toMatchObject({ status: 'queued' });
+  expect((await lab.codex(['queue', '--thread', threadId, '--message=later'])).exitCode).toBe(0);
   rest.open();
   expect(await lab.show({ runId, follow: true })).toMatchObject({ status: 'completed', finalMessage: 'own answer' });
 });
