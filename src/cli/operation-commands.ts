@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import * as z from 'zod';
 import type { Operation } from '../bridge/operations/operation.ts';
 import { OPERATIONS } from '../bridge/operations/table.ts';
@@ -64,5 +64,12 @@ function flagFor(name: string, { type, description = '', default: fallback }: Fi
         .map((one) => one.trim())
         .filter(Boolean),
     );
-  return new Option(`${flag} <text>`, help);
+  const option = new Option(`${flag} <text>`, help);
+  return name === 'thread' ? option.argParser(notEmpty) : option;
+}
+
+/** An empty one is a shell variable that was not set, and must not mean a new thread or all of them. */
+function notEmpty(text: string): string {
+  if (!text.trim()) throw new InvalidArgumentError('Name a thread, or leave the option out.');
+  return text;
 }

@@ -14,6 +14,7 @@ test('a message is an argument or stdin, verbatim, and the model reaches the eng
 
 test('wrong usage and an oversized message are refused before anything is sent', async () => {
   const lab = await openLab();
+  expect((await lab.json(['send', 'hello', '--thread', ''])).error.code).toBe('usage');
   for (const args of [['send', 'two', 'words'], ['send', '- a list'], ['bin'], ['threads', '-m', 'x']]) {
     const { exitCode, stdout } = await lab.run(['--codex-home', lab.home, ...args, '--json']);
     expect([args, exitCode, JSON.parse(stdout).error.code]).toEqual([args, 2, 'usage']);
