@@ -7,7 +7,7 @@ const LAYERS = {
   markdown: ['terminal'],
   media: ['base', 'terminal'],
   codex: ['base', 'thread'],
-  bridge: ['base', 'thread', 'codex'],
+  bridge: ['base', 'thread', 'trajectory', 'codex'],
   ui: ['base', 'thread', 'trajectory', 'terminal', 'markdown', 'media', 'bridge'],
   web: ['base', 'thread', 'trajectory', 'bridge', 'markdown'],
   setup: ['base', 'thread', 'trajectory', 'terminal', 'markdown', 'media', 'codex', 'bridge'],

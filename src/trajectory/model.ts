@@ -35,6 +35,8 @@ export interface TrajectoryRecord {
   readonly startedAt?: number;
   /** A running record has none. */
   readonly durationMs?: number;
+  /** Older versions record only this of a message. */
+  readonly completedAt?: number;
   /** The threads of the subagents that it concerns. */
   readonly threadIds?: readonly string[];
   readonly item: Item;
@@ -69,6 +71,10 @@ export interface Section {
   readonly rolledBack?: boolean;
   /** Its start lies before what is loaded. */
   readonly partial?: boolean;
+  /** It has no recorded end and nobody runs it, so it is shown as interrupted. */
+  readonly unfinished?: boolean;
+  /** How often the model's stream was tried again, where that is known. */
+  readonly retries?: number;
   readonly requests: readonly Request[];
   readonly records: readonly TrajectoryRecord[];
 }
@@ -106,3 +112,6 @@ export interface Trajectory {
   readonly counted: number;
   readonly warnings: readonly string[];
 }
+
+/** A stretch of time, both ends included. */
+export type TimeRange = readonly [from: number, to: number];

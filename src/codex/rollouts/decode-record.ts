@@ -5,6 +5,7 @@ import { durationOf, resultContent, resultState } from './decode-result.ts';
 import type { Entry, EntryContent } from './entry.ts';
 import { type Message, messageIn, originsOf, textsOf } from './messages.ts';
 import { type Fields, fieldsOf, listOf, numberOf, type RolloutRecord, stringOf, stringsOf, timeOf } from './record.ts';
+import { isInherited, type Segment } from './segments.ts';
 
 /** Stands in a prompt's `images` for one whose bytes are among its `pictures`. */
 const INLINE_IMAGE = 'inline image';
@@ -12,6 +13,17 @@ const INLINE_IMAGE = 'inline image';
 /** Bookkeeping, and the first halves of what is recorded again when it ends. */
 const SILENT =
   /^(world_state|inter_agent_communication_metadata|ghost_snapshot|item_started|dynamic_tool_call_request|\w+_begin)$/;
+
+/** The entry of the record at an offset of a segment. A replayed copy bears the time of the fork, which is dropped. */
+export function entryOf(record: RolloutRecord, segment: Segment, offset: number): Entry | undefined {
+  const inherited = isInherited(segment, record);
+  const isCopy = inherited && !segment.inherited;
+  return decodeRecord(
+    isCopy ? { ...record, at: undefined, bare: true } : record,
+    { path: segment.path, offset },
+    inherited,
+  );
+}
 
 export function decodeRecord(record: RolloutRecord, place: Place, inherited: boolean): Entry | undefined {
   const content = contentOf(record);

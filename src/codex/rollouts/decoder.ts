@@ -1,9 +1,15 @@
 import type { ThreadEvent } from '../../thread/events.ts';
-import type { ThreadFacts } from '../../thread/model.ts';
+import type { ThreadFacts, Turn } from '../../thread/model.ts';
 import type { Entry, EntryOf } from './entry.ts';
 import type { RolloutHead } from './files.ts';
 import { hasUnmarkedReplay, isOlderThan } from './segments.ts';
 import { idAt, type Slot, TurnDraft } from './turn-draft.ts';
+
+/** A command can end in the background, some turns after its own. */
+const OPEN_TURNS = 64;
+
+const built = (drafts: readonly TurnDraft[]) =>
+  drafts.map((draft) => draft.build()).filter((turn) => !turn.between || turn.items.length > 0);
 
 /** Sorts a run of entries into turns. The run may start anywhere in a thread, and may be continued at any time. */
 export class RolloutDecoder {
@@ -24,11 +30,25 @@ export class RolloutDecoder {
 
   /** All that has been read, as events for an empty thread. */
   events(): ThreadEvent[] {
-    const turns = this.#turns.map((turn) => turn.build());
     return [
       { type: 'facts', facts: this.#facts },
-      { type: 'history', position: 'latest', turns: turns.filter((turn) => !turn.between || turn.items.length > 0) },
+      { type: 'history', position: 'latest', turns: this.turns() },
     ];
+  }
+
+  turns(): Turn[] {
+    return built(this.#turns);
+  }
+
+  /** Gives up the turns that are long over, and the output of every tool, so that a pass over any thread fits in memory. */
+  drain(): Turn[] {
+    for (const turn of this.#turns) turn.shedOutput();
+    const over = this.#turns.splice(0, Math.max(0, this.#turns.length - OPEN_TURNS));
+    for (const turn of over) {
+      this.#turnsById.delete(turn.head.id);
+      turn.release();
+    }
+    return built(over);
   }
 
   add(read: Entry): void {

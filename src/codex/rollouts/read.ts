@@ -1,14 +1,14 @@
 import { stat } from 'node:fs/promises';
 import { CodexyError } from '../../base/errors.ts';
-import { EMPTY_THREAD, type Picture, type Place, type Thread } from '../../thread/model.ts';
+import { EMPTY_THREAD, type Item, type Picture, type Place, type Thread } from '../../thread/model.ts';
 import { reduce } from '../../thread/reduce.ts';
-import { decodeRecord, inlineImages } from './decode-record.ts';
+import { decodeRecord, entryOf, inlineImages } from './decode-record.ts';
 import { RolloutDecoder } from './decoder.ts';
 import type { Entry } from './entry.ts';
 import { isCompressed, type RolloutHead } from './files.ts';
 import { type Line, linesBefore, readLines } from './lines.ts';
 import { parseRecord } from './record.ts';
-import { currentPath, isInherited, lastSegment, type Segment, segmentBefore } from './segments.ts';
+import { currentPath, lastSegment, type Segment, segmentBefore } from './segments.ts';
 
 export interface PageOptions {
   readonly bytes: number;
@@ -150,13 +150,7 @@ function decodeLines(lines: readonly Line[], segment: Segment, mayGrow: boolean)
     if (record === 'bad' && !isTorn) page.damaged++;
     if (typeof record === 'string') continue;
     page.records++;
-    const inherited = isInherited(segment, record);
-    const isCopy = inherited && !segment.inherited;
-    const entry = decodeRecord(
-      isCopy ? { ...record, at: undefined, bare: true } : record,
-      { path: segment.path, offset },
-      inherited,
-    );
+    const entry = entryOf(record, segment, offset);
     if (entry) page.entries.push(entry);
   }
   return page;
@@ -171,6 +165,23 @@ export async function readRaw(place: Place, signal?: AbortSignal): Promise<strin
 export async function readPicture(picture: Picture, signal?: AbortSignal): Promise<string | undefined> {
   const record = parseRecord(await lineAt(picture, signal), Infinity);
   return typeof record === 'string' ? undefined : inlineImages(record)[picture.index];
+}
+
+/** An item with its long texts whole, built again from its own records. */
+export async function readWhole(item: Item, signal?: AbortSignal): Promise<Item> {
+  if (!item.clipped) return item;
+  const decoder = new RolloutDecoder(undefined, true);
+  for (const place of item.places ?? []) {
+    const record = parseRecord(await lineAt(place, signal), Infinity);
+    const entry = typeof record === 'string' ? undefined : decodeRecord(record, place, false);
+    if (entry) decoder.add(entry);
+  }
+  const whole = decoder
+    .turns()
+    .flatMap(({ items }) => items)
+    .findLast(({ kind }) => kind === item.kind);
+  const { id, state, step, parentId, startedAt, completedAt, durationMs } = item;
+  return whole ? { ...whole, id, state, step, parentId, startedAt, completedAt, durationMs } : item;
 }
 
 async function lineAt({ path, offset }: Place, signal?: AbortSignal): Promise<Buffer> {

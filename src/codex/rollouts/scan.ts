@@ -1,25 +1,20 @@
 import { statSync } from 'node:fs';
-import type { Tokens } from '../../thread/model.ts';
-import { startsTurn, usageIn } from './decode-record.ts';
-import { findRollout } from './files.ts';
+import type { Tokens, Turn } from '../../thread/model.ts';
+import { entryOf, startsTurn, usageIn } from './decode-record.ts';
+import { RolloutDecoder } from './decoder.ts';
+import { findRollout, isCompressed } from './files.ts';
 import { readLines } from './lines.ts';
-import { messageIn } from './messages.ts';
 import { parseRecord, type RolloutRecord, stringOf } from './record.ts';
-import { hasUnmarkedReplay, isInherited, isOlderThan, lastSegment, type Segment, segmentBefore } from './segments.ts';
-
-export interface Counts {
-  turns: number;
-  userMessages: number;
-  /** As the model wrote them. One that a fork replays only as an event is not counted. */
-  assistantMessages: number;
-  /** A code-mode cell is one call. */
-  toolCalls: number;
-}
-
-export interface Share extends Counts {
-  /** What its requests used, also across the resumes at which older versions start again from zero. */
-  tokens?: Tokens;
-}
+import {
+  currentPath,
+  hasUnmarkedReplay,
+  isInherited,
+  isOlderThan,
+  lastSegment,
+  type Segment,
+  segmentBefore,
+} from './segments.ts';
+import { type Counts, type Share, Tally } from './tally.ts';
 
 export interface Totals extends Counts {
   /** The last total that Codex recorded, and its buckets. */
@@ -37,105 +32,111 @@ export interface ScanOptions {
   readonly signal?: AbortSignal;
   /** The share that has been read, from 0 to 1. */
   readonly onProgress?: (share: number) => void;
+  /** Hears each turn once it can no longer change, oldest first and without its tools' output. */
+  readonly onTurns?: (turns: readonly Turn[]) => void | Promise<void>;
 }
-
-const COUNTS = ['turns', 'userMessages', 'assistantMessages', 'toolCalls'] as const;
-const BUCKETS = ['input', 'cachedInput', 'output', 'reasoning'] as const;
-const noCounts = (): Share => ({ turns: 0, userMessages: 0, assistantMessages: 0, toolCalls: 0 });
 
 /** Counts a whole thread, through all of its files, and keeps none of it. */
-export async function scanThread(path: string, { home, signal, onProgress }: ScanOptions = {}): Promise<Totals> {
-  const segments: Segment[] = [];
-  let before: Segment | string | undefined = lastSegment(path, home);
-  for (; typeof before === 'object'; before = await segmentBefore(before, signal)) segments.unshift(before);
-  const sizeOf = (segment: Segment) => Math.min(segment.end ?? Infinity, statSync(segment.path).size);
-  const whole = segments.reduce((sum, segment) => sum + sizeOf(segment), 0);
+export const scanThread = (path: string, options: ScanOptions = {}): Promise<Totals> =>
+  new Scan(path, options).advance();
 
-  const tally = new Tally();
-  let [done, badLines, isKnown] = [0, 0, true];
-  for (const segment of segments) {
-    const size = sizeOf(segment);
-    const onRead = (position: number) => onProgress?.((done + Math.min(position, size)) / whole);
-    let isReplay = !segment.inherited && hasUnmarkedReplay(segment.head);
-    let isDated = false;
-    let parent: Set<number> | undefined;
-    for await (const lines of readLines(segment.path, { end: segment.end, signal, onRead })) {
-      for (const { bytes } of lines) {
+/** A count that can go on where it stopped, as the thread grows. */
+export class Scan {
+  readonly #last: Segment;
+  readonly #options: ScanOptions;
+  readonly #tally = new Tally();
+  readonly #decoder: RolloutDecoder | undefined;
+  #tip: Progress | undefined;
+  #warnings: string[] = [];
+  #damaged = 0;
+  #isKnown = true;
+
+  constructor(path: string, options: ScanOptions = {}) {
+    this.#last = lastSegment(path, options.home);
+    this.#options = options;
+    this.#decoder = options.onTurns && new RolloutDecoder(this.#last.head, false);
+  }
+
+  /** The newest turns, which `onTurns` has not heard. */
+  get openTurns(): readonly Turn[] {
+    return this.#decoder?.turns() ?? [];
+  }
+
+  /** Counts up to the thread's present end. One call at a time. */
+  async advance(): Promise<Totals> {
+    if (this.#tip) await this.#read(this.#tip);
+    else await this.#readAll();
+    const { own, inherited, tokens, counts } = this.#tally;
+    const shares = this.#isKnown ? { own: { ...own }, inherited: { ...inherited } } : {};
+    const badLines = this.#damaged + (this.#tip?.isTorn ? 1 : 0);
+    return { ...counts, totalTokens: tokens?.total, tokens, ...shares, badLines, warnings: this.#warnings };
+  }
+
+  async #readAll(): Promise<void> {
+    const { signal, onProgress } = this.#options;
+    const segments: Segment[] = [];
+    let before: Segment | string | undefined = this.#last;
+    for (; typeof before === 'object'; before = await segmentBefore(before, signal)) segments.unshift(before);
+    if (before) this.#warnings = [before];
+    const sizeOf = (segment: Segment) => Math.min(segment.end ?? Infinity, statSync(segment.path).size);
+    const whole = segments.reduce((sum, segment) => sum + sizeOf(segment), 0);
+    let done = 0;
+    for (const segment of segments) {
+      const size = sizeOf(segment);
+      this.#tip = { segment, next: 0, isReplay: !segment.inherited && hasUnmarkedReplay(segment.head) };
+      await this.#read(this.#tip, (position) => onProgress?.((done + Math.min(position, size)) / whole));
+      done += size;
+    }
+    onProgress?.(1);
+  }
+
+  async #read(tip: Progress, onRead?: (position: number) => void): Promise<void> {
+    const { segment } = tip;
+    const { signal, onTurns } = this.#options;
+    const path = currentPath(segment.path, segment.home);
+    // Codex expands a file before it writes to it.
+    if (tip.next > 0 && isCompressed(path)) return;
+    for await (const lines of readLines(path, { start: tip.next, end: segment.end, signal, onRead })) {
+      for (const { bytes, offset, end, open } of lines) {
         const record = parseRecord(bytes);
-        if (record === 'bad') badLines++;
+        tip.isTorn = record === 'bad' && open && segment === this.#last;
+        if (tip.isTorn) break;
+        tip.next = end;
+        if (record === 'bad') this.#damaged++;
         if (typeof record === 'string') continue;
-        if (isReplay && startsTurn(record)) {
-          const isOlder = isOlderThan(stringOf(record.payload.turn_id), segment.head?.id);
-          isDated = isOlder !== undefined;
-          isReplay = isOlder ?? true;
-        }
-        // With no dated turns, the replay lasts as long as the totals are those of the parent.
-        const total = isReplay && !isDated ? usageIn(record)?.total.total : undefined;
-        if (total !== undefined) {
-          parent ??= await parentTotals(segment, signal);
-          isKnown &&= parent.size > 0;
-          isReplay = parent.has(total);
-          if (!isReplay) tally.claimLastPrompt();
-        }
-        tally.add(record, isReplay || isInherited(segment, record));
+        if (tip.isReplay) await this.#followReplay(tip, record);
+        this.#tally.add(record, tip.isReplay || isInherited(segment, record));
+        const entry = this.#decoder && entryOf(record, segment, offset);
+        if (entry) this.#decoder?.add(entry);
       }
+      if (this.#decoder) await onTurns?.(this.#decoder.drain());
     }
-    done += size;
-  }
-  onProgress?.(1);
-  const { own, inherited, tokens } = tally;
-  const counts = noCounts();
-  for (const key of COUNTS) counts[key] = own[key] + inherited[key];
-  const shares = isKnown ? { own, inherited } : {};
-  return { ...counts, totalTokens: tokens?.total, tokens, ...shares, badLines, warnings: before ? [before] : [] };
-}
-
-class Tally {
-  readonly own = noCounts();
-  readonly inherited = noCounts();
-  tokens: Tokens | undefined;
-  #hasTurnMarks = false;
-  #beforePrompt: Counts | undefined;
-
-  add(record: RolloutRecord, isInherited: boolean): void {
-    const share = isInherited ? this.inherited : this.own;
-    const isModels = record.type === 'response_item';
-    const kind = messageIn(record)?.kind;
-    if (startsTurn(record) || (kind === 'user' && !this.#hasTurnMarks)) {
-      this.#hasTurnMarks ||= kind === undefined;
-      this.#beforePrompt = { ...this.inherited };
-      share.turns++;
-    }
-    if (kind === 'user') share.userMessages++;
-    if (kind === 'assistant' && isModels) share.assistantMessages++;
-    if (isModels && stringOf(record.payload.type)?.endsWith('_call')) share.toolCalls++;
-    const usage = usageIn(record);
-    if (!usage) return;
-    const [before, { total, last }] = [this.tokens, usage];
-    this.tokens = total;
-    if (total.total === before?.total) return;
-    const startsOver = !before || total.total < before.total || total.total === last?.total;
-    share.tokens = plus(share.tokens, startsOver ? total : plus(total, before, -1));
-    this.#beforePrompt = undefined;
   }
 
-  /** A fork's first turn passes for replay until its first request is counted. */
-  claimLastPrompt(): void {
-    for (const key of COUNTS) {
-      const count = this.inherited[key] - (this.#beforePrompt ?? this.inherited)[key];
-      this.inherited[key] -= count;
-      this.own[key] += count;
+  async #followReplay(tip: Progress, record: RolloutRecord): Promise<void> {
+    if (startsTurn(record)) {
+      const isOlder = isOlderThan(stringOf(record.payload.turn_id), tip.segment.head?.id);
+      tip.isDated = isOlder !== undefined;
+      tip.isReplay = isOlder ?? true;
     }
+    // With no dated turns, the replay lasts as long as the totals are those of the parent.
+    const total = tip.isDated ? undefined : usageIn(record)?.total.total;
+    if (total === undefined) return;
+    tip.parent ??= await parentTotals(tip.segment, this.#options.signal);
+    this.#isKnown &&= tip.parent.size > 0;
+    tip.isReplay = tip.parent.has(total);
+    if (!tip.isReplay) this.#tally.claimLastPrompt();
   }
 }
 
-function plus(base: Tokens | undefined, more: Tokens, sign = 1): Tokens {
-  if (!base) return more;
-  const buckets = BUCKETS.map((key) => {
-    const [one, other] = [base[key], more[key]];
-    return [key, one === undefined || other === undefined ? undefined : one + sign * other];
-  });
-  return { ...Object.fromEntries(buckets), total: base.total + sign * more.total };
+/** How far one segment has been counted. */
+interface Progress {
+  readonly segment: Segment;
+  next: number;
+  isTorn?: boolean;
+  isReplay: boolean;
+  isDated?: boolean;
+  parent?: Set<number>;
 }
 
 async function parentTotals({ home, head }: Segment, signal?: AbortSignal): Promise<Set<number>> {

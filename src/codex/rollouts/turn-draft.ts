@@ -25,6 +25,7 @@ export class TurnDraft {
   /** Shared by all turns, since a command can end after its turn has. */
   readonly #byId: Map<string, Slot>;
   #cell: Slot | undefined;
+  #shed = 0;
   #built: { head: object; turn: Turn } | undefined;
 
   constructor(head: Omit<Turn, 'items'>, byId: Map<string, Slot>) {
@@ -53,6 +54,26 @@ export class TurnDraft {
 
   update(fields: Partial<Omit<Turn, 'items'>> = {}): void {
     this.head = { ...this.head, ...fields };
+  }
+
+  /** Forgets what the tools have answered since the last time. */
+  shedOutput(): void {
+    for (const slot of this.#slots.slice(
+      Math.max(0, this.#shed - TWIN_REACH),
+      this.#shed === this.#slots.length ? 0 : undefined,
+    )) {
+      const { item } = slot;
+      if (!item.call?.output && !('output' in item && item.output)) continue;
+      const call = item.call?.output ? { ...item.call, output: '' } : item.call;
+      slot.item = 'output' in item ? { ...item, call, output: '' } : { ...item, call };
+      this.update();
+    }
+    this.#shed = this.#slots.length;
+  }
+
+  /** No later record can add to its items. */
+  release(): void {
+    for (const { item } of this.#slots) if (this.#byId.get(item.id)?.turn === this) this.#byId.delete(item.id);
   }
 
   takeTrailingContext(): Slot[] {

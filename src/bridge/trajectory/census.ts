@@ -1,0 +1,60 @@
+import { Scan, type ScanOptions, type Totals } from '../../codex/rollouts/scan.ts';
+import type { Turn } from '../../thread/model.ts';
+import type { Summary } from '../../trajectory/model.ts';
+import type { Before } from '../../trajectory/project.ts';
+
+const after = ({ turns, requests }: Before, { between, steps }: Turn): Before => ({
+  turns: turns + (between ? 0 : 1),
+  requests: requests + (steps?.length ?? 0),
+});
+
+/** Counts a whole thread, and remembers where each turn stands in it. */
+export class Census {
+  totals: Totals | undefined;
+  readonly #scan: Scan;
+  readonly #before = new Map<string, Before>();
+  #passed: Before = { turns: 0, requests: 0 };
+
+  constructor(path: string, options: ScanOptions) {
+    const onTurns = (turns: readonly Turn[]) => {
+      for (const turn of turns) {
+        this.#before.set(turn.id, this.#passed);
+        this.#passed = after(this.#passed, turn);
+      }
+    };
+    this.#scan = new Scan(path, { ...options, onTurns });
+  }
+
+  async advance(): Promise<void> {
+    this.totals = await this.#scan.advance();
+  }
+
+  /** What lies before the first whole one of the thread's last `turns`. */
+  before(turns: readonly Turn[]): Before | undefined {
+    if (!this.totals) return undefined;
+    const id = turns.find(({ partial }) => !partial)?.id;
+    let before = this.#passed;
+    if (id !== undefined && this.#before.has(id)) return this.#before.get(id);
+    for (const turn of this.#scan.openTurns) {
+      if (turn.id === id) return before;
+      before = after(before, turn);
+    }
+    return id === undefined ? before : undefined;
+  }
+}
+
+export function summaryOf(totals: Totals): Summary {
+  const { turns, userMessages, assistantMessages, toolCalls, totalTokens, tokens, own, inherited, badLines } = totals;
+  const isFork = inherited?.tokens !== undefined;
+  return {
+    turns,
+    userMessages,
+    assistantMessages,
+    toolCalls,
+    totalTokens,
+    tokens,
+    ownTokens: isFork ? (own?.tokens?.total ?? 0) : undefined,
+    inheritedTokens: inherited?.tokens?.total,
+    badLines,
+  };
+}

@@ -1,0 +1,44 @@
+// A figure that was not recorded is written as nothing.
+
+const two = (value: number) => String(value).padStart(2, '0');
+const GROUPED = new Intl.NumberFormat('en-US');
+
+/** `340 ms`, `2.7 s`, `3 m 05 s`, `2 h 10 m`. */
+export function formatDuration(ms: number | undefined): string {
+  if (ms === undefined) return '';
+  if (ms < 999.5) return `${Math.round(ms)} ms`;
+  if (ms < 59_950) return `${(ms / 1000).toFixed(1)} s`;
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 3600) return `${Math.floor(seconds / 60)} m ${two(seconds % 60)} s`;
+  const minutes = Math.round(seconds / 60);
+  return `${Math.floor(minutes / 60)} h ${two(minutes % 60)} m`;
+}
+
+/** `139,028`. */
+export const formatCount = (count: number | undefined) => (count === undefined ? '' : GROUPED.format(count));
+
+/** `812`, `26.8k`, `1.2M`. */
+export function formatCompact(count: number | undefined): string {
+  if (count === undefined) return '';
+  if (count < 1000) return String(count);
+  return count < 999_950 ? `${(count / 1e3).toFixed(1)}k` : `${(count / 1e6).toFixed(1)}M`;
+}
+
+/** Local time: `14:03:07`, or `14:03:07.250`. */
+export function formatClock(at: number | undefined, withMs = false): string {
+  if (at === undefined) return '';
+  const date = new Date(at);
+  const clock = [date.getHours(), date.getMinutes(), date.getSeconds()].map(two).join(':');
+  return withMs ? `${clock}.${String(date.getMilliseconds()).padStart(3, '0')}` : clock;
+}
+
+/** Local time: `2026-03-01 14:03:07.250`. */
+export function formatMoment(at: number | undefined): string {
+  if (at === undefined) return '';
+  const date = new Date(at);
+  return `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())} ${formatClock(at, true)}`;
+}
+
+export function sectionTitle({ between, number }: { readonly between: boolean; readonly number?: number }): string {
+  return between ? 'Between turns' : number === undefined ? 'Turn' : `Turn ${formatCount(number)}`;
+}

@@ -1,0 +1,136 @@
+import type { Item, Place, Thread, Turn } from '../thread/model.ts';
+import type { Section, TrajectoryRecord } from './model.ts';
+import { durationOf, recordOf } from './record.ts';
+import { sumTokens } from './stats.ts';
+
+/** How many turns and model requests lie before some point of a thread. */
+export interface Before {
+  readonly turns: number;
+  readonly requests: number;
+}
+
+export interface ProjectOptions {
+  /** Somebody may still finish a running turn. */
+  readonly live?: boolean;
+  /** What lies before the first turn that is whole. Without it nothing is numbered. */
+  readonly before?: Before;
+  /** The times at which a turn's stream was tried again, by its id. */
+  readonly retries?: ReadonlyMap<string, readonly number[]>;
+}
+
+/** The sections of a thread that is loaded from its start. */
+export const project = (thread: Pick<Thread, 'turns'>, live = true): Section[] =>
+  new Projector().sections(thread, { live, before: { turns: 0, requests: 0 } });
+
+interface Made {
+  readonly key: string;
+  readonly section: Section;
+}
+
+const placeKey = ({ path, offset }: Place) => `${offset}:${path}`;
+
+/** Projects one thread again and again. What has not changed keeps its identity, and a record keeps its id. */
+export class Projector {
+  readonly #made = new WeakMap<Turn, Made>();
+  readonly #records = new WeakMap<Item, TrajectoryRecord>();
+  /** The section of each record id, since some providers use one id again and again. */
+  readonly #owners = new Map<string, string>();
+  /** What was shown of a turn while its start was not loaded. Its ids stand when the decoder learns better ones. */
+  readonly #shown = new Map<string, TrajectoryRecord>();
+
+  sections({ turns }: Pick<Thread, 'turns'>, { live, before, retries }: ProjectOptions): Section[] {
+    const [first] = turns;
+    let number = before && before.turns - (first?.partial ? 1 : 0);
+    let requests = before && before.requests - (first?.partial ? (first.steps?.length ?? 0) : 0);
+    const sections: Section[] = [];
+    for (const turn of turns) {
+      if (number !== undefined && !turn.between) number++;
+      const unfinished = turn.state === 'running' && !live;
+      const retried = retries?.get(turn.id) ?? [];
+      const key = `${number}/${requests}/${unfinished}/${retried.length}`;
+      let made = this.#made.get(turn);
+      if (made?.key !== key) {
+        made = { key, section: this.#section(turn, { number, requests, unfinished, retried }) };
+        this.#made.set(turn, made);
+      }
+      if (!turn.partial || turn.items.length > 0) sections.push(made.section);
+      if (requests !== undefined) requests += turn.steps?.length ?? 0;
+    }
+    return sections;
+  }
+
+  #section(turn: Turn, { number, requests, unfinished, retried }: Setting): Section {
+    const earlier = this.#shown.size > 0 ? turn.items.findLast((item) => this.#shownAs(item)) : undefined;
+    const id = (earlier && this.#shownAs(earlier)?.sectionId) ?? turn.id;
+    const ids = new Map<string, string>();
+    const records = turn.items.map((item) => {
+      const record = this.#record(item, id, ids);
+      ids.set(item.id, record.id);
+      if (turn.partial) for (const place of item.places ?? []) this.#shown.set(placeKey(place), record);
+      return unfinished && record.state === 'running' ? { ...record, state: 'interrupted' as const } : record;
+    });
+    const steps = turn.steps ?? [];
+    return {
+      id,
+      between: turn.between ?? false,
+      number: turn.between || !number ? undefined : number,
+      state: unfinished ? 'interrupted' : turn.state,
+      unfinished: unfinished || undefined,
+      error: turn.error,
+      model: turn.model,
+      startedAt: turn.startedAt,
+      durationMs: durationOf(turn),
+      timeToFirstTokenMs: turn.timeToFirstTokenMs,
+      tokens: sumTokens(steps.map(({ tokens }) => tokens)),
+      inherited: turn.inherited,
+      rolledBack: turn.rolledBack,
+      partial: turn.partial,
+      retries: retried.length || records.filter((record) => record.retried).length || undefined,
+      requests: steps.map(({ tokens, model = turn.model, completedAt }, index) => ({
+        step: index + 1,
+        number: requests === undefined ? undefined : requests + index + 1,
+        model,
+        tokens,
+        completedAt,
+      })),
+      records: markRetried(records, retried),
+    };
+  }
+
+  #record(item: Item, sectionId: string, ids: ReadonlyMap<string, string>): TrajectoryRecord {
+    const known = this.#records.get(item);
+    if (known?.sectionId === sectionId) return known;
+    const isTaken = (this.#owners.get(item.id) ?? sectionId) !== sectionId || ids.has(item.id);
+    const id = this.#shownAs(item)?.id ?? (isTaken ? `${item.id}~${item.places?.[0]?.offset ?? sectionId}` : item.id);
+    this.#owners.set(id, sectionId);
+    const record = recordOf(item, { id, sectionId, parentId: item.parentId && ids.get(item.parentId) });
+    this.#records.set(item, record);
+    return record;
+  }
+
+  #shownAs(item: Item): TrajectoryRecord | undefined {
+    if (this.#shown.size === 0) return undefined;
+    const records = item.places?.map((place) => this.#shown.get(placeKey(place)));
+    // A compaction and the system prompt after it share one line.
+    return records?.find((record) => record && (record.kind === 'system') === isSystem(item));
+  }
+}
+
+interface Setting {
+  readonly number?: number;
+  readonly requests?: number;
+  readonly unfinished: boolean;
+  readonly retried: readonly number[];
+}
+
+const isSystem = (item: Item) => item.kind === 'context' && item.role === 'system';
+
+/** A retry belongs to the first thing that the model wrote after it. */
+function markRetried(records: TrajectoryRecord[], times: readonly number[]): TrajectoryRecord[] {
+  for (const at of times) {
+    const index = records.findIndex((each) => each.step && (each.startedAt ?? each.completedAt ?? -1) >= at);
+    const record = records[index];
+    if (record) records[index] = { ...record, retried: true };
+  }
+  return records;
+}

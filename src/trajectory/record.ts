@@ -1,0 +1,109 @@
+import type { ContextRole, Item } from '../thread/model.ts';
+import type { RecordKind, TrajectoryRecord } from './model.ts';
+
+export type Lane = 'input' | 'model' | 'tool';
+
+const SUMMARY_LENGTH = 200;
+const CONTEXT_LABELS: Record<ContextRole, string> = {
+  system: 'system prompt',
+  developer: 'instructions',
+  user: 'context',
+  agent: 'agent message',
+  tools: 'tool schemas',
+};
+
+export function laneOf({ kind }: Pick<TrajectoryRecord, 'kind'>): Lane {
+  if (kind === 'tool' || kind === 'nested-tool' || kind === 'subagent') return 'tool';
+  return kind === 'assistant' || kind === 'reasoning' || kind === 'compaction' ? 'model' : 'input';
+}
+
+/** The first and last moment at which a record is known to have been active. */
+export function extentOf({ startedAt, durationMs, completedAt }: TrajectoryRecord): [number, number] | undefined {
+  if (startedAt !== undefined) return [startedAt, startedAt + (durationMs ?? 0)];
+  return completedAt === undefined ? undefined : [completedAt, completedAt];
+}
+
+export function recordOf(item: Item, place: Pick<TrajectoryRecord, 'id' | 'sectionId' | 'parentId'>): TrajectoryRecord {
+  const kind = kindOf(item);
+  const isInstant = laneOf({ kind }) === 'input';
+  const [label, text] = wordsOf(item);
+  return {
+    ...place,
+    kind,
+    step: item.step === undefined ? undefined : item.step + 1,
+    callId: item.call?.id || undefined,
+    label: item.call?.name ?? label,
+    summary: text
+      .slice(0, 4 * SUMMARY_LENGTH)
+      .replace(/\s+/g, ' ')
+      .trim()
+      .slice(0, SUMMARY_LENGTH)
+      .replace(/[\ud800-\udbff]$/, ''),
+    state: item.state,
+    retried: (item.kind === 'notice' && item.level === 'retry') || undefined,
+    startedAt: item.startedAt ?? (isInstant ? item.completedAt : undefined),
+    durationMs: isInstant ? undefined : durationOf(item),
+    completedAt: item.state === 'running' ? undefined : item.completedAt,
+    threadIds: item.kind === 'subagent' && item.threadIds.length > 0 ? item.threadIds : undefined,
+    item,
+  };
+}
+
+export function durationOf(timed: Pick<Item, 'state' | 'startedAt' | 'completedAt' | 'durationMs'>) {
+  const { state, startedAt, completedAt, durationMs } = timed;
+  if (state === 'running') return undefined;
+  if (durationMs !== undefined || startedAt === undefined || completedAt === undefined) return durationMs;
+  return completedAt >= startedAt ? completedAt - startedAt : undefined;
+}
+
+function kindOf(item: Item): RecordKind {
+  switch (item.kind) {
+    case 'proposal':
+      return 'assistant';
+    case 'context':
+      return item.role === 'system' ? 'system' : 'context';
+    case 'plan':
+    case 'command':
+    case 'patch':
+    case 'tool':
+    case 'search':
+    case 'image':
+      return item.parentId ? 'nested-tool' : 'tool';
+    default:
+      return item.kind;
+  }
+}
+
+function wordsOf(item: Item): [label: string, text: string] {
+  switch (item.kind) {
+    case 'user':
+      return ['user', item.images.length > 0 ? `[${item.images.length} attached] ${item.text}` : item.text];
+    case 'assistant':
+    case 'reasoning':
+      return [item.kind, item.text];
+    case 'proposal':
+      return ['proposed plan', item.text];
+    case 'plan':
+      return ['plan', item.explanation ?? item.steps.map(({ text }) => text).join(' · ')];
+    case 'command':
+      return ['command', item.command];
+    case 'patch':
+      return ['patch', item.changes.map(({ path, kind }) => `${kind} ${path}`).join(', ')];
+    case 'tool':
+      return [item.name, item.input];
+    case 'search':
+      return ['web search', item.query];
+    case 'image':
+      return [item.generated ? 'generate image' : 'view image', item.path ?? ''];
+    case 'subagent':
+      return [`agent ${item.action}`, item.text || item.threadIds.join(', ')];
+    case 'compaction':
+      return ['compaction', item.summary ?? ''];
+    case 'context':
+      return [CONTEXT_LABELS[item.role], item.text];
+    case 'notice':
+      return [item.level === 'retry' ? 'retry' : 'notice', item.text];
+    case 'unknown':
+      return ['unknown', item.type];
+  }
+}

@@ -1,0 +1,80 @@
+import type { ItemState } from '../thread/model.ts';
+import type { Section, TimeRange } from './model.ts';
+import { extentOf, type Lane, laneOf } from './record.ts';
+
+export type { Lane };
+
+export interface Span {
+  /** A record's id, or a section's for the wait for its first token. */
+  readonly id: string;
+  readonly lane: Lane;
+  readonly phase?: 'waiting' | 'decoding';
+  readonly start: number;
+  /** Without it the span is only a mark. */
+  readonly end?: number;
+  readonly state: ItemState;
+}
+
+export interface Timeline {
+  readonly from: number;
+  /** Always later than `from`. */
+  readonly to: number;
+  readonly spans: readonly Span[];
+}
+
+const NARROWEST_MS = 10;
+const made = new WeakMap<Section, readonly Span[]>();
+
+/** Missing where no time was recorded. */
+export function timeline(sections: readonly Section[]): Timeline | undefined {
+  const spans: Span[] = [];
+  let [from, to] = [Infinity, -Infinity];
+  for (const section of sections) {
+    const own = made.get(section) ?? spansOf(section);
+    made.set(section, own);
+    for (const span of own) {
+      spans.push(span);
+      from = Math.min(from, span.start);
+      to = Math.max(to, span.end ?? span.start);
+    }
+  }
+  return spans.length > 0 ? { from, to: Math.max(to, from + 1), spans } : undefined;
+}
+
+export function spansOf({ id, startedAt, timeToFirstTokenMs, records }: Section): Span[] {
+  const spans: Span[] = [];
+  if (startedAt !== undefined && timeToFirstTokenMs !== undefined) {
+    const end = startedAt + timeToFirstTokenMs;
+    spans.push({ id, lane: 'model', phase: 'waiting', start: startedAt, end, state: 'completed' });
+  }
+  for (const record of records) {
+    const extent = extentOf(record);
+    if (!extent) continue;
+    const isTimed = record.startedAt !== undefined && record.durationMs !== undefined;
+    const phase = isTimed && (record.kind === 'assistant' || record.kind === 'reasoning') ? 'decoding' : undefined;
+    const [start, end] = extent;
+    spans.push({
+      id: record.id,
+      lane: laneOf(record),
+      phase,
+      start,
+      end: isTimed ? end : undefined,
+      state: record.state,
+    });
+  }
+  return spans;
+}
+
+/** A `factor` over 1 zooms in. The time `anchor` stays where it is on the screen. */
+export function zoomed([from, to]: TimeRange, factor: number, anchor: number, bounds: TimeRange): [number, number] {
+  const width = Math.min(bounds[1] - bounds[0], Math.max(NARROWEST_MS, (to - from) / factor));
+  const start = anchor - (to > from ? (anchor - from) / (to - from) : 0.5) * width;
+  return panned([start, start + width], 0, bounds);
+}
+
+/** Moves a view by some milliseconds, as far as the bounds allow. */
+export function panned([from, to]: TimeRange, by: number, [first, last]: TimeRange): [number, number] {
+  const width = Math.min(to - from, last - first);
+  const start = Math.max(first, Math.min(from + by, last - width));
+  return [start, start + width];
+}
