@@ -1,0 +1,89 @@
+import { formatCount } from '../../../trajectory/format.ts';
+import type { Camera } from './use-camera.ts';
+import { type Replay, SPEEDS } from './use-replay.ts';
+import type { Search } from './use-search.ts';
+import type { RecordWindow } from './use-window.ts';
+
+export const ZOOM_STEP = 1.25;
+
+export function ReplayControls({ replay, total, onToggle }: { replay: Replay; total: number; onToggle(): void }) {
+  return (
+    <>
+      <button type="button" className="graph-replay" disabled={total < 2} onClick={onToggle}>
+        {replay.at === undefined ? 'Replay' : 'Stop'}
+      </button>
+      <fieldset className="graph-joined" aria-label="Replay speed">
+        {SPEEDS.map((speed) => (
+          <button
+            key={speed}
+            type="button"
+            aria-pressed={speed === replay.speed}
+            onClick={() => replay.setSpeed(speed)}
+          >
+            ×{speed}
+          </button>
+        ))}
+      </fieldset>
+      {replay.at !== undefined && (
+        <output aria-label="Replay position" aria-live="off">
+          {formatCount(replay.at + 1)} / {formatCount(total)}
+        </output>
+      )}
+    </>
+  );
+}
+
+export function SearchControls({ search: { ids, at, cycle } }: { search: NonNullable<Search> }) {
+  if (ids.size === 0) return <output aria-label="Matches">No matches</output>;
+  return (
+    <>
+      <fieldset className="graph-joined">
+        <button type="button" aria-label="Previous match" title="Shift+Enter" onClick={() => cycle(-1)}>
+          ↑
+        </button>
+        <button type="button" aria-label="Next match" title="Enter" onClick={() => cycle(1)}>
+          ↓
+        </button>
+      </fieldset>
+      <output aria-label="Matches">
+        {formatCount(at + 1)} of {formatCount(ids.size)}
+      </output>
+    </>
+  );
+}
+
+export function WindowControls({ shown, hasEarlier }: { shown: RecordWindow; hasEarlier: boolean }) {
+  const { before, after } = shown.flow;
+  if (before + after === 0 && !hasEarlier) return null;
+  return (
+    <div className="graph-window">
+      <button type="button" disabled={before === 0 && !hasEarlier} onClick={shown.back}>
+        Earlier
+      </button>
+      <button type="button" disabled={after === 0} onClick={shown.forward}>
+        Later
+      </button>
+      <output aria-label="Window">
+        {formatCount(shown.flow.nodes.length)} records shown · {formatCount(before)} earlier
+        {hasEarlier && ', and more not loaded'} · {formatCount(after)} later
+      </output>
+    </div>
+  );
+}
+
+export function ZoomControls({ camera, scale }: { camera: Camera; scale: number }) {
+  return (
+    <div className="graph-zoom">
+      <button type="button" aria-label="Zoom out" title="− or Ctrl+wheel" onClick={() => camera.zoomBy(1 / ZOOM_STEP)}>
+        −
+      </button>
+      <output aria-label="Scale">{Math.round(scale * 100)}%</output>
+      <button type="button" aria-label="Zoom in" title="+ or Ctrl+wheel" onClick={() => camera.zoomBy(ZOOM_STEP)}>
+        +
+      </button>
+      <button type="button" title="0" onClick={camera.fit}>
+        Fit width
+      </button>
+    </div>
+  );
+}

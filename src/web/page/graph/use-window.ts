@@ -1,0 +1,52 @@
+import { useMemo, useState } from 'react';
+import { graph } from '../../../trajectory/graph.ts';
+import type { Trajectory } from '../../../trajectory/model.ts';
+
+const SIZE = 400;
+/** A move keeps a few records of the last window, so that no edge between two is never seen. */
+const STRIDE = SIZE - 20;
+
+/** The records that are drawn. It follows the tail until it is tied to a record, which earlier pages do not move. */
+export function useWindow({ sections, hasEarlier }: Trajectory, onLoadEarlier: () => void) {
+  const records = useMemo(() => sections.flatMap((section) => section.records), [sections]);
+  const indexes = useMemo(() => new Map(records.map((record, index) => [record.id, index])), [records]);
+  const [tie, setTie] = useState<{ id: string; offset: number }>();
+  /** The record to bring into sight. Each request is a new object. */
+  const [spot, setSpot] = useState<{ id: string }>();
+  const wanted = tie ? (indexes.get(tie.id) ?? Infinity) + tie.offset : Infinity;
+  const start = Math.max(0, Math.min(wanted, records.length - SIZE));
+  const end = Math.min(records.length, start + SIZE);
+  const flow = useMemo(() => graph(sections, { end, size: SIZE }), [sections, end]);
+
+  function tieTo(index: number, offset: number, reveal: boolean) {
+    const id = records[index]?.id;
+    if (id === undefined) return;
+    setTie({ id, offset });
+    setSpot(reveal ? { id } : undefined);
+  }
+
+  return {
+    records,
+    indexes,
+    flow,
+    start,
+    spot,
+    following: !tie,
+    follow() {
+      setTie(undefined);
+      setSpot(undefined);
+    },
+    hold: () => tieTo(start, 0, false),
+    show(id: string | undefined) {
+      const index = indexes.get(id ?? '');
+      if (index !== undefined) tieTo(index, index >= start && index < end ? start - index : -SIZE / 2, true);
+    },
+    back() {
+      if (start < STRIDE && hasEarlier) onLoadEarlier();
+      tieTo(start, -STRIDE, true);
+    },
+    forward: () => tieTo(end - 1, STRIDE - SIZE + 1, true),
+  };
+}
+
+export type RecordWindow = ReturnType<typeof useWindow>;

@@ -1,0 +1,104 @@
+import { useEffect, useMemo, useRef } from 'react';
+import { formatClock, formatDuration } from '../../../trajectory/format.ts';
+import type { Section } from '../../../trajectory/model.ts';
+import type { Interval } from './axis.ts';
+import { Details } from './details.tsx';
+import { FOOT, HEAD, paint } from './paint.ts';
+import { type Bar, LANES, type Plot, plotOf } from './plot.ts';
+import { type Choice, useGestures } from './use-gestures.ts';
+import './overview.css';
+
+const MOUSE_HINT = 'Drag to select · wheel to zoom · right-drag to pan · right click to clear';
+const KEY_HINT = '← → record · Shift+← → range · + − 0 zoom · PgUp PgDn pan · Esc clear';
+
+export function Overview({ sections, ...choice }: { sections: readonly Section[] } & Choice) {
+  const plot = useMemo(() => plotOf(sections), [sections]);
+  return plot ? <Chart plot={plot} choice={choice} /> : <p className="overview-empty">No times were recorded.</p>;
+}
+
+function Chart({ plot, choice }: { plot: Plot; choice: Choice }) {
+  const surface = useRef<HTMLDivElement>(null);
+  const { view, range, hovered, handlers, showAll } = useGestures(surface, plot, choice);
+  const selected = useMemo(() => plot.bars.find((bar) => bar.span.id === choice.selectedId), [plot, choice.selectedId]);
+  const share = (place: number) => Math.min(Math.max((place - view[0]) / (view[1] - view[0]), -0.01), 1.01);
+  const across = ([from, to]: Interval) => ({
+    left: `${share(from) * 100}%`,
+    width: `${(share(to) - share(from)) * 100}%`,
+  });
+  const around = (bar: Bar) => ({
+    ...across([bar.from, bar.to]),
+    top: `${bar.top * 100}%`,
+    height: `calc(${bar.height * 100}% - 1px)`,
+  });
+  const describe = (places: Interval) => {
+    const [from, to] = [Math.round(plot.axis.time(places[0])), Math.round(plot.axis.time(places[1]))];
+    return `${formatClock(from)} – ${formatClock(to)} · ${formatDuration(to - from)}`;
+  };
+  return (
+    <div className="overview">
+      <div className="overview-lanes" style={{ marginTop: HEAD, marginBottom: FOOT }}>
+        {Object.values(LANES).map(({ label, height }) => (
+          <span key={label} style={{ height: `${height * 100}%` }}>
+            {label}
+          </span>
+        ))}
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it has keys of its own */}
+      <div
+        ref={surface}
+        className="overview-plot"
+        role="application"
+        aria-label="Time overview"
+        tabIndex={0}
+        {...handlers}
+      >
+        <Picture plot={plot} from={view[0]} to={view[1]} />
+        <div className="overview-marks" style={{ paddingTop: HEAD, paddingBottom: FOOT }}>
+          <div>
+            {range && <div className="overview-range" style={across(range)} />}
+            {hovered && <div className="overview-ring" style={around(hovered)} />}
+            {selected && <div className="overview-ring overview-selected" style={around(selected)} />}
+          </div>
+        </div>
+        {hovered && <Details bar={hovered} at={(share(hovered.from) + share(hovered.to)) / 2} />}
+      </div>
+      <div className="overview-caption">
+        <span className="overview-key overview-waiting">Waiting for first token</span>
+        <span className="overview-key">Decoding</span>
+        <span className="overview-hint overview-mouse">{MOUSE_HINT}</span>
+        <span className="overview-hint overview-keys">{KEY_HINT}</span>
+        {range && <output aria-label="Selected time">{describe(range)}</output>}
+        {showAll && (
+          <>
+            <output aria-label="Time in view">{describe(view)}</output>
+            <button type="button" onClick={showAll}>
+              Show all
+            </button>
+          </>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Picture({ plot, from, to }: { plot: Plot; from: number; to: number }) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useEffect(() => {
+    const element = canvas.current;
+    if (!element) return;
+    const repaint = () => paint(element, plot, [from, to]);
+    // It reports once as it starts to observe, which is the first painting, and at most once a frame.
+    const size = new ResizeObserver(repaint);
+    size.observe(element);
+    const theme = new MutationObserver(repaint);
+    theme.observe(document.documentElement, { attributes: true });
+    const scheme = matchMedia('(prefers-color-scheme: dark)');
+    scheme.addEventListener('change', repaint);
+    return () => {
+      size.disconnect();
+      theme.disconnect();
+      scheme.removeEventListener('change', repaint);
+    };
+  }, [plot, from, to]);
+  return <canvas ref={canvas} />;
+}
