@@ -25,7 +25,7 @@ const replaceModules: Plugin = {
   },
 };
 
-const { outputFiles } = await build({
+const program = build({
   entryPoints: { main: 'src/cli/main.ts', library: 'src/cli/library.ts' },
   outdir: 'dist',
   write: false,
@@ -41,6 +41,19 @@ const { outputFiles } = await build({
   plugins: [replaceModules],
 });
 
+// The trajectory page, which src/web/document.ts puts inline.
+const page = build({
+  entryPoints: { page: 'src/web/page/main.tsx' },
+  outdir: 'dist',
+  write: false,
+  bundle: true,
+  minify: true,
+  target: 'es2023',
+  define: { 'process.env.NODE_ENV': '"production"' },
+  inject: ['src/web/page/buffer.ts'],
+});
+
+const outputFiles = (await Promise.all([program, page])).flatMap((bundle) => bundle.outputFiles);
 mkdirSync('dist', { recursive: true });
 // A codexy that is running still loads its chunks, so each file is replaced whole and old ones stay for a while.
 for (const { path, contents } of outputFiles.toSorted((a, b) => b.path.length - a.path.length)) {

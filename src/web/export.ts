@@ -1,0 +1,59 @@
+// One HTML file with everything in it: the page, the thread, its raw records and pictures, and its subagents.
+import { CodexyError, messageOf } from '../base/errors.ts';
+import type { TrajectorySource } from '../bridge/trajectory/source.ts';
+import type { Trajectory } from '../trajectory/model.ts';
+import { readDetails } from './details.ts';
+import { pageDocument } from './document.ts';
+import { ROOT_THREAD, subagentsOf } from './protocol.ts';
+
+/** A browser has to hold the whole file as one string, and again as objects. */
+export const MAX_EXPORT_BYTES = 200_000_000;
+
+export async function trajectoryHtml(root: TrajectorySource, maxBytes = MAX_EXPORT_BYTES): Promise<string> {
+  const threads: string[] = [];
+  const seen = new Set([root.state.get().thread.id]);
+  let room = maxBytes;
+
+  function needRoom(bytes: number): void {
+    if (bytes <= room) return;
+    const problem = `This thread is too large for one HTML file, which holds at most ${maxBytes / 1e6} MB.`;
+    throw new CodexyError('export_too_large', problem, 'Use --web, which loads it a page at a time.');
+  }
+
+  function spend(value: unknown): string {
+    const json = JSON.stringify(value);
+    // Each `<` is written as an escape of six characters.
+    const bytes = Buffer.byteLength(json) + 5 * (json.split('<').length - 1);
+    needRoom(bytes);
+    room -= bytes;
+    return json;
+  }
+
+  async function add(key: string, source: TrajectorySource): Promise<void> {
+    needRoom(lastOffset(source.state.get()));
+    await source.loadAll();
+    const trajectory = { ...source.state.get(), live: false };
+    const json = spend(trajectory);
+    const details: string[] = [];
+    for (const record of trajectory.sections.flatMap(({ records }) => records))
+      details.push(spend([record.id, await readDetails(source, record)]));
+    threads.push(`[${spend(key)},{"trajectory":${json},"details":[${details.join(',')}]}]`);
+    for (const id of subagentsOf(trajectory)) {
+      if (seen.has(id)) continue;
+      seen.add(id);
+      const subagent = await source.openThread(id).catch((error) => {
+        threads.push(spend([id, { problem: messageOf(error) }]));
+      });
+      if (subagent) await add(id, subagent).finally(() => subagent.close());
+    }
+  }
+
+  await add(ROOT_THREAD, root);
+  return (await pageDocument(`[${threads.join(',')}]`)).html;
+}
+
+/** The tail tells how long the rollout is, so one that is too long is refused before it is read. */
+function lastOffset({ sections }: Trajectory): number {
+  const places = sections.flatMap(({ records }) => records.flatMap(({ item }) => item.places ?? []));
+  return places.at(-1)?.offset ?? 0;
+}

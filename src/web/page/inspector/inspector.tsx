@@ -1,0 +1,117 @@
+import './inspector.css';
+import { useEffect, useMemo, useState } from 'react';
+import { messageOf } from '../../../base/errors.ts';
+import { sectionTitle } from '../../../trajectory/format.ts';
+import { inspect, inspectSection } from '../../../trajectory/inspect.ts';
+import type { Section, TrajectoryRecord } from '../../../trajectory/model.ts';
+import type { Details } from '../../protocol.ts';
+import type { Feed } from '../feed.ts';
+import { Marks, tinted } from '../marks.tsx';
+import { PartView } from './part-view.tsx';
+import { Pictures } from './pictures.tsx';
+import { TokenBar } from './token-bar.tsx';
+
+interface InspectorProps {
+  readonly feed: Feed;
+  readonly section: Section;
+  /** Without one, the section itself is inspected. */
+  readonly record: TrajectoryRecord | undefined;
+  onOpenThread(thread: string, fromRecordId: string): void;
+  onClose(): void;
+}
+
+export function Inspector({ feed, section, record, onOpenThread, onClose }: InspectorProps) {
+  const [wantsRaw, setWantsRaw] = useState(false);
+  const [wrap, setWrap] = useState(true);
+  const showsRaw = wantsRaw && record !== undefined;
+  const needsDetails = showsRaw || record?.item.clipped || record?.item.pictures?.length;
+  const { details, problem } = useDetails(feed, needsDetails ? record : undefined);
+  const shown = details?.whole ?? record;
+  const { facts, parts } = useMemo(() => (shown ? inspect(shown, section) : inspectSection(section)), [shown, section]);
+  const request = record && section.requests.find(({ step }) => step === record.step);
+  const tokens = record ? request?.tokens : section.tokens;
+  const rawLines = details?.raw.split('\n').filter(Boolean) ?? [];
+  const rawParts = rawLines.map((text, index) => ({
+    title: `Line ${index + 1} of ${rawLines.length}`,
+    form: 'json' as const,
+    text,
+  }));
+
+  return (
+    <aside className="card inspector" aria-label="Inspector">
+      <div className="toolbar title">
+        {record && <span className="inspector-kind" style={tinted(record.kind)} />}
+        <h2>{record?.label ?? sectionTitle(section)}</h2>
+        <Marks of={record ?? section} />
+        <span className="spacer" />
+        <button type="button" aria-pressed={wrap} onClick={() => setWrap(!wrap)}>
+          Wrap
+        </button>
+        {record && (
+          <button type="button" aria-pressed={showsRaw} onClick={() => setWantsRaw(!wantsRaw)}>
+            Raw JSON
+          </button>
+        )}
+        <button type="button" aria-label="Close the inspector" onClick={onClose}>
+          ✕
+        </button>
+      </div>
+      <div className="inspector-body" data-wrap={wrap} key={`${showsRaw} ${record?.id ?? section.id}`}>
+        {problem && (
+          <p className="banner warning" role="alert">
+            {problem}
+          </p>
+        )}
+        {record?.threadIds?.map((thread) => (
+          <button
+            type="button"
+            className="inspector-subagent"
+            key={thread}
+            onClick={() => onOpenThread(thread, record.id)}
+          >
+            Open subagent <span className="muted">{thread}</span> →
+          </button>
+        ))}
+        {!showsRaw && (
+          <>
+            <dl className="inspector-facts">
+              {facts.map(({ label, value }) => (
+                <div key={`${label} ${value}`}>
+                  <dt>{label}</dt>
+                  <dd>{value}</dd>
+                </div>
+              ))}
+            </dl>
+            {tokens && <TokenBar tokens={tokens} title={record ? 'Tokens of its request' : 'Tokens'} />}
+            {details && <Pictures pictures={details.pictures} />}
+          </>
+        )}
+        {(showsRaw ? rawParts : parts).map((part, index) => (
+          <PartView key={index} part={part} />
+        ))}
+        {showsRaw && details && rawLines.length === 0 && (
+          <p className="empty">No line of the rollout is kept for this record.</p>
+        )}
+      </div>
+    </aside>
+  );
+}
+
+function useDetails(feed: Feed, record: TrajectoryRecord | undefined): { details?: Details; problem?: string } {
+  const id = record?.id;
+  // A running record gains lines, and its details are then read again.
+  const version = `${id} ${record?.item.places?.length}`;
+  const [loaded, setLoaded] = useState<{ version: string; details?: Details; problem?: string }>();
+  useEffect(() => {
+    if (id === undefined) return undefined;
+    let wanted = true;
+    feed.details(id).then(
+      (details) => wanted && setLoaded({ version, details }),
+      (error) => wanted && setLoaded({ version, problem: messageOf(error) }),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [feed, id, version]);
+  return loaded?.version === version ? loaded : {};
+}

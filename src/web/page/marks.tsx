@@ -1,0 +1,27 @@
+import type { CSSProperties } from 'react';
+import type { Section, TrajectoryRecord } from '../../trajectory/model.ts';
+
+const TINTS = {
+  running: 'accent',
+  failed: 'danger',
+  declined: 'danger',
+  interrupted: 'warning',
+  retried: 'warning',
+  inherited: 'muted',
+  'rolled back': 'muted',
+};
+
+/** Sets `--tint` to one of the theme's colours. */
+export const tinted = (colour: string) => ({ '--tint': `var(--${colour})` }) as CSSProperties;
+
+export function Marks({ of }: { of: Section | TrajectoryRecord }) {
+  const marks: (keyof typeof TINTS)[] = of.state === 'completed' ? [] : [of.state];
+  if ('retried' in of && of.retried) marks.push('retried');
+  if ('inherited' in of && of.inherited) marks.push('inherited');
+  if ('rolledBack' in of && of.rolledBack) marks.push('rolled back');
+  return marks.map((mark) => (
+    <span key={mark} className="badge" style={tinted(TINTS[mark])}>
+      {mark}
+    </span>
+  ));
+}

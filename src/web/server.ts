@@ -1,0 +1,110 @@
+// Serves the live page on loopback. A request names threads and records by id, and never a file.
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { messageOf } from '../base/errors.ts';
+import type { TrajectorySource } from '../bridge/trajectory/source.ts';
+import type { Trajectory } from '../trajectory/model.ts';
+import { readDetails } from './details.ts';
+import { pageDocument } from './document.ts';
+import { OpenThreads } from './open-threads.ts';
+import { ROOT_THREAD, updateOf } from './protocol.ts';
+
+export interface TrajectoryServer {
+  readonly url: string;
+  /** Closes the subagents' sources too. The source that was given stays open. */
+  close(): Promise<void>;
+}
+
+const UPDATE_GAP_MS = 100;
+
+export async function serveTrajectory(source: TrajectorySource): Promise<TrajectoryServer> {
+  const { html, policy } = await pageDocument();
+  const token = randomBytes(24).toString('base64url');
+  const threads = new OpenThreads(source);
+  const headers = {
+    'Content-Security-Policy': `${policy}; frame-ancestors 'none'`,
+    'Referrer-Policy': 'no-referrer',
+    'Cache-Control': 'no-store',
+    'X-Content-Type-Options': 'nosniff',
+    'Cross-Origin-Resource-Policy': 'same-origin',
+  };
+
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    // Another site can point its own name at loopback, but its requests then carry that name.
+    const hosts = ['127.0.0.1', 'localhost'].map((name) => `${name}:${request.socket.localPort}`);
+    const [, given = '', route, query] = /^\/([^/]*)\/([^?]*)\??(.*)$/.exec(request.url ?? '') ?? [];
+    if (!hosts.includes(request.headers.host ?? '') || !isSame(given, token))
+      return send(response, 403, 'text/plain', 'Refused. Open the whole address that codexy printed.');
+    const parameters = new URLSearchParams(query);
+    const thread = () => threads.get(parameters.get('thread') ?? ROOT_THREAD);
+    switch (`${request.method} ${route}`) {
+      case 'GET ':
+        return send(response, 200, 'text/html', html);
+      case 'GET updates':
+        return streamUpdates(thread(), response);
+      case 'POST earlier':
+        await (await thread()).loadEarlier();
+        return send(response, 200, 'application/json', '{}');
+      case 'GET details': {
+        const opened = await thread();
+        const records = opened.state.get().sections.flatMap((section) => section.records);
+        const record = records.find(({ id }) => id === parameters.get('record'));
+        if (!record) return send(response, 404, 'text/plain', 'The thread has no such record.');
+        return send(response, 200, 'application/json', JSON.stringify(await readDetails(opened, record)));
+      }
+      default:
+        return send(response, 404, 'text/plain', 'There is no such page.');
+    }
+  }
+
+  const server = createServer((request, response) => {
+    for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
+    answer(request, response).catch((error) => {
+      if (response.headersSent) response.destroy();
+      else send(response, 500, 'text/plain', messageOf(error));
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/${token}/`,
+    async close() {
+      const closed = new Promise((done) => server.close(done));
+      server.closeAllConnections();
+      await Promise.all([closed, threads.close()]);
+    },
+  };
+}
+
+function isSame(given: string, token: string): boolean {
+  const [a, b] = [Buffer.from(given), Buffer.from(token)];
+  return a.length === b.length && timingSafeEqual(a, b);
+}
+
+function send(response: ServerResponse, status: number, type: string, body: string): void {
+  response.writeHead(status, { 'Content-Type': `${type}; charset=utf-8` }).end(body);
+}
+
+/** Changes are merged while an update is on its way, so a slow page holds no queue. */
+async function streamUpdates(opening: Promise<TrajectorySource>, response: ServerResponse): Promise<void> {
+  response.writeHead(200, { 'Content-Type': 'text/event-stream' });
+  const event = (value: unknown) => `data: ${JSON.stringify(value)}\n\n`;
+  const source = await opening.catch((error) => void response.end(event({ problem: messageOf(error) })));
+  if (!source || response.destroyed) return;
+  let sent: Trajectory | undefined;
+  let busy = false;
+  const push = () => {
+    const now = source.state.get();
+    if (busy || now === sent || response.destroyed) return;
+    busy = true;
+    response.write(event(updateOf(now, sent)), () => setTimeout(rest, UPDATE_GAP_MS).unref());
+    sent = now;
+  };
+  const rest = () => {
+    busy = false;
+    push();
+  };
+  response.on('close', source.state.subscribe(push));
+  push();
+}
