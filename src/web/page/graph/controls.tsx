@@ -1,6 +1,7 @@
 import { formatCount } from '../../../trajectory/format.ts';
+import { REPLAY_SPEEDS } from '../../../trajectory/replay.ts';
 import type { Camera } from './use-camera.ts';
-import { type Replay, SPEEDS } from './use-replay.ts';
+import type { Replay } from './use-replay.ts';
 import type { Search } from './use-search.ts';
 import type { RecordWindow } from './use-window.ts';
 
@@ -13,7 +14,7 @@ export function ReplayControls({ replay, total, onToggle }: { replay: Replay; to
         {replay.at === undefined ? 'Replay' : 'Stop'}
       </button>
       <fieldset className="graph-joined" aria-label="Replay speed">
-        {SPEEDS.map((speed) => (
+        {REPLAY_SPEEDS.map((speed) => (
           <button
             key={speed}
             type="button"

@@ -47,7 +47,7 @@ export function Graph({ trajectory, selectedId, query = '', onSelect, onLoadEarl
     const chip = layout.chips.get(id);
     if (chip) camera.reveal(chip);
   });
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a page that arrives or a resize moves the spot
+  // A page that arrives, or a resize, moves the spot.
   useLayoutEffect(() => spot && reveal(spot), [spot, flow.nodes[0]?.record.id, size]);
 
   function choose(id: string | undefined) {

@@ -1,14 +1,12 @@
-import type { EdgeKind } from '../../../trajectory/graph.ts';
+import { EDGE_KINDS, type EdgeKind } from '../../../trajectory/graph.ts';
 
-export const EDGE_MEANINGS: Record<EdgeKind, string> = {
+const EDGE_MEANINGS: Record<EdgeKind, string> = {
   prompt: 'Input that a request was given',
   result: 'What a request produced',
   call: 'A tool that the model called',
   subcall: 'A call made by another tool',
   loop: "A tool's output, going back to the model",
 };
-
-export const EDGE_KINDS = Object.keys(EDGE_MEANINGS) as EdgeKind[];
 
 interface Props {
   pinned: EdgeKind | undefined;

@@ -1,9 +1,8 @@
 import { type CSSProperties, memo } from 'react';
-import { formatCount, formatDuration } from '../../../trajectory/format.ts';
-import type { EdgeKind } from '../../../trajectory/graph.ts';
+import { formatCount, formatDuration, sectionTitle } from '../../../trajectory/format.ts';
+import { EDGE_KINDS, type EdgeKind } from '../../../trajectory/graph.ts';
 import type { Section } from '../../../trajectory/model.ts';
 import { CHIP_HEIGHT, type Chip, type Layout } from './layout.ts';
-import { EDGE_KINDS } from './legend.tsx';
 
 interface Props {
   layout: Layout;
@@ -92,17 +91,17 @@ export const Scene = memo(function Scene({
 });
 
 function BandTitle({ section }: { section: Section }) {
-  const { between, number, state, model, durationMs, tokens, inherited, rolledBack } = section;
+  const { state, model, durationMs, tokens, inherited, rolledBack } = section;
   const facts = [
     model,
-    durationMs !== undefined && formatDuration(durationMs),
+    formatDuration(durationMs),
     tokens && `${formatCount(tokens.total)} tokens`,
     inherited && 'inherited',
     rolledBack && 'rolled back',
   ];
   return (
     <>
-      <b>{between ? 'Between turns' : `Turn ${number ?? ''}`}</b>
+      <b>{sectionTitle(section)}</b>
       {facts.filter(Boolean).join(' · ')}
       {state !== 'completed' && <em data-state={state}>{state}</em>}
     </>

@@ -3,22 +3,27 @@ import { formatCount, formatDuration } from '../../../trajectory/format.ts';
 import type { Trajectory } from '../../../trajectory/model.ts';
 import { slowestTools, tokenBuckets } from '../../../trajectory/stats.ts';
 
-const BUCKET_COLOURS = ['user', 'system', 'assistant', 'reasoning', 'unknown'];
+const BUCKET_COLOURS: Record<string, string> = {
+  Input: 'user',
+  'Cached input': 'system',
+  Output: 'assistant',
+  Reasoning: 'reasoning',
+};
 const RANKS = 5;
 
 export function Statistics({ trajectory, onSelect }: { trajectory: Trajectory; onSelect(id: string): void }) {
   const { sections, summary, hasEarlier } = trajectory;
   const slowest = useMemo(() => slowestTools(sections, RANKS), [sections]);
-  const buckets = (summary?.tokens ? tokenBuckets(summary.tokens) : []).map((bucket, index) => ({
+  const buckets = tokenBuckets(summary?.tokens).map((bucket) => ({
     ...bucket,
-    background: `var(--${BUCKET_COLOURS[index]})`,
+    background: `var(--${BUCKET_COLOURS[bucket.label] ?? 'unknown'})`,
   }));
   return (
     <div className="graph-statistics">
       {slowest.length > 0 && (
         <section aria-label="Slowest tools">
           <h3>{hasEarlier ? 'Slowest loaded' : 'Slowest tools'}</h3>
-          {slowest.map(({ id, label, summary, durationMs = 0 }) => (
+          {slowest.map(({ id, label, summary, durationMs }) => (
             <button key={id} type="button" title={summary} onClick={() => onSelect(id)}>
               <span>{label}</span> <b>{formatDuration(durationMs)}</b>
             </button>

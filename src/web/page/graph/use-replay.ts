@@ -2,15 +2,13 @@ import { useEffect, useEffectEvent, useState } from 'react';
 import { replayDelay } from '../../../trajectory/replay.ts';
 import type { RecordWindow } from './use-window.ts';
 
-export const SPEEDS = [1, 2, 4] as const;
-
 /** Walks the records from the window's first to the thread's last, and takes the window along. */
 export function useReplay({ records, indexes, start, show }: RecordWindow, paused: boolean) {
   const [reachedId, setReachedId] = useState<string>();
-  const [speed, setSpeed] = useState<(typeof SPEEDS)[number]>(1);
+  const [speed, setSpeed] = useState(1);
   const at = indexes.get(reachedId ?? '');
   const [reached, next] = at === undefined ? [] : [records[at], records[at + 1]];
-  const delay = reached && next ? replayDelay(reached, next, speed) : 0;
+  const delay = reached ? replayDelay(reached, next, speed) : 0;
 
   const advance = useEffectEvent(() => {
     setReachedId(next?.id);

@@ -1,10 +1,9 @@
 import { useMemo, useState } from 'react';
-import { graph } from '../../../trajectory/graph.ts';
+import { GRAPH_WINDOW, graph } from '../../../trajectory/graph.ts';
 import type { Trajectory } from '../../../trajectory/model.ts';
 
-const SIZE = 400;
-/** A move keeps a few records of the last window, so that no edge between two is never seen. */
-const STRIDE = SIZE - 20;
+/** A move keeps a few records of the last window, so that the edges at their border can be seen. */
+const STRIDE = GRAPH_WINDOW - 20;
 
 /** The records that are drawn. It follows the tail until it is tied to a record, which earlier pages do not move. */
 export function useWindow({ sections, hasEarlier }: Trajectory, onLoadEarlier: () => void) {
@@ -14,9 +13,9 @@ export function useWindow({ sections, hasEarlier }: Trajectory, onLoadEarlier: (
   /** The record to bring into sight. Each request is a new object. */
   const [spot, setSpot] = useState<{ id: string }>();
   const wanted = tie ? (indexes.get(tie.id) ?? Infinity) + tie.offset : Infinity;
-  const start = Math.max(0, Math.min(wanted, records.length - SIZE));
-  const end = Math.min(records.length, start + SIZE);
-  const flow = useMemo(() => graph(sections, { end, size: SIZE }), [sections, end]);
+  const start = Math.max(0, Math.min(wanted, records.length - GRAPH_WINDOW));
+  const end = Math.min(records.length, start + GRAPH_WINDOW);
+  const flow = useMemo(() => graph(sections, { end }), [sections, end]);
 
   function tieTo(index: number, offset: number, reveal: boolean) {
     const id = records[index]?.id;
@@ -39,13 +38,13 @@ export function useWindow({ sections, hasEarlier }: Trajectory, onLoadEarlier: (
     hold: () => tieTo(start, 0, false),
     show(id: string | undefined) {
       const index = indexes.get(id ?? '');
-      if (index !== undefined) tieTo(index, index >= start && index < end ? start - index : -SIZE / 2, true);
+      if (index !== undefined) tieTo(index, index >= start && index < end ? start - index : -GRAPH_WINDOW / 2, true);
     },
     back() {
       if (start < STRIDE && hasEarlier) onLoadEarlier();
       tieTo(start, -STRIDE, true);
     },
-    forward: () => tieTo(end - 1, STRIDE - SIZE + 1, true),
+    forward: () => tieTo(end - 1, STRIDE - GRAPH_WINDOW + 1, true),
   };
 }
 

@@ -1,6 +1,7 @@
 // The overview's time axis. It runs evenly while the thread works, and a long rest between turns takes little room.
 import { scaleLinear, scaleTime } from 'd3-scale';
 
+/** In times, or in the axis's places. */
 export type Interval = readonly [from: number, to: number];
 
 export interface Axis {

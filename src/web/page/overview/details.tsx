@@ -1,4 +1,4 @@
-import { formatClock, formatDuration } from '../../../trajectory/format.ts';
+import { formatDuration, formatMoment } from '../../../trajectory/format.ts';
 import { colourOf } from './paint.ts';
 import type { Bar } from './plot.ts';
 
@@ -7,15 +7,16 @@ export function Details({ bar, at }: { bar: Bar; at: number }) {
   const { span, record, section } = bar;
   const facts = {
     Turn: section.number,
-    Started: formatClock(span.start),
-    Ended: span.end !== undefined && formatClock(span.end),
+    [record && record.startedAt === undefined ? 'Recorded' : 'Started']: formatMoment(span.start),
+    Ended: span.end !== undefined && formatMoment(span.end),
     Duration: span.end !== undefined && formatDuration(span.end - span.start),
+    Phase: record && span.phase,
     State: record && span.state !== 'completed' && span.state,
   };
   return (
-    <div role="tooltip" className="overview-details" style={{ left: `clamp(0px, ${at * 100}% - 130px, 100% - 264px)` }}>
+    <div role="tooltip" className="overview-details" style={{ left: `clamp(0px, ${at * 100}% - 140px, 100% - 280px)` }}>
       <strong style={{ color: `var(--${colourOf(bar)})` }}>
-        {span.phase === 'waiting' ? 'Waiting for the first token' : (record?.label ?? 'Decoding')}
+        {span.phase === 'waiting' ? 'Waiting for the first token' : record?.label}
       </strong>
       {record?.summary && <p>{record.summary}</p>}
       <dl>

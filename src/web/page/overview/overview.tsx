@@ -32,7 +32,7 @@ function Chart({ plot, choice }: { plot: Plot; choice: Choice }) {
   });
   const describe = (places: Interval) => {
     const [from, to] = [Math.round(plot.axis.time(places[0])), Math.round(plot.axis.time(places[1]))];
-    return `${formatClock(from)} – ${formatClock(to)} · ${formatDuration(to - from)}`;
+    return `${formatClock(from, true)} – ${formatClock(to, true)} · ${formatDuration(to - from)}`;
   };
   return (
     <div className="overview">
@@ -43,12 +43,12 @@ function Chart({ plot, choice }: { plot: Plot; choice: Choice }) {
           </span>
         ))}
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it has keys of its own */}
       <div
         ref={surface}
         className="overview-plot"
         role="application"
         aria-label="Time overview"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it has keys of its own
         tabIndex={0}
         {...handlers}
       >

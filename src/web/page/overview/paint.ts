@@ -82,13 +82,13 @@ function paintRests({ pen, width, height, x, use }: Brush, { axis }: Plot): void
 }
 
 function paintTicks({ pen, width, height, view, x, use }: Brush, { axis }: Plot): void {
-  const ticks = ticksOf(axis, view, (TICK_SPACING * (view[1] - view[0])) / width);
-  for (const time of ticks) {
+  const spacing = (TICK_SPACING * (view[1] - view[0])) / width;
+  for (const time of ticksOf(axis, view, spacing)) {
     const left = Math.round(x(axis.place(time)));
     use('border');
     pen.fillRect(left, HEAD + height, 1, FOOT - 4);
     use('muted');
-    const label = formatClock(time);
+    const label = formatClock(time, spacing < 1000);
     if (left + 4 + pen.measureText(label).width < width) pen.fillText(label, left + 4, HEAD + height + 13);
   }
 }
