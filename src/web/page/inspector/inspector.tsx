@@ -7,9 +7,9 @@ import type { Section, TrajectoryRecord } from '../../../trajectory/model.ts';
 import type { Details } from '../../protocol.ts';
 import type { Feed } from '../feed.ts';
 import { Marks, tinted } from '../marks.tsx';
+import { Facts } from './facts.tsx';
 import { PartView } from './part-view.tsx';
 import { Pictures } from './pictures.tsx';
-import { TokenBar } from './token-bar.tsx';
 
 interface InspectorProps {
   readonly feed: Feed;
@@ -29,7 +29,6 @@ export function Inspector({ feed, section, record, onOpenThread, onClose }: Insp
   const shown = details?.whole ?? record;
   const { facts, parts } = useMemo(() => (shown ? inspect(shown, section) : inspectSection(section)), [shown, section]);
   const request = record && section.requests.find(({ step }) => step === record.step);
-  const tokens = record ? request?.tokens : section.tokens;
   const rawLines = details?.raw.split('\n').filter(Boolean) ?? [];
   const rawParts = rawLines.map((text, index) => ({
     title: `Line ${index + 1} of ${rawLines.length}`,
@@ -74,15 +73,7 @@ export function Inspector({ feed, section, record, onOpenThread, onClose }: Insp
         ))}
         {!showsRaw && (
           <>
-            <dl className="inspector-facts">
-              {facts.map(({ label, value }) => (
-                <div key={`${label} ${value}`}>
-                  <dt>{label}</dt>
-                  <dd>{value}</dd>
-                </div>
-              ))}
-            </dl>
-            {tokens && <TokenBar tokens={tokens} title={record ? 'Tokens of its request' : 'Tokens'} />}
+            <Facts facts={facts} tokens={record ? request?.tokens : section.tokens} />
             {details && <Pictures pictures={details.pictures} />}
           </>
         )}

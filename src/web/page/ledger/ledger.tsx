@@ -1,6 +1,6 @@
 import './ledger.css';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type KeyboardEvent, useEffect, useEffectEvent, useMemo, useRef } from 'react';
+import { type KeyboardEvent, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import type { LedgerRow } from '../../../trajectory/ledger.ts';
 import { idOf, Row } from './row.tsx';
 import { ROW_HEIGHT, useAnchor } from './use-anchor.ts';
@@ -34,6 +34,8 @@ export function Ledger(props: LedgerProps) {
     () => (selectedId ? rows.findIndex((row) => idOf(row) === selectedId) : -1),
     [rows, selectedId],
   );
+  // The bar stays once all is loaded, since the rows would jump into its place.
+  const [isPaged] = useState(hasEarlier);
   const toTail = () => scrollTo(virtual.getTotalSize());
 
   const showCursor = useEffectEvent(() => {
@@ -41,9 +43,8 @@ export function Ledger(props: LedgerProps) {
     const { scrollTop, clientHeight } = scroller.current;
     scrollTo(Math.min(cursor * ROW_HEIGHT, Math.max(scrollTop, (cursor + 1) * ROW_HEIGHT - clientHeight)));
   });
-  useEffect(() => {
-    if (selectedId) showCursor();
-  }, [selectedId]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the selection stays in view when a filter comes or goes
+  useEffect(() => showCursor(), [selectedId, filtered]);
   useEffect(() => scroller.current?.focus({ preventScroll: true }), []);
 
   /** Selects the row at `index`, or the next in `direction` if that is a step's boundary. */
@@ -92,9 +93,14 @@ export function Ledger(props: LedgerProps) {
 
   return (
     <div className="ledger">
-      {hasEarlier && (
-        <button type="button" className="ledger-earlier" disabled={loadingEarlier} onClick={onLoadEarlier}>
-          {loadingEarlier ? 'Loading…' : '↑ Load earlier records'}
+      {isPaged && (
+        <button
+          type="button"
+          className="ledger-earlier"
+          disabled={loadingEarlier || !hasEarlier}
+          onClick={onLoadEarlier}
+        >
+          {loadingEarlier ? 'Loading…' : hasEarlier ? '↑ Load earlier records' : 'The whole thread is loaded'}
         </button>
       )}
       <div

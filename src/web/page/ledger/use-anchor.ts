@@ -1,4 +1,4 @@
-import { type RefObject, useLayoutEffect, useRef, useState } from 'react';
+import { type RefObject, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import type { LedgerRow } from '../../../trajectory/ledger.ts';
 
 export const ROW_HEIGHT = 28;
@@ -23,13 +23,12 @@ export function useAnchor(scroller: RefObject<HTMLElement | null>, rows: readonl
     onScroll();
   }
 
-  useLayoutEffect(() => {
+  const settle = useEffectEvent((next: readonly LedgerRow[]) => {
     const before = seen.current;
-    if (before.rows === rows && before.top > 0) return;
-    seen.current = { ...before, rows };
-    if (!scroller.current) return;
-    scrollTo(before.following ? scroller.current.scrollHeight : before.top + shift(before.rows, rows, before.top));
+    seen.current = { ...before, rows: next };
+    scrollTo(before.following ? next.length * ROW_HEIGHT : before.top + shift(before.rows, next, before.top));
   });
+  useLayoutEffect(() => settle(rows), [rows]);
 
   return { following, onScroll, scrollTo };
 }

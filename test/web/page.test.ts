@@ -1,0 +1,210 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import sharp from 'sharp';
+import { afterAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { openTrajectory } from '../../src/bridge/trajectory/source.ts';
+import { trajectoryHtml } from '../../src/web/export.ts';
+import { writeBigRollout } from '../support/big-rollout.ts';
+import { applyPatch, openLab, runCommand } from '../support/lab.ts';
+import { needPrograms } from '../support/needs.ts';
+import { SUBAGENT_CONFIG, SUBAGENT_TURNS, spawnTree } from '../support/subagents.ts';
+import { launchBrowser, manySections, openPage, openWebPage, sourceOf } from '../support/web-page.ts';
+
+let browser;
+beforeEach(async (context) => {
+  needPrograms(context, 'chromium');
+  browser ??= await launchBrowser();
+});
+afterAll(() => browser?.close());
+
+async function sourceFor(lab, thread) {
+  const source = await openTrajectory(await lab.bridge(), thread);
+  lab.onClose(() => source.close());
+  return source;
+}
+
+async function drive(opening) {
+  const opened = await opening;
+  onTestFinished(opened.close);
+  const { page } = opened;
+  const ledger = page.getByRole('listbox', { name: 'Ledger' });
+  return {
+    ...opened,
+    ledger,
+    inspector: page.getByRole('complementary'),
+    row: (text) => ledger.getByRole('option').filter({ hasText: text }),
+    press: (name) => page.getByRole('button', { name, exact: true }).first().click(),
+    scrollTo: (top) => ledger.evaluate((list, top) => list.scrollTo({ top }), top),
+  };
+}
+
+const served = (source, options) => drive(openWebPage(browser, source, options));
+
+async function exported(lab, source, options) {
+  const path = join(lab.root, 'the 线程.html');
+  writeFileSync(path, await trajectoryHtml(source));
+  return drive(openPage(browser, pathToFileURL(path).href, options));
+}
+
+test('a thread full of HTML stays text, served and exported, and the export asks for nothing', async () => {
+  const tags = '</script><!--<script>window.ran = 1</script><img src=x onerror="window.ran = 1">';
+  const answer = `**Answer** $a_1 * b_2$ costs $5\n\n${tags}\n\n[run](javascript:window.ran=1) ![far](https://example.test/a.png) $\\href{https://example.test}{x}$`;
+  const lab = await openLab({
+    [tags]: [runCommand(`echo '${tags}'`), applyPatch(`*** Add File: a.html\n+${tags}`), answer],
+  });
+  const picture = join(lab.project, 'dot.png');
+  await sharp({ create: { width: 30, height: 20, channels: 3, background: 'red' } }).toFile(picture);
+  const thread = await lab.newThread(tags);
+  await lab.codex(['exec', '--skip-git-repo-check', 'resume', thread, 'a red dot', '-i', picture]);
+  const source = await sourceFor(lab, thread);
+  const options = { permissions: ['clipboard-read', 'clipboard-write'] };
+
+  for (const isExport of [false, true]) {
+    const { page, row, inspector, press, errors, requests } = await (isExport
+      ? exported(lab, source, options)
+      : served(source, options));
+    for (const each of await row('window.ran').all()) {
+      await each.click();
+      await expect.poll(() => inspector.innerText()).toContain('window.ran = 1');
+      expect(await page.locator('#root :is(img, script)').count()).toBe(0);
+    }
+    await row('Answer').click();
+    await inspector.locator('math msub').first().waitFor();
+    expect(await inspector.locator('strong').innerText()).toBe('Answer');
+    expect(await inspector.innerText()).toContain(`costs $5\n\n${tags}`);
+    expect(await inspector.locator('[href]').allInnerTexts()).toEqual(['Picture: far']);
+    await press('Copy');
+    await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(answer);
+    await press('Raw JSON');
+    await expect
+      .poll(() => inspector.locator('.json-tree').allInnerTexts())
+      .toContainEqual(expect.stringContaining('type: "response_item"'));
+    await press('Raw JSON');
+
+    await row('a red dot').first().click();
+    await press('Picture 1');
+    await expect
+      .poll(() =>
+        page
+          .getByRole('dialog')
+          .locator('img')
+          .evaluate((image) => image.naturalWidth),
+      )
+      .toBe(30);
+    await page.keyboard.press('Escape');
+    expect(await page.getByRole('dialog').count()).toBe(0);
+
+    expect(await page.getByText('holds the whole conversation').count()).toBe(Number(isExport));
+    expect(await page.evaluate(() => window.ran)).toBeUndefined();
+    expect(errors).toEqual([]);
+    expect(requests.filter((url) => (isExport ? url !== page.url() : !url.startsWith(page.url())))).toEqual([]);
+  }
+});
+
+test('a subagent opens its own trajectory, with a way back, served and exported', async () => {
+  const lab = await openLab({ ...SUBAGENT_TURNS }, SUBAGENT_CONFIG);
+  const { root, child, grandchild } = await spawnTree(lab, 'v1');
+  const source = await sourceFor(lab, root);
+  for (const open of [() => served(source), () => exported(lab, source)]) {
+    const { page, row, inspector, errors } = await open();
+    const shows = (id) => expect.poll(() => page.locator('.identity').innerText()).toContain(id);
+    await row('spawn').first().click();
+    await inspector.getByRole('button', { name: 'Open subagent' }).click();
+    await shows(child);
+    await row('spawn').first().click();
+    await page.keyboard.press('Enter');
+    await shows(grandchild);
+    await page.keyboard.press('Backspace');
+    await shows(child);
+    await page.getByRole('button', { name: 'Back' }).click();
+    await shows(root);
+    expect(await inspector.innerText()).toContain(child);
+    expect(errors).toEqual([]);
+  }
+});
+
+test('it opens at the tail, follows until scrolled up, and loads earlier pages without a jump', async () => {
+  const lab = await openLab();
+  const { id, path, turns } = writeBigRollout(lab.home, { cwd: lab.project, bytes: 3e6 });
+  const source = await sourceFor(lab, path);
+  const { page, ledger, row, press, scrollTo, errors } = await served(source);
+  const height = () => ledger.evaluate((list) => list.scrollHeight);
+  const gap = () => ledger.evaluate((list) => list.scrollHeight - list.scrollTop - list.clientHeight);
+  const say = (prompt) => lab.codex(['exec', '--skip-git-repo-check', 'resume', id, prompt]);
+  await row(`answer ${turns}`).waitFor();
+  await expect.poll(() => page.locator('.totals').innerText()).toContain(`Turns\n${turns + 1}`);
+  await expect(trajectoryHtml(source, 1e6)).rejects.toMatchObject({ code: 'export_too_large' });
+  expect(source.state.get().hasEarlier).toBe(true);
+
+  await say('first');
+  await row('echo: first').waitFor();
+  await expect.poll(gap).toBe(0);
+
+  await scrollTo(1000);
+  await page.getByRole('button', { name: 'Latest' }).waitFor();
+  const anchor = row(/prompt \d+/).nth(2);
+  await anchor.click();
+  const place = () => ledger.getByRole('option', { selected: true }).boundingBox();
+  const before = await place();
+  for (const change of [() => say('second'), () => press('↑ Load earlier records')]) {
+    const old = await height();
+    await change();
+    await expect.poll(height).toBeGreaterThan(old);
+    await expect.poll(place).toEqual(before);
+  }
+
+  await expect
+    .poll(async () => {
+      await scrollTo(0);
+      return row('prompt 0').count();
+    })
+    .toBe(1);
+  await press('↓ Latest');
+  await row('echo: second').waitFor();
+  expect(errors).toEqual([]);
+});
+
+test('100,000 records keep a bounded number of rows, and the keys select, fold and search', async () => {
+  const { page, ledger, row, inspector, scrollTo, errors } = await served(sourceOf(manySections(100_000)));
+  const { keyboard } = page;
+  const selected = () => ledger.getByRole('option', { selected: true }).innerText();
+  for (const turn of [9999, 0, 5000, 0]) {
+    await scrollTo(turn * 11 * 28);
+    await row(`record-${turn * 10 + 9}`).waitFor();
+    expect(await page.locator('.ledger-row').count()).toBeLessThan(60);
+  }
+
+  const { x, y, width, height } = await page.locator('.overview-pane canvas').boundingBox();
+  await page.mouse.move(x + width * 0.5, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width * 0.55, y + height / 2, { steps: 2 });
+  await page.mouse.up();
+  await page.getByText(/^\d{4} found$/).waitFor();
+  await page.getByRole('button', { name: 'Clear the range' }).click();
+  await ledger.focus();
+
+  for (const key of ['Home', 'ArrowDown', 'j']) await keyboard.press(key);
+  await expect.poll(selected).toContain('record-1');
+  expect(await inspector.innerText()).toContain('800 ms');
+  for (const key of ['Home', 'ArrowLeft', 'ArrowDown']) await keyboard.press(key);
+  await expect.poll(selected).toContain('Turn 2');
+
+  await keyboard.press('/');
+  await keyboard.insertText('record-4321');
+  await page.getByText('11 found').waitFor();
+  await row('record-43215').click();
+  await keyboard.press('Escape');
+  await row('record-43209').waitFor();
+  expect(await selected()).toContain('record-43215');
+  await keyboard.press('Escape');
+  await inspector.waitFor({ state: 'detached' });
+
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const dark = await background();
+  await keyboard.press('t');
+  expect(await background()).not.toBe(dark);
+  await keyboard.press('?');
+  await page.getByRole('dialog', { name: 'Keys' }).waitFor();
+  expect(errors).toEqual([]);
+});
