@@ -106,7 +106,7 @@ export function Graph({ trajectory, selectedId, query = '', onSelect, onLoadEarl
       </div>
       <div className="graph-lanes" aria-hidden="true">
         {layout.lanes.map(({ label, x, width }) => (
-          <span key={label} style={{ left: transform.applyX(x + width / 2) }}>
+          <span key={label} className="graph-lane" style={{ left: transform.applyX(x + width / 2) }}>
             {label}
           </span>
         ))}

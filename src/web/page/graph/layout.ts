@@ -30,6 +30,7 @@ export interface Layout {
 
 export const CHIP_HEIGHT = 30;
 const ROW_GAP = 16;
+export const ROW_PITCH = CHIP_HEIGHT + ROW_GAP;
 const BAND_HEAD = 36;
 const BAND_GAP = 10;
 /** Below the last band, for the controls that float there. */
@@ -65,7 +66,7 @@ export function layoutOf(flow: Flow, room: number): Layout {
       const { x = 0, width = 0 } = lanes[lane] ?? {};
       const indent = record.parentId === undefined ? 0 : INDENT;
       chips.set(record.id, { record, lane, x: x + indent, y, width: width - indent });
-      y += CHIP_HEIGHT + ROW_GAP;
+      y += ROW_PITCH;
     }
     y += BAND_GAP;
     return { section, y: top, height: y - BAND_GAP - top };

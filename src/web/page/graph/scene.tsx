@@ -2,7 +2,7 @@ import { type CSSProperties, memo } from 'react';
 import { formatCount, formatDuration, sectionTitle } from '../../../trajectory/format.ts';
 import { EDGE_KINDS, type EdgeKind } from '../../../trajectory/graph.ts';
 import type { Section } from '../../../trajectory/model.ts';
-import { CHIP_HEIGHT, type Chip, type Layout } from './layout.ts';
+import { CHIP_HEIGHT, type Chip, type Layout, ROW_PITCH } from './layout.ts';
 
 interface Props {
   layout: Layout;
@@ -72,7 +72,7 @@ export const Scene = memo(function Scene({
             data-edge={kind}
             data-live={to.record.state === 'running'}
             data-strong={kind === highlighted || from.record.id === selectedId || to.record.id === selectedId}
-            data-dimmed={to.y > frontier || (highlighted !== undefined && kind !== highlighted)}
+            data-dimmed={to.y > frontier + ROW_PITCH || (highlighted !== undefined && kind !== highlighted)}
           />
         ))}
       </svg>

@@ -23,9 +23,9 @@ export function Statistics({ trajectory, onSelect }: { trajectory: Trajectory; o
       {slowest.length > 0 && (
         <section aria-label="Slowest tools">
           <h3>{hasEarlier ? 'Slowest loaded' : 'Slowest tools'}</h3>
-          {slowest.map(({ id, label, summary, durationMs }) => (
+          {slowest.map(({ id, kind, label, summary, durationMs }) => (
             <button key={id} type="button" title={summary} onClick={() => onSelect(id)}>
-              <span>{label}</span> <b>{formatDuration(durationMs)}</b>
+              <span style={{ color: `var(--${kind})` }}>{label}</span> <b>{formatDuration(durationMs)}</b>
             </button>
           ))}
         </section>

@@ -127,8 +127,14 @@ function paintBars({ pen, width, height, view, x, use }: Brush, plot: Plot): voi
     }
     pen.fill();
     if (!bar.record || length < 56 || thickness < 11) continue;
-    const room = Math.floor((length - 12) / 6.1);
+    const { label } = bar.record;
+    const room = Math.floor((length - 10) / pen.measureText('0').width);
     use('bg');
-    pen.fillText(bar.record.label.slice(0, room), Math.max(0, left) + 5, top + thickness / 2 + 3.5, length - 10);
+    pen.fillText(
+      label.length > room ? `${label.slice(0, room - 1)}…` : label,
+      Math.max(0, left) + 5,
+      top + thickness / 2 + 3.5,
+      length - 10,
+    );
   }
 }
