@@ -1,4 +1,4 @@
-import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { CodexyError } from '../base/errors.ts';
 import { reportFailure } from './report.ts';
@@ -37,6 +37,18 @@ function buildProgram(): Command {
     .command('agents')
     .description('open the task manager, with its recycle bin')
     .action(async () => (await import('./pages.ts')).agents(program.opts()));
+
+  program
+    .command('trajectory')
+    .description('inspect what an agent did: its records, times and tokens')
+    .argument('[thread]', 'an id, a name, a unique id prefix or a rollout file (default: a picker)')
+    .addOption(new Option('--web', 'serve the live page on loopback, until Ctrl+C').conflicts('json'))
+    .option('--html <out>', 'write one self-contained page, which holds the whole conversation')
+    .option('--trace <out>', "write Chrome's trace format, for Perfetto")
+    .option('--json', 'print the whole thread as JSON')
+    .action(async (thread, options) =>
+      (await import('./trajectory.ts')).trajectory(thread, { ...program.opts(), ...options }),
+    );
 
   program
     .command('demo')

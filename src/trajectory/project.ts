@@ -9,6 +9,13 @@ export interface Before {
   readonly requests: number;
 }
 
+export const NOTHING_BEFORE: Before = { turns: 0, requests: 0 };
+
+export const past = ({ turns, requests }: Before, { between, steps }: Turn): Before => ({
+  turns: turns + (between ? 0 : 1),
+  requests: requests + (steps?.length ?? 0),
+});
+
 export interface ProjectOptions {
   /** Somebody may still finish a running turn. */
   readonly live?: boolean;
@@ -20,7 +27,7 @@ export interface ProjectOptions {
 
 /** The sections of a thread that is loaded from its start. */
 export const project = (thread: Pick<Thread, 'turns'>, live = true): Section[] =>
-  new Projector().sections(thread, { live, before: { turns: 0, requests: 0 } });
+  new Projector().sections(thread, { live, before: NOTHING_BEFORE });
 
 interface Made {
   readonly key: string;

@@ -1,25 +1,20 @@
 import { Scan, type ScanOptions, type Totals } from '../../codex/rollouts/scan.ts';
 import type { Turn } from '../../thread/model.ts';
 import type { Summary } from '../../trajectory/model.ts';
-import type { Before } from '../../trajectory/project.ts';
-
-const after = ({ turns, requests }: Before, { between, steps }: Turn): Before => ({
-  turns: turns + (between ? 0 : 1),
-  requests: requests + (steps?.length ?? 0),
-});
+import { type Before, NOTHING_BEFORE, past } from '../../trajectory/project.ts';
 
 /** Counts a whole thread, and remembers where each turn stands in it. */
 export class Census {
   totals: Totals | undefined;
   readonly #scan: Scan;
   readonly #before = new Map<string, Before>();
-  #passed: Before = { turns: 0, requests: 0 };
+  #passed = NOTHING_BEFORE;
 
   constructor(path: string, options: ScanOptions) {
     const onTurns = (turns: readonly Turn[]) => {
       for (const turn of turns) {
         this.#before.set(turn.id, this.#passed);
-        this.#passed = after(this.#passed, turn);
+        this.#passed = past(this.#passed, turn);
       }
     };
     this.#scan = new Scan(path, { ...options, onTurns });
@@ -37,13 +32,16 @@ export class Census {
     if (id !== undefined && this.#before.has(id)) return this.#before.get(id);
     for (const turn of this.#scan.openTurns) {
       if (turn.id === id) return before;
-      before = after(before, turn);
+      before = past(before, turn);
     }
     return id === undefined ? before : undefined;
   }
 }
 
-export function summaryOf(totals: Totals): Summary {
+const EMPTY: Totals = { turns: 0, userMessages: 0, assistantMessages: 0, toolCalls: 0, badLines: 0, warnings: [] };
+
+/** Without totals, that of a task which has no file yet. */
+export function summaryOf(totals = EMPTY): Summary {
   const { turns, userMessages, assistantMessages, toolCalls, totalTokens, tokens, own, inherited, badLines } = totals;
   const isFork = inherited?.tokens !== undefined;
   return {

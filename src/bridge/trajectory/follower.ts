@@ -3,13 +3,14 @@ import { messageOf } from '../../base/errors.ts';
 import type { Store } from '../../base/store.ts';
 import { readIndexEntry } from '../../codex/catalog-index.ts';
 import { findHolders } from '../../codex/locks.ts';
+import { readRetries } from '../../codex/retries.ts';
 import { listRollouts, locateRollout, rolloutIdOf } from '../../codex/rollouts/files.ts';
 import { type Reading, readTail } from '../../codex/rollouts/read.ts';
 import { EMPTY_THREAD } from '../../thread/model.ts';
 import type { Trajectory } from '../../trajectory/model.ts';
-import { Projector } from '../../trajectory/project.ts';
+import { NOTHING_BEFORE, Projector } from '../../trajectory/project.ts';
 import { Census, summaryOf } from './census.ts';
-import type { Subject } from './subject.ts';
+import { identityOf, type Subject } from './subject.ts';
 
 /** How often the lock and the index are asked. */
 const LOOK_MS = 1000;
@@ -34,6 +35,7 @@ export class Follower {
   readonly #signal: AbortSignal;
   readonly #projector = new Projector();
   #opened: Opened | undefined;
+  #retries = new Map<string, number[]>();
   #pageBytes = 0;
   #isHeld = false;
   #takesLock = false;
@@ -73,7 +75,8 @@ export class Follower {
     if (grew && !this.#isHeld) await this.#lookAtLock();
     if (grew && opened?.census.totals) await opened.census.advance();
     if (opened?.census.totals) this.#problem = undefined;
-    if (grew || moved || this.#isLive !== this.#store.get().live) this.#publish();
+    const retried = isLooking && this.#isLive && this.#lookAtLog();
+    if (grew || moved || retried || this.#isLive !== this.#store.get().live) this.#publish();
   }
 
   report(problem: string): void {
@@ -91,6 +94,13 @@ export class Follower {
     this.#isHeld = (await findHolders(home))?.has(id) ?? false;
     this.#takesLock ||= this.#isHeld;
     this.#lookedAt = performance.now();
+  }
+
+  /** Says whether the log tells of other retries than before. */
+  #lookAtLog(): boolean {
+    const before = this.#retries;
+    this.#retries = readRetries(this.#subject.home, this.#subject.id ?? '');
+    return !isDeepStrictEqual(before, this.#retries);
   }
 
   /** The file that a new task or a revert has begun. */
@@ -125,6 +135,7 @@ export class Follower {
   async #count({ census, stop }: Opened): Promise<void> {
     try {
       await census.advance();
+      this.#lookAtLog();
       this.#publish();
     } catch (error) {
       if (!stop.signal.aborted) this.report(`The thread could not be counted: ${messageOf(error)}`);
@@ -133,29 +144,21 @@ export class Follower {
 
   #publish(): void {
     const { reading, census } = this.#opened ?? {};
-    const { thread = EMPTY_THREAD, head, truncated = false } = reading ?? {};
+    const { thread = EMPTY_THREAD, truncated = false } = reading ?? {};
     const shown = this.#store.get();
     const same = <Value>(old: Value, fresh: Value) => (isDeepStrictEqual(old, fresh) ? old : fresh);
     const live = this.#isLive;
-    const before = truncated ? census?.before(thread.turns) : { turns: 0, requests: 0 };
-    const sections = this.#projector.sections(thread, { live, before });
+    const before = truncated ? census?.before(thread.turns) : NOTHING_BEFORE;
+    const sections = this.#projector.sections(thread, { live, before, retries: this.#retries });
     const isSame =
       sections.length === shown.sections.length && sections.every((each, at) => each === shown.sections[at]);
     const totals = census?.totals;
-    const nothing = { turns: 0, userMessages: 0, assistantMessages: 0, toolCalls: 0, badLines: 0 };
     this.#store.patch({
-      thread: same(shown.thread, {
-        id: thread.id ?? this.#subject.id,
-        name: this.#subject.name ?? thread.name,
-        cwd: thread.cwd,
-        model: thread.model,
-        parentId: head?.parentId,
-        forkedFromId: head?.forkedFromId,
-      }),
+      thread: same(shown.thread, identityOf(this.#subject, reading)),
       sections: isSame ? shown.sections : sections,
       hasEarlier: truncated,
       live,
-      summary: same(shown.summary, census ? totals && summaryOf(totals) : nothing),
+      summary: same(shown.summary, census ? totals && summaryOf(totals) : summaryOf()),
       counted: totals || !census ? 1 : shown.counted,
       warnings: same(shown.warnings, [
         ...new Set([...thread.warnings, ...(totals?.warnings ?? []), ...(this.#problem ? [this.#problem] : [])]),

@@ -3,7 +3,9 @@ import { CodexyError } from '../../base/errors.ts';
 import { resolvePath } from '../../base/paths.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { homeOf, locateRollout, readRolloutHead } from '../../codex/rollouts/files.ts';
+import type { Reading } from '../../codex/rollouts/read.ts';
 import { currentPath } from '../../codex/rollouts/segments.ts';
+import type { Trajectory } from '../../trajectory/model.ts';
 
 /** The thread or the file that a trajectory is of. */
 export interface Subject {
@@ -26,6 +28,12 @@ export async function findSubject({ home, env }: Installation, reference: string
     if (error instanceof CodexyError && (locateRollout(path) || reference.includes('/'))) return fileSubject(path);
     throw error;
   }
+}
+
+export function identityOf(subject: Subject, reading?: Reading): Trajectory['thread'] {
+  const { id = subject.id, name, cwd, model } = reading?.thread ?? {};
+  const { parentId, forkedFromId } = reading?.head ?? {};
+  return { id, name: subject.name ?? name, cwd, model, parentId, forkedFromId };
 }
 
 function fileSubject(named: string): Subject {
