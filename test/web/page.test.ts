@@ -165,8 +165,27 @@ test('it opens at the tail, follows until scrolled up, and loads earlier pages w
   expect(errors).toEqual([]);
 });
 
+test('a clipped output is read whole when it is inspected', async () => {
+  const lab = await openLab();
+  const { path } = writeBigRollout(lab.home, { cwd: lab.project, bytes: 1, hugeLineBytes: 2e6, hugeLineAt: 1 });
+  const source = await sourceFor(lab, path);
+  await source.loadAll();
+  expect(
+    source.state
+      .get()
+      .sections.at(-1)
+      .records.some(({ item }) => item.clipped),
+  ).toBe(true);
+  const { row, inspector } = await served(source);
+  await row('rg answer').last().click();
+  await inspector.getByRole('button', { name: /Show more \([12],\d{3},\d{3} characters left/ }).waitFor();
+  expect(await inspector.innerText()).not.toContain('cut short');
+});
+
 test('100,000 records keep a bounded number of rows, and the keys select, fold and search', async () => {
-  const { page, ledger, row, inspector, scrollTo, errors } = await served(sourceOf(manySections(100_000)));
+  const summary = { turns: 1, userMessages: 1, assistantMessages: 1, ownTokens: 300, inheritedTokens: 200 };
+  const { page, ledger, row, inspector, scrollTo, errors } = await served(sourceOf(manySections(100_000), { summary }));
+  expect(await page.locator('.totals').innerText()).toContain('Own\n300\nInherited\n200');
   const { keyboard } = page;
   const selected = () => ledger.getByRole('option', { selected: true }).innerText();
   for (const turn of [9999, 0, 5000, 0]) {

@@ -43,7 +43,7 @@ export function Ledger(props: LedgerProps) {
     const { scrollTop, clientHeight } = scroller.current;
     scrollTo(Math.min(cursor * ROW_HEIGHT, Math.max(scrollTop, (cursor + 1) * ROW_HEIGHT - clientHeight)));
   });
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the selection stays in view when a filter comes or goes
+  // The selection stays in view when a filter comes or goes.
   useEffect(() => showCursor(), [selectedId, filtered]);
   useEffect(() => scroller.current?.focus({ preventScroll: true }), []);
 

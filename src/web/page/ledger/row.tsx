@@ -86,14 +86,16 @@ function SectionCells({ section, folded }: { section: Section; folded: boolean }
 function RequestCells({ request: { step, number, tokens }, partial }: { request: Request; partial?: boolean }) {
   // Steps are counted from the start of their turn, which may not be loaded.
   const names = [!partial && `Step ${step}`, number !== undefined && `Request #${number}`].filter(Boolean);
-  const counts = Object.entries({ in: tokens?.input, cached: tokens?.cachedInput || undefined, out: tokens?.output });
+  const counts = [
+    tokens?.input !== undefined &&
+      `${formatCount(tokens.input)} in${tokens.cachedInput ? ` (${formatCount(tokens.cachedInput)} cached)` : ''}`,
+    tokens?.output !== undefined && `${formatCount(tokens.output)} out`,
+  ];
   return (
     <>
       <span>{names.join(' · ') || 'Request'}</span>
       <hr />
-      <span>
-        {counts.flatMap(([label, count]) => (count === undefined ? [] : `${formatCount(count)} ${label}`)).join(' · ')}
-      </span>
+      <span>{counts.filter(Boolean).join(' · ')}</span>
     </>
   );
 }
@@ -110,6 +112,11 @@ function RecordCells({ record }: { record: TrajectoryRecord }) {
         {record.summary}
       </span>
       <Marks of={record} />
+      {record.threadIds?.[0] && (
+        <span className="badge" title="Enter opens its trajectory">
+          thread ↗
+        </span>
+      )}
     </>
   );
 }
