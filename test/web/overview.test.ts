@@ -21,7 +21,7 @@ test('the overview answers the mouse and the keys', async (context) => {
   const { page, show, selected } = await openTurns(context, [tenSecondTurn(1)]);
   const plot = page.getByRole('application', { name: 'Time overview' });
   const box = await plot.boundingBox();
-  const LANE_Y = { model: 48, tool: 70, nested: 92 };
+  const LANE_Y = { model: 47, tool: 63, nested: 78 };
   const at = (ms, lane = 'model') => [box.x + ((ms + 100) / 10_200) * box.width, box.y + LANE_Y[lane]];
   const details = () => page.getByRole('tooltip').innerText();
   const inView = page.getByLabel('Time in view');
@@ -78,14 +78,24 @@ test('the overview answers the mouse and the keys', async (context) => {
   for (const key of ['ArrowRight', 'ArrowRight', 'ArrowRight', 'ArrowRight']) await page.keyboard.press(key);
   await eventually(details).toMatch(/cell of turn 2.*10:00:12\.400.*running/s);
   expect(await details()).not.toMatch(/Duration|Ended/);
+  await page.keyboard.press('Escape');
   await page.keyboard.press('0');
   await inView.waitFor({ state: 'detached' });
 
   // With a day between two turns, each still has nearly half of the width.
   show([tenSecondTurn(1), tenSecondTurn(2, START + DAY)]);
   await page.getByText('answer of turn 2').waitFor();
-  await page.mouse.click(box.x + box.width * 0.75, box.y + LANE_Y.tool);
-  await eventually(selected).toMatch(/cell of turn 2\b/);
+  await page.mouse.click(box.x + box.width * 0.94, box.y + LANE_Y.model);
+  await eventually(selected).toMatch(/answer of turn 2\b/);
+
+  // A long thread opens on its latest 400 bars, and a turn has six.
+  show(Array.from({ length: 360 }, (_, index) => tenSecondTurn(index + 1)));
+  await page.reload();
+  await eventually(() => inView.innerText()).toMatch(/^10:48:5.* – 11:00:0/);
+  await page.getByRole('listbox', { name: 'Ledger' }).press('Home');
+  await eventually(() => inView.innerText()).toMatch(/^09:59:/);
+  await page.getByRole('button', { name: 'Show all' }).click();
+  await inView.waitFor({ state: 'detached' });
 
   show([]);
   await page.getByText('No times were recorded.').waitFor();

@@ -123,6 +123,7 @@ const ChipView = memo(function ChipView({
   dimmed,
   onSelect,
 }: ChipProps) {
+  const nameAt = record.label.lastIndexOf('.') + 1;
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: the list has the keys
     <div
@@ -134,11 +135,14 @@ const ChipView = memo(function ChipView({
       aria-current={current}
       data-state={record.state}
       data-dimmed={dimmed}
-      title={record.summary}
+      title={`${record.label}\n${record.summary}`}
       style={{ left: x, top: y, width, height: CHIP_HEIGHT, '--kind': `var(--${record.kind})` } as CSSProperties}
       onClick={() => onSelect(record.id)}
     >
-      <b>{record.label}</b>
+      <b>
+        <span className="graph-namespace">{record.label.slice(0, nameAt)}</span>
+        {record.label.slice(nameAt)}
+      </b>
       <span>{record.summary}</span>
       {record.retried && <em data-state="interrupted">retried</em>}
       {record.state !== 'completed' && <em data-state={record.state}>{record.state}</em>}

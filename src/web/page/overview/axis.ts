@@ -17,7 +17,7 @@ const LONG_REST_MS = 30_000;
 /** The room of one rest and of all together, as shares of the working time. */
 const REST_SHARE = 0.05;
 const ALL_RESTS_SHARE = 0.3;
-const MARGIN_SHARE = 0.01;
+export const MARGIN_SHARE = 0.01;
 
 /** `busy` holds at least one interval, in any order. */
 export function axisOf(busy: readonly Interval[]): Axis {

@@ -1,7 +1,7 @@
 // Where the timeline's spans lie, in the axis's places and in shares of the plot's height.
 import type { Section, TrajectoryRecord } from '../../../trajectory/model.ts';
 import { type Span, timeline } from '../../../trajectory/timeline.ts';
-import { type Axis, axisOf, type Interval } from './axis.ts';
+import { type Axis, axisOf, type Interval, MARGIN_SHARE } from './axis.ts';
 
 export interface Bar {
   readonly span: Span;
@@ -16,6 +16,8 @@ export interface Bar {
 
 export interface Plot {
   readonly axis: Axis;
+  /** The view to open on: the latest bars, as many as can be told apart. */
+  readonly latest: Interval;
   /** By start. */
   readonly bars: readonly Bar[];
   readonly turns: readonly { readonly section: Section; readonly from: number; readonly to: number }[];
@@ -29,6 +31,7 @@ export const LANES = {
 
 /** Calls that overlap lie side by side, up to this many. */
 const TOOL_TRACKS = 3;
+const LEGIBLE_BARS = 400;
 const LANE_PADDING = 0.04;
 
 export function plotOf(sections: readonly Section[]): Plot | undefined {
@@ -60,7 +63,10 @@ export function plotOf(sections: readonly Section[]): Plot | undefined {
     return { span, section, record, from: axis.place(span.start), to: axis.place(end), top, height };
   });
   const turns = [...extents].map(([section, [from, to]]) => ({ section, from: axis.place(from), to: axis.place(to) }));
-  return { axis, bars, turns };
+  const [first, end] = [bars.at(-LEGIBLE_BARS - 1)?.from, axis.place(axis.stretches.at(-1)?.[1] ?? 0)];
+  const latest: Interval =
+    first === undefined || first >= end ? axis.bounds : [first, end + (end - first) * MARGIN_SHARE];
+  return { axis, latest, bars, turns };
 }
 
 function takeTrack(ends: number[], start: number, end: number): number {

@@ -1,4 +1,12 @@
-import { type KeyboardEvent, type PointerEvent, type RefObject, useEffect, useRef, useState } from 'react';
+import {
+  type KeyboardEvent,
+  type PointerEvent,
+  type RefObject,
+  useEffect,
+  useEffectEvent,
+  useRef,
+  useState,
+} from 'react';
 import { panned, zoomed } from '../../../trajectory/timeline.ts';
 import type { Interval } from './axis.ts';
 import { FOOT, HEAD } from './paint.ts';
@@ -21,17 +29,17 @@ const RIGHT_BUTTON = 2;
 export function useGestures(surface: RefObject<HTMLElement | null>, plot: Plot, choice: Choice) {
   const { axis, bars } = plot;
   // Kept as times, since places move when the thread grows or an earlier page arrives.
-  const [times, setTimes] = useState<Interval>();
+  const [times, setTimes] = useState<Interval | 'latest' | 'whole'>('latest');
   const [hovered, setHovered] = useState<Bar>();
   const [sweep, setSweep] = useState<Interval>();
   const drag = useRef<{ button: number; x: number; place: number; view: Interval; moved: boolean }>(undefined);
   const placesOf = ([from, to]: Interval): Interval => [axis.place(from), axis.place(to)];
-  const view = times ? placesOf(times) : axis.bounds;
+  const view = times === 'latest' ? plot.latest : times === 'whole' ? axis.bounds : placesOf(times);
   const length = view[1] - view[0];
 
   function show([from, to]: Interval) {
     const whole = to - from >= (axis.bounds[1] - axis.bounds[0]) * 0.999;
-    setTimes(whole ? undefined : [axis.time(from), axis.time(to)]);
+    setTimes(whole ? 'whole' : [axis.time(from), axis.time(to)]);
     setHovered(undefined);
   }
   const zoom = (factor: number, anchor = view[0] + length / 2) => show(zoomed(view, factor, anchor, axis.bounds));
@@ -58,6 +66,13 @@ export function useGestures(surface: RefObject<HTMLElement | null>, plot: Plot, 
     return () => element?.removeEventListener('wheel', onWheel);
   });
 
+  function reveal(bar: Bar | undefined) {
+    if (bar && (bar.to < view[0] || bar.from > view[1])) pan(bar.from - view[0] - length / 2);
+  }
+
+  const revealId = useEffectEvent((id: string | undefined) => reveal(bars.find((bar) => bar.span.id === id)));
+  useEffect(() => revealId(choice.selectedId), [choice.selectedId]);
+
   function select(bar: Bar | undefined) {
     if (bar) choice.onSelect(bar.span.id);
   }
@@ -70,7 +85,7 @@ export function useGestures(surface: RefObject<HTMLElement | null>, plot: Plot, 
     const at = records.findIndex((bar) => bar.span.id === choice.selectedId);
     const next = at < 0 ? records.find((bar) => bar.to >= view[0]) : records[at + by];
     if (!next) return;
-    if (next.to < view[0] || next.from > view[1]) pan(next.from - view[0] - length / 2);
+    reveal(next);
     select(next);
     setHovered(next);
   }
@@ -137,5 +152,5 @@ export function useGestures(surface: RefObject<HTMLElement | null>, plot: Plot, 
   };
 
   const range = sweep ?? (choice.range && placesOf(choice.range));
-  return { view, range, hovered, handlers, showAll: times && (() => show(axis.bounds)) };
+  return { view, range, hovered, handlers, showAll: view === axis.bounds ? undefined : () => show(axis.bounds) };
 }
