@@ -29,6 +29,20 @@ export async function agents(flags: PageFlags): Promise<void> {
   await sayHowToReturn(await new Window(bridge, options).run(), flags);
 }
 
+/** With no reference, the user picks a thread. */
+export async function showTrajectory(bridge: Bridge, reference: string | undefined): Promise<void> {
+  const { openTrajectory } = await import('../bridge/trajectory/source.ts');
+  // A wrong reference is the more useful thing to hear of, so it is checked first.
+  const source = reference === undefined ? undefined : await openTrajectory(bridge, reference);
+  try {
+    needTerminal(process.env, 'Run it in one, or name a thread and add --json, --web or --html OUT.');
+  } catch (error) {
+    source?.close();
+    throw error;
+  }
+  await new Window(bridge, {}).inspect(source);
+}
+
 async function prepare(flags: PageFlags) {
   needTerminal(process.env, NO_TERMINAL);
   const bridge = await Bridge.open(flags);

@@ -1,7 +1,9 @@
 import manifest from '../../package.json' with { type: 'json' };
+import { messageOf } from '../base/errors.ts';
 import type { Bridge } from '../bridge/bridge.ts';
 import type { Conversation } from '../bridge/conversation.ts';
 import type { TaskBoard } from '../bridge/tasks/task-board.ts';
+import type { TrajectorySource } from '../bridge/trajectory/source.ts';
 import { paint } from '../terminal/style.ts';
 import { Tty } from '../terminal/tty.ts';
 import type { Thread } from '../thread/model.ts';
@@ -45,9 +47,56 @@ export class Window {
       }
       return thread;
     } finally {
-      this.#board?.close();
-      await Promise.all([this.#tty.close(), this.#drawings.close()]);
+      await this.#close();
     }
+  }
+
+  /** Shows one trajectory, or without one those that the user picks, until they quit. */
+  async inspect(source?: TrajectorySource): Promise<void> {
+    try {
+      if (source) await this.#showTrajectory(source, { canGoBack: false });
+      else await this.#pickTrajectories();
+    } finally {
+      await this.#close();
+    }
+  }
+
+  async #pickTrajectories(): Promise<void> {
+    const [{ StoredTasks }, { Picker }, { runPicker }] = await Promise.all([
+      import('../bridge/tasks/stored-tasks.ts'),
+      import('../ui/picker/picker.ts'),
+      import('../ui/picker/run-picker.ts'),
+    ]);
+    const tasks = new StoredTasks(this.#bridge.installation);
+    const picker = new Picker(tasks, { title: 'Trajectory', verb: 'inspect' });
+    const pick = () => runPicker(picker, this.#surface());
+    try {
+      for (let id = await pick(); id; id = await pick()) {
+        const exit = await this.#trajectory(id).catch((error) => picker.dialogue.say('error', messageOf(error)));
+        if (exit === 'close') return;
+      }
+    } finally {
+      tasks.close();
+    }
+  }
+
+  async #trajectory(threadId: string, itemId?: string) {
+    const { openTrajectory } = await import('../bridge/trajectory/source.ts');
+    return this.#showTrajectory(await openTrajectory(this.#bridge, threadId), { canGoBack: true, itemId });
+  }
+
+  async #showTrajectory(source: TrajectorySource, options: { canGoBack: boolean; itemId?: string }) {
+    try {
+      const { runTrajectory } = await import('../ui/trajectory/run-trajectory.ts');
+      return await runTrajectory({ ...this.#surface(), ...options, source });
+    } finally {
+      source.close();
+    }
+  }
+
+  async #close(): Promise<void> {
+    this.#board?.close();
+    await Promise.all([this.#tty.close(), this.#drawings.close()]);
   }
 
   #conversationAt(destination: Destination): Conversation | undefined {
@@ -69,7 +118,8 @@ export class Window {
     ];
     try {
       const agents = () => this.#agents(conversation);
-      return await runChat({ ...this.#surface(), conversation, heading, prompt, agents });
+      const trajectory = (threadId: string, itemId?: string) => this.#trajectory(threadId, itemId);
+      return await runChat({ ...this.#surface(), conversation, heading, prompt, agents, trajectory });
     } finally {
       conversation.close();
     }
@@ -81,13 +131,18 @@ export class Window {
       import('../ui/agents/run-agents.ts'),
     ]);
     this.#board ??= new TaskBoard(this.#bridge.installation, { model: this.#options.model });
-    return runAgents({
+    const options = {
       ...this.#surface(),
       board: this.#board,
       cwd: this.#bridge.folder(this.#options.cwd),
-      select: from?.state.get().thread.id,
       canGoBack: from !== undefined,
-    });
+    };
+    let exit = await runAgents({ ...options, select: from?.state.get().thread.id });
+    while (typeof exit === 'object' && 'trajectory' in exit) {
+      const problem = await this.#trajectory(exit.trajectory).then(() => undefined, messageOf);
+      exit = await runAgents({ ...options, problem });
+    }
+    return exit;
   }
 
   #surface() {

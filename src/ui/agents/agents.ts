@@ -10,7 +10,7 @@ import { MessageSearch } from './message-search.ts';
 import { Removals } from './removals.ts';
 import { TaskList } from './task-list.ts';
 
-export type AgentsExit = { open: string } | 'new' | 'back' | 'quit';
+export type AgentsExit = { open: string } | { trajectory: string } | 'new' | 'back' | 'quit';
 
 /** One stay on the page, between two chats. */
 export interface Visit {

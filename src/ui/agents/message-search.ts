@@ -11,12 +11,12 @@ const BATCH_MS = 100;
 /** Narrows the list by title at once, and adds the threads whose messages match as they are found. */
 export class MessageSearch {
   readonly running = new Store(false);
-  readonly #board: TaskBoard;
+  readonly #board: Pick<TaskBoard, 'search'>;
   readonly #list: TaskList;
   readonly #dialogue: Dialogue;
   #current: AbortController | undefined;
 
-  constructor(board: TaskBoard, list: TaskList, dialogue: Dialogue) {
+  constructor(board: Pick<TaskBoard, 'search'>, list: TaskList, dialogue: Dialogue) {
     this.#board = board;
     this.#list = list;
     this.#dialogue = dialogue;

@@ -9,12 +9,12 @@ export type ShownPreview = PreviewState & { readonly id?: string };
 /** The last exchange of the thread under the cursor. */
 export class Preview {
   readonly state = new Store<ShownPreview>({});
-  readonly #board: TaskBoard;
+  readonly #board: Pick<TaskBoard, 'preview'>;
   #id: string | undefined;
   #timer: NodeJS.Timeout | undefined;
   #unsubscribe: Unsubscribe | undefined;
 
-  constructor(board: TaskBoard) {
+  constructor(board: Pick<TaskBoard, 'preview'>) {
     this.#board = board;
   }
 

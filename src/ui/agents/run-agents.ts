@@ -4,8 +4,9 @@ import type { TaskBoard } from '../../bridge/tasks/task-board.ts';
 import type { Tty } from '../../terminal/tty.ts';
 import { FullScreen } from '../full-screen.ts';
 import type { LiveDrawings } from '../live-drawings.ts';
+import { takeKeys } from '../take-keys.ts';
 import { proseRows } from '../text-rows.ts';
-import { Agents, type AgentsExit, type Visit } from './agents.ts';
+import { Agents, type AgentsExit } from './agents.ts';
 import { handleInput } from './handle-input.ts';
 import { Preview } from './preview.ts';
 import { FIELD_MARGIN } from './view/footer-rows.ts';
@@ -26,6 +27,8 @@ export interface AgentsOptions {
   /** The thread to put the cursor on. */
   readonly select?: string;
   readonly canGoBack: boolean;
+  /** Why the user is back sooner than they meant to be. */
+  readonly problem?: string;
 }
 
 /** The page is as the user left it when they come back from a chat. */
@@ -40,10 +43,12 @@ export async function runAgents({
   cwd,
   select,
   canGoBack,
+  problem,
 }: AgentsOptions): Promise<AgentsExit> {
   const page = pages.get(board) ?? new Agents(board, env, () => tty.size.get().columns - FIELD_MARGIN);
   pages.set(board, page);
   if (select) page.list.select(select);
+  if (problem) page.dialogue.say('error', problem);
   const preview = new Preview(board);
   let exchange: Scene['exchange'];
 
@@ -78,25 +83,10 @@ export async function runAgents({
   void board.start();
   search.resume();
 
-  const exit = await new Promise<AgentsExit>((resolve) => {
-    let left = false;
-    const leave: Visit['leave'] = (to) => {
-      left = true;
-      resolve(to);
-    };
-    const quit = () => leave('quit');
-    if (tty.ending.aborted) quit();
-    tty.ending.addEventListener('abort', quit);
-    subscriptions.push(() => tty.ending.removeEventListener('abort', quit));
-    tty.listen((input) => {
-      handleInput(page, input, { cwd, canGoBack, leave });
-      screen.echo();
-      // Keys that came with this one belong to the next page.
-      if (left) tty.listen(undefined);
-    });
-  });
+  const exit = await takeKeys<AgentsExit>(tty, screen, 'quit', (input, leave) =>
+    handleInput(page, input, { cwd, canGoBack, leave }),
+  );
 
-  tty.listen(undefined);
   search.stop();
   await Promise.race([dialogue.finish(), sleep(FINISH_MS, undefined, { ref: false })]);
   for (const unsubscribe of subscriptions) unsubscribe();

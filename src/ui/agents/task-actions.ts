@@ -18,6 +18,7 @@ export function runTaskAction(page: Agents, input: Input, visit: Visit): void {
     reply: () => task && reply(page, task),
     approve: () => task && answer(page, task, 'once'),
     answer: () => task && answer(page, task, task.approval?.decisions[Number(input.text) - 1]),
+    trajectory: () => task && visit.leave({ trajectory: task.id }),
     stop: () => stop(page),
     rename: () => task && rename(page, task),
     pin() {

@@ -60,6 +60,8 @@ export class Chat {
     else if (action === 'cancel') this.#cancel(wasAskedToQuit);
     else if (action === 'quit' && !this.composer.text) this.#controls.quit();
     else if (action === 'agents' && !this.composer.text) this.#attempt(this.#controls.showAgents());
+    else if (action === 'trajectory') this.#attempt(this.#controls.showTrajectory());
+    else if (action === 'latestCall') this.#attempt(this.#controls.showTrajectory('latest'));
     else if (this.composer.handle(input)) this.approvals.typed();
   }
 

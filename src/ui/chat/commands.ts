@@ -15,12 +15,19 @@ export interface ChatControls {
   print(draw: (view: View) => string[]): void;
   showWholeHistory(): Promise<void>;
   showAgents(): Promise<void>;
+  /** `call` is the number beside a tool call, as the user wrote it, or `latest`. */
+  showTrajectory(call?: string): Promise<void>;
   quit(): void;
 }
 
 /** Every slash command. Dispatch, help and the manual read this table. */
 export const COMMANDS: readonly SlashCommand[] = [
   { name: 'agents', help: 'Open the agents page', run: (chat) => chat.showAgents() },
+  {
+    name: 'trajectory',
+    help: 'Open the trajectory; with a number, at that tool call',
+    run: (chat, call) => chat.showTrajectory(call || undefined),
+  },
   { name: 'history', help: 'Print the whole thread, from its first turn', run: (chat) => chat.showWholeHistory() },
   { name: 'help', help: 'List the keys and commands', run: (chat) => chat.print(({ width }) => helpRows(width)) },
   { name: 'exit', help: 'Quit, and leave the task running', run: (chat) => chat.quit() },

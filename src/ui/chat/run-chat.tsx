@@ -1,4 +1,5 @@
 import { aborted } from 'node:util';
+import { CodexyError } from '../../base/errors.ts';
 import type { Env } from '../../base/paths.ts';
 import type { Conversation } from '../../bridge/conversation.ts';
 import type { Tty } from '../../terminal/tty.ts';
@@ -11,6 +12,7 @@ import { ChatPage } from './chat-page.tsx';
 import type { ChatControls } from './commands.ts';
 import { DraftFile } from './drafts.ts';
 import { Scrollback } from './scrollback.ts';
+import { CallNumbers } from './transcript/call-numbers.ts';
 import { noticeRows } from './transcript/item-rows.ts';
 import { Narrator } from './transcript/narrator.ts';
 import { still, Transcript } from './transcript/transcript.ts';
@@ -33,6 +35,8 @@ export interface ChatOptions {
   readonly prompt?: string;
   /** Runs the agents page. */
   agents(): Promise<Destination>;
+  /** Runs the trajectory page, at an item if one is given. */
+  trajectory(threadId: string, itemId?: string): Promise<unknown>;
 }
 
 /** Runs the chat until the user leaves it for good. It stays open behind a page that they may come back from. */
@@ -45,7 +49,8 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
     showPath: (path) => showPath(path, thread().cwd, env),
   });
   const transcript = new Transcript(view());
-  let narrator = new Narrator(transcript);
+  const calls = new CallNumbers();
+  let narrator = new Narrator(transcript, calls);
   let saidEarlierTurns = false;
   const scrollback = new Scrollback(tty, {
     transcript,
@@ -68,22 +73,32 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
   });
   const takeKeys = () => tty.listen((input) => chat.handle(input));
   let away: Promise<Destination> | undefined;
+  function visit(page: () => Promise<Destination>): Promise<Destination> {
+    tty.listen(undefined);
+    draft.save();
+    scrollback.pause();
+    away = page();
+    return away.finally(() => {
+      away = undefined;
+      scrollback.resume();
+      takeKeys();
+    });
+  }
   const controls: ChatControls = {
     quit: () => leave('quit'),
     async showAgents() {
-      tty.listen(undefined);
-      draft.save();
-      scrollback.pause();
-      away = options.agents();
-      const destination = await away.finally(() => {
-        away = undefined;
-        scrollback.resume();
-        takeKeys();
-      });
+      const destination = await visit(options.agents);
       const isHere = typeof destination === 'object' && destination.open === thread().id;
       if (destination !== 'back' && !(isHere && conversation.state.get().link !== 'offline')) leave(destination);
       // A reply that was begun on that page goes on here.
       else if (!chat.unsentText && draft.save()) chat.composer.set(draft.recover());
+    },
+    async showTrajectory(call) {
+      const { id, turns } = thread();
+      if (!id || turns.length === 0)
+        throw new CodexyError('no_turns', 'Nothing is recorded yet.', 'Send a message first.');
+      const itemId = call && calls.itemOf(call);
+      await visit(() => options.trajectory(id, itemId).then(() => 'back'));
     },
     print(draw) {
       transcript.add(still(draw));
@@ -93,7 +108,7 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
       await conversation.loadEarlierTurns();
       narrator.stop();
       controls.print(({ width }) => noticeRows('info', 'The whole thread, from its first turn:', width));
-      narrator = new Narrator(transcript);
+      narrator = new Narrator(transcript, calls);
     },
   };
   const chat = new Chat(conversation, controls, () => tty.size.get().columns - PROMPT_WIDTH);

@@ -3,7 +3,9 @@ import { caret } from '../../../terminal/screen.ts';
 import { paint } from '../../../terminal/style.ts';
 import { textWidth, truncate } from '../../../terminal/width.ts';
 import { fieldRows } from '../../field/layout.ts';
-import { type Binding, KEYS, keyOf } from '../../keys.ts';
+import type { TextField } from '../../field/text-field.ts';
+import { type Hint, hintRow } from '../../key-rows.ts';
+import { KEYS } from '../../keys.ts';
 import { hang, proseRows } from '../../text-rows.ts';
 import type { Agents, Entry } from '../agents.ts';
 import type { Notice } from '../dialogue.ts';
@@ -13,9 +15,7 @@ import { rule } from './looks.ts';
 /** The cells of a row that a field does not get. */
 export const FIELD_MARGIN = 4;
 
-type Hint = readonly [Binding, string] | false | undefined;
-
-const NOTICES = {
+export const NOTICES = {
   info: { mark: paint.cyan('•'), style: String },
   done: { mark: paint.green('✓'), style: String },
   error: { mark: paint.red('■'), style: paint.red },
@@ -52,11 +52,16 @@ export function footerRows(page: Agents, width: number, maxRows: number, canGoBa
   return [rule(width), ...told, hintRow(hints, width)];
 }
 
-function entryRows({ kind, label, placeholder, field }: Entry, width: number, maxRows: number): string[] {
-  const title = truncate(label, width - 6);
+/** A field that has the keys. */
+export function promptRows(field: TextField, placeholder: string, width: number, maxRows = 1): string[] {
   const rows = field.text
     ? fieldRows(field.buffer.get(), width - FIELD_MARGIN, maxRows)
     : [paint.dim(caret(placeholder.slice(0, 1)) + placeholder.slice(1))];
+  return hang(paint.cyan.bold(' › '), rows, '   ');
+}
+
+function entryRows({ kind, label, placeholder, field }: Entry, width: number, maxRows: number): string[] {
+  const title = truncate(label, width - 6);
   const [accept, leave] = {
     message: ['send', 'keep as a draft'],
     name: ['rename', 'cancel'],
@@ -69,7 +74,7 @@ function entryRows({ kind, label, placeholder, field }: Entry, width: number, ma
   ];
   return [
     `${rule(1)} ${paint.bold(title)} ${rule(width - textWidth(title) - 3)}`,
-    ...hang(paint.cyan.bold(' › '), rows, '   '),
+    ...promptRows(field, placeholder, width, maxRows),
     hintRow(hints, width),
   ];
 }
@@ -99,6 +104,7 @@ function listHints({ board, list, approvals }: Agents, canGoBack: boolean): Hint
     [tasks.start, 'new'],
     task && [tasks.bin, 'bin'],
     (canGoBack || query !== '') && back,
+    task && [tasks.trajectory, 'trajectory'],
     task && [tasks.archive, 'archive'],
     [common.showBin, 'show bin'],
     [common.search, 'search'],
@@ -107,11 +113,4 @@ function listHints({ board, list, approvals }: Agents, canGoBack: boolean): Hint
     [common.quit, 'quit'],
     help,
   ];
-}
-
-/** As many hints as fit, and always the last. */
-function hintRow(hints: readonly Hint[], width: number): string {
-  const shown = hints.flatMap((hint) => (hint ? [`${paint.cyan(keyOf(hint[0]))} ${paint.dim(hint[1])}`] : []));
-  while (shown.length > 2 && textWidth(shown.join('  ')) > width - 2) shown.splice(-2, 1);
-  return ` ${shown.join('  ')}`;
 }

@@ -6,6 +6,7 @@ import { truncate } from '../../../terminal/width.ts';
 import type { Approval } from '../../../thread/model.ts';
 import { showPath, type View } from '../../chat/transcript/view.ts';
 import { KEYS, keyOf } from '../../keys.ts';
+import { rememberLast } from '../../remember-last.ts';
 import { proseRows } from '../../text-rows.ts';
 import type { Agents } from '../agents.ts';
 import { titleOf } from '../dialogue.ts';
@@ -105,15 +106,6 @@ function headingRows(
   return [paint.bold(titleOf(task)), facts.filter(Boolean).join(DOT), ...(goal ? [goal] : []), ''].map((row) =>
     truncate(row, width),
   );
-}
-
-/** Keeps the last result, so that a key that changes nothing in the pane costs no Markdown. */
-function rememberLast<Value>() {
-  let last: { inputs: unknown[]; value: Value } | undefined;
-  return (inputs: unknown[], make: () => Value): Value => {
-    if (!last || last.inputs.some((input, index) => input !== inputs[index])) last = { inputs, value: make() };
-    return last.value;
-  };
 }
 
 const rememberExchange = rememberLast<string[]>();

@@ -26,12 +26,16 @@ const PROMPT_LINES = 40;
 const DIFF_ROWS = 120;
 const TITLE_LIMIT = 1000;
 
-export function itemRows(item: StillItem, view: View): string[] {
+export const callTag = (number?: number) => (number ? paint.dim(`#${number}`) : '');
+
+/** `number` is what `/trajectory` takes to open a tool call. */
+export function itemRows(item: StillItem, view: View, number?: number): string[] {
+  const ending = [outcome(item), callTag(number)].filter(Boolean).join(' ');
   const running = item.state === 'running';
   const titled = (verb: string, subject = '', details: string[] = []) => [
     ...hang(
       `${MARKS[item.state]} `,
-      wrapRow([paint.bold(verb), subject, outcome(item)].filter(Boolean).join(' '), view.width - 2),
+      wrapRow([paint.bold(verb), subject, ending].filter(Boolean).join(' '), view.width - 2),
     ),
     ...hang(paint.dim('  └ '), details, '    '),
   ];
@@ -43,10 +47,10 @@ export function itemRows(item: StillItem, view: View): string[] {
     case 'user':
       return promptRows(item, view);
     case 'command':
-      return [...commandTitle(item, view.width), ...hang(paint.dim('  └ '), output(item.output), '    ')];
+      return [...commandTitle(item, ending, view.width), ...hang(paint.dim('  └ '), output(item.output), '    ')];
     case 'patch': {
       const applied = item.state === 'completed';
-      const style = { mark: MARKS[item.state], outcome: outcome(item), maxRows: applied ? DIFF_ROWS : 0 };
+      const style = { mark: MARKS[item.state], outcome: ending, maxRows: applied ? DIFF_ROWS : 0 };
       return patchRows(item.changes, view, { ...style, tense: applied ? 'done' : 'proposed' });
     }
     case 'plan':
@@ -105,7 +109,7 @@ function outcome(item: Item): string {
   return [ending, took].flatMap((part) => (part ? [`${paint.dim('·')} ${part}`] : [])).join(' ');
 }
 
-function commandTitle(item: ItemOf<'command'>, width: number): string[] {
+function commandTitle(item: ItemOf<'command'>, ending: string, width: number): string[] {
   const verb = { running: 'Running', declined: 'Run', interrupted: 'Run' }[item.state as string] ?? 'Ran';
   const lines = item.command.trim().split('\n');
   const shown = highlight(
@@ -119,7 +123,7 @@ function commandTitle(item: ItemOf<'command'>, width: number): string[] {
   );
   if (lines.length > COMMAND_LINES)
     shown.push(paint.dim.italic(`… ${count(lines.length - COMMAND_LINES, 'more line')}`));
-  const title = `${paint.bold(verb)} ${shown.join('\n')} ${outcome(item)}`.trimEnd();
+  const title = `${paint.bold(verb)} ${shown.join('\n')} ${ending}`.trimEnd();
   return hang(
     `${MARKS[item.state]} `,
     title.split('\n').flatMap((line) => wrapRow(line, width - 2)),

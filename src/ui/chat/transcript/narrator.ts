@@ -10,7 +10,8 @@ import {
 } from '../../../thread/model.ts';
 import { hang } from '../../text-rows.ts';
 import { ProseBlock } from './blocks.ts';
-import { itemRows, MARKS, noticeRows, type StillItem } from './item-rows.ts';
+import type { CallNumbers } from './call-numbers.ts';
+import { callTag, itemRows, MARKS, noticeRows, type StillItem } from './item-rows.ts';
 import { patchRows } from './patch-rows.ts';
 import { subjectRows } from './subject-rows.ts';
 import { still, type Transcript } from './transcript.ts';
@@ -32,11 +33,13 @@ export class Narrator {
   readonly #transcript: Transcript;
   readonly #told = new Map<string, Told>();
   readonly #previewed = new Set<string | Approval>();
+  readonly #calls: CallNumbers;
   #warnings = 0;
   #asked = new Set<string | undefined>();
   #running: StillItem[] = [];
 
-  constructor(transcript: Transcript) {
+  constructor(transcript: Transcript, calls: CallNumbers) {
+    this.#calls = calls;
     this.#transcript = transcript;
   }
 
@@ -61,7 +64,9 @@ export class Narrator {
 
   /** The tools that are running now, which belong under the transcript until they end. */
   runningRows(view: View): string[] {
-    return this.#running.filter(({ id }) => !this.#asked.has(id)).flatMap((item) => ['', ...itemRows(item, view)]);
+    return this.#running
+      .filter(({ id }) => !this.#asked.has(id))
+      .flatMap((item) => ['', ...itemRows(item, view, this.#calls.numberOf(item))]);
   }
 
   #followTurn(turn: Turn, told: Told): void {
@@ -70,6 +75,7 @@ export class Narrator {
     told.turn = turn;
     for (const item of turn.items) {
       if (item.kind === 'context') continue;
+      this.#calls.numberOf(item);
       if (isProse(item)) this.#followProse(item, told);
       else if (item.state === 'running') this.#running.push(item as StillItem);
       else if (!told.items.has(item.id)) this.#tell(item, told);
@@ -93,12 +99,15 @@ export class Narrator {
 
   #tell(item: Item, told: Told): void {
     told.items.add(item.id);
+    const number = this.#calls.numberOf(item);
     if (item.kind === 'patch' && this.#previewed.has(item.id)) {
       const applied = item.state === 'completed';
-      const style = { mark: MARKS.completed, tense: 'done', maxRows: 0 } as const;
-      this.#transcript.add(still((view) => (applied ? patchRows(item.changes, view, style) : itemRows(item, view))));
+      const style = { mark: MARKS.completed, tense: 'done', maxRows: 0, outcome: callTag(number) } as const;
+      this.#transcript.add(
+        still((view) => (applied ? patchRows(item.changes, view, style) : itemRows(item, view, number))),
+      );
     } else {
-      this.#transcript.add(still((view) => itemRows(item as StillItem, view)));
+      this.#transcript.add(still((view) => itemRows(item as StillItem, view, number)));
     }
   }
 

@@ -1,0 +1,114 @@
+import type { TrajectorySource } from '../../bridge/trajectory/source.ts';
+import { type Inspection, inspect, inspectSection, type Part } from '../../trajectory/inspect.ts';
+import type { Section, TrajectoryRecord } from '../../trajectory/model.ts';
+import { rememberLast } from '../remember-last.ts';
+import { Pager } from './pager.ts';
+
+/** A record, or without one its whole section. */
+export interface Subject {
+  readonly section: Section;
+  readonly record?: TrajectoryRecord;
+}
+
+/** Of an old message only the end was recorded. */
+export const timeOf = (subject?: Subject) =>
+  subject?.record ? (subject.record.startedAt ?? subject.record.completedAt) : subject?.section.startedAt;
+
+/** What was read from the file for one version of a record. */
+interface Fetched {
+  readonly record: TrajectoryRecord;
+  raw?: string;
+  whole?: TrajectoryRecord;
+  pictures?: string[];
+}
+
+/** A cursor that only passes over a record reads nothing. */
+const REST_MS = 60;
+const DEEPEST = 32;
+
+/** The inspector's subject and how it is shown. Wrapping and raw JSON stay as chosen from one record to the next. */
+export class Inspector {
+  wrap = true;
+  raw = false;
+  /** How many cells are scrolled off to the left. */
+  shift = 0;
+  /** How many levels of JSON are open. */
+  depth = DEEPEST;
+  /** How many levels the JSON has, as the last frame found. */
+  levels = 0;
+  readonly pager = new Pager();
+  readonly #source: TrajectorySource;
+  readonly #attempt: (work: Promise<unknown>) => void;
+  readonly #remember = rememberLast<Inspection>();
+  #subject: Subject | undefined;
+  #fetched: Fetched | undefined;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(source: TrajectorySource, attempt: (work: Promise<unknown>) => void) {
+    this.#source = source;
+    this.#attempt = attempt;
+  }
+
+  show(subject: Subject | undefined): void {
+    const before = this.#subject;
+    const record = subject?.record;
+    this.#subject = subject;
+    if ((record ?? subject?.section)?.id !== (before?.record ?? before?.section)?.id) {
+      this.pager.rewind();
+      this.shift = 0;
+      this.depth = DEEPEST;
+    }
+    if (record?.item === this.#fetched?.record.item) return;
+    clearTimeout(this.#timer);
+    const fetched = record && { record };
+    this.#fetched = fetched;
+    if (fetched) this.#timer = setTimeout(() => this.#attempt(this.#fetch(fetched)), REST_MS);
+  }
+
+  get inspection(): Inspection | undefined {
+    if (!this.#subject) return undefined;
+    const { section, record } = this.#subject;
+    const { whole, pictures = [], raw } = this.#fetched ?? {};
+    return this.#remember([section, record, whole, pictures.length, this.raw, raw], () => {
+      if (!record) return inspectSection(section);
+      if (this.raw)
+        return { facts: [], parts: raw ? [{ title: 'Raw JSON', form: 'code', language: 'json', text: raw }] : [] };
+      const { facts, parts } = inspect(whole ?? record, section);
+      return {
+        facts: [...facts, ...pictures.map((value, index) => ({ label: `Picture ${index + 1}`, value }))],
+        parts,
+      };
+    });
+  }
+
+  toggleRaw(): void {
+    this.raw = !this.raw;
+    this.pager.rewind();
+    if (this.#fetched) this.#attempt(this.#fetch(this.#fetched));
+  }
+
+  /** The chosen part with all of its text, though the screen may still have a clipped one. */
+  async wholePart(): Promise<Part | undefined> {
+    const [subject, fetched, raw, index] = [this.#subject, this.#fetched, this.raw, this.pager.part];
+    if (!subject || !fetched) return this.inspection?.parts[index];
+    await this.#fetch(fetched);
+    if (raw) return fetched.raw ? { title: 'Raw JSON', form: 'json', text: fetched.raw } : undefined;
+    return inspect(fetched.whole ?? fetched.record, subject.section).parts[index];
+  }
+
+  async #fetch(fetched: Fetched): Promise<void> {
+    const { id, item } = fetched.record;
+    if (this.raw) fetched.raw ??= await this.#source.raw(id);
+    if (item.clipped) fetched.whole ??= await this.#source.whole(id);
+    fetched.pictures ??= await Promise.all(
+      (item.pictures ?? []).map((_, index) => this.#source.picture(id, index).then(pictureLabel)),
+    );
+  }
+}
+
+function pictureLabel(url: string | undefined): string {
+  const [head, type] = /^data:([^;,]*)[^,]*;base64,/.exec(url ?? '') ?? [];
+  if (!url || !head) return 'not readable';
+  const bytes = Buffer.byteLength(url.slice(head.length), 'base64');
+  return `${type}, ${bytes < 1000 ? `${bytes} B` : `${(bytes / 1000).toFixed(1)} kB`}`;
+}

@@ -1,0 +1,83 @@
+import type { Env } from '../../../base/paths.ts';
+import type { Drawings } from '../../../terminal/drawing.ts';
+import { paint } from '../../../terminal/style.ts';
+import { fit, textWidth, truncate } from '../../../terminal/width.ts';
+import { sectionTitle } from '../../../trajectory/format.ts';
+import type { Inspection } from '../../../trajectory/inspect.ts';
+import { rule, spread } from '../../agents/view/looks.ts';
+import { rememberLast } from '../../remember-last.ts';
+import { hang, proseRows } from '../../text-rows.ts';
+import type { Block } from '../pager.ts';
+import type { TrajectoryPage } from '../trajectory-page.ts';
+import { line, nameOf, STATES, stateOf, styleOf } from './looks.ts';
+import type * as Parts from './part-blocks.ts';
+
+/** What a frame depends on, besides the page. */
+export interface Scene {
+  readonly env: Env;
+  readonly drawings: Drawings;
+  /** Changes when an image may have become ready. */
+  readonly progress: number;
+  /** Missing until it has loaded. */
+  readonly parts?: typeof Parts;
+  /** How many subagents deep the page is. */
+  readonly depth: number;
+  readonly canGoBack: boolean;
+  readonly tick: number;
+}
+
+const remember = rememberLast<Block[]>();
+
+export function inspectorRows(
+  page: TrajectoryPage,
+  { drawings, progress, parts }: Scene,
+  width: number,
+  height: number,
+): string[] {
+  const { inspector, subject } = page;
+  inspector.show(subject);
+  const { inspection, wrap, shift, depth, pager } = inspector;
+  if (!subject || !inspection) return [];
+  const { record, section } = subject;
+
+  const blocks = remember([inspection, width, wrap, shift, depth, progress, parts], () => {
+    const laidOut = inspection.parts.map((part) => parts?.partBlocks(part, { width, drawings, wrap, shift, depth }));
+    inspector.levels = Math.max(0, ...laidOut.map((part) => part?.levels ?? 0));
+    const partBlocks = inspection.parts.flatMap(({ title }, part): Block[] => [
+      { part, rows: () => titleRows(line(title), page.state.get().inspecting && pager.part === part, width) },
+      ...(laidOut[part]?.draws ?? []).map((draw) => lazyBlock(draw, part)),
+    ]);
+    return [lazyBlock(() => factRows(inspection.facts, width)), ...partBlocks];
+  });
+  const shown = pager.view(blocks, Math.max(1, height - 1));
+  const title = record
+    ? `${styleOf(record)(nameOf(record))} ${stateOf(record)}`
+    : `${paint.bold(sectionTitle(section))} ${STATES[section.state]}`;
+  const notes = [
+    record && inspector.raw && 'raw',
+    !wrap && 'no wrap',
+    shown.progress < 1 && `${Math.floor(shown.progress * 100)}% ↓`,
+  ];
+  return [spread(title, paint.dim(notes.filter(Boolean).join(' · ')), width), ...shown.rows];
+}
+
+function lazyBlock(draw: () => string[], part?: number): Block {
+  let rows: string[] | undefined;
+  return { part, rows: () => (rows ??= draw()) };
+}
+
+function titleRows(text: string, isChosen: boolean, width: number): string[] {
+  const title = ` ${truncate(text, width - 4)} `;
+  return ['', rule(1) + (isChosen ? paint.cyan.inverse : paint.bold)(title) + rule(width - textWidth(title) - 1)];
+}
+
+function factRows(facts: Inspection['facts'], width: number): string[] {
+  const labelWidth = Math.min(Math.floor(width / 2), Math.max(0, ...facts.map(({ label }) => label.length + 2)));
+  return facts.flatMap(({ label, value }) =>
+    hang(
+      paint.dim(fit(line(label), labelWidth)),
+      proseRows(value.slice(0, 2000), width - labelWidth),
+      ' '.repeat(labelWidth),
+    ),
+  );
+}

@@ -1,0 +1,91 @@
+import { paint, unstyled } from '../../../terminal/style.ts';
+import { fit } from '../../../terminal/width.ts';
+import { formatDuration, sectionTitle } from '../../../trajectory/format.ts';
+import type { LedgerRow } from '../../../trajectory/ledger.ts';
+import type { Request, Section } from '../../../trajectory/model.ts';
+import { DOT, spread } from '../../agents/view/looks.ts';
+import { count, formatNumber } from '../../format.ts';
+import { KEYS, keyOf } from '../../keys.ts';
+import { proseRows } from '../../text-rows.ts';
+import type { TrajectoryPage } from '../trajectory-page.ts';
+import { line, nameOf, STATES, scrolledTo, stateOf, styleOf, took } from './looks.ts';
+import { barRow, LABEL_WIDTH } from './time-rows.ts';
+
+/** The rows in view. In the time view each has its bar in place of its summary. */
+export function ledgerViewRows(page: TrajectoryPage, width: number, height: number): string[] {
+  const { ledger } = page;
+  const { view, inspecting, loading } = page.state.get();
+  const { index, rows } = ledger;
+  const { hasEarlier } = page.trajectory;
+  const keys = KEYS.trajectory;
+  const earlier = loading
+    ? 'Loading earlier records…'
+    : `Earlier records: ${keyOf(keys.up)} loads a page, ${keyOf(keys.loadAll)} all`;
+  const head = hasEarlier ? [paint.dim.italic(`  ${earlier}`)] : [];
+  if (rows.length === 0) {
+    const why =
+      ledger.query || ledger.range
+        ? `No loaded record matches. ${keyOf(keys.back)} shows all.`
+        : 'Nothing is recorded yet.';
+    return [...head, '', ...proseRows(why, width - 4, paint.dim).map((row) => `  ${row}`)];
+  }
+  const top = scrolledTo(index, ledger.window.top, height - head.length, rows.length);
+  ledger.window = { top, size: height };
+  const lead = top === 0 ? head : [];
+  const shown = rows.slice(top, top + height - lead.length).map((row, at) => {
+    const isCurrent = top + at === index;
+    const mark = (text: string) =>
+      isCurrent ? (inspecting ? paint.inverse.dim : paint.cyan.inverse)(`›${unstyled(text)}`) : ` ${text}`;
+    if (view !== 'time' || row.type === 'request') return mark(`${textOf(row, width - 2)} `);
+    const subject = row.type === 'record' ? row.record : row.section;
+    return `${mark(spread(titleOf(row), paint.dim(took(subject)), LABEL_WIDTH - 2))} ${barRow(page, row)}`;
+  });
+  return [...lead, ...shown];
+}
+
+function titleOf(row: Exclude<LedgerRow, { type: 'request' }>): string {
+  if (row.type === 'section') return paint.bold(`${row.folded ? '▸' : '▾'} ${sectionTitle(row.section)}`);
+  const fold = row.foldable ? (row.folded ? '▸' : '▾') : ' ';
+  return `${'  '.repeat(row.depth)} ${paint.dim(fold)}${styleOf(row.record)(nameOf(row.record))}`;
+}
+
+function textOf(row: LedgerRow, width: number): string {
+  if (row.type === 'request') return fit(paint.dim(`  ┄ ${requestText(row.request, row.section)}`), width);
+  if (row.type === 'section')
+    return spread(`${titleOf(row)}  ${sectionText(row.section, row.folded)}`, took(row.section), width);
+  const { record } = row;
+  const isAside = record.kind === 'reasoning' || record.kind === 'context' || record.kind === 'system';
+  const summary = (isAside ? paint.dim : String)(line(record.summary));
+  const right = [stateOf(record), took(record) && paint.dim(took(record))].filter(Boolean).join(' ');
+  return spread(`${fit(titleOf(row), width >= 70 ? 21 : 17)} ${summary}`, right, width);
+}
+
+function requestText({ step, number, tokens }: Request, { partial }: Section): string {
+  // Steps are counted from the first one that is loaded.
+  const parts = [
+    !partial && `step ${step}`,
+    number && `request ${formatNumber(number)}`,
+    tokens && count(tokens.total, 'token'),
+  ];
+  return parts.filter(Boolean).join(' · ');
+}
+
+function sectionText(section: Section, folded: boolean): string {
+  const { state, error, tokens, timeToFirstTokenMs, records } = section;
+  const prompt = folded && records.find(({ kind }) => kind === 'user');
+  const facts = [
+    section.inherited && 'inherited',
+    section.rolledBack && 'rolled back',
+    section.partial && 'starts earlier',
+    folded && count(records.length, 'record'),
+    tokens && count(tokens.total, 'token'),
+    !folded && timeToFirstTokenMs !== undefined && `first token ${formatDuration(timeToFirstTokenMs)}`,
+  ];
+  const parts = [
+    STATES[state],
+    error && paint.red(line(error)),
+    ...facts.map((fact) => fact && paint.dim(fact)),
+    prompt && line(prompt.summary),
+  ];
+  return parts.filter(Boolean).join(DOT);
+}

@@ -1,0 +1,73 @@
+import { paint, unstyled } from '../../../terminal/style.ts';
+import { fit } from '../../../terminal/width.ts';
+import type { Trajectory, TrajectoryRecord } from '../../../trajectory/model.ts';
+import { slowestTools, tokenBuckets } from '../../../trajectory/stats.ts';
+import { count, formatNumber } from '../../format.ts';
+import { KEYS, keyOf } from '../../keys.ts';
+import { rememberLast } from '../../remember-last.ts';
+import { proseRows } from '../../text-rows.ts';
+import type { TrajectoryPage } from '../trajectory-page.ts';
+import { line, nameOf, type Style, scrolledTo, styleOf, took } from './looks.ts';
+
+const SLOWEST = 10;
+const remember = rememberLast<readonly TrajectoryRecord[]>();
+
+export const slowestOf = ({ trajectory: { sections } }: TrajectoryPage) =>
+  remember([sections], () => slowestTools(sections, SLOWEST));
+
+export function statisticsRows(page: TrajectoryPage, width: number, height: number): string[] {
+  const { hasEarlier, warnings } = page.trajectory;
+  const barWidth = Math.min(30, Math.floor(width / 5));
+  const bar = (share: number, style: Style) => fit(style('━'.repeat(Math.ceil(share * barWidth) || 0)), barWidth);
+  const slowest = slowestOf(page);
+  const scope = hasEarlier ? paint.dim(`  of what is loaded; ${keyOf(KEYS.trajectory.loadAll)} loads all`) : '';
+  const head = [...totalRows(page.trajectory, width, bar), '', ` ${paint.bold('Slowest tools')}${scope}`];
+  const tools = slowest.map((record, index) => {
+    const share = (record.durationMs ?? 0) / (slowest[0]?.durationMs ?? 0);
+    const row = `  ${fit(styleOf(record)(nameOf(record)), 18)}${took(record).padStart(13)} ${bar(share, styleOf(record))} ${line(record.summary)}`;
+    return index === page.slowIndex ? paint.cyan.inverse(fit(`›${unstyled(row).slice(1)}`, width)) : row;
+  });
+  const notes = warnings.flatMap((warning) => [
+    '',
+    ...proseRows(warning, width - 2, paint.yellow).map((row) => ` ${row}`),
+  ]);
+  const rows = [...head, ...(tools.length > 0 ? tools : [paint.dim('  No tool has a recorded duration.')]), ...notes];
+  return rows.slice(page.slowIndex === 0 ? 0 : scrolledTo(head.length + page.slowIndex, 0, height, rows.length));
+}
+
+function totalRows(
+  { summary, counted }: Trajectory,
+  width: number,
+  bar: (share: number, style: Style) => string,
+): string[] {
+  const title = ` ${paint.bold('Whole thread')}`;
+  if (!summary) return [title, paint.dim(`  Counting… ${Math.floor(counted * 100)}%`)];
+  const { totalTokens, tokens, ownTokens, inheritedTokens, badLines } = summary;
+  const counts = [
+    count(summary.turns, 'turn'),
+    count(summary.userMessages, 'prompt'),
+    count(summary.assistantMessages, 'answer'),
+    count(summary.toolCalls, 'tool call'),
+    badLines > 0 && count(badLines, 'unreadable line'),
+  ];
+  const figure = (label: string, amount: number | undefined, style?: Style) =>
+    amount === undefined
+      ? []
+      : [
+          `  ${fit(line(label), 18)}${formatNumber(amount).padStart(13)} ${style && totalTokens ? bar(Math.min(1, amount / totalTokens), style) : ''}`,
+        ];
+  const figures = [
+    ...(tokens ? tokenBuckets(tokens) : []).flatMap((bucket) => figure(bucket.label, bucket.tokens, paint.blue)),
+    ...figure('Total', totalTokens),
+    ...(inheritedTokens
+      ? [...figure('Its own', ownTokens, paint.magenta), ...figure('Inherited', inheritedTokens, paint.magenta)]
+      : []),
+  ];
+  return [
+    title,
+    ...proseRows(counts.filter(Boolean).join(' · '), width - 3).map((row) => `  ${row}`),
+    '',
+    ` ${paint.bold('Tokens')}`,
+    ...(figures.length > 0 ? figures : [paint.dim('  None were recorded.')]),
+  ];
+}
