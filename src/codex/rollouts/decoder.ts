@@ -14,12 +14,13 @@ const built = (drafts: readonly TurnDraft[]) =>
 /** Sorts a run of entries into turns. The run may start anywhere in a thread, and may be continued at any time. */
 export class RolloutDecoder {
   readonly #head: RolloutHead | undefined;
-  readonly #startsMidway: boolean;
-  readonly #turns: TurnDraft[] = [];
+  #startsMidway: boolean;
+  #turns: TurnDraft[] = [];
   readonly #turnsById = new Map<string, TurnDraft>();
   readonly #slots = new Map<string, Slot>();
   #facts: ThreadFacts;
   #system: string | undefined;
+  #firstSystem: string | undefined;
   #isReplay = false;
 
   constructor(head: RolloutHead | undefined, startsMidway: boolean) {
@@ -51,6 +52,46 @@ export class RolloutDecoder {
     return built(over);
   }
 
+  /**
+   * The decoder of `entries`, which end with those that this one has had. Where it can, it decodes only up to a seam
+   * and keeps the turns after that, so a page costs the same however much is loaded.
+   */
+  withEarlier(entries: readonly Entry[], startsMidway: boolean): RolloutDecoder {
+    const front = new RolloutDecoder(this.#head, startsMidway);
+    const at = this.#turns.findIndex(
+      ({ seam, marked }, index) => index > 1 && seam && (!marked || seam.is === 'turnStart'),
+    );
+    const seam = this.#turns[at]?.seam;
+    for (const entry of entries) {
+      front.add(entry);
+      if (entry === seam && this.#splice(front, at)) return this;
+    }
+    return front;
+  }
+
+  #splice(front: RolloutDecoder, at: number): boolean {
+    const twin = front.#turns.at(-1);
+    const dropped = new Set(this.#turns.slice(0, at));
+    const isKept = (turn?: TurnDraft) => turn !== undefined && !dropped.has(turn);
+    const repeatsId = [...front.#turnsById].some(([id, turn]) => turn !== twin && isKept(this.#turnsById.get(id)));
+    const repeatsSystem = front.#system !== undefined && front.#system === this.#firstSystem;
+    if (twin?.seam !== this.#turns[at]?.seam || repeatsId || repeatsSystem) return false;
+    for (const [id, turn] of front.#turnsById) if (turn !== twin) this.#turnsById.set(id, turn);
+    for (const [id, slot] of front.#slots) if (!isKept(this.#slots.get(id)?.turn)) this.#slots.set(id, slot);
+    this.#turns = [...front.#turns.slice(0, -1), ...this.#turns.slice(at)];
+    const { usage = front.#facts.usage, name = front.#facts.name, model } = this.#facts;
+    this.#facts = { ...(model === undefined ? front.#facts : this.#facts), usage, name };
+    this.#system ??= front.#system;
+    this.#firstSystem = front.#firstSystem ?? this.#firstSystem;
+    this.#startsMidway = front.#startsMidway;
+    return true;
+  }
+
+  /** The entry at hand concerns `turn`, or with none, something that may lie before what was read. */
+  #reachBack(turn?: TurnDraft): void {
+    for (const later of this.#turns.slice(turn ? this.#turns.lastIndexOf(turn) + 1 : 0)) later.seam = undefined;
+  }
+
   add(read: Entry): void {
     if (read.turnId && hasUnmarkedReplay(this.#head))
       this.#isReplay = isOlderThan(read.turnId, this.#head?.id) ?? false;
@@ -76,6 +117,7 @@ export class RolloutDecoder {
         return;
       case 'rollback': {
         const standing = this.#turns.filter(({ head }) => !head.between && !head.rolledBack);
+        this.#reachBack(standing[standing.length - entry.turns]);
         for (const turn of standing.slice(Math.max(0, standing.length - entry.turns)))
           turn.update({ rolledBack: true });
         return;
@@ -105,6 +147,7 @@ export class RolloutDecoder {
         this.#turnOf(entry).addCall(entry);
         return;
       case 'output':
+        this.#reachBack(this.#slots.get(entry.id ?? '')?.turn);
         this.#turnOf(entry).addOutput(entry);
         return;
       case 'item':
@@ -126,7 +169,10 @@ export class RolloutDecoder {
     if (content.kind === 'context' && content.role === 'system') {
       if (content.text === this.#system) return;
       this.#system = content.text;
+      this.#firstSystem ??= content.text;
     }
+    const twin = this.#slots.get(entry.id ?? '');
+    if (twin) this.#reachBack(twin.turn);
     const turn = this.#turnOf(entry);
     (content.kind === 'user' && !turn.marked ? this.#beginAtPrompt(entry, turn) : turn).addItem(entry);
   }
@@ -146,6 +192,7 @@ export class RolloutDecoder {
     this.#facts = { ...this.#facts, usage };
     if (usage.total.total === before) return;
     const turn = this.#turnOf(entry);
+    if (before === undefined) this.#reachBack();
     if (before === undefined && this.#startsMidway && !turn.steps.awaitsUsage) return;
     turn.steps.count(usage.last);
     turn.update();
@@ -154,6 +201,7 @@ export class RolloutDecoder {
   #turnOf(entry: Entry): TurnDraft {
     const { turnId } = entry;
     const named = turnId ? this.#turnsById.get(turnId) : undefined;
+    if (turnId) this.#reachBack(named);
     if (named) return named;
     const last = this.#turns.at(-1);
     const isFirst = !last && this.#startsMidway;
@@ -175,6 +223,7 @@ export class RolloutDecoder {
       last.update({ state: last.head.error ? 'failed' : wasCut ? 'interrupted' : 'completed' });
     }
     const turn = isPreamble ? last : this.#open(entry);
+    turn.seam = entry;
     const inherited = entry.inherited || undefined;
     turn.update({
       id: idAt(entry),

@@ -79,9 +79,8 @@ export class Reading {
       }
       [this.earlier, this.#tip, this.#warning] = [cursor, tip, warning];
       for (const page of pages) this.#damaged += page.damaged;
-      this.#entries = [...pages.flatMap((page) => page.entries), ...this.#entries];
-      this.#decoder = new RolloutDecoder(this.head, cursor !== undefined);
-      for (const entry of this.#entries) this.#decoder.add(entry);
+      this.#entries = pages.flatMap((page) => page.entries).concat(this.#entries);
+      this.#decoder = this.#decoder.withEarlier(this.#entries, cursor !== undefined);
       this.#publish();
     });
   }

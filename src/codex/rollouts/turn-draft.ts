@@ -20,6 +20,8 @@ export class TurnDraft {
   head: Omit<Turn, 'items'>;
   /** It has, or belongs to a version that has, records for a turn's start and end. */
   marked = false;
+  /** The entry that began it, as long as no entry from there on has reached back to an earlier turn. */
+  seam: Entry | undefined;
   readonly steps = new Steps();
   readonly #slots: Slot[] = [];
   /** Shared by all turns, since a command can end after its turn has. */
