@@ -112,5 +112,6 @@ function editSearch(page: TrajectoryPage, field: TextField, input: Input): void 
   else field.handle(input);
   page.ledger.query = action === 'leave' ? '' : field.text;
   if (action !== 'accept' || !field.text.trim()) return;
+  if (page.state.get().view !== 'graph') page.ledger.moveBy(0);
   if (page.state.get().view === 'graph' || page.ledger.current?.type === 'section') moveToMatch(page, 1);
 }

@@ -10,7 +10,7 @@ import { formatNumber } from '../../format.ts';
 import { rememberLast } from '../../remember-last.ts';
 import { EDGE_KINDS, type EdgeKind, type Graph } from '../graph-walk.ts';
 import type { TrajectoryPage } from '../trajectory-page.ts';
-import { line, nameOf, STATES, type Style, scrolledTo, styleOf, took } from './looks.ts';
+import { nameOf, STATES, type Style, scrolledTo, styleOf, summaryOf, took } from './looks.ts';
 import { type Point, Wires } from './wires.ts';
 
 type Node = Graph['nodes'][number];
@@ -49,7 +49,7 @@ export function graphRows(
     const state =
       record.state === 'completed' ? '' : `${{ running: '◦', interrupted: '■' }[record.state as string] ?? '✗'} `;
     return truncate(
-      `${state}${record.retried ? '↻ ' : ''}${nameOf(record)} ${line(record.summary)}`.trimEnd(),
+      `${state}${record.retried ? '↻ ' : ''}${nameOf(record)} ${summaryOf(record, page.trajectory.thread.cwd)}`.trimEnd(),
       laneWidth,
     );
   };
@@ -98,8 +98,8 @@ export function graphRows(
     return before + shown + wires.cells(y, leftOf(row) + textWidth(chip), width - 1).trimEnd();
   });
   const heads =
-    ' '.repeat(MARGIN) + LANES.map((lane) => paint.dim(fit(lane.toUpperCase(), laneWidth + GUTTER))).join('');
-  return { rows: [toolbarRow(page, graph, width), fit(heads, width), ...body], moving };
+    ' '.repeat(MARGIN) + LANES.map((lane) => paint.dim(fit(lane.toUpperCase(), laneWidth))).join(' '.repeat(GUTTER));
+  return { rows: [toolbarRow(page, graph, width), heads, ...body], moving };
 }
 
 function layOut({ nodes, bands }: Graph): Layout {

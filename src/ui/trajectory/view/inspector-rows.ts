@@ -1,12 +1,13 @@
 import type { Env } from '../../../base/paths.ts';
+import { wrapRow } from '../../../markdown/wrap.ts';
 import type { Drawings } from '../../../terminal/drawing.ts';
+import { safeText } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
-import { fit, textWidth, truncate } from '../../../terminal/width.ts';
+import { textWidth, truncate } from '../../../terminal/width.ts';
 import { sectionTitle } from '../../../trajectory/format.ts';
 import type { Inspection } from '../../../trajectory/inspect.ts';
 import { rule, spread } from '../../agents/view/looks.ts';
 import { rememberLast } from '../../remember-last.ts';
-import { hang, proseRows } from '../../text-rows.ts';
 import type { Block } from '../pager.ts';
 import type { TrajectoryPage } from '../trajectory-page.ts';
 import { line, nameOf, STATES, stateOf, styleOf } from './looks.ts';
@@ -56,7 +57,7 @@ export function inspectorRows(
   const notes = [
     record && inspector.raw && 'raw',
     !wrap && 'no wrap',
-    shown.progress < 1 && `${Math.floor(shown.progress * 100)}% ↓`,
+    shown.progress < 1 && (shown.progress < 0.01 ? 'more ↓' : `${Math.floor(shown.progress * 100)}% ↓`),
   ];
   return [spread(title, paint.dim(notes.filter(Boolean).join(' · ')), width), ...shown.rows];
 }
@@ -71,13 +72,15 @@ function titleRows(text: string, isChosen: boolean, width: number): string[] {
   return ['', rule(1) + (isChosen ? paint.cyan.inverse : paint.bold)(title) + rule(width - textWidth(title) - 1)];
 }
 
+/** Facts share a row where they fit, so that the content starts in view. Tokens start a row of their own. */
 function factRows(facts: Inspection['facts'], width: number): string[] {
-  const labelWidth = Math.min(Math.floor(width / 2), Math.max(0, ...facts.map(({ label }) => label.length + 2)));
-  return facts.flatMap(({ label, value }) =>
-    hang(
-      paint.dim(fit(line(label), labelWidth)),
-      proseRows(value.slice(0, 2000), width - labelWidth),
-      ' '.repeat(labelWidth),
-    ),
-  );
+  const rows: string[] = [];
+  for (const { label, value } of facts) {
+    const fact = `${paint.dim(line(label))} ${line(value)}`;
+    const last = rows.at(-1);
+    if (last && !/tokens$/i.test(label) && textWidth(last + fact) + 2 <= width)
+      rows[rows.length - 1] = `${last}  ${fact}`;
+    else rows.push(...wrapRow(`${paint.dim(line(label))} ${safeText(value.slice(0, 2000))}`, width));
+  }
+  return rows;
 }

@@ -8,7 +8,7 @@ import { count, formatNumber } from '../../format.ts';
 import { KEYS, keyOf } from '../../keys.ts';
 import { proseRows } from '../../text-rows.ts';
 import type { TrajectoryPage } from '../trajectory-page.ts';
-import { line, nameOf, STATES, scrolledTo, stateOf, styleOf, took } from './looks.ts';
+import { line, nameOf, STATES, scrolledTo, stateOf, styleOf, summaryOf, took } from './looks.ts';
 import { barRow, LABEL_WIDTH } from './time-rows.ts';
 
 /** The rows in view. In the time view each has its bar in place of its summary. */
@@ -16,7 +16,7 @@ export function ledgerViewRows(page: TrajectoryPage, width: number, height: numb
   const { ledger } = page;
   const { view, inspecting, loading } = page.state.get();
   const { index, rows } = ledger;
-  const { hasEarlier } = page.trajectory;
+  const { hasEarlier, thread } = page.trajectory;
   const keys = KEYS.trajectory;
   const earlier = loading
     ? 'Loading earlier records…'
@@ -36,7 +36,9 @@ export function ledgerViewRows(page: TrajectoryPage, width: number, height: numb
     const isCurrent = top + at === index;
     const mark = (text: string) =>
       isCurrent ? (inspecting ? paint.inverse.dim : paint.cyan.inverse)(`›${unstyled(text)}`) : ` ${text}`;
-    if (view !== 'time' || row.type === 'request') return mark(`${textOf(row, width - 2)} `);
+    if (view !== 'time') return mark(`${textOf(row, thread.cwd, width - 2)} `);
+    if (row.type === 'request')
+      return mark(textOf({ ...row, request: { ...row.request, tokens: undefined } }, thread.cwd, LABEL_WIDTH));
     const subject = row.type === 'record' ? row.record : row.section;
     return `${mark(spread(titleOf(row), paint.dim(took(subject)), LABEL_WIDTH - 2))} ${barRow(page, row)}`;
   });
@@ -49,15 +51,15 @@ function titleOf(row: Exclude<LedgerRow, { type: 'request' }>): string {
   return `${'  '.repeat(row.depth)} ${paint.dim(fold)}${styleOf(row.record)(nameOf(row.record))}`;
 }
 
-function textOf(row: LedgerRow, width: number): string {
+function textOf(row: LedgerRow, cwd: string | undefined, width: number): string {
   if (row.type === 'request') return fit(paint.dim(`  ┄ ${requestText(row.request, row.section)}`), width);
   if (row.type === 'section')
     return spread(`${titleOf(row)}  ${sectionText(row.section, row.folded)}`, took(row.section), width);
   const { record } = row;
   const isAside = record.kind === 'reasoning' || record.kind === 'context' || record.kind === 'system';
-  const summary = (isAside ? paint.dim : String)(line(record.summary));
-  const right = [stateOf(record), took(record) && paint.dim(took(record))].filter(Boolean).join(' ');
-  return spread(`${fit(titleOf(row), width >= 70 ? 21 : 17)} ${summary}`, right, width);
+  const summary = (isAside ? paint.dim : String)(summaryOf(record, cwd));
+  const right = [stateOf(record), took(record) && paint.dim(took(record))].filter(Boolean).join('  ');
+  return spread(`${fit(titleOf(row), width >= 70 ? 21 : 18)} ${summary}`, right, width);
 }
 
 function requestText({ step, number, tokens }: Request, { partial }: Section): string {

@@ -33,7 +33,15 @@ export const line = (text: string) => safeLine(text.slice(0, 400));
 
 export const styleOf = ({ kind, state }: TrajectoryRecord) => (state === 'failed' ? paint.red : KINDS[kind].style);
 
-export const nameOf = (record: TrajectoryRecord) => `${KINDS[record.kind].mark} ${line(record.label)}`;
+/** The tools for subagents share a namespace, which would fill the column. */
+export const nameOf = ({ kind, label }: TrajectoryRecord) =>
+  `${KINDS[kind].mark} ${line(kind === 'subagent' ? label.replace(/^\w+\./, '') : label)}`;
+
+/** Without Markdown's bold marks, and with a patch's paths relative to the thread's folder. */
+export function summaryOf({ kind, item, summary }: TrajectoryRecord, cwd: string | undefined): string {
+  if (kind === 'assistant' || kind === 'reasoning') return line(summary.replace(/\*\*(\S.*?)\*\*/g, '$1'));
+  return line(item.kind === 'patch' && cwd ? summary.replaceAll(` ${cwd}/`, ' ') : summary);
+}
 
 export const stateOf = ({ state, retried }: TrajectoryRecord) =>
   [retried && paint.yellow('↻ retried'), STATES[state]].filter(Boolean).join(' ');

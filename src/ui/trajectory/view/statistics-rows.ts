@@ -7,7 +7,7 @@ import { KEYS, keyOf } from '../../keys.ts';
 import { rememberLast } from '../../remember-last.ts';
 import { proseRows } from '../../text-rows.ts';
 import type { TrajectoryPage } from '../trajectory-page.ts';
-import { line, nameOf, type Style, scrolledTo, styleOf, took } from './looks.ts';
+import { line, nameOf, type Style, scrolledTo, styleOf, summaryOf, took } from './looks.ts';
 
 const SLOWEST = 10;
 const remember = rememberLast<readonly TrajectoryRecord[]>();
@@ -16,7 +16,7 @@ export const slowestOf = ({ trajectory: { sections } }: TrajectoryPage) =>
   remember([sections], () => slowestTools(sections, SLOWEST));
 
 export function statisticsRows(page: TrajectoryPage, width: number, height: number): string[] {
-  const { hasEarlier, warnings } = page.trajectory;
+  const { hasEarlier, warnings, thread } = page.trajectory;
   const barWidth = Math.min(30, Math.floor(width / 5));
   const bar = (share: number, style: Style) => fit(style('━'.repeat(Math.ceil(share * barWidth) || 0)), barWidth);
   const slowest = slowestOf(page);
@@ -24,7 +24,7 @@ export function statisticsRows(page: TrajectoryPage, width: number, height: numb
   const head = [...totalRows(page.trajectory, width, bar), '', ` ${paint.bold('Slowest tools')}${scope}`];
   const tools = slowest.map((record, index) => {
     const share = (record.durationMs ?? 0) / (slowest[0]?.durationMs ?? 0);
-    const row = `  ${fit(styleOf(record)(nameOf(record)), 18)}${took(record).padStart(13)} ${bar(share, styleOf(record))} ${line(record.summary)}`;
+    const row = `  ${fit(styleOf(record)(nameOf(record)), 18)}${took(record).padStart(13)} ${bar(share, styleOf(record))} ${summaryOf(record, thread.cwd)}`;
     return index === page.slowIndex ? paint.cyan.inverse(fit(`›${unstyled(row).slice(1)}`, width)) : row;
   });
   const notes = warnings.flatMap((warning) => [

@@ -34,7 +34,8 @@ export class Wires {
       const cell = this.#cell(point);
       if (!cell) continue;
       cell.sides |= sideOf(point, path[index - 1]) | sideOf(point, path[index + 1]);
-      cell.style = style ?? cell.style;
+      // An arrow keeps the colour of the edge that ends in it.
+      if (!cell.glyph || index === path.length - 1) cell.style = style ?? cell.style;
       if (index === path.length - 1) cell.glyph = end[0] > track ? '▸' : '◂';
     }
     return path;

@@ -1,0 +1,109 @@
+import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { CODE_MODE_CONFIG, CODE_MODE_TURNS, runCodeMode } from '../../support/code-mode.ts';
+import { gate, openLab, runCommand } from '../../support/lab.ts';
+import { KEY } from '../../support/pty-terminal.ts';
+
+function press(terminal, keys, wanted) {
+  terminal.write(keys);
+  return terminal.until(wanted);
+}
+const without = (text) => (screen) => !screen.includes(text);
+const copies = ({ output }) =>
+  [...output.matchAll(/\x1b\]52;c;([^\x07]*)\x07/g)].map(([, text]) => Buffer.from(text, 'base64').toString());
+
+test('the picker leads to every view of a code-mode turn, at 60x15 too, and starts no server', async () => {
+  const lab = await openLab({ ...CODE_MODE_TURNS }, CODE_MODE_CONFIG);
+  await runCodeMode(lab);
+  const page = lab.open(['trajectory'], { cols: 100, rows: 50 });
+  await page.until('Both reviewers agree');
+  await press(page, 'no such words', 'No thread matches');
+  await press(page, `${KEY.ctrl('u')}variance test fails`, /› The variance test/);
+  await press(page, KEY.enter, /▾ Turn 1[^]*step 1 · request 1[^]*node test\.js.*✗ failed/);
+
+  await press(page, 'z', /▸ Turn 1.*records/);
+  await press(page, 'z', 'node test.js');
+  await press(page, '/run("sleep\r', without('spawn'));
+  await press(page, KEY.enter, /1 const run = /);
+  await press(page, 'c', 'clipboard');
+  expect(copies(page)[0]).toMatch(/^const run = [^]*text\(output\);\n$/);
+  await press(page, 'r', /Raw JSON[^]*"timestamp"/);
+  await press(page, 'w', 'no wrap');
+  await press(page, 'wr\r', 'Esc clear');
+  await press(page, KEY.escape, 'spawn');
+
+  await press(page, '2g', '┄ first token');
+  await press(page, ' ll', (screen) => /range \d/.test(screen) && !screen.includes('spawn'));
+  await press(page, KEY.escape, 'spawn');
+  const scale = () => /^ ▲.*/m.exec(page.screen())?.[0].slice(26);
+  const whole = scale();
+  await press(page, '+', () => scale() !== whole);
+  await press(page, '0', () => scale() === whole);
+
+  await press(page, '4', /1 turn · 1 prompt[^]*Total +[\d,]+[^]*Slowest tools\n›/);
+  await press(page, '3', /INPUT +MODEL +TOOL[^]*▸/);
+  await press(page, 'r ', 'replay paused ×1');
+  await press(page, 'xx ', 'replay ×4');
+  await page.until(/^›.*The test failed/m);
+  await page.untilGone('end replay');
+
+  page.resize(60, 15);
+  await press(page, '1/Check the formula\r', 's subagent');
+  await press(page, 's', /Trajectory {2}subagent[^]*formula is right/);
+  await press(page, KEY.escape, 'Trajectory  The variance');
+  await press(page, '?', 'Every view');
+  await press(page, KEY.escape, 'Esc clear');
+  await press(page, KEY.escape, 'Esc back');
+  await press(page, KEY.escape, 'Tab archive');
+  page.write(KEY.ctrl('c'));
+  expect((await page.exited).exitCode).toBe(0);
+  expect(await lab.serverPid()).toBeUndefined();
+});
+
+test('from chat it keeps the draft, follows until the cursor moves up, and shows escapes as text', async () => {
+  const [second, last] = [gate(), gate()];
+  const lab = await openLab(
+    {
+      work: [
+        runCommand(String.raw`printf 'one\033]0;title\007\033[2Jtwo\n'`),
+        (reply) => second.opened.then(() => runCommand('echo second-call')(reply)),
+        (reply) => last.opened.then(() => reply.say('the end')),
+      ],
+    },
+    { sandbox_mode: 'danger-full-access' },
+  );
+  const tools = join(lab.root, 'tools');
+  mkdirSync(tools);
+  for (const name of ['xclip', 'pbcopy']) {
+    writeFileSync(join(tools, name), '#!/bin/sh\ncat > "$HOME/copied"\n');
+    chmodSync(join(tools, name), 0o755);
+  }
+  const chat = lab.open([], { env: { DISPLAY: ':scratch', PATH: `${tools}:${lab.env.PATH}` } });
+  await press(chat, KEY.ctrl('t'), 'Nothing is recorded yet');
+  chat.submit('work');
+  await chat.until('exit 0 #1');
+  await press(chat, `my draft${KEY.ctrl('t')}`, '● following');
+  second.open();
+  await chat.until(/^›.*echo second-call/m);
+  await press(chat, KEY.up, '○ not following');
+  last.open();
+  await chat.until('the end');
+  expect(chat.screen()).toMatch(/^›.*printf/m);
+  await press(chat, 'G', /^›.*the end/m);
+  await press(chat, KEY.escape, '› my draft');
+
+  await press(chat, KEY.ctrl('o'), /1 second-call/);
+  await press(chat, 'q', '› my draft');
+  await press(chat, `${KEY.ctrl('u')}/trajectory 9\r`, 'Give a number from 1 to 2');
+  await press(chat, '/trajectory 1\r', 'one␛]0;title␇␛[2Jtwo');
+  expect(chat.output).not.toContain('\x1b]0;title');
+  await press(chat, '\tc', 'Copied');
+  expect(readFileSync(join(lab.root, 'copied'), 'utf8')).toBe('one\x1b]0;title\x07\x1b[2Jtwo\n');
+
+  await press(chat, `q${KEY.left}`, /›.*work/);
+  await chat.until('Agents');
+  await press(chat, 't', '1 Ledger');
+  await press(chat, KEY.escape, 'Agents');
+  await press(chat, KEY.escape, 'exit 0 #2');
+});
