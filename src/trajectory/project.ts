@@ -44,6 +44,8 @@ export class Projector {
   readonly #owners = new Map<string, string>();
   /** What was shown of a turn while its start was not loaded. Its ids stand when the decoder learns better ones. */
   readonly #shown = new Map<string, TrajectoryRecord>();
+  /** Where such a turn proves to be several, the one with its last record keeps its id. */
+  readonly #lastShown = new WeakSet<TrajectoryRecord>();
 
   sections({ turns }: Pick<Thread, 'turns'>, { live, before, retries }: ProjectOptions): Section[] {
     const [first] = turns;
@@ -67,15 +69,31 @@ export class Projector {
   }
 
   #section(turn: Turn, { number, requests, unfinished, retried }: Setting): Section {
-    const earlier = this.#shown.size > 0 ? turn.items.findLast((item) => this.#shownAs(item)) : undefined;
-    const id = (earlier && this.#shownAs(earlier)?.sectionId) ?? turn.id;
+    const shown = turn.items.map((item) => this.#shownAs(item));
+    const id = shown.findLast((record) => record && this.#lastShown.has(record))?.sectionId ?? turn.id;
+    const reserved = new Set(shown.map((record) => record?.id));
+    const used = new Set<string>();
     const ids = new Map<string, string>();
-    const records = turn.items.map((item) => {
-      const record = this.#record(item, id, ids);
-      ids.set(item.id, record.id);
+    const records = turn.items.map((item, index) => {
+      const isFree = (name: string) => !used.has(name) && (this.#owners.get(name) ?? id) === id;
+      const known = this.#records.get(item);
+      let name = shown[index]?.id ?? known?.id ?? item.id;
+      const keepsName = shown[index] !== undefined && !used.has(name);
+      for (let copy = 2; !keepsName && (!isFree(name) || reserved.has(name)); copy++) {
+        name = `${item.id}~${copy === 2 ? (item.places?.[0]?.offset ?? id) : copy}`;
+      }
+      const parentId = item.parentId && ids.get(item.parentId);
+      const record =
+        known?.id === name && known.sectionId === id ? known : recordOf(item, { id: name, sectionId: id, parentId });
+      used.add(name);
+      ids.set(item.id, name);
+      this.#owners.set(name, id);
+      this.#records.set(item, record);
       if (turn.partial) for (const place of item.places ?? []) this.#shown.set(placeKey(place), record);
       return unfinished && record.state === 'running' ? { ...record, state: 'interrupted' as const } : record;
     });
+    const last = records.at(-1);
+    if (turn.partial && last) this.#lastShown.add(this.#records.get(last.item) ?? last);
     const steps = turn.steps ?? [];
     return {
       id,
@@ -102,17 +120,6 @@ export class Projector {
       })),
       records: markRetried(records, retried),
     };
-  }
-
-  #record(item: Item, sectionId: string, ids: ReadonlyMap<string, string>): TrajectoryRecord {
-    const known = this.#records.get(item);
-    if (known?.sectionId === sectionId) return known;
-    const isTaken = (this.#owners.get(item.id) ?? sectionId) !== sectionId || ids.has(item.id);
-    const id = this.#shownAs(item)?.id ?? (isTaken ? `${item.id}~${item.places?.[0]?.offset ?? sectionId}` : item.id);
-    this.#owners.set(id, sectionId);
-    const record = recordOf(item, { id, sectionId, parentId: item.parentId && ids.get(item.parentId) });
-    this.#records.set(item, record);
-    return record;
   }
 
   #shownAs(item: Item): TrajectoryRecord | undefined {

@@ -37,6 +37,7 @@ export class Follower {
   #opened: Opened | undefined;
   #retries = new Map<string, number[]>();
   #pageBytes = 0;
+  #isCountBehind = false;
   #isHeld = false;
   #takesLock = false;
   #grewAt = -Infinity;
@@ -73,13 +74,16 @@ export class Follower {
     const grew = await opened?.reading.readAppended(this.#signal);
     if (grew) this.#grewAt = performance.now();
     if (grew && !this.#isHeld) await this.#lookAtLock();
-    if (grew && opened?.census.totals) await opened.census.advance();
-    if (opened?.census.totals) this.#problem = undefined;
+    this.#isCountBehind ||= grew === true;
+    const recounts = this.#isCountBehind && opened?.census.totals !== undefined;
+    if (recounts) await opened.census.advance();
+    if (recounts) this.#isCountBehind = false;
+    if (opened?.census.totals) this.report(undefined);
     const retried = isLooking && this.#isLive && this.#lookAtLog();
-    if (grew || moved || retried || this.#isLive !== this.#store.get().live) this.#publish();
+    if (grew || recounts || moved || retried || this.#isLive !== this.#store.get().live) this.#publish();
   }
 
-  report(problem: string): void {
+  report(problem: string | undefined): void {
     if (problem === this.#problem) return;
     this.#problem = problem;
     this.#publish();

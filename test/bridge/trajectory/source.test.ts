@@ -1,12 +1,14 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { openTrajectory } from '../../../src/bridge/trajectory/source.ts';
+import { readTail } from '../../../src/codex/rollouts/read.ts';
 import { joinServer } from '../../../src/codex/server.ts';
 import { edgesOf } from '../../../src/trajectory/graph.ts';
-import { project } from '../../../src/trajectory/project.ts';
+import { Projector, project } from '../../../src/trajectory/project.ts';
 import { writeBigRollout } from '../../support/big-rollout.ts';
 import { CODE_MODE_CONFIG, CODE_MODE_PROMPT, CODE_MODE_TURNS, writeCodeModeProject } from '../../support/code-mode.ts';
 import { gate, openLab, sayInParts } from '../../support/lab.ts';
+import { corpusPath, needCorpus } from '../../support/needs.ts';
 
 const WAIT = { timeout: 20_000 };
 const recordsOf = (source) => source.state.get().sections.flatMap(({ records }) => records);
@@ -92,4 +94,30 @@ test('paging keeps ids, identity and whole-thread numbers, and a dead turn is no
   expect(all.at(-2)).toBe(sections.at(-2));
   const huge = recordsOf(source).find(({ item }) => item.clipped);
   expect((await source.whole(huge.id)).item.output.length).toBeGreaterThanOrEqual(2e6);
+});
+
+test("a retry is marked from Codex's log", async () => {
+  let tries = 0;
+  const lab = await openLab({ flaky: (reply) => (tries++ === 0 ? reply.drop() : reply.say('at last')) });
+  const chat = await lab.conversation();
+  await chat.send('flaky');
+  const source = await open(lab, chat.state.get().thread.id);
+  await expect.poll(() => source.state.get().sections[0]?.retries, WAIT).toBe(1);
+  expect(recordsOf(source).filter(({ retried }) => retried)).toMatchObject([{ summary: 'at last' }]);
+});
+
+test('small pages of a public rollout give what one read gives, with no id twice', async (context) => {
+  needCorpus(context);
+  for (const name of readdirSync(corpusPath('rollouts')).filter((each) => each.endsWith('.jsonl'))) {
+    const path = corpusPath('rollouts', name);
+    const [paged, projector] = [await readTail(path, { bytes: 9000 }), new Projector()];
+    while (paged.earlier) {
+      await paged.readEarlier({ bytes: 9000 });
+      const sections = projector.sections(paged.thread, {});
+      for (const all of [sections, sections.flatMap(({ records }) => records)]) {
+        expect(new Set(all.map(({ id }) => id)).size, name).toBe(all.length);
+      }
+    }
+    expect(paged.thread, name).toEqual((await readTail(path, { bytes: 1e9 })).thread);
+  }
 });
