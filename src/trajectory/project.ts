@@ -52,14 +52,15 @@ export class Projector {
     let number = before && before.turns - (first?.partial ? 1 : 0);
     let requests = before && before.requests - (first?.partial ? (first.steps?.length ?? 0) : 0);
     const sections: Section[] = [];
+    const turnIds = new Set(turns.map(({ id }) => id));
     for (const turn of turns) {
       if (number !== undefined && !turn.between) number++;
       const unfinished = turn.state === 'running' && !live;
       const retried = retries?.get(turn.id) ?? [];
       const key = `${number}/${requests}/${unfinished}/${retried.length}`;
       let made = this.#made.get(turn);
-      if (made?.key !== key) {
-        made = { key, section: this.#section(turn, { number, requests, unfinished, retried }) };
+      if (made?.key !== key || (made.section.id !== turn.id && turnIds.has(made.section.id))) {
+        made = { key, section: this.#section(turn, { number, requests, unfinished, retried, turnIds }) };
         this.#made.set(turn, made);
       }
       if (!turn.partial || turn.items.length > 0) sections.push(made.section);
@@ -68,9 +69,11 @@ export class Projector {
     return sections;
   }
 
-  #section(turn: Turn, { number, requests, unfinished, retried }: Setting): Section {
+  #section(turn: Turn, { number, requests, unfinished, retried, turnIds }: Setting): Section {
     const shown = turn.items.map((item) => this.#shownAs(item));
-    const id = shown.findLast((record) => record && this.#lastShown.has(record))?.sectionId ?? turn.id;
+    const oldId = shown.findLast((record) => record && this.#lastShown.has(record))?.sectionId;
+    // A late record can lend a partial turn the id of an earlier one, which takes it back once it is loaded.
+    const id = oldId === undefined || turnIds.has(oldId) ? turn.id : oldId;
     const reserved = new Set(shown.map((record) => record?.id));
     const used = new Set<string>();
     const ids = new Map<string, string>();
@@ -78,7 +81,7 @@ export class Projector {
       const isFree = (name: string) => !used.has(name) && (this.#owners.get(name) ?? id) === id;
       const known = this.#records.get(item);
       let name = shown[index]?.id ?? known?.id ?? item.id;
-      const keepsName = shown[index] !== undefined && !used.has(name);
+      const keepsName = (shown[index] ?? known) !== undefined && !used.has(name);
       for (let copy = 2; !keepsName && (!isFree(name) || reserved.has(name)); copy++) {
         name = `${item.id}~${copy === 2 ? (item.places?.[0]?.offset ?? id) : copy}`;
       }
@@ -135,6 +138,7 @@ interface Setting {
   readonly requests?: number;
   readonly unfinished: boolean;
   readonly retried: readonly number[];
+  readonly turnIds: ReadonlySet<string>;
 }
 
 const isSystem = (item: Item) => item.kind === 'context' && item.role === 'system';
