@@ -52,6 +52,7 @@ export class Projector {
     let number = before && before.turns - (first?.partial ? 1 : 0);
     let requests = before && before.requests - (first?.partial ? (first.steps?.length ?? 0) : 0);
     const sections: Section[] = [];
+    const used = new Set<string>();
     const turnIds = new Set(turns.map(({ id }) => id));
     for (const turn of turns) {
       if (number !== undefined && !turn.between) number++;
@@ -60,7 +61,7 @@ export class Projector {
       const key = `${number}/${requests}/${unfinished}/${retried.length}`;
       let made = this.#made.get(turn);
       if (made?.key !== key || (made.section.id !== turn.id && turnIds.has(made.section.id))) {
-        made = { key, section: this.#section(turn, { number, requests, unfinished, retried, turnIds }) };
+        made = { key, section: this.#section(turn, { number, requests, unfinished, retried, turnIds, used }) };
         this.#made.set(turn, made);
       }
       if (!turn.partial || turn.items.length > 0) sections.push(made.section);
@@ -69,19 +70,18 @@ export class Projector {
     return sections;
   }
 
-  #section(turn: Turn, { number, requests, unfinished, retried, turnIds }: Setting): Section {
+  #section(turn: Turn, { number, requests, unfinished, retried, turnIds, used }: Setting): Section {
     const shown = turn.items.map((item) => this.#shownAs(item));
     const oldId = shown.findLast((record) => record && this.#lastShown.has(record))?.sectionId;
     // A late record can lend a partial turn the id of an earlier one, which takes it back once it is loaded.
     const id = oldId === undefined || turnIds.has(oldId) ? turn.id : oldId;
     const reserved = new Set(shown.map((record) => record?.id));
-    const used = new Set<string>();
     const ids = new Map<string, string>();
     const records = turn.items.map((item, index) => {
       const isFree = (name: string) => !used.has(name) && (this.#owners.get(name) ?? id) === id;
       const known = this.#records.get(item);
       let name = shown[index]?.id ?? known?.id ?? item.id;
-      const keepsName = (shown[index] ?? known) !== undefined && !used.has(name);
+      const keepsName = shown[index] !== undefined && !used.has(name);
       for (let copy = 2; !keepsName && (!isFree(name) || reserved.has(name)); copy++) {
         name = `${item.id}~${copy === 2 ? (item.places?.[0]?.offset ?? id) : copy}`;
       }
@@ -92,7 +92,8 @@ export class Projector {
       ids.set(item.id, name);
       this.#owners.set(name, id);
       this.#records.set(item, record);
-      if (turn.partial) for (const place of item.places ?? []) this.#shown.set(placeKey(place), record);
+      const place = item.places?.at(-1);
+      if (turn.partial && place) this.#shown.set(placeKey(place), record);
       return unfinished && record.state === 'running' ? { ...record, state: 'interrupted' as const } : record;
     });
     const last = records.at(-1);
@@ -139,6 +140,8 @@ interface Setting {
   readonly unfinished: boolean;
   readonly retried: readonly number[];
   readonly turnIds: ReadonlySet<string>;
+  /** The record ids given out in this pass. */
+  readonly used: Set<string>;
 }
 
 const isSystem = (item: Item) => item.kind === 'context' && item.role === 'system';
