@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { writeBigRollout } from '../../support/big-rollout.ts';
 import { CODE_MODE_CONFIG, CODE_MODE_TURNS, runCodeMode } from '../../support/code-mode.ts';
 import { gate, openLab, runCommand } from '../../support/lab.ts';
 import { KEY } from '../../support/pty-terminal.ts';
@@ -106,4 +107,21 @@ test('from chat it keeps the draft, follows until the cursor moves up, and shows
   await press(chat, 't', '1 Ledger');
   await press(chat, KEY.escape, 'Agents');
   await press(chat, KEY.escape, 'exit 0 #2');
+});
+
+test('a long rollout opens at its end, loads earlier pages, and moves the window of its graph', async () => {
+  const lab = await openLab();
+  const { path, turns } = writeBigRollout(lab.home, { cwd: lab.project, bytes: 8_000_000 });
+  const page = lab.open(['trajectory', path]);
+  await page.until(new RegExp(`${turns + 1} turns[^]*›.*answer ${turns}`));
+  await press(page, 'g', 'Earlier records');
+  const firstTurn = () => Number(/▾ Turn (\d+)/.exec(page.screen())?.[1]);
+  const before = firstTurn();
+  await press(page, 'g', without('arlier records'));
+  await press(page, 'g', (screen) => screen.includes('Earlier records') && firstTurn() < before);
+  await press(page, 'L/no such words\r', (screen) => /No loaded record/.test(screen) && !/arlier records/.test(screen));
+  await press(page, KEY.escape, 'q quit');
+  await press(page, '3G', /\d before\n/);
+  await press(page, '[', /\d before, 400 after/);
+  await press(page, 'g', /^›.*prompt 0/m);
 });
