@@ -124,4 +124,6 @@ test('a long rollout opens at its end, loads earlier pages, and moves the window
   await press(page, '3G', /\d before\n/);
   await press(page, '[', /\d before, 400 after/);
   await press(page, 'g', /^›.*prompt 0/m);
+  expect(page.screen()).toContain(' Turn 1 ');
+  expect(page.screen()).not.toContain('before');
 });
