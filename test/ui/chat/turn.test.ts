@@ -53,8 +53,8 @@ describe.for([
 
     const history = chat.history();
     expect(history).toContain('• Thinking it over');
-    expect(history).toMatch(/✗ Ran echo from-the-shell; exit 3 · exit 3\n {2}└ from-the-shell/);
-    expect(history).toMatch(/• Added notes\.txt \(\+1 -0\)\n.*\+ first line/);
+    expect(history).toMatch(/✗ Ran echo from-the-shell; exit 3 · exit 3 #1\n {2}└ from-the-shell/);
+    expect(history).toMatch(/• Added notes\.txt \(\+1 -0\) #\d\n.*\+ first line/);
     expect(history).toMatch(/gpt-5\.5.* · ~\/project · \d+% context left · ready/);
     expect(existsSync(join(lab.project, 'approved.txt'))).toBe(true);
     expect(readFileSync(join(lab.project, 'notes.txt'), 'utf8')).toBe('first line\n');
@@ -168,7 +168,7 @@ test('plans, web searches, MCP calls, retries and failures each get a line', asy
   await chat.until('■ That model is retired.');
   expect(chat.history()).toContain('• Searched the web for ink docs');
   expect(chat.history()).toContain('• Plan\n  └ ✓ Read\n    ▸ Write');
-  expect(chat.history()).toContain('• Called echo.echo {"text":"ping"}\n  └ echoed ping');
+  expect(chat.history()).toContain('• Called echo.echo {"text":"ping"} #2\n  └ echoed ping');
   expect(chat.history()).toContain('↻ Reconnecting... 1/5');
 });
 
