@@ -1,9 +1,12 @@
 import type { ContextRole, Item } from '../thread/model.ts';
 import type { RecordKind, TrajectoryRecord } from './model.ts';
+import { plainProse } from './plain-prose.ts';
 
 export type Lane = 'input' | 'model' | 'tool';
 
 const SUMMARY_LENGTH = 200;
+const MODEL_PROSE = new Set<RecordKind>(['assistant', 'reasoning', 'compaction']);
+const SUBAGENT_MOMENTS = new Set(['started', 'interacted', 'interrupted', 'completed']);
 const CONTEXT_LABELS: Record<ContextRole, string> = {
   system: 'system prompt',
   developer: 'instructions',
@@ -27,14 +30,16 @@ export function recordOf(item: Item, place: Pick<TrajectoryRecord, 'id' | 'secti
   const kind = kindOf(item);
   const isInstant = laneOf({ kind }) === 'input';
   const [label, text] = wordsOf(item);
+  const name = item.call?.name ?? label;
+  const start = text.slice(0, 4 * SUMMARY_LENGTH);
   return {
     ...place,
     kind,
     step: item.step === undefined ? undefined : item.step + 1,
     callId: item.call?.id || undefined,
-    label: item.call?.name ?? label,
-    summary: text
-      .slice(0, 4 * SUMMARY_LENGTH)
+    // The tools for subagents share a namespace, which would fill the column.
+    label: kind === 'subagent' ? name.replace(/^\w+\./, '') : name,
+    summary: (MODEL_PROSE.has(kind) ? plainProse(start) : start)
       .replace(/\s+/g, ' ')
       .trim()
       .slice(0, SUMMARY_LENGTH)
@@ -42,7 +47,7 @@ export function recordOf(item: Item, place: Pick<TrajectoryRecord, 'id' | 'secti
     state: item.state,
     retried: (item.kind === 'notice' && item.level === 'retry') || undefined,
     startedAt: item.startedAt ?? (isInstant ? item.completedAt : undefined),
-    durationMs: isInstant ? undefined : durationOf(item),
+    durationMs: isInstant ? undefined : measuredOf(item),
     completedAt: item.state === 'running' ? undefined : item.completedAt,
     threadIds: item.kind === 'subagent' && item.threadIds.length > 0 ? item.threadIds : undefined,
     item,
@@ -54,6 +59,16 @@ export function durationOf(timed: Pick<Item, 'state' | 'startedAt' | 'completedA
   if (state === 'running') return undefined;
   if (durationMs !== undefined || startedAt === undefined || completedAt === undefined) return durationMs;
   return completedAt >= startedAt ? completedAt - startedAt : undefined;
+}
+
+/**
+ * Codex stamps a subagent's start or end as one moment, with two readings of the clock. It does the same for a command
+ * that ends before it begins to time it. Neither is a duration.
+ */
+function measuredOf(item: Item): number | undefined {
+  const ms = durationOf(item);
+  const isMoment = item.kind === 'subagent' && SUBAGENT_MOMENTS.has(item.action);
+  return isMoment || ms === undefined || ms < 1 ? undefined : ms;
 }
 
 function kindOf(item: Item): RecordKind {

@@ -82,3 +82,26 @@ test('an id that a provider repeats is made unique', () => {
   const ids = project({ turns: [turn, { ...turn, id: 'next' }] }).flatMap(({ records }) => records.map(({ id }) => id));
   expect(new Set(ids).size).toBe(12);
 });
+
+const recordFrom = (...fields) => project({ turns: [{ ...turn, items: [item('one', ...fields)] }] })[0].records[0];
+
+test('a moment has no duration', () => {
+  const spawn = { text: '', threadIds: ['child'], call: { id: 'one', name: 'collaboration.spawn_agent' } };
+  const records = [
+    recordFrom('command', 1000, 1000, { command: 'sleep 0.1', output: '', durationMs: 0.006 }),
+    recordFrom('subagent', 1000, 1001, { ...spawn, action: 'started' }),
+    recordFrom('subagent', 1000, 1400, { ...spawn, action: 'spawnAgent' }),
+  ];
+  expect(records.map(({ durationMs }) => durationMs)).toEqual([undefined, undefined, 400]);
+  expect(records[1]).toMatchObject({ label: 'spawn_agent', startedAt: 1000 });
+});
+
+test.each([
+  ['reasoning', '**Reading the code**\r\n\r\nRun it.', 'Reading the code · Run it.'],
+  ['reasoning', '**Reading the code**\n', 'Reading the code'],
+  ['assistant', '## Done\n**`a.js`** and [b.js](/src/b.js):\n```js\nf()\n```', 'Done a.js and b.js: f()'],
+  ['assistant', '`f(**a, **b)`, $a**b**c$, 2**3**4 and a[0](x)', 'f(**a, **b), $a**b**c$, 2**3**4 and a[0](x)'],
+  ['user', '**as typed**', '**as typed**'],
+])('the summary of %s %j is plain', (kind, text, summary) => {
+  expect(recordFrom(kind, 0, 1, { text, images: [] }).summary).toBe(summary);
+});

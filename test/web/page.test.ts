@@ -199,7 +199,8 @@ test('100,000 records keep a bounded number of rows, and the keys select, fold a
   await page.mouse.down();
   await page.mouse.move(x + width * 0.55, y + height / 2, { steps: 2 });
   await page.mouse.up();
-  await page.getByText(/^\d{4} found$/).waitFor();
+  // The overview opens on its latest 400 records, and the drag covers a twentieth of it.
+  await page.getByText(/^2\d found$/).waitFor();
   await page.getByRole('button', { name: 'Clear the range' }).click();
   await ledger.focus();
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CodexyError, messageOf } from '../../base/errors.ts';
 import { type Readable, Store } from '../../base/store.ts';
 import { readPicture, readRaw, readWhole } from '../../codex/rollouts/read.ts';
-import type { Trajectory, TrajectoryRecord } from '../../trajectory/model.ts';
+import type { Section, Trajectory, TrajectoryRecord } from '../../trajectory/model.ts';
 import type { Bridge } from '../bridge.ts';
 import { Follower } from './follower.ts';
 import { findSubject, type Subject, threadSubject } from './subject.ts';
@@ -22,6 +22,8 @@ export class TrajectorySource {
   readonly #subject: Subject;
   readonly #follower: Follower;
   readonly #closing = new AbortController();
+  /** Made on first use, so that an export finds each record at once and a live thread pays nothing. */
+  readonly #indexes = new WeakMap<readonly Section[], Map<string, TrajectoryRecord>>();
 
   static async open(subject: Subject): Promise<TrajectorySource> {
     const source = new TrajectorySource(subject);
@@ -119,7 +121,11 @@ export class TrajectorySource {
   }
 
   #record(recordId: string): TrajectoryRecord {
-    const record = this.#newest(({ id }) => id === recordId);
+    const { sections } = this.state.get();
+    const index =
+      this.#indexes.get(sections) ?? new Map(sections.flatMap(({ records }) => records).map((each) => [each.id, each]));
+    this.#indexes.set(sections, index);
+    const record = index.get(recordId);
     if (record) return record;
     throw new CodexyError(
       'record_not_found',

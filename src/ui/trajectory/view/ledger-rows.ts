@@ -59,7 +59,7 @@ function textOf(row: LedgerRow, cwd: string | undefined, width: number): string 
   const isAside = record.kind === 'reasoning' || record.kind === 'context' || record.kind === 'system';
   const summary = (isAside ? paint.dim : String)(summaryOf(record, cwd));
   const right = [stateOf(record), took(record) && paint.dim(took(record))].filter(Boolean).join('  ');
-  return spread(`${fit(titleOf(row), width >= 70 ? 21 : 18)} ${summary}`, right, width);
+  return spread(`${fit(titleOf(row), width >= 70 ? 21 : 19)} ${summary}`, right, width);
 }
 
 function requestText({ step, number, tokens }: Request, { partial }: Section): string {

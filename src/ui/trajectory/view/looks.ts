@@ -33,13 +33,10 @@ export const line = (text: string) => safeLine(text.slice(0, 400));
 
 export const styleOf = ({ kind, state }: TrajectoryRecord) => (state === 'failed' ? paint.red : KINDS[kind].style);
 
-/** The tools for subagents share a namespace, which would fill the column. */
-export const nameOf = ({ kind, label }: TrajectoryRecord) =>
-  `${KINDS[kind].mark} ${line(kind === 'subagent' ? label.replace(/^\w+\./, '') : label)}`;
+export const nameOf = ({ kind, label }: TrajectoryRecord) => `${KINDS[kind].mark} ${line(label)}`;
 
-/** Without Markdown's bold marks, and with a patch's paths relative to the thread's folder. */
-export function summaryOf({ kind, item, summary }: TrajectoryRecord, cwd: string | undefined): string {
-  if (kind === 'assistant' || kind === 'reasoning') return line(summary.replace(/\*\*(\S.*?)\*\*/g, '$1'));
+/** With a patch's paths relative to the thread's folder. */
+export function summaryOf({ item, summary }: TrajectoryRecord, cwd: string | undefined): string {
   return line(item.kind === 'patch' && cwd ? summary.replaceAll(` ${cwd}/`, ' ') : summary);
 }
 
