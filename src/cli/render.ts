@@ -1,12 +1,14 @@
 import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { CodexyError, codeOf, messageOf } from '../base/errors.ts';
 import { decodeText } from '../base/files.ts';
-import { findFormulas, nestsTooDeep } from '../markdown/render.ts';
+import { findFormulas, findPictures, nestsTooDeep } from '../markdown/render.ts';
 import { MarkdownStream } from '../markdown/stream.ts';
 import { Media } from '../media/media.ts';
+import { Pictures } from '../media/pictures/pictures.ts';
 import { richMediaOff } from '../terminal/display.ts';
-import { TEXT_ONLY } from '../terminal/drawing.ts';
+import type { Drawings } from '../terminal/drawing.ts';
 import { Flush } from '../terminal/flush.ts';
 import { probeStdout } from '../terminal/probe.ts';
 
@@ -14,6 +16,15 @@ const MAX_BYTES = 16 << 20;
 const DEFAULT_WIDTH = 80;
 /** Formulas that `--json` has in flight at once. */
 const WINDOW = 2048;
+const MEDIA_OFF = 'CODEXY_RICH_MEDIA is 0.';
+
+interface Job {
+  readonly text: string;
+  readonly width: number;
+  readonly folder: string;
+  readonly media: Media | undefined;
+  readonly pictures: Pictures;
+}
 
 /** Shows a Markdown file, or standard input, as the chat would show it. */
 export async function render(file: string | undefined, options: { width?: number; json?: boolean }): Promise<void> {
@@ -26,15 +37,23 @@ export async function render(file: string | undefined, options: { width?: number
   const flush = new Flush(display.styling);
   const typesets = options.json ? !richMediaOff(process.env) : display.protocol !== undefined;
   const media = typesets ? new Media({ cell: display.cell, markers: flush.markers, env: process.env }) : undefined;
+  const canvas = typesets ? { cell: display.cell, markers: flush.markers } : undefined;
+  const pictures = new Pictures({ canvas, env: process.env });
+  const job = { text, width, folder: resolve(dirname(file ?? '.')), media, pictures };
   try {
-    await (options.json ? writeReport(text, width, media) : writeRows(text, width, flush, media));
+    await (options.json ? writeReport(job) : writeRows(job, flush));
   } finally {
+    pictures.close();
     await media?.close();
   }
 }
 
-async function writeRows(text: string, width: number, flush: Flush, media: Media | undefined): Promise<void> {
-  const stream = new MarkdownStream({ width, drawings: media ?? TEXT_ONLY });
+async function writeRows({ text, width, folder, media, pictures }: Job, flush: Flush): Promise<void> {
+  const drawings: Drawings = {
+    formula: (formula, maxColumns) => media?.formula(formula, maxColumns) ?? 'text',
+    picture: (picture, place) => pictures.picture(picture, place),
+  };
+  const stream = new MarkdownStream({ width, drawings, folder, since: 0 });
   stream.push(text);
   stream.end();
   while (!stream.done) {
@@ -42,30 +61,37 @@ async function writeRows(text: string, width: number, flush: Flush, media: Media
     const bytes = rows.map((row) => `${flush.encode(row)}\n`).join('');
     flush.markers.flushed();
     if (rows.length > 0) await write(bytes);
-    else if (media && stream.waiting) await progress(media);
+    else if (stream.waiting) await progress(media, pictures);
   }
 }
 
-function progress(media: Media): Promise<void> {
-  return new Promise((resolve) => {
-    const unsubscribe = media.subscribe(() => {
-      unsubscribe();
-      resolve();
-    });
+function progress(media: Media | undefined, pictures: Pictures): Promise<void> {
+  return new Promise((done) => {
+    const subscriptions = [media, pictures.progress].map((source) =>
+      source?.subscribe(() => {
+        for (const unsubscribe of subscriptions) unsubscribe?.();
+        done();
+      }),
+    );
   });
 }
 
-async function writeReport(text: string, width: number, media: Media | undefined): Promise<void> {
+async function writeReport({ text, width, folder, media, pictures }: Job): Promise<void> {
   const found = findFormulas(text);
   const formulas = [];
   for (let from = 0; from < found.length; from += WINDOW) {
     const outcomes = found.slice(from, from + WINDOW).map(async ({ tex, display }) => {
       const outcome = await media?.outcome({ tex, display }, width);
-      return { tex, display, ...(outcome ?? { engine: 'text', reason: 'CODEXY_RICH_MEDIA is 0.' }) };
+      return { tex, display, ...(outcome ?? { engine: 'text', reason: MEDIA_OFF }) };
     });
     formulas.push(...(await Promise.all(outcomes)));
   }
-  await write(`${JSON.stringify({ formulas, images: [] })}\n`);
+  const images = [];
+  for (const picture of findPictures(text)) {
+    const { shown, reason } = await pictures.outcome(picture, { maxColumns: width, folder });
+    images.push({ source: picture.source, shown, reason: reason ?? (shown ? null : MEDIA_OFF) });
+  }
+  await write(`${JSON.stringify({ formulas, images })}\n`);
 }
 
 async function write(bytes: string): Promise<void> {

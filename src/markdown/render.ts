@@ -1,6 +1,7 @@
-import type { Formula } from '../terminal/drawing.ts';
+import type { Formula, Picture } from '../terminal/drawing.ts';
+import { styleInline } from './layout/inline.ts';
 import { DocumentReader } from './parse/document.ts';
-import { formulasOf } from './parse/piece.ts';
+import { formulasOf, proseOf } from './parse/piece.ts';
 import { type Layout, MarkdownStream } from './stream.ts';
 
 /** The rows of a whole document. A formula that is not ready is text. */
@@ -23,6 +24,20 @@ export function findFormulas(text: string, { streaming = false }: { streaming?: 
     found.push(pieces.flatMap(({ block }) => formulasOf(block)));
   }
   return [...found.flat(), ...reader.peek().flatMap(({ block }) => formulasOf(block))];
+}
+
+/** The pictures in order, repeats included. */
+export function findPictures(text: string): Picture[] {
+  if (!text.includes('![')) return [];
+  const reader = new DocumentReader();
+  reader.push(text);
+  reader.end();
+  const found: Picture[][] = [];
+  for (let pieces = reader.read(); pieces; pieces = reader.read()) {
+    const slots = pieces.flatMap(({ block }) => proseOf(block)).flatMap((prose) => styleInline(prose).slots);
+    found.push(slots.flatMap(({ picture }) => picture ?? []));
+  }
+  return found.flat();
 }
 
 /** Whether quotes and lists nest more than 64 deep. It parses the blocks and lays nothing out. */

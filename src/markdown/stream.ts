@@ -1,11 +1,11 @@
-import type { Drawings } from '../terminal/drawing.ts';
+import type { Drawings, PicturePlace } from '../terminal/drawing.ts';
 import type { Draw } from './layout/flow.ts';
 import { marginOf } from './layout/margin.ts';
 import { type Cursor, pieceRows } from './layout/piece-rows.ts';
 import { DocumentReader } from './parse/document.ts';
 import { type Block, formulasOf, type Piece } from './parse/piece.ts';
 
-export interface Layout {
+export interface Layout extends Pick<PicturePlace, 'folder' | 'since'> {
   readonly width: number;
   readonly drawings: Drawings;
 }
@@ -18,6 +18,7 @@ const LOOK_AHEAD = { formulas: 600, pieces: 4000, markerCells: 15_000 };
 export class MarkdownStream {
   readonly #width: number;
   readonly #drawings: Drawings;
+  readonly #place: Pick<PicturePlace, 'folder' | 'since'>;
   readonly #reader = new DocumentReader();
   /** Complete pieces. Those before `#head` are settled, and those before `#askedUntil` have had their formulas asked for. */
   #pieces: Piece[] = [];
@@ -27,12 +28,13 @@ export class MarkdownStream {
   #cursor: Cursor = {};
   #waiting = false;
 
-  constructor({ width, drawings }: Layout) {
+  constructor({ width, drawings, folder, since }: Layout) {
     this.#width = Math.max(1, Math.floor(width));
     this.#drawings = drawings;
+    this.#place = { folder, since };
   }
 
-  /** Whether the last `settle` stopped at a formula that is being typeset. */
+  /** Whether the last `settle` stopped at a formula or a picture that is not ready. */
   get waiting(): boolean {
     return this.#waiting;
   }
@@ -91,12 +93,23 @@ export class MarkdownStream {
   }
 
   #draw(tally: { markerCells: number; pending: boolean }): Draw {
-    return (formula, maxColumns) => {
-      const drawing = this.#drawings.formula(formula, maxColumns);
-      if (drawing === 'pending') tally.pending = true;
-      if (typeof drawing === 'string' || drawing.columns > maxColumns) return undefined;
-      tally.markerCells += drawing.columns * drawing.rows.length;
-      return drawing;
+    return {
+      formula: (formula, maxColumns) => {
+        const drawing = this.#drawings.formula(formula, maxColumns);
+        if (drawing === 'pending') tally.pending = true;
+        if (typeof drawing === 'string' || drawing.columns > maxColumns) return undefined;
+        tally.markerCells += drawing.columns * drawing.rows.length;
+        return drawing;
+      },
+      picture: (picture, maxColumns) => {
+        const shown = this.#drawings.picture?.(picture, { ...this.#place, maxColumns }) ?? {};
+        if (shown === 'pending') {
+          tally.pending = true;
+          return {};
+        }
+        if (shown.drawing) tally.markerCells += shown.drawing.columns * shown.drawing.rows.length;
+        return shown;
+      },
     };
   }
 
@@ -113,7 +126,7 @@ export class MarkdownStream {
       const piece = this.#pieceAt(this.#askedUntil);
       if (!piece) return;
       const formulas = formulasOf(piece.block);
-      for (const formula of formulas) draw(formula, marginOf(piece.containers, [], this.#width).room);
+      for (const formula of formulas) draw.formula(formula, marginOf(piece.containers, [], this.#width).room);
       this.#formulasAhead += formulas.length;
       this.#askedUntil++;
     }

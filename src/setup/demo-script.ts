@@ -5,8 +5,19 @@ const PACE = { chunk: 8, gapMs: 12 };
 
 export const DEMO_PROMPT = 'Why is the Gaussian integral √π? Check it numerically.';
 
+const BELL = Array.from({ length: 121 }, (_, step) => {
+  const x = step / 20 - 3;
+  return `${20 + step * 3.5},${(140 - 120 * Math.exp(-x * x)).toFixed(1)}`;
+}).join(' ');
+
 /** The project that the demo works on. */
 export const DEMO_FILES = {
+  'bell.svg': `<svg xmlns="http://www.w3.org/2000/svg" width="460" height="160">
+  <polygon points="${BELL}" fill="#3b9edd" fill-opacity="0.3"/>
+  <polyline points="${BELL}" fill="none" stroke="#3b9edd" stroke-width="2.5"/>
+  <path d="M10 140H450M160 140V96M300 140V96" stroke="#8c8c8c" stroke-width="1.5"/>
+</svg>
+`,
   'gauss.sh': `#!/bin/sh
 awk 'BEGIN {
   step = 0.001; limit = 1
@@ -47,7 +58,10 @@ const STEPS: ((reply: ModelReply, last: string) => Promise<void>)[] = [
     reply.call('exec_command', { cmd: 'sh gauss.sh' });
   },
   async (reply) => {
-    await reply.say('It stops at $|x| = 1$ and so misses the tails. At $|x| = 6$ the rest is below $10^{-16}$.', PACE);
+    await reply.say(
+      'It stops at $|x| = 1$ and so misses the tails. At $|x| = 6$ the rest is below $10^{-16}$.\n\n![The bell curve, cut at ±1](bell.svg)',
+      PACE,
+    );
     reply.callCustom('apply_patch', PATCH);
   },
   async (reply) => {

@@ -29,12 +29,36 @@ export interface Formula {
   readonly display: boolean;
 }
 
+export interface Picture {
+  /** A path, or a URL of any kind, as written. */
+  readonly source: string;
+}
+
+export interface PicturePlace {
+  readonly maxColumns: number;
+  readonly maxRows?: number;
+  /** Where a relative path starts. Without it, such a path stays a label. */
+  readonly folder?: string;
+  /** A time from `performance.now`. The file may have been rewritten until then, so an earlier look does not count. */
+  readonly since?: number;
+}
+
+/** With neither a drawing nor a reason, a picture is only its label: it is remote, or the terminal shows text. */
+export interface ShownPicture {
+  /** The file, as an absolute path. */
+  readonly path?: string;
+  readonly drawing?: Drawing;
+  readonly reason?: string;
+}
+
 export interface Drawings {
   /**
    * Never waits. Gives the image, at most `maxColumns` wide; or `pending`, having started the work;
    * or `text` when this formula will have no image.
    */
   formula(formula: Formula, maxColumns: number): Drawing | 'pending' | 'text';
+  /** Never waits either. */
+  picture?(picture: Picture, place: PicturePlace): ShownPicture | 'pending';
 }
 
 export const TEXT_ONLY: Drawings = { formula: () => 'text' };

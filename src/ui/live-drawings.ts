@@ -1,9 +1,13 @@
 import type { Env } from '../base/paths.ts';
 import { Store } from '../base/store.ts';
 import type { Media } from '../media/media.ts';
+import type { Pictures } from '../media/pictures/pictures.ts';
 import { richMediaOff } from '../terminal/display.ts';
-import type { Drawing, Drawings, Formula } from '../terminal/drawing.ts';
+import type { Drawing, Drawings, Formula, Picture, PicturePlace, ShownPicture } from '../terminal/drawing.ts';
 import type { Tty } from '../terminal/tty.ts';
+
+/** The rows of the window that a picture leaves for its label and the composer. */
+const SPARE_ROWS = 8;
 
 /** The images of a page. It follows what the terminal says about itself, and loads the engines on first need. */
 export class LiveDrawings implements Drawings {
@@ -13,6 +17,8 @@ export class LiveDrawings implements Drawings {
   readonly #env: Env;
   #loading: Promise<Media> | undefined;
   #media: Media | undefined;
+  #loadingPictures: Promise<void> | undefined;
+  #pictures: Pictures | undefined;
   #wanted = false;
 
   constructor(tty: Tty, env: Env) {
@@ -32,6 +38,12 @@ export class LiveDrawings implements Drawings {
     return this.#media?.formula(formula, maxColumns) ?? 'pending';
   }
 
+  picture(picture: Picture, place: PicturePlace): ShownPicture | 'pending' {
+    this.#loadPictures();
+    const maxRows = Math.min(place.maxRows ?? Infinity, Math.max(2, this.#tty.size.get().rows - SPARE_ROWS));
+    return this.#pictures?.picture(picture, { ...place, maxRows }) ?? 'pending';
+  }
+
   /** Gets the engines ready for a formula that is likely to come. */
   warm(): void {
     this.#wanted = true;
@@ -42,6 +54,9 @@ export class LiveDrawings implements Drawings {
     const loading = this.#loading;
     this.#loading = undefined;
     this.#media = undefined;
+    this.#pictures?.close();
+    this.#pictures = undefined;
+    this.#loadingPictures = undefined;
     await (await loading)?.close();
   }
 
@@ -57,6 +72,19 @@ export class LiveDrawings implements Drawings {
     });
     this.#loading = loading;
     return loading;
+  }
+
+  #loadPictures(): void {
+    const display = this.#tty.display.get();
+    if (this.#loadingPictures || !(display || richMediaOff(this.#env))) return;
+    const canvas = display?.protocol && { cell: display.cell, markers: this.#tty.flush.markers };
+    const loading = import('../media/pictures/pictures.ts').then(({ Pictures }) => {
+      if (this.#loadingPictures !== loading) return;
+      this.#pictures = new Pictures({ canvas, env: this.#env });
+      this.#pictures.progress.subscribe(() => this.#advance());
+      this.#advance();
+    });
+    this.#loadingPictures = loading;
   }
 
   #advance(): void {

@@ -1,14 +1,18 @@
 // Flows styled prose and its formulas into rows.
-import type { Drawing, Formula } from '../../terminal/drawing.ts';
+import type { Drawing, Formula, Picture, ShownPicture } from '../../terminal/drawing.ts';
 import { MARKER_RUN } from '../../terminal/markers.ts';
-import { unstyled } from '../../terminal/style.ts';
+import { paint, unstyled } from '../../terminal/style.ts';
 import { textWidth } from '../../terminal/width.ts';
 import { type Prose, SLOT, type Slot } from '../parse/piece.ts';
 import { displayMathText, inlineMathText } from '../unicode/math-text.ts';
 import { wrapRow } from '../wrap.ts';
+import { pictureLink, pictureReason } from './picture-label.ts';
 
-/** A formula's image, or nothing where it is to be text. */
-export type Draw = (formula: Formula, maxColumns: number) => Drawing | undefined;
+export interface Draw {
+  /** A formula's image, or nothing where it is to be text. */
+  formula(formula: Formula, maxColumns: number): Drawing | undefined;
+  picture(picture: Picture, maxColumns: number): ShownPicture;
+}
 
 /** Asks for a blank row. Neighbouring gaps make one row, and those at the ends of a document none. */
 export const GAP = null;
@@ -19,7 +23,7 @@ interface Placed {
   readonly drawing: Drawing;
 }
 
-// Holds the place of display math on a row of its own while the text around it is wrapped.
+// Holds the place of display math or a picture on a row of its own while the text around it is wrapped.
 const DISPLAY = '\u{10fffb}';
 const AFTER_DISPLAY = new RegExp(`(${DISPLAY}\\n) +`, 'gu');
 // A slot, with the punctuation that would be stranded after display math.
@@ -39,14 +43,21 @@ export function flow(
   options: FlowOptions = {},
 ): { rows: FlowRow[]; carry?: Prose } {
   const placed: Placed[] = [];
-  const displays: string[][] = [];
+  const displays: FlowRow[][] = [];
   let next = 0;
   const text = prose.text.replace(SLOT_AND_STOP, (_, stop: string | undefined = '', index: number) => {
     const slot = prose.slots[next++];
+    if (slot?.picture) {
+      const shown = draw.picture(slot.picture, width);
+      const label = paint.dim(`(${pictureLink(slot.source, shown)})`) + pictureReason(shown) + stop;
+      if (!shown.drawing) return label;
+      displays.push([...shown.drawing.rows]);
+      return `${label}\n${DISPLAY}\n`;
+    }
     if (!slot?.formula) return (slot?.source ?? '') + stop;
-    const drawing = draw(slot.formula, width);
+    const drawing = draw.formula(slot.formula, width);
     if (slot.formula.display && !options.inlineOnly) {
-      displays.push(displayRows(slot.formula, drawing, stop, width));
+      displays.push([GAP, ...displayRows(slot.formula, drawing, stop, width)]);
       return `\n${DISPLAY}\n`;
     }
     if (!drawing) return inlineMathText(slot.formula.tex) + stop;
@@ -59,7 +70,7 @@ export function flow(
   const last = options.continues && !lines.at(-1)?.includes(DISPLAY) ? lines.pop() : undefined;
   const rows: FlowRow[] = [];
   for (const line of lines) {
-    if (line.includes(DISPLAY)) rows.push(GAP, ...(displays.shift() ?? []), GAP);
+    if (line.includes(DISPLAY)) rows.push(...(displays.shift() ?? []), GAP);
     else if (line.trim() === '') rows.push(GAP);
     else rows.push(...withTallRows(line, placed));
   }

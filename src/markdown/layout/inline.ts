@@ -3,7 +3,7 @@ import { getDefaults, Lexer, type MarkedToken, type Token, type Tokens } from 'm
 import { safeLine } from '../../terminal/safe-text.ts';
 import { link, paint, unstyled } from '../../terminal/style.ts';
 import { MAX_DEPTH } from '../parse/containers.ts';
-import { type Prose, SLOT } from '../parse/piece.ts';
+import { type Prose, SLOT, type Slot } from '../parse/piece.ts';
 import { decodeEntities } from './entities.ts';
 
 // Slots are numbered for marked, which may drop or repeat one. Like the joiner, they are neither markers nor safe text.
@@ -13,6 +13,8 @@ const JOINER = '\u{10fffd}';
 const CJK = /[\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef]/;
 const PUNCTUATION = /[\p{P}\p{S}]/u;
 const MARKUP = /[\\*_~`[<&@]|:\/\/|www\./;
+// An escape or a code span, which is passed over, or a picture whose target has no brackets.
+const BARE_PICTURE = /\\.|(`+).*?\1|(!\[[^[\]]*\])\(((?:[^<>()"\n]|\([^<>()\n]*\))+\.(?:png|jpe?g|webp|gif|svg))\)/gi;
 // Terminals drop or cut longer targets, and each wrapped row would repeat one.
 const LONGEST_TARGET = 2000;
 // Only a table's cell can be longer. The limit bounds marked's searches and the number of slots.
@@ -31,14 +33,24 @@ export function styleInline(prose: Prose): Prose {
   return styled;
 }
 
-function style({ text, slots }: Prose): Prose {
+function style({ text, slots: given }: Prose): Prose {
+  const slots = [...given];
   let next = FIRST_SLOT;
   const numbered = text.replaceAll(SLOT, () => String.fromCodePoint(next++));
   const slotAt = (mark: string) => slots[(mark.codePointAt(0) ?? 0) - FIRST_SLOT] ?? { source: '' };
   const asWritten = (part: string) => part.replaceAll(JOINER, '').replace(NUMBERED_SLOT, (mark) => slotAt(mark).source);
-  const tokens = new Lexer(getDefaults()).inlineTokens(joinEmphasis(numbered));
-  const styled = paintTokens(tokens, asWritten).replaceAll(JOINER, '');
+  const tokens = new Lexer(getDefaults()).inlineTokens(joinEmphasis(bracketPaths(numbered)));
+  const addSlot = (slot: Slot) => String.fromCodePoint(FIRST_SLOT + slots.push(slot) - 1);
+  const styled = paintTokens(tokens, { asWritten, addSlot }).replaceAll(JOINER, '');
   return { text: styled.replace(NUMBERED_SLOT, SLOT), slots: (styled.match(NUMBERED_SLOT) ?? []).map(slotAt) };
+}
+
+/** CommonMark wants angle brackets around a path with spaces, and models leave them out. */
+function bracketPaths(text: string): string {
+  if (!text.includes('![')) return text;
+  return text.replace(BARE_PICTURE, (whole, _ticks, label?: string, path?: string) =>
+    path?.includes(' ') ? `${label}(<${path.trim()}>)` : whole,
+  );
 }
 
 /** CommonMark ends no emphasis between punctuation and a letter, where CJK has no space. A joiner counts as a letter. */
@@ -72,28 +84,32 @@ function nestsDeeply(text: string): boolean {
   return false;
 }
 
-type Restore = (text: string) => string;
-
-function paintTokens(tokens: readonly Token[], asWritten: Restore): string {
-  return tokens.map((token) => paintToken(token as MarkedToken, asWritten)).join('');
+interface Slots {
+  asWritten(text: string): string;
+  /** Gives the mark that stands for a new slot. */
+  addSlot(slot: Slot): string;
 }
 
-function paintToken(token: MarkedToken, asWritten: Restore): string {
+function paintTokens(tokens: readonly Token[], slots: Slots): string {
+  return tokens.map((token) => paintToken(token as MarkedToken, slots)).join('');
+}
+
+function paintToken(token: MarkedToken, slots: Slots): string {
   switch (token.type) {
     case 'strong':
-      return paint.bold(paintTokens(token.tokens, asWritten));
+      return paint.bold(paintTokens(token.tokens, slots));
     case 'em':
-      return paint.italic(paintTokens(token.tokens, asWritten));
+      return paint.italic(paintTokens(token.tokens, slots));
     case 'del': {
       // A single tilde more often means "about" or a range.
-      const inner = paintTokens(token.tokens, asWritten);
+      const inner = paintTokens(token.tokens, slots);
       return token.raw.startsWith('~~') ? paint.strikethrough(inner) : `~${inner}~`;
     }
     case 'codespan':
-      return paint.cyan(asWritten(token.text));
+      return paint.cyan(slots.asWritten(token.text));
     case 'link':
     case 'image':
-      return paintLink(token, asWritten);
+      return paintLink(token, slots);
     case 'br':
       return '\n';
     case 'html':
@@ -106,14 +122,17 @@ function paintToken(token: MarkedToken, asWritten: Restore): string {
   }
 }
 
-function paintLink(token: Tokens.Link | Tokens.Image, asWritten: Restore): string {
-  const target = safeLine(decodeEntities(asWritten(token.href)));
+function paintLink(token: Tokens.Link | Tokens.Image, slots: Slots): string {
+  const source = decodeEntities(slots.asWritten(token.href));
+  const target = safeLine(source);
   const opens = /^(?:https?|mailto|file):/i.test(target) && target.length <= LONGEST_TARGET;
   const linked = (text: string) => (opens ? link(text, target) : text);
-  if (!/^!?\[/.test(token.raw)) return linked(paint.cyan(paint.underline(asWritten(token.text))));
-  const written = paintTokens(token.tokens, asWritten);
+  if (!/^!?\[/.test(token.raw)) return linked(paint.cyan(paint.underline(slots.asWritten(token.text))));
+  const written = paintTokens(token.tokens, slots);
   const label = token.type === 'image' ? `[image${written && `: ${written}`}]` : written || target;
   const shown = paint.cyan(opens ? paint.underline(label) : label);
   if (target === '' || [target, target.replace(/^mailto:/, '')].includes(unstyled(label))) return linked(shown);
-  return `${linked(shown)} ${paint.dim(`(${linked(target.replace(/^(data:[^,]{0,40},).+/, '$1…'))})`)}`;
+  const name = linked(target.replace(/^(data:[^,]{0,40},).+/i, '$1…'));
+  if (token.type === 'link') return `${linked(shown)} ${paint.dim(`(${name})`)}`;
+  return `${linked(shown)} ${slots.addSlot({ source: name, picture: { source } })}`;
 }

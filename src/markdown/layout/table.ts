@@ -23,8 +23,13 @@ const SLACK = 6;
 export function measureTable(table: Table, width: number, draw: Draw): Grid {
   const room = width - DIVIDER.length * (table.head.length - 1);
   let tall = false;
+  // A picture is measured at its column's share, since at the table's width a few would take every marker code.
+  const share = Math.max(NARROWEST, Math.floor(room / table.head.length));
+  const measuring: Draw = { ...draw, picture: (picture) => draw.picture(picture, Math.min(share, width)) };
   const columns = table.head.map((head, column) => {
-    const cells = [head, ...table.sample.map((row) => row[column] ?? head)].map((cell) => cellRows(cell, width, draw));
+    const cells = [head, ...table.sample.map((row) => row[column] ?? head)].map((cell) =>
+      cellRows(cell, width, measuring),
+    );
     tall ||= cells.some((rows) => rows.length > 1);
     const rows = cells.flat();
     return { rows, natural: widest(rows) };
@@ -74,9 +79,12 @@ export function bodyRows(
 
 /** Keeps the image that was measured at the table's width, unless it is too wide for its column. */
 function inCell(draw: Draw, tableWidth: number): Draw {
-  return (formula, maxColumns) => {
-    const measured = draw(formula, tableWidth);
-    return measured && measured.columns > maxColumns ? draw(formula, maxColumns) : measured;
+  return {
+    ...draw,
+    formula(formula, maxColumns) {
+      const measured = draw.formula(formula, tableWidth);
+      return measured && measured.columns > maxColumns ? draw.formula(formula, maxColumns) : measured;
+    },
   };
 }
 

@@ -1,13 +1,14 @@
 // What the parser hands to the layout. A piece is small, complete and independent of the width.
-import type { Formula } from '../../terminal/drawing.ts';
+import type { Formula, Picture } from '../../terminal/drawing.ts';
 
 /** Stands in prose for a slot. Like a marker it lies in plane 16, so outside text cannot hold it. */
 export const SLOT = '\u{10fffc}';
 
-/** Text that Markdown must not see: a formula, or source that is shown as written. */
+/** Text that Markdown must not see: a formula, a picture's target, or source that is shown as written. */
 export interface Slot {
   readonly source: string;
   readonly formula?: Formula;
+  readonly picture?: Picture;
 }
 
 /** Inline Markdown with one `SLOT` for each of `slots`. */
@@ -63,7 +64,7 @@ export function formulasOf(block: Block): Formula[] {
   return proseOf(block).flatMap(({ slots }) => slots.flatMap(({ formula }) => formula ?? []));
 }
 
-function proseOf(block: Block): readonly Prose[] {
+export function proseOf(block: Block): readonly Prose[] {
   if ('prose' in block) return [block.prose];
   if (block.kind === 'table-head') return block.table.head;
   return block.kind === 'table-row' ? block.cells : [];

@@ -14,6 +14,7 @@ export interface SlashCommand {
 export interface ChatControls {
   print(draw: (view: View) => string[]): void;
   showWholeHistory(): Promise<void>;
+  showSource(): void;
   showAgents(): Promise<void>;
   /** `call` is the number beside a tool call, as the user wrote it, or `latest`. */
   showTrajectory(call?: string): Promise<void>;
@@ -29,6 +30,11 @@ export const COMMANDS: readonly SlashCommand[] = [
     run: (chat, call) => chat.showTrajectory(call || undefined),
   },
   { name: 'history', help: 'Print the whole thread, from its first turn', run: (chat) => chat.showWholeHistory() },
+  {
+    name: 'source',
+    help: 'Print the last answer as the model wrote it, with its TeX',
+    run: (chat) => chat.showSource(),
+  },
   { name: 'help', help: 'List the keys and commands', run: (chat) => chat.print(({ width }) => helpRows(width)) },
   { name: 'exit', help: 'Quit, and leave the task running', run: (chat) => chat.quit() },
 ];

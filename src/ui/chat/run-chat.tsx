@@ -3,10 +3,11 @@ import { CodexyError } from '../../base/errors.ts';
 import type { Env } from '../../base/paths.ts';
 import type { Conversation } from '../../bridge/conversation.ts';
 import type { Tty } from '../../terminal/tty.ts';
+import { isProse } from '../../thread/model.ts';
 import { PROMPT_WIDTH } from '../field/field-view.tsx';
 import { renderFrames } from '../ink-frames.ts';
 import type { LiveDrawings } from '../live-drawings.ts';
-import { proseRows } from '../text-rows.ts';
+import { exactRows, proseRows } from '../text-rows.ts';
 import { Chat } from './chat.ts';
 import { ChatPage } from './chat-page.tsx';
 import type { ChatControls } from './commands.ts';
@@ -46,6 +47,10 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
   const view = (): View => ({
     width: Math.max(MIN_WIDTH, tty.size.get().columns),
     drawings,
+    // A view can be made before the engine has said where the thread works.
+    get folder() {
+      return thread().cwd;
+    },
     showPath: (path) => showPath(path, thread().cwd, env),
   });
   const transcript = new Transcript(view());
@@ -99,6 +104,14 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
         throw new CodexyError('no_turns', 'Nothing is recorded yet.', 'Send a message first.');
       const itemId = call && calls.itemOf(call);
       await visit(() => options.trajectory(id, itemId).then(() => 'back'));
+    },
+    showSource() {
+      const answer = thread()
+        .turns.flatMap(({ items }) => items)
+        .findLast((item) => (item.kind === 'assistant' || item.kind === 'proposal') && item.text !== '');
+      if (!answer || !isProse(answer))
+        throw new CodexyError('no_answer', 'There is no answer yet.', 'Send a message first.');
+      controls.print(({ width }) => exactRows(answer.text, width));
     },
     print(draw) {
       transcript.add(still(draw));

@@ -1,6 +1,7 @@
 // The parts of the preview that need Markdown and highlighting. The page loads this file after its first rows.
 import { firstTextRow } from '../../../markdown/layout/flow.ts';
 import { renderMarkdown } from '../../../markdown/render.ts';
+import type { Drawings } from '../../../terminal/drawing.ts';
 import { paint } from '../../../terminal/style.ts';
 import { type Approval, type Decision, type Item, isProse, type Turn } from '../../../thread/model.ts';
 import { itemRows, noticeRows, type StillItem } from '../../chat/transcript/item-rows.ts';
@@ -15,7 +16,8 @@ const MORE = paint.dim('  …');
 const ROOMY = 10;
 
 /** The prompt, then as much of the turn's end as fits. A finished answer is shown from its start. */
-export function exchangeRows(turn: Turn, view: View, height: number, unapprovedId?: string): string[] {
+export function exchangeRows(turn: Turn, given: View, height: number, unapprovedId?: string): string[] {
+  const view = { ...given, drawings: withPicturesUpTo(Math.floor(height / 2), given.drawings) };
   const gap = height >= ROOMY ? [''] : [];
   const asked = turn.items.findLastIndex((item) => item.kind === 'user');
   const prompt = turn.items[asked];
@@ -37,6 +39,13 @@ export function exchangeRows(turn: Turn, view: View, height: number, unapprovedI
     body = [...gap, ...(streaming && left > 0 ? rows.slice(-left) : clip(rows, left)), ...body];
   }
   return [...head, ...body].slice(0, height);
+}
+
+function withPicturesUpTo(maxRows: number, drawings: Drawings): Drawings {
+  return {
+    formula: (formula, maxColumns) => drawings.formula(formula, maxColumns),
+    picture: (picture, place) => drawings.picture?.(picture, { ...place, maxRows }) ?? {},
+  };
 }
 
 function clip(rows: string[], height: number): string[] {

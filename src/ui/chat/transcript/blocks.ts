@@ -1,5 +1,6 @@
 import { firstTextRow } from '../../../markdown/layout/flow.ts';
 import { MarkdownStream } from '../../../markdown/stream.ts';
+import type { Drawings } from '../../../terminal/drawing.ts';
 import { paint } from '../../../terminal/style.ts';
 import type { ItemOf, ProseKind } from '../../../thread/model.ts';
 import type { View } from './view.ts';
@@ -16,21 +17,41 @@ export interface Block {
 }
 
 export class StillBlock implements Block {
-  readonly waiting = false;
-  readonly #draw: () => string[];
+  readonly #draw: (view: View) => string[];
+  readonly #view: View;
+  readonly #since = performance.now();
+  waiting = false;
   done = false;
 
-  constructor(draw: () => string[]) {
+  constructor(draw: (view: View) => string[], view: View) {
     this.#draw = draw;
+    this.#view = view;
   }
 
-  settle(): string[] {
-    this.done = true;
-    return this.#draw();
+  settle(force: boolean): string[] {
+    const { rows, pending } = this.#layOut();
+    this.waiting = pending && !force;
+    this.done = !this.waiting;
+    return this.done ? rows : [];
   }
 
   preview(maxRows: number): string[] {
-    return this.#draw().slice(-maxRows);
+    return this.#layOut().rows.slice(-maxRows);
+  }
+
+  #layOut(): { rows: string[]; pending: boolean } {
+    const given = this.#view.drawings;
+    let pending = false;
+    const drawings: Drawings = {
+      formula: (formula, maxColumns) => given.formula(formula, maxColumns),
+      picture(picture, place) {
+        const shown = given.picture?.(picture, place) ?? {};
+        pending ||= shown === 'pending';
+        return shown;
+      },
+    };
+    const rows = this.#draw({ ...this.#view, drawings, since: this.#since });
+    return { rows, pending };
   }
 }
 
@@ -93,7 +114,7 @@ export class ProseBlock implements Block {
   }
 
   #newStream(): MarkdownStream {
-    return new MarkdownStream({ ...this.#view, width: this.#view.width - 2 });
+    return new MarkdownStream({ ...this.#view, width: this.#view.width - 2, since: performance.now() });
   }
 
   #decorate(rows: string[]): string[] {

@@ -9,6 +9,7 @@ import { count, formatDuration } from '../../format.ts';
 import { hang, proseRows } from '../../text-rows.ts';
 import { outputRows } from './output-rows.ts';
 import { patchRows } from './patch-rows.ts';
+import { pictureParts } from './picture-rows.ts';
 import type { View } from './view.ts';
 
 export type StillItem = Item & { kind: Exclude<Item['kind'], ProseKind> };
@@ -67,8 +68,12 @@ export function itemRows(item: StillItem, view: View, number?: number): string[]
       );
     case 'search':
       return titled(running ? 'Searching the web' : 'Searched the web', line(item.query) && `for ${line(item.query)}`);
-    case 'image':
-      return titled(item.generated ? 'Generated image' : 'Viewed image', item.path && view.showPath(item.path));
+    case 'image': {
+      const verb = item.generated ? (running ? 'Generating image' : 'Generated image') : 'Viewed image';
+      if (!item.path || running) return titled(verb, item.path && view.showPath(item.path));
+      const { name, reason, rows } = pictureParts(item.path, view, view.width - 2);
+      return [...titled(verb, name + reason), ...hang('  ', rows)];
+    }
     case 'subagent':
       return titled('Subagent', `${line(item.action.replace(/Agent$/, ''))} ${paint.dim(line(item.text))}`);
     case 'compaction':
@@ -140,8 +145,11 @@ function promptRows({ text, images }: ItemOf<'user'>, view: View): string[] {
       paint.dim.italic(truncate(`… ${count(text.length, 'character')} in all`, width)),
     );
   }
-  const labels = images.map((image) => `[image${image.startsWith('data:') ? '' : `: ${view.showPath(image)}`}]`);
-  return hang(paint.cyan.bold('› '), [...rows, ...labels.flatMap((label) => proseRows(label, width, paint.dim))]);
+  const pictures = images.flatMap((image) => {
+    const { name, reason, rows } = pictureParts(image, view, width);
+    return [...wrapRow(paint.dim(`[image${name && `: ${name}`}]`) + reason, width), ...rows];
+  });
+  return hang(paint.cyan.bold('› '), [...(text === '' && pictures.length > 0 ? [] : rows), ...pictures]);
 }
 
 const STEPS = {

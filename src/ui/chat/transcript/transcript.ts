@@ -7,7 +7,7 @@ export type Entry = (view: View) => Block;
 export const still =
   (draw: (view: View) => string[]): Entry =>
   (view) =>
-    new StillBlock(() => draw(view));
+    new StillBlock(draw, view);
 
 /** How many blocks ahead are asked for their images while one waits, so that the images are made in one batch. */
 const LOOK_AHEAD = 40;

@@ -1,0 +1,96 @@
+// sharp is given bytes and never a path. An SVG then has no base, and so cannot load anything that it refers to.
+import type { CellStyle, Stripe } from '../../terminal/drawing.ts';
+
+const MAX_PIXELS = 100_000_000;
+const TIMEOUT = { seconds: 10 };
+const RASTER = /^(?:\x89PNG|\xff\xd8\xff|GIF8|RIFF.{4}WEBP)/s;
+const SVG = /^(?:\xef\xbb\xbf)?\s*(?=<).*<svg[\s>]/s;
+
+interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface Bounds {
+  readonly columns: number;
+  readonly rows: number;
+}
+
+async function loadSharp() {
+  const { default: sharp } = await import('sharp');
+  // Results are cached as stripes, and libvips would keep whole decoded pictures besides.
+  sharp.cache(false);
+  return sharp;
+}
+
+function broken(cause: unknown): never {
+  const slow = cause instanceof Error && cause.message.includes('timeout');
+  throw new Error(slow ? 'too slow to draw' : 'the picture is damaged', { cause });
+}
+
+/** The upright size, from the header alone. */
+export async function measure(bytes: Buffer): Promise<Size> {
+  const head = bytes.toString('latin1', 0, 8192);
+  if (!RASTER.test(head) && !SVG.test(head)) throw new Error('not a PNG, JPEG, WebP, GIF or SVG picture');
+  const sharp = await loadSharp();
+  const { autoOrient: size } = await sharp(bytes, { limitInputPixels: false }).metadata().catch(broken);
+  if (size.width * size.height > MAX_PIXELS) throw new Error('larger than 100 megapixels');
+  return size;
+}
+
+/** The picture in the top left corner of its cells, whose remainder is transparent. Of an animation, the first frame. */
+export async function cutStripes(bytes: Buffer, size: Size, bounds: Bounds, cell: CellStyle): Promise<Stripe[]> {
+  const sharp = await loadSharp();
+  const scale = Math.min(1, (bounds.columns * cell.width) / size.width, (bounds.rows * cell.height) / size.height);
+  const width = Math.max(1, Math.round(size.width * scale));
+  const height = Math.max(1, Math.round(size.height * scale));
+  const pixels = await sharp(bytes, { autoOrient: true, failOn: 'error', limitInputPixels: MAX_PIXELS })
+    .timeout(TIMEOUT)
+    .resize(width, height, { fit: 'fill' })
+    .toColourspace('srgb')
+    .ensureAlpha()
+    .raw()
+    .toBuffer()
+    .catch(broken);
+  const backing = backingFor(pixels, cell);
+  const columns = Math.ceil(width / cell.width);
+  const stripes: Stripe[] = [];
+  for (let top = 0; top < height; top += cell.height) {
+    const lines = Math.min(cell.height, height - top);
+    const band = pixels.subarray(top * width * 4, (top + lines) * width * 4);
+    if (backing !== undefined) flatten(band, backing);
+    const png = await sharp(band, { raw: { width, height: lines, channels: 4 } })
+      .extend({ right: columns * cell.width - width, bottom: cell.height - lines, background: '#0000' })
+      .png({ adaptiveFiltering: true })
+      .toBuffer();
+    stripes.push({ columns, png });
+  }
+  return stripes;
+}
+
+const brightness = (red = 0, green = 0, blue = 0) => 0.299 * red + 0.587 * green + 0.114 * blue;
+
+/** The grey to put behind ink that would vanish on this terminal, such as a transparent plot's black axes. */
+function backingFor(pixels: Buffer, { foreground }: CellStyle): number | undefined {
+  const onDark = brightness(...foreground) > 128;
+  let [inked, lost] = [0, 0];
+  // A prime stride does not fall in step with a grid.
+  for (let at = 0; at < pixels.length; at += 4 * 7) {
+    if ((pixels[at + 3] ?? 0) < 128) continue;
+    const level = brightness(pixels[at], pixels[at + 1], pixels[at + 2]);
+    inked++;
+    if (onDark ? level < 50 : level > 225) lost++;
+  }
+  if (lost <= inked / 4) return undefined;
+  return onDark ? 255 : 32;
+}
+
+function flatten(pixels: Buffer, grey: number): void {
+  for (let at = 0; at < pixels.length; at += 4) {
+    const opacity = (pixels[at + 3] ?? 0) / 255;
+    if (opacity === 1) continue;
+    for (let channel = at; channel < at + 3; channel++)
+      pixels[channel] = (pixels[channel] ?? 0) * opacity + grey * (1 - opacity);
+    pixels[at + 3] = 255;
+  }
+}
