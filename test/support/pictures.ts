@@ -1,0 +1,38 @@
+import sharp from 'sharp';
+
+export const [RED, GREEN, BLUE, YELLOW] = [
+  [255, 0, 0],
+  [0, 255, 0],
+  [0, 0, 255],
+  [255, 255, 0],
+];
+
+export const solid = (width, height, [r, g, b]) =>
+  sharp({ create: { width, height, channels: 3, background: { r, g, b } } });
+
+/** Red and green above, blue and yellow below, so that any turn or mirror shows. */
+export function quadrants(width, height) {
+  const pixels = Buffer.alloc(width * height * 3);
+  for (let at = 0; at < width * height; at++) {
+    const [right, lower] = [at % width >= width / 2, at >= (width * height) / 2];
+    pixels.set([RED, GREEN, BLUE, YELLOW][2 * lower + right], at * 3);
+  }
+  return sharp(pixels, { raw: { width, height, channels: 3 } });
+}
+
+/** As a phone saves it: the pixels lie on their side, and a tag says so. */
+export const sidewaysJpeg = (width, height) =>
+  quadrants(width, height).rotate(270).withMetadata({ orientation: 6 }).jpeg({ quality: 95 }).toBuffer();
+
+/** Each channel as off or on, which undoes what a lossy format does to the colours above. */
+export const pure = (pixel) => [...pixel].slice(0, 3).map((value) => (value > 127 ? 255 : 0));
+
+/** The stripes among a terminal's bytes, each with its width in cells and the colour of its first pixel. */
+export function stripesIn(output) {
+  return Promise.all(
+    [...output.matchAll(/1337;File=[^:]*width=(\d+)[^:]*:([^\x07]+)\x07/g)].map(async ([, columns, png]) => ({
+      columns: Number(columns),
+      colour: pure((await sharp(Buffer.from(png, 'base64')).raw().toBuffer()).subarray(0, 3)),
+    })),
+  );
+}
