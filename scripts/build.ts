@@ -1,8 +1,9 @@
 // Bundles src/ into dist/. Each command is a chunk of its own, so a start parses only what it runs.
 
 import { mkdirSync } from 'node:fs';
-import { readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 
@@ -53,14 +54,46 @@ const page = build({
   inject: ['src/web/page/buffer.ts'],
 });
 
-const outputFiles = (await Promise.all([program, page])).flatMap((bundle) => bundle.outputFiles);
-mkdirSync('dist', { recursive: true });
+// MathJax runs in a process of its own: see src/media/mathjax/mathjax-engine.ts.
+const mathjax = build({
+  entryPoints: ['src/media/mathjax/worker.ts'],
+  outdir: 'dist/mathjax',
+  write: false,
+  bundle: true,
+  minify: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  external: Object.keys(manifest.dependencies),
+});
+
+/** The parts of MathJax's font that it loads on demand. They are 10 MB of data, so they are wrapped, not parsed. */
+async function fontParts() {
+  const folder = fileURLToPath(import.meta.resolve('@mathjax/mathjax-newcm-font/js/svg/dynamic'));
+  const names = (await readdir(folder)).filter((name) => name.endsWith('.js'));
+  const parts = names.map(async (name) => {
+    const source = await readFile(join(folder, name), 'utf8');
+    // Besides the font, a part imports only the two directions in which a delimiter can stretch.
+    const body = source.replace(/^(?:import |\/\/# sourceMappingURL).*$/gm, '');
+    const contents = `const V = 'v', H = 'h';\nmodule.exports = (MathJaxNewcmFont) => {${body}};\n`;
+    return { path: resolve('dist/mathjax', `font-${basename(name, '.js')}.cjs`), contents };
+  });
+  return { outputFiles: await Promise.all(parts) };
+}
+
+const bundles = await Promise.all([program, page, mathjax, fontParts()]);
+const outputFiles = bundles.flatMap<{ path: string; contents: string | Uint8Array }>((bundle) => bundle.outputFiles);
+mkdirSync('dist/mathjax', { recursive: true });
 // A codexy that is running still loads its chunks, so each file is replaced whole and old ones stay for a while.
 for (const { path, contents } of outputFiles.toSorted((a, b) => b.path.length - a.path.length)) {
   await writeFile(`${path}.${process.pid}`, contents);
   await rename(`${path}.${process.pid}`, path);
 }
-const current = new Set([...outputFiles.map((file) => file.path), resolve('dist/library.d.ts')]);
+const current = new Set([
+  ...outputFiles.map((file) => file.path),
+  resolve('dist/library.d.ts'),
+  resolve('dist/mathjax'),
+]);
 for (const name of await readdir('dist')) {
   const path = resolve('dist', name);
   const writtenAt = (await stat(path).catch(() => undefined))?.mtimeMs ?? 0;

@@ -25,9 +25,11 @@ export type EngineName = 'pdflatex' | 'mathjax';
 /** A way to typeset. Engines are tried in order, each on what the earlier ones refused. */
 export interface Engine {
   readonly name: EngineName;
+  /** The most requests that it is given at once. Their images are shown before it gets more. */
+  readonly batch: number;
   /** One answer for each request, in order. It is not called again before it resolves. */
   typeset(requests: readonly Request[]): Promise<(Image | Refusal)[]>;
-  warm(): Promise<void>;
+  warm?(): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -7,6 +7,7 @@ import type { CellStyle, Drawing, Drawings, Formula } from '../terminal/drawing.
 import type { MarkerTable } from '../terminal/markers.ts';
 import type { Engine, Image, Outcome, Refusal, Request, Result } from './engine.ts';
 import { keyOf, ResultCache } from './result-cache.ts';
+import { hasTex } from './tex/programs.ts';
 
 const MAX_FORMULA_BYTES = 32 << 10;
 /** Enough to spread the cost of a TeX run thin, and few enough that the first rows appear soon. */
@@ -43,7 +44,7 @@ export class Media implements Drawings {
     this.#markers = markers;
     this.#env = env;
     this.#cacheFolder = join(codexyHome(env), 'cache');
-    this.#cache = new ResultCache(this.#cacheFolder, this.#cell);
+    this.#cache = new ResultCache(this.#cacheFolder, this.#cell, { findTex: () => hasTex(env) });
   }
 
   formula({ tex, display }: Formula, maxColumns: number): Drawing | 'pending' | 'text' {
@@ -77,7 +78,7 @@ export class Media implements Drawings {
   warm(): void {
     if (this.#closed) return;
     this.#loadEngines()
-      .then(([first]) => first?.warm())
+      .then(([first]) => first?.warm?.())
       .catch(() => {});
   }
 
@@ -131,24 +132,34 @@ export class Media implements Drawings {
     this.#publish(stored);
     const missing = batch.filter((request) => !stored.has(request));
     if (missing.length === 0) return;
-    const made = await this.#typeset(missing).catch(
-      (error) => new Map(missing.map((request) => [request, asText(messageOf(error))])),
-    );
-    this.#publish(made);
-    this.#saving = this.#saving.then(() => this.#cache.save(made));
+    const refused = await this.#typeset(missing).catch((error) => {
+      const open = missing.filter((request) => !this.#cache.get(request));
+      return new Map(open.map((request) => [request, asText(messageOf(error))]));
+    });
+    this.#publish(refused);
   }
 
+  /** Publishes images as they come, so that none waits for a later engine. It returns what every engine refused. */
   async #typeset(requests: readonly Request[]): Promise<Map<Request, Result>> {
-    const results = new Map<Request, Result>();
+    const refused = new Map<Request, Result>();
+    let open = [...requests];
     for (const engine of await this.#loadEngines()) {
-      const open = requests.filter((request) => !results.get(request)?.image);
-      const answers = this.#closed ? [] : await engine.typeset(open);
-      open.forEach((request, index) => {
-        const answer = answers[index];
-        results.set(request, answer ? resultOf(engine, answer, results.get(request)) : CLOSED);
-      });
+      while (open.length > 0) {
+        const part = open.splice(0, engine.batch);
+        const answers = this.#closed ? [] : await engine.typeset(part);
+        const made = new Map<Request, Result>();
+        part.forEach((request, index) => {
+          const answer = answers[index];
+          const result = answer ? resultOf(engine, answer, refused.get(request)) : CLOSED;
+          refused.delete(request);
+          (result.image ? made : refused).set(request, result);
+        });
+        this.#publish(made);
+        this.#saving = this.#saving.then(() => this.#cache.save(made));
+      }
+      open = [...refused.keys()];
     }
-    return results;
+    return refused;
   }
 
   #publish(results: ReadonlyMap<Request, Result>): void {
@@ -162,15 +173,24 @@ export class Media implements Drawings {
   }
 
   #loadEngines(): Promise<Engine[]> {
-    this.#engines ??= import('./tex/tex-engine.ts').then(({ TexEngine }) => [
-      new TexEngine({ cell: this.#cell, env: this.#env, cacheFolder: this.#cacheFolder }),
-    ]);
+    this.#engines ??= Promise.all([import('./tex/tex-engine.ts'), import('./mathjax/mathjax-engine.ts')]).then(
+      ([{ TexEngine }, { MathJaxEngine }]) => [
+        new TexEngine({ cell: this.#cell, env: this.#env, cacheFolder: this.#cacheFolder }),
+        new MathJaxEngine({ cell: this.#cell, env: this.#env }),
+      ],
+    );
     return this.#engines;
   }
 }
 
+/** An error from TeX itself says it all. That TeX is missing or may not be used leaves the later reason to tell. */
+function bothReasons(earlier: string | null | undefined, later: string): string {
+  if (!earlier || earlier === later) return later;
+  return earlier.startsWith('pdflatex:') ? earlier : `${earlier} ${later}`;
+}
+
 function resultOf(engine: Engine, answer: Image | Refusal, earlier: Result | undefined): Result {
-  const narrowed = answer.narrowed ?? false;
-  if ('reason' in answer) return { engine: 'text', reason: earlier?.reason ?? answer.reason, narrowed };
+  const narrowed = Boolean(answer.narrowed || earlier?.narrowed);
+  if ('reason' in answer) return { engine: 'text', reason: bothReasons(earlier?.reason, answer.reason), narrowed };
   return { engine: engine.name, reason: earlier?.reason ?? null, image: answer, narrowed };
 }

@@ -27,6 +27,7 @@ const SHADES = 32;
  */
 export class StripeCutter {
   readonly #cell: CellStyle;
+  readonly #opacities: Buffer;
   readonly #palette: Buffer;
 
   constructor(cell: CellStyle) {
@@ -35,9 +36,10 @@ export class StripeCutter {
     // Math fonts have hairlines under a pixel wide, and terminals blend without gamma, which dims light ink most.
     const gamma = 0.299 * red + 0.587 * green + 0.114 * blue > 128 ? 0.62 : 0.72;
     const opacity = (shade: number) => Math.round(255 * Math.min(1, (1.1 * shade) / (SHADES - 1)) ** gamma);
+    this.#opacities = Buffer.from(Array.from({ length: SHADES }, (_, shade) => opacity(shade)));
     this.#palette = Buffer.concat([
       chunk('PLTE', Buffer.alloc(SHADES * 3, Buffer.from(cell.foreground))),
-      chunk('tRNS', Buffer.from(Array.from({ length: SHADES }, (_, shade) => opacity(shade)))),
+      chunk('tRNS', this.#opacities),
     ]);
   }
 
@@ -49,21 +51,35 @@ export class StripeCutter {
     for (let y = 0; y < height; y++) {
       shade(raster, left, top + row * height + y, lines.subarray(y * (width + 1) + 1, (y + 1) * (width + 1)));
     }
-    const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, /* bits */ 8, /* palette */ 3, 0, 0, 0]);
-    header.writeUInt32BE(width, 0);
-    header.writeUInt32BE(height, 4);
-    const chunks = [
-      SIGNATURE,
-      chunk('IHDR', header),
-      this.#palette,
-      chunk('IDAT', deflateSync(lines, { level: 3 })),
-      END,
-    ];
-    // Its own allocation, since a slice of Node's shared pool would keep the whole pool alive in the cache.
-    const png = Buffer.allocUnsafeSlow(chunks.reduce((sum, { length }) => sum + length, 0));
-    Buffer.concat(chunks).copy(png);
-    return { columns, png };
+    return { columns, png: encode(width, height, lines, this.#palette) };
   }
+
+  /** For ink with colours of its own. `line` gives RGBA pixels that are just `columns` wide. */
+  cutInColour(line: Raster['line'], columns: number, row: number): Stripe {
+    const { height } = this.#cell;
+    const width = columns * this.#cell.width;
+    const lines = Buffer.alloc((width * 4 + 1) * height);
+    for (let y = 0; y < height; y++) {
+      const pixels = line(row * height + y).map((value, at) =>
+        at % 4 === 3 ? (this.#opacities[(value * SHADES) >> 8] ?? 0) : value,
+      );
+      lines.set(pixels, y * (width * 4 + 1) + 1);
+    }
+    return { columns, png: encode(width, height, lines) };
+  }
+}
+
+/** Without a palette, the lines are RGBA. */
+function encode(width: number, height: number, lines: Buffer, palette?: Buffer): Buffer {
+  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, /* bits */ 8, /* colour type */ palette ? 3 : 6, 0, 0, 0]);
+  header.writeUInt32BE(width, 0);
+  header.writeUInt32BE(height, 4);
+  const data = chunk('IDAT', deflateSync(lines, { level: 3 }));
+  const chunks = [SIGNATURE, chunk('IHDR', header), ...(palette ? [palette] : []), data, END];
+  // Its own allocation, since a slice of Node's shared pool would keep the whole pool alive in the cache.
+  const png = Buffer.allocUnsafeSlow(chunks.reduce((sum, { length }) => sum + length, 0));
+  Buffer.concat(chunks).copy(png);
+  return png;
 }
 
 /** Fills `shades` from one line of device pixels. Without oversampling, the four samples are the same one. */

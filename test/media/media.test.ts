@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { corpusPath, needCorpus, needTex } from '../support/needs.ts';
+import { needTex } from '../support/needs.ts';
 import { makeScratch } from '../support/scratch.ts';
 import { CELL, display, inline, openMedia, pixelsOf, scratchFolder, watchedTex } from './open-media.ts';
 
@@ -54,8 +54,8 @@ test('wide math is shrunk, then broken into lines, and is text when it cannot be
   expect(narrow.columns).toBeLessThanOrEqual(20);
   const { top, bottom } = await pixelsOf(narrow);
   expect(bottom - top).toBeGreaterThan(40);
-  expect(await draw(display(`\\boxed{${sum.tex}}`), 10)).toBe('text');
-  expect((await draw(display(`\\boxed{${sum.tex}}`), 200)).rows.length).toBeGreaterThan(0);
+  expect(await draw(display('\\rule{30em}{1em}'), 10)).toBe('text');
+  expect((await draw(display('\\rule{30em}{1em}'), 200)).rows.length).toBeGreaterThan(0);
 });
 
 test('what models write for KaTeX is typeset', async (context) => {
@@ -73,14 +73,14 @@ test('what models write for KaTeX is typeset', async (context) => {
 test('a bad formula spoils only itself', async (context) => {
   needTex(context);
   const { media, draw } = openMedia(home.path);
-  const bad = ['\\nope', 'x^1^2', '\\left(', '\\frac{a}', '\\sqrt[', 'a}{', '\\rule{500cm}{500cm}', '中', '\\,\\!'];
+  const bad = ['\\nope', 'x^1^2', '\\left(', '\\frac{a}', '\\sqrt[', 'a}{', '\\rule{500cm}{500cm}', '\\,\\!'];
   const spill = '\\mathllap{\\rule[-9em]{90em}{20em}}\\smash{\\rlap{\\rule[-9em]{90em}{20em}}}x';
   const batch = [...bad.flatMap((tex, at) => [tex, `y_{${at}}`]), `\\smash{${spill}}y`];
   const outcomes = await Promise.all(batch.map((tex) => media.outcome(inline(tex), 80)));
   expect(batch.filter((_, at) => outcomes[at].engine === 'text')).toEqual(bad);
   expect(outcomes[2].reason).toBe('pdflatex: Double superscript.');
-  const alone = await openMedia(scratchFolder()).draw(inline('y_{8}'));
-  expect((await draw(inline('y_{8}'))).stripes).toEqual(alone.stripes);
+  const alone = await openMedia(scratchFolder()).draw(inline('y_{7}'));
+  expect((await draw(inline('y_{7}'))).stripes).toEqual(alone.stripes);
 });
 
 test('formulas that are asked for together share a run, and nothing starts before', async (context) => {
@@ -99,21 +99,4 @@ test('formulas that are asked for together share a run, and nothing starts befor
 
 test('a formula over 32 KiB is text at once', async () => {
   expect(openMedia(home.path).media.formula(inline('é'.repeat(17_000)), 80)).toBe('text');
-});
-
-test.skipIf(process.platform === 'darwin')('with no TeX, math is text and the reason has the remedy', async () => {
-  const { media } = openMedia(scratchFolder(), { env: { PATH: '' } });
-  media.warm();
-  expect(await media.outcome(inline('x'))).toEqual({ engine: 'text', reason: expect.stringContaining('Install TeX') });
-  expect(media.formula(inline('x'), 80)).toBe('text');
-});
-
-test('at least 98% of the formulas that models wrote come from pdflatex', async (context) => {
-  needTex(context);
-  needCorpus(context);
-  const lines = readFileSync(corpusPath('math', 'formulas.jsonl'), 'utf8').trim().split('\n');
-  const formulas = lines.map((line) => JSON.parse(line)).filter(({ group }) => group !== 'katex-tests');
-  const { media } = openMedia(home.path);
-  const outcomes = await Promise.all(formulas.map((formula) => media.outcome(formula, 80)));
-  expect(outcomes.filter(({ engine }) => engine === 'pdflatex').length / formulas.length).toBeGreaterThanOrEqual(0.98);
 });

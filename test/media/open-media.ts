@@ -2,6 +2,7 @@ import { chmodSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from '
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { onTestFinished } from 'vitest';
+import { MathJaxEngine } from '../../src/media/mathjax/mathjax-engine.ts';
 import { Media } from '../../src/media/media.ts';
 import { MarkerTable } from '../../src/terminal/markers.ts';
 import { findProgram } from '../support/needs.ts';
@@ -53,4 +54,11 @@ export function watchedTex(folder) {
   chmodSync(join(bin, 'pdflatex'), 0o755);
   symlinkSync(findProgram('pdftocairo'), join(bin, 'pdftocairo'));
   return { PATH: bin, pids: () => readFileSync(log, 'utf8').split('\n').filter(Boolean).map(Number) };
+}
+
+/** Typesets inline formulas with a MathJax that lasts for the running test. */
+export function openMathJax({ env = { HOME: scratchFolder() }, caps = undefined } = {}) {
+  const engine = new MathJaxEngine({ cell: CELL, env, caps });
+  onTestFinished(() => engine.close());
+  return (...sources) => engine.typeset(sources.map((tex) => ({ ...inline(tex), maxColumns: 80 })));
 }

@@ -15,6 +15,13 @@ export async function findProgram(name: 'pdflatex' | 'pdftocairo', env: Env): Pr
   throw new Error(`${name} was not found. Install ${name === 'pdflatex' ? 'TeX Live or MacTeX' : 'Poppler'}.`);
 }
 
+export function hasTex(env: Env): Promise<boolean> {
+  return Promise.all([findProgram('pdflatex', env), findProgram('pdftocairo', env)]).then(
+    () => true,
+    () => false,
+  );
+}
+
 async function isProgram(path: string): Promise<boolean> {
   try {
     await access(path, constants.X_OK);

@@ -22,8 +22,11 @@ const IN_TEXT = new Map([
 
 type Mode = 'math' | 'text';
 
-/** The formula on one line. The result is not trusted: it goes to the allowlist next. */
-export function rewrite(source: string): string {
+/** Whether an engine takes a token as it is, inside a group or not, and in text or not. */
+type Understood = (token: string, place: { nested: boolean; text: boolean }) => boolean;
+
+/** The formula on one line. The result is not trusted: the engine's guards come next. */
+export function rewrite(source: string, understood: Understood = () => false): string {
   const tokens = tokenize(tidy(source));
   /** The mode of each open group, and the mode that its text, if any, returns to after inner math. */
   const groups: { mode: Mode; isText: boolean }[] = [];
@@ -34,6 +37,7 @@ export function rewrite(source: string): string {
     const group = groups.at(-1);
     const mode = group?.mode ?? 'math';
     const environment = environmentOf(token);
+    const asWritten = understood(token, { nested: group !== undefined, text: mode === 'text' });
     if (environment) {
       const name = INNER.get(environment.name.replace('*', '')) ?? environment.name;
       if (!name) continue;
@@ -42,13 +46,13 @@ export function rewrite(source: string): string {
       tex += `\\${environment.opens ? 'begin' : 'end'}{${name}}`;
     } else if (token === '$' || token === '\\(' || token === '\\)') {
       if (group?.isText) group.mode = mode === 'text' ? 'math' : 'text';
-      tex += group?.isText ? '$' : token.replace('$', '\\$');
+      tex += group?.isText ? '$' : asWritten ? token : token.replace('$', '\\$');
     } else {
       const isText = textComes || mode === 'text';
       if (token === '{') groups.push({ mode: isText ? 'text' : 'math', isText });
       else if (token === '}') groups.pop();
       else if (!group && (token === '\\\\' || token === '&')) loose.add(token);
-      tex += respell(token, mode);
+      tex += asWritten ? token : respell(token, mode);
     }
     textComes = TAKES_TEXT.test(token) || (textComes && (token === ' ' || token === '*'));
   }

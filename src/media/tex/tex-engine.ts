@@ -24,6 +24,7 @@ interface Job extends Request {
 /** Typesets with pdflatex and pdftocairo, a batch to a run. */
 export class TexEngine implements Engine {
   readonly name = 'pdflatex';
+  readonly batch = Number.POSITIVE_INFINITY;
   readonly #cell: CellStyle;
   readonly #supply: RunSupply;
   readonly #cutter: StripeCutter;
