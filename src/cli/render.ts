@@ -10,7 +10,7 @@ import { Pictures } from '../media/pictures/pictures.ts';
 import { richMediaOff } from '../terminal/display.ts';
 import type { Drawings } from '../terminal/drawing.ts';
 import { Flush } from '../terminal/flush.ts';
-import { probeStdout } from '../terminal/probe.ts';
+import { awaitingPermission, probeStdout } from '../terminal/probe.ts';
 
 const MAX_BYTES = 16 << 20;
 const DEFAULT_WIDTH = 80;
@@ -35,20 +35,25 @@ export async function render(file: string | undefined, options: { width?: number
   const width = options.width ?? (process.stdout.columns || DEFAULT_WIDTH);
   const display = await probeStdout(process.env);
   const flush = new Flush(display.styling);
+  await flush.use(display);
   const typesets = options.json ? !richMediaOff(process.env) : display.protocol !== undefined;
   const media = typesets ? new Media({ cell: display.cell, markers: flush.markers, env: process.env }) : undefined;
   const canvas = typesets ? { cell: display.cell, markers: flush.markers } : undefined;
   const pictures = new Pictures({ canvas, env: process.env });
   const job = { text, width, folder: resolve(dirname(file ?? '.')), media, pictures };
   try {
-    await (options.json ? writeReport(job) : writeRows(job, flush));
+    await (options.json ? writeReport(job) : writeRows(job, flush, awaitingPermission(display, write)));
   } finally {
     pictures.close();
     await media?.close();
   }
 }
 
-async function writeRows({ text, width, folder, media, pictures }: Job, flush: Flush): Promise<void> {
+async function writeRows(
+  { text, width, folder, media, pictures }: Job,
+  flush: Flush,
+  show: typeof write,
+): Promise<void> {
   const drawings: Drawings = {
     formula: (formula, maxColumns) => media?.formula(formula, maxColumns) ?? 'text',
     picture: (picture, place) => pictures.picture(picture, place),
@@ -60,7 +65,7 @@ async function writeRows({ text, width, folder, media, pictures }: Job, flush: F
     const rows = stream.settle();
     const bytes = rows.map((row) => `${flush.encode(row)}\n`).join('');
     flush.markers.flushed();
-    if (rows.length > 0) await write(bytes);
+    if (rows.length > 0) await show(bytes);
     else if (stream.waiting) await progress(media, pictures);
   }
 }

@@ -1,16 +1,19 @@
 import { CodexyError } from '../base/errors.ts';
 import type { Env } from '../base/paths.ts';
 import type { CellStyle } from './drawing.ts';
-import type { Styling } from './flush.ts';
 import type { Replies, Rgb, Size } from './replies.ts';
+import { type Choice, chooseProtocol, isTmux, PROTOCOLS, type Protocol } from './terminals.ts';
 
-export type Protocol = 'iterm2';
+/** `plain` is for a pipe; `monochrome` keeps bold, underline and links, for NO_COLOR. */
+export type Styling = 'colour' | 'monochrome' | 'plain';
 
 /** What the output can show. */
-export interface Display {
+export interface Display extends Choice {
   readonly styling: Styling;
-  readonly protocol: Protocol | undefined;
   readonly cell: CellStyle;
+  readonly background: Rgb;
+  readonly sixelColours: number;
+  readonly throughTmux: boolean;
 }
 
 export interface Output {
@@ -19,15 +22,8 @@ export interface Output {
   readonly rows?: number;
 }
 
-const PROTOCOLS: readonly Protocol[] = ['iterm2'];
-const SIXEL_ATTRIBUTE = 4;
-
-/** Terminals by the name that they give. The first match wins, and one that is not here gets text. */
-const TERMINALS: { name: RegExp; protocol: Protocol; needsAttribute?: number }[] = [
-  { name: /^(iTerm|WezTerm|mintty|mlterm)/i, protocol: 'iterm2' },
-  // xterm.js draws only with its image addon, which shows itself by adding sixel to the attributes.
-  { name: /^(xterm\.js|vscode)/i, protocol: 'iterm2', needsAttribute: SIXEL_ATTRIBUTE },
-];
+const USUAL_CELL: Size = { width: 10, height: 20 };
+const MAX_SIXEL_COLOURS = 256;
 
 export function richMediaOff(env: Env): boolean {
   return env.CODEXY_RICH_MEDIA === '0';
@@ -41,7 +37,7 @@ export function forcedProtocol(env: Env): Protocol | undefined {
   throw new CodexyError(
     'bad_setting',
     `CODEXY_IMAGES is ${JSON.stringify(env.CODEXY_IMAGES)}, which is not an image protocol.`,
-    `Set it to ${PROTOCOLS.join(' or ')}, or unset it.`,
+    `Set it to ${PROTOCOLS.join(', ')}, or unset it.`,
   );
 }
 
@@ -51,32 +47,48 @@ export function chooseStyling(env: Env, output: Output): Styling {
 }
 
 export function chooseDisplay(replies: Replies, env: Env, output: Output): Display {
+  const { width, height } = cellSize(replies, output) ?? USUAL_CELL;
+  const ink = foreground(replies);
   return {
+    ...choose(replies, env, output),
     styling: chooseStyling(env, output),
-    protocol: forcedProtocol(env) ?? (output.isTTY && !richMediaOff(env) ? nativeProtocol(replies, env) : undefined),
-    cell: { ...cellSize(replies, output), foreground: foreground(replies) },
+    cell: { width: Math.round(width), height: Math.round(height), foreground: ink },
+    background: replies.background ?? (isLight(ink) ? [0, 0, 0] : [255, 255, 255]),
+    sixelColours: Math.min(replies.sixelColours || MAX_SIXEL_COLOURS, MAX_SIXEL_COLOURS),
+    throughTmux: Boolean(output.isTTY) && isTmux(replies, env),
   };
 }
 
-function nativeProtocol({ name, attributes }: Replies, env: Env): Protocol | undefined {
-  // The environment is inherited by whatever runs inside a terminal, so it counts only when no name was given.
-  if (!name && (env.TMUX || env.ZELLIJ || env.STY)) return undefined;
-  const identity = name ?? env.TERM_PROGRAM ?? env.LC_TERMINAL ?? '';
-  const terminal = TERMINALS.find((candidate) => candidate.name.test(identity));
-  if (terminal?.needsAttribute && !attributes?.includes(terminal.needsAttribute)) return undefined;
-  return terminal?.protocol;
+function choose(replies: Replies, env: Env, output: Output): Choice {
+  if (richMediaOff(env)) return { reason: 'CODEXY_RICH_MEDIA is 0.' };
+  const native = output.isTTY ? chooseProtocol(replies, env) : { reason: 'The output is not a terminal.' };
+  const protocol = forcedProtocol(env) ?? native.protocol;
+  if (!protocol) return native;
+  if (protocol === 'sixel' && !forcedProtocol(env) && !isExact(cellSize(replies, output))) {
+    return { reason: 'The terminal has sixel but does not report the size of its cells.' };
+  }
+  // A terminal that answers no query could never say that its dialog has closed.
+  const asksPermission = protocol === 'iterm2' && native.asksPermission && replies.attributes !== undefined;
+  return { protocol, asksPermission };
 }
 
-function cellSize({ deviceCell, cell, window }: Replies, { columns = 0, rows = 0 }: Output): Size {
+function cellSize({ deviceCell, cell, window }: Replies, { columns = 0, rows = 0 }: Output): Size | undefined {
   const fromWindow = window && { width: window.width / columns, height: window.height / rows };
   const plausible = (size?: Size) => size && size.width >= 3 && size.width < size.height && size.height <= 300;
-  const { width, height } = [deviceCell, cell, fromWindow].find(plausible) ?? { width: 10, height: 20 };
-  return { width: Math.round(width), height: Math.round(height) };
+  return [deviceCell, cell, fromWindow].find(plausible);
+}
+
+function isExact(size: Size | undefined): boolean {
+  return Number.isInteger(size?.width) && Number.isInteger(size?.height);
+}
+
+function isLight([red, green, blue]: Rgb): boolean {
+  return red + green + blue > 384;
 }
 
 function foreground({ foreground, background }: Replies): Rgb {
   if (foreground) return foreground;
   // With nothing known, a middle grey is the one colour that can be read on both black and white.
   if (!background) return [140, 140, 140];
-  return background[0] + background[1] + background[2] > 384 ? [0, 0, 0] : [229, 229, 229];
+  return isLight(background) ? [0, 0, 0] : [229, 229, 229];
 }

@@ -1,9 +1,8 @@
-import type { Stripe } from './drawing.ts';
+import type { Display, Styling } from './display.ts';
 import { MARKER_RUN, MarkerTable } from './markers.ts';
+import type { Encoder } from './protocols/encoder.ts';
+import { ITERM2 } from './protocols/iterm2.ts';
 import { unstyled } from './style.ts';
-
-/** `plain` is for a pipe; `monochrome` keeps bold, underline and links, for NO_COLOR. */
-export type Styling = 'colour' | 'monochrome' | 'plain';
 
 const COLOUR = /\x1b\[(?:[34]\d|9[0-7]|10[0-7])(?:;[\d;]+)?m/g;
 
@@ -11,20 +10,41 @@ const COLOUR = /\x1b\[(?:[34]\d|9[0-7]|10[0-7])(?:;[\d;]+)?m/g;
 export class Flush {
   readonly markers = new MarkerTable();
   readonly #styling: Styling;
+  #encoder = ITERM2;
 
   constructor(styling: Styling) {
     this.#styling = styling;
   }
 
-  /** The bytes for a laid-out row. */
+  /** Loads the display's protocol, and speaks it from then on. */
+  async use(display: Display): Promise<void> {
+    this.#encoder = await encoderFor(display);
+  }
+
+  /** The bytes for a laid-out row. Colours go first, since an image's cells may need one. */
   encode(row: string): string {
-    return this.#restyle(row).replace(MARKER_RUN, (markers) =>
+    const styled = this.#restyle(row);
+    return styled.replace(MARKER_RUN, (markers, at: number) =>
       this.markers
         .resolve(markers)
         // Layout keeps a stripe whole. A cut one is left blank, since the terminal would squeeze it into the cells.
-        .map(({ stripe, columns }) => (stripe?.columns === columns ? inlineImage(stripe) : ' '.repeat(columns)))
+        .map(({ stripe, columns }) =>
+          stripe?.columns === columns ? this.#encoder.encode(stripe, styled.slice(0, at)) : ' '.repeat(columns),
+        )
         .join(''),
     );
+  }
+
+  /** Says that the screen was wiped, which can drop the images that the terminal holds. */
+  wiped(): void {
+    this.#encoder.forget?.();
+  }
+
+  /** Says that the terminal has swapped in another screen. Call the result once the old one is back. */
+  setAside(): () => void {
+    const encoder = this.#encoder;
+    const restore = encoder.setAside?.();
+    return () => (encoder === this.#encoder ? restore?.() : this.wiped());
   }
 
   #restyle(row: string): string {
@@ -33,8 +53,8 @@ export class Flush {
   }
 }
 
-/** Terminals disagree on where an image leaves the cursor, so it is saved, restored and then moved by hand. */
-function inlineImage({ columns, png }: Stripe): string {
-  const options = `inline=1;size=${png.length};width=${columns};height=1;preserveAspectRatio=0;doNotMoveCursor=1`;
-  return `\x1b[${columns}X\x1b7\x1b]1337;File=${options}:${png.toString('base64')}\x07\x1b8\x1b[${columns}C`;
+async function encoderFor(display: Display): Promise<Encoder> {
+  if (display.protocol === 'kitty') return new (await import('./protocols/kitty.ts')).KittyEncoder(display);
+  if (display.protocol === 'sixel') return new (await import('./protocols/sixel.ts')).SixelEncoder(display);
+  return ITERM2;
 }

@@ -6,6 +6,10 @@ const CAPACITY = 0xee00;
 
 export const MARKER_RUN = /[\u{100000}-\u{10edff}]+/gu;
 
+export function withoutImages(row: string): string {
+  return row.replace(MARKER_RUN, (markers) => ' '.repeat([...markers].length));
+}
+
 interface Claim {
   readonly stripe: Stripe;
   /** Counts every cell ever claimed, so `start % CAPACITY` is the first code and the rest says which lap. */
@@ -30,6 +34,9 @@ export class MarkerTable {
   #next = 0;
   #oldestUnflushed = 0;
   #claimedSinceFlush = 0;
+
+  /** While set, rows are being held back, so a flush frees no code. */
+  pinned = false;
 
   /** So many codes are in unflushed rows that those should be written before more are laid out. */
   get crowded(): boolean {
@@ -56,6 +63,7 @@ export class MarkerTable {
 
   /** Says that every row laid out so far has been written, so its codes may be reused. */
   flushed(): void {
+    if (this.pinned) return;
     this.#oldestUnflushed = this.#next;
     this.#claimedSinceFlush = 0;
   }

@@ -18,11 +18,18 @@ export interface Replies {
   readonly deviceCell?: Size;
   /** The text area in pixels. */
   readonly window?: Size;
+  /** How many colours one sixel image may have. */
+  readonly sixelColours?: number;
+  /** What tmux says of the terminal outside it. */
+  readonly tmux?: { readonly terminal: string; readonly passthrough: boolean; readonly trueColour: boolean };
   /** Device attributes. Every terminal answers this, and it is asked last, so it ends the probe. */
   readonly attributes?: readonly number[];
 }
 
-export const QUERIES = '\x1b[>q\x1b]10;?\x1b\\\x1b]11;?\x1b\\\x1b[16t\x1b[14t\x1b]1337;ReportCellSize\x1b\\\x1b[c';
+export const QUERIES = '\x1b[>q\x1b]10;?\x1b\\\x1b]11;?\x1b\\\x1b[16t\x1b[14t\x1b]1337;ReportCellSize\x1b\\';
+export const ATTRIBUTES_QUERY = '\x1b[c';
+/** Only for a terminal with sixel: some others take it for an order to scroll. */
+export const SIXEL_COLOURS_QUERY = '\x1b[?1;1;0S';
 
 /** A terminal that has not finished answering by then is taken at what it has said. */
 export const PROBE_TIMEOUT_MS = 1000;
@@ -42,6 +49,7 @@ const READERS: [RegExp, (fields: string[]) => Replies][] = [
   [/^\x1b\[6;(\d+);(\d+)t/, (fields) => ({ cell: size(fields) })],
   [/^\x1b\[4;(\d+);(\d+)t/, (fields) => ({ window: size(fields) })],
   [/^\x1b\]1337;ReportCellSize=([\d.]+);([\d.]+)(?:;([\d.]+))?/, (fields) => ({ deviceCell: size(fields) })],
+  [/^\x1b\[\?1;0;(\d+)S/, ([count]) => ({ sixelColours: Number(count) })],
   [/^\x1b\[\?([\d;]*)c/, ([list = '']) => ({ attributes: list.split(';').map(Number) })],
 ];
 

@@ -52,6 +52,12 @@ export class Screen {
     this.#flush.markers.flushed();
   }
 
+  /** Writes bytes over the top row of the live region and erases them again. The next paint mends the row. */
+  flash(bytes: string): void {
+    this.#write(`${this.#moveTo(0)}${bytes}\r\x1b[2K`);
+    if (this.#shown.length > 0) this.#shown = this.#shown.with(0, '');
+  }
+
   /** Erases the live region and leaves the cursor at its top. */
   erase(): void {
     this.#write(`${this.#moveTo(0)}\x1b[J`);
@@ -61,14 +67,17 @@ export class Screen {
   /** Erases the window, and the scrollback too if asked, for a redraw from the top. */
   wipe({ scrollback }: { scrollback: boolean }): void {
     this.#write(`\x1b[H\x1b[2J${scrollback ? '\x1b[3J' : ''}`);
+    this.#flush.wiped();
     this.#forget();
   }
 
   /** Starts on a blank window that the terminal has just swapped in. Call the result once the old one is back. */
   setAside(): () => void {
     const [shown, cursor, place] = [this.#shown, this.#cursor, this.#caret];
+    const restoreImages = this.#flush.setAside();
     this.wipe({ scrollback: false });
     return () => {
+      restoreImages();
       [this.#shown, this.#cursor, this.#caret] = [shown, cursor, place];
       this.#write(place);
     };

@@ -5,7 +5,9 @@ import { Store } from '../base/store.ts';
 import { chooseDisplay, chooseStyling, type Display, forcedProtocol, richMediaOff } from './display.ts';
 import { Flush } from './flush.ts';
 import { type Input, InputReader } from './input.ts';
-import { PROBE_TIMEOUT_MS, QUERIES, type Replies } from './replies.ts';
+import { Inquiry } from './inquiry.ts';
+import { MARKER_RUN } from './markers.ts';
+import { afterFirstImage } from './protocols/iterm2.ts';
 import { Screen } from './screen.ts';
 
 export interface WindowSize {
@@ -36,16 +38,21 @@ export class Tty {
   readonly size: Store<WindowSize>;
   /** Missing until the terminal has answered. Nothing waits for it but images. */
   readonly display = new Store<Display | undefined>(undefined);
+  /** Where the terminal asks the user before it shows an image, the others are held while the first is `asked`. */
+  readonly permission = new Store<'unasked' | 'asked' | 'answered'>('unasked');
   /** Aborts when a signal or a lost terminal tells the page to end. The exit code is then already set. */
   readonly ending: AbortSignal;
   readonly flush: Flush;
   readonly screen: Screen;
   readonly #env: Env;
-  readonly #reader = new InputReader({ input: (input) => this.#input(input), reply: (reply) => this.#reply(reply) });
+  readonly #inquiry = new Inquiry();
+  readonly #reader = new InputReader({
+    input: (input) => this.#input(input),
+    reply: (reply) => this.#inquiry.hear(reply),
+  });
   #typedAhead: Input[] = [];
   #listener: ((input: Input) => void) | undefined;
-  #replies: Replies = {};
-  #probe: { answered: Promise<void>; finish(): void } | undefined;
+  #asking = false;
   #open = false;
   #restoreMainScreen: (() => void) | undefined;
 
@@ -70,11 +77,11 @@ export class Tty {
     process.stdout.on('resize', () => {
       this.size.patch(windowSize());
       // Zooming the font resizes the window, and changes the cells.
-      if (this.display.get()?.protocol) this.#ask();
+      if (this.display.get()?.protocol) void this.#ask();
     });
     this.#acquire();
-    if (richMediaOff(env)) this.#decide();
-    else this.#ask();
+    if (richMediaOff(env)) this.display.set(chooseDisplay({}, env, process.stdout));
+    else void this.#ask();
   }
 
   /** Sets who gets the keys. What was typed before anyone listened is delivered first. */
@@ -97,9 +104,30 @@ export class Tty {
     this.#restoreMainScreen = undefined;
   }
 
+  /**
+   * Whether the images in these rows must wait until `permission` changes. The first is sent alone, with a query
+   * behind it that the terminal answers only once its dialog has closed.
+   */
+  holdsImages(rows: readonly string[]): boolean {
+    if (!this.display.get()?.asksPermission || this.permission.get() === 'answered') return false;
+    const [markers] = rows.join('\n').match(MARKER_RUN) ?? [];
+    if (!markers) return false;
+    if (this.permission.get() === 'unasked') {
+      const images = this.flush.encode(markers);
+      this.screen.flash(images.slice(0, afterFirstImage(images)));
+      this.flush.markers.pinned = true;
+      this.permission.set('asked');
+      void this.#inquiry.roundTrip().then(() => {
+        this.flush.markers.pinned = false;
+        this.permission.set('answered');
+      });
+    }
+    return true;
+  }
+
   /** Gives the terminal back. It first waits for replies on their way, which would otherwise reach the shell. */
   async close(): Promise<void> {
-    await this.#probe?.answered;
+    await this.#inquiry.close();
     this.#release();
   }
 
@@ -123,31 +151,18 @@ export class Tty {
     else this.#typedAhead.push(input);
   }
 
-  #ask(): void {
-    if (this.#probe) return;
-    let finish = () => {};
-    const answered = new Promise<void>((resolve) => {
-      finish = resolve;
-    });
-    setTimeout(finish, PROBE_TIMEOUT_MS).unref();
-    this.#probe = { answered, finish };
-    void answered.then(() => {
-      this.#probe = undefined;
-      this.#decide();
-    });
-    process.stdout.write(QUERIES);
+  async #ask(): Promise<void> {
+    if (this.#asking) return;
+    this.#asking = true;
+    const decideAgain = async () => this.#adopt(await this.#inquiry.conclude(this.#env));
+    await this.#adopt(await this.#inquiry.display(this.#env, decideAgain));
+    this.#asking = false;
   }
 
-  #reply(reply: Replies): void {
-    this.#replies = { ...this.#replies, ...reply };
-    if (!reply.attributes) return;
-    if (this.#probe) this.#probe.finish();
-    else this.#decide();
-  }
-
-  #decide(): void {
-    const display = chooseDisplay(this.#replies, this.#env, process.stdout);
-    if (JSON.stringify(display) !== JSON.stringify(this.display.get())) this.display.set(display);
+  async #adopt(display: Display): Promise<void> {
+    if (JSON.stringify(display) === JSON.stringify(this.display.get())) return;
+    await this.flush.use(display);
+    if (this.#open) this.display.set(display);
   }
 }
 

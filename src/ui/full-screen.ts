@@ -1,4 +1,5 @@
 import type { Unsubscribe } from '../base/store.ts';
+import { withoutImages } from '../terminal/markers.ts';
 import type { Tty, WindowSize } from '../terminal/tty.ts';
 import { truncate } from '../terminal/width.ts';
 
@@ -9,7 +10,7 @@ const FRAME_MS = 33;
 export class FullScreen {
   readonly #tty: Tty;
   readonly #draw: (size: WindowSize) => readonly string[];
-  readonly #stopResizing: Unsubscribe;
+  readonly #subscriptions: Unsubscribe[];
   #timer: NodeJS.Timeout | undefined;
   #immediate: NodeJS.Immediate | undefined;
   #paintedAt = 0;
@@ -20,10 +21,11 @@ export class FullScreen {
     this.#tty = tty;
     this.#draw = draw;
     tty.enterAlternateScreen();
-    this.#stopResizing = tty.size.subscribe(() => {
+    const stopResizing = tty.size.subscribe(() => {
       tty.screen.wipe({ scrollback: false });
       this.#paint();
     });
+    this.#subscriptions = [stopResizing, tty.permission.subscribe(this.invalidate)];
     this.#paint();
   }
 
@@ -41,7 +43,7 @@ export class FullScreen {
   close(): void {
     this.#closed = true;
     this.#cancel();
-    this.#stopResizing();
+    for (const unsubscribe of this.#subscriptions) unsubscribe();
     this.#tty.leaveAlternateScreen();
   }
 
@@ -49,9 +51,12 @@ export class FullScreen {
     this.#cancel();
     const size = this.#tty.size.get();
     const rows = this.#draw(size).slice(0, size.rows);
+    const isHeld = this.#tty.holdsImages(rows);
+    // A sixel on the last row would scroll the page.
+    const textRow = this.#tty.display.get()?.protocol === 'sixel' ? size.rows - 1 : undefined;
     this.#tty.screen.paint(
       [],
-      rows.map((row) => truncate(row, size.columns)),
+      rows.map((row, at) => truncate(isHeld || at === textRow ? withoutImages(row) : row, size.columns)),
     );
     this.#paintedAt = performance.now();
   };

@@ -28,6 +28,9 @@ export const KEY = {
 export class PtyTerminal {
   /** Every byte that the program wrote. */
   output = '';
+  /** While set, an image opens a dialog, and the terminal answers nothing until `allowImages`. */
+  asksPermission = false;
+  #unanswered;
   child;
   emulator;
   exited;
@@ -109,6 +112,12 @@ export class PtyTerminal {
     this.write(`\x1b[200~${text}\x1b[201~\r`);
   }
 
+  allowImages() {
+    this.child.write(this.#unanswered.join(''));
+    this.asksPermission = false;
+    this.#unanswered = undefined;
+  }
+
   resize(cols, rows) {
     this.emulator.resize(cols, rows);
     this.child.resize(cols, rows);
@@ -135,7 +144,8 @@ export class PtyTerminal {
   #answerQueries({ name, attributes, cellReport }) {
     const { parser } = this.emulator;
     const reply = (text) => {
-      if (text) this.child.write(text);
+      if (text && this.#unanswered) this.#unanswered.push(text);
+      else if (text) this.child.write(text);
       return true;
     };
     parser.registerCsiHandler({ final: 'c' }, () => reply(`\x1b[?${attributes}c`));
@@ -143,8 +153,9 @@ export class PtyTerminal {
     parser.registerCsiHandler({ final: 't' }, ([query]) => reply(query === 16 && '\x1b[6;20;10t'));
     parser.registerOscHandler(10, () => reply('\x1b]10;rgb:dddd/dddd/dddd\x1b\\'));
     parser.registerOscHandler(11, () => reply('\x1b]11;rgb:1111/1111/1111\x1b\\'));
-    parser.registerOscHandler(1337, (data) =>
-      reply(data === 'ReportCellSize' && cellReport && `\x1b]1337;ReportCellSize=${cellReport}\x1b\\`),
-    );
+    parser.registerOscHandler(1337, (data) => {
+      if (this.asksPermission && data.startsWith('File=')) this.#unanswered ??= [];
+      return reply(data === 'ReportCellSize' && cellReport && `\x1b]1337;ReportCellSize=${cellReport}\x1b\\`);
+    });
   }
 }

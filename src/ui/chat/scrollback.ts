@@ -1,3 +1,5 @@
+import type { Unsubscribe } from '../../base/store.ts';
+import { withoutImages } from '../../terminal/markers.ts';
 import type { Tty, WindowSize } from '../../terminal/tty.ts';
 import type { Transcript } from './transcript/transcript.ts';
 import type { View } from './transcript/view.ts';
@@ -27,9 +29,11 @@ export interface ScrollbackSource {
 export class Scrollback {
   readonly #tty: Tty;
   readonly #source: ScrollbackSource;
-  readonly #unsubscribe: () => void;
+  readonly #subscriptions: Unsubscribe[];
   #frame: string[] = [];
   #tail: string[] = [];
+  /** Settled rows that stay in the live region, with gaps, until the terminal may be sent their images. */
+  #held: string[] = [];
   #columns: number;
   #paintedRows = 0;
   #pumpedAt = 0;
@@ -45,7 +49,7 @@ export class Scrollback {
     this.#tty = tty;
     this.#source = source;
     this.#columns = tty.size.get().columns;
-    this.#unsubscribe = tty.size.subscribe(() => this.#resized());
+    this.#subscriptions = [tty.size.subscribe(() => this.#resized()), tty.permission.subscribe(this.invalidate)];
   }
 
   /** Shows a new frame at once. The tail above it is as it was, so a key lays out nothing and sends no image. */
@@ -82,14 +86,16 @@ export class Scrollback {
   /** Leaves all that is known in the scrollback, followed by `lastRows`, and takes the live region away. */
   close(lastRows: string[]): void {
     for (const timer of [this.#next, this.#deadline, this.#resizing]) clearTimeout(timer);
-    this.#unsubscribe();
+    for (const unsubscribe of this.#subscriptions) unsubscribe();
     if (this.#resizing) this.#restart();
     this.#closed = true;
     this.#source.update();
     const { transcript } = this.#source;
-    for (let rows = transcript.settle(true); rows.length > 0; rows = transcript.settle(true))
-      this.#tty.screen.paint(rows, []);
-    this.#tty.screen.paint([...this.#liveRows(), ...lastRows], []);
+    const leave = (rows: string[]) =>
+      this.#tty.screen.paint(this.#tty.holdsImages(rows) ? rows.map(withoutImages) : rows, []);
+    leave(this.#held);
+    for (let rows = transcript.settle(true); rows.length > 0; rows = transcript.settle(true)) leave(rows);
+    leave([...this.#liveRows(), ...lastRows]);
   }
 
   get #canPaint(): boolean {
@@ -103,6 +109,12 @@ export class Scrollback {
     this.#pumpedAt = performance.now();
     this.#source.update();
     const { transcript } = this.#source;
+
+    if (this.#tty.holdsImages(this.#held)) {
+      this.#tail = this.#liveRows();
+      this.#paint([]);
+      return;
+    }
 
     let settled = transcript.settle(force);
     const progressed = settled.length > 0;
@@ -139,9 +151,14 @@ export class Scrollback {
     if (!this.#canPaint) return;
     // A region as tall as the window would push its own top into the scrollback, where it cannot be rewritten.
     const room = Math.max(1, this.#tty.size.get().rows - 1);
-    const live = [...this.#tail, ...this.#frame].slice(-room);
+    const ready = this.#held.concat(settled);
+    this.#held = this.#tty.holdsImages(ready) ? ready : [];
+    const live = [...this.#held, ...this.#tail, ...this.#frame].slice(-room);
     this.#paintedRows = live.length;
-    this.#tty.screen.paint(settled, live);
+    this.#tty.screen.paint(
+      this.#held.length > 0 ? [] : ready,
+      this.#tty.holdsImages(live) ? live.map(withoutImages) : live,
+    );
   }
 
   #resized(): void {
@@ -164,6 +181,7 @@ export class Scrollback {
     clearTimeout(this.#resizing);
     this.#resizing = undefined;
     this.#columns = this.#tty.size.get().columns;
+    this.#held = [];
     this.#tty.screen.wipe({ scrollback: true });
     this.#source.transcript.rewind(this.#source.view());
   }

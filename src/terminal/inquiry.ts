@@ -1,0 +1,58 @@
+import type { Env } from '../base/paths.ts';
+import { chooseDisplay, type Display } from './display.ts';
+import { ATTRIBUTES_QUERY, PROBE_TIMEOUT_MS, QUERIES, type Replies, SIXEL_COLOURS_QUERY } from './replies.ts';
+import { isTmux } from './terminals.ts';
+
+/** Questions to the terminal, and all that it has answered. A terminal answers in the order in which it was asked. */
+export class Inquiry {
+  #replies: Replies = {};
+  readonly #waiting: (() => void)[] = [];
+  #last = Promise.resolve();
+  #closed = false;
+
+  hear(reply: Replies): void {
+    this.#replies = { ...this.#replies, ...reply };
+    if (reply.attributes) this.#waiting.shift()?.();
+  }
+
+  /** Resolves once the terminal has dealt with all that was written before, however long that takes. */
+  roundTrip(queries = ''): Promise<void> {
+    if (this.#closed) return this.#last;
+    this.#last = new Promise((resolve) => this.#waiting.push(resolve));
+    process.stdout.write(queries + ATTRIBUTES_QUERY);
+    return this.#last;
+  }
+
+  /** What stdout can show. `onLate` hears when the terminal answers after it was given up on. */
+  async display(env: Env, onLate?: () => void): Promise<Display> {
+    const answered = this.roundTrip(QUERIES);
+    if (!(await inTime(answered))) {
+      this.#last = Promise.resolve();
+      void answered.then(onLate);
+    }
+    return this.conclude(env);
+  }
+
+  /** Asks what the answers so far leave open, and decides. */
+  async conclude(env: Env): Promise<Display> {
+    if (isTmux(this.#replies, env)) this.hear(await (await import('./tmux.ts')).askTmux(env));
+    const display = chooseDisplay(this.#replies, env, process.stdout);
+    if (display.protocol !== 'sixel' || !this.#replies.attributes) return display;
+    await inTime(this.roundTrip(SIXEL_COLOURS_QUERY));
+    return chooseDisplay(this.#replies, env, process.stdout);
+  }
+
+  /** Asks no more, and waits for replies on their way, which would otherwise reach the shell. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    await inTime(this.#last);
+  }
+}
+
+function inTime(answered: Promise<void>): Promise<boolean> {
+  return new Promise((resolve) => {
+    // A busy process wakes to its timers first. The immediate lets an answer that is already waiting win.
+    setTimeout(() => setImmediate(resolve, false), PROBE_TIMEOUT_MS).unref();
+    void answered.then(() => resolve(true));
+  });
+}
