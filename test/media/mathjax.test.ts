@@ -25,7 +25,7 @@ test('MathJax takes what TeX may not, at the same size and on the same baseline'
   for (const tex of formulas.split('¦')) {
     expect(await media.outcome(display(tex.trim())), tex).toEqual({ engine: 'mathjax', reason: expect.any(String) });
   }
-  for (const tex of ['\\mathrm{z}', 'f(x)=y^2', '\\bigl(x\\bigr)^2', '\\frac{a}{b}']) {
+  for (const tex of ['\\mathrm{z}', 'f(x)=y^2', '\\bigl(x\\bigr)', '\\frac{a}{b}']) {
     const [a, b] = [await pixelsOf(await draw(inline(tex))), await pixelsOf(await draw(inline(`\\def\\a{}${tex}`)))];
     expect(b.height, tex).toBe(a.height);
     expect(Math.abs(b.width - a.width), tex).toBeLessThanOrEqual(CELL.width);

@@ -35,8 +35,10 @@ export function figureOf(svg: LiteElement): Figure {
     const given = node.attributes;
     if (given['data-mml-node'] === 'merror') throw new Error(given['data-mjx-message'] ?? 'The formula is malformed');
     if (!ELEMENTS.has(node.kind)) throw new Error('A formula may not hold a link or a picture');
-    // A background was chosen for black ink, which the terminal's may not be.
-    const hasBackground = node.children.some((child) => 'attributes' in child && child.attributes['data-bgcolor']);
+    // A background was chosen for black ink, which the terminal's may not be. That of a space is a \rule, and is ink.
+    const hasBackground =
+      given['data-mml-node'] !== 'mspace' &&
+      node.children.some((child) => 'attributes' in child && child.attributes['data-bgcolor']);
     const wanted: Record<string, unknown> = {
       ...(hasBackground && !onPaper && { fill: 'black', stroke: 'black' }),
       ...((given['data-line'] || given['data-frame']) && { ...RULE, 'stroke-dasharray': DASHES[given.class] }),
