@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Operation } from '../src/bridge/operations/operation.ts';
 import { OPERATIONS } from '../src/bridge/operations/table.ts';
-import { COMMANDS } from '../src/ui/chat/commands.ts';
+import { COMMANDS } from '../src/ui/chat/commands/table.ts';
 import { type Binding, KEYS, keyLabel } from '../src/ui/keys.ts';
 
 export const PAGES = ['CODEX-Y.md', 'docs/bridge.md'];

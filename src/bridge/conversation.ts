@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CodexyError } from '../base/errors.ts';
 import { Store } from '../base/store.ts';
 import type { Installation } from '../codex/installation.ts';
-import { Session, type SessionTarget } from '../codex/rpc/session.ts';
+import { Session, type SessionTarget, type ThreadLink } from '../codex/rpc/session.ts';
 import type { ThreadEvent } from '../thread/events.ts';
 import { type Decision, EMPTY_THREAD, runningTurn, type Thread } from '../thread/model.ts';
 import { reduce } from '../thread/reduce.ts';
@@ -109,6 +109,11 @@ export class Conversation {
     this.#apply([{ type: 'approvalResolved', id: approvalId }]);
     (await session)?.answer(approvalId, decision);
     if (decision === 'cancel' && approval?.threadId === this.state.get().thread.id) await this.interrupt();
+  }
+
+  /** The thread's own connection, for the bridge's other actions on it. */
+  async link(): Promise<ThreadLink> {
+    return (await this.#connected()).link;
   }
 
   async loadEarlierTurns(): Promise<void> {

@@ -7,7 +7,7 @@ import type { TrajectorySource } from '../bridge/trajectory/source.ts';
 import { paint } from '../terminal/style.ts';
 import { Tty } from '../terminal/tty.ts';
 import type { Thread } from '../thread/model.ts';
-import type { Destination } from '../ui/chat/run-chat.tsx';
+import type { Destination } from '../ui/chat/context.ts';
 import { LiveDrawings } from '../ui/live-drawings.ts';
 
 export interface WindowOptions {

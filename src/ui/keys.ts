@@ -30,6 +30,12 @@ export const KEYS = {
     latestCall: { keys: ['ctrl+o'], help: 'Inspect the latest tool call' },
     quit: { keys: ['ctrl+d'], help: 'Quit, when the draft is empty' },
   },
+  menu: {
+    up: { keys: ['up', 'ctrl+p'], help: 'The choice above' },
+    down: { keys: ['down', 'ctrl+n'], help: 'The choice below' },
+    accept: { keys: ['enter'], help: 'Take it; so does its number' },
+    cancel: { keys: ['escape', 'ctrl+c'], help: 'Close' },
+  },
   approval: {
     once: { keys: ['y'], help: 'Yes' },
     session: { keys: ['a'], help: 'Yes, for the rest of this session' },

@@ -22,6 +22,12 @@ export interface ThreadSettings {
 
 export type SessionTarget = ThreadSettings & ({ readonly threadId: string } | { readonly cwd: string });
 
+/** What a call about an open thread needs. */
+export interface ThreadLink {
+  readonly client: RpcClient;
+  readonly threadId: string;
+}
+
 export interface SessionListener {
   events(events: ThreadEvent[]): void;
   lost(error: CodexyError): void;
@@ -60,6 +66,10 @@ export class Session {
 
   private constructor(listener: SessionListener) {
     this.#listener = listener;
+  }
+
+  get link(): ThreadLink {
+    return { client: this.#client, threadId: this.#threadId };
   }
 
   get hasEarlierTurns(): boolean {

@@ -2,11 +2,12 @@ import { codeOf, messageOf } from '../../base/errors.ts';
 import { Store } from '../../base/store.ts';
 import type { Conversation } from '../../bridge/conversation.ts';
 import type { Input } from '../../terminal/input.ts';
-import type { Approval } from '../../thread/model.ts';
 import { TextField } from '../field/text-field.ts';
 import { actionFor, KEYS, keyOf } from '../keys.ts';
-import { ApprovalGate } from './approval-gate.ts';
-import { type ChatControls, COMMANDS, parseCommand } from './commands.ts';
+import { parseCommand } from './commands/command.ts';
+import { COMMANDS } from './commands/table.ts';
+import type { ChatContext, ChatSurface } from './context.ts';
+import { Panels } from './panels/panels.ts';
 
 const HINT_MS = 2500;
 const QUIT_HINT = `${keyOf(KEYS.chat.cancel)} again to quit`;
@@ -25,21 +26,22 @@ export class Chat {
   readonly state = new Store<ChatState>({ sending: [] });
   readonly conversation: Conversation;
   readonly composer: TextField;
-  readonly approvals = new ApprovalGate({
-    hasDraft: () => this.composer.text !== '',
-    answer: (approval, input) => this.#answer(approval, input),
-    pass: (input) => this.#compose(input),
-  });
-  readonly #controls: ChatControls;
+  readonly panels = new Panels({ hasDraft: () => this.composer.text !== '', pass: (input) => this.#compose(input) });
+  readonly context: ChatContext;
   #hintTimer: NodeJS.Timeout | undefined;
 
-  constructor(conversation: Conversation, controls: ChatControls, composerWidth: () => number) {
+  constructor(conversation: Conversation, surface: ChatSurface, composerWidth: () => number) {
     this.conversation = conversation;
     this.composer = new TextField(composerWidth);
-    this.#controls = controls;
-    const offer = () => this.approvals.offer(conversation.state.get().thread.approvals[0]);
-    conversation.state.subscribe(offer);
-    offer();
+    this.context = {
+      ...surface,
+      conversation,
+      composer: this.composer,
+      panels: this.panels,
+      send: (text) => this.send(text),
+      hint: (text) => this.#hint(text),
+      attempt: (work) => this.#attempt(work),
+    };
   }
 
   /** All that the user wrote and the engine does not have. */
@@ -48,7 +50,7 @@ export class Chat {
   }
 
   handle(input: Input): void {
-    this.approvals.route(input);
+    this.panels.route(input);
   }
 
   #compose(input: Input): void {
@@ -58,11 +60,11 @@ export class Chat {
     if (action === 'send') this.#submit();
     else if (action === 'interrupt') this.#attempt(this.conversation.interrupt());
     else if (action === 'cancel') this.#cancel(wasAskedToQuit);
-    else if (action === 'quit' && !this.composer.text) this.#controls.quit();
-    else if (action === 'agents' && !this.composer.text) this.#attempt(this.#controls.showAgents());
-    else if (action === 'trajectory') this.#attempt(this.#controls.showTrajectory());
-    else if (action === 'latestCall') this.#attempt(this.#controls.showTrajectory('latest'));
-    else if (this.composer.handle(input)) this.approvals.typed();
+    else if (action === 'quit' && !this.composer.text) this.context.leave('quit');
+    else if (action === 'agents' && !this.composer.text) this.#attempt(this.context.showAgents());
+    else if (action === 'trajectory') this.#attempt(this.context.showTrajectory());
+    else if (action === 'latestCall') this.#attempt(this.context.showTrajectory('latest'));
+    else if (this.composer.handle(input)) this.panels.gate.typed();
   }
 
   send(text: string): void {
@@ -84,7 +86,7 @@ export class Chat {
     const { text } = this.composer;
     const call = parseCommand(text);
     const command = COMMANDS.find(({ name }) => name === call?.name);
-    this.approvals.submitted();
+    this.panels.gate.submitted();
     if (!text.trim()) {
       this.#attempt(this.conversation.connect());
     } else if (call && !command) {
@@ -94,7 +96,7 @@ export class Chat {
     } else {
       this.composer.set('');
       this.state.patch({ failure: undefined });
-      if (command) this.#attempt(command.run(this.#controls, call?.argument ?? ''));
+      if (command) this.#attempt((async () => command.run(this.context, call?.argument ?? ''))());
       else this.send(text);
     }
   }
@@ -104,18 +106,10 @@ export class Chat {
       this.composer.set('');
       this.#hint(`${keyOf(KEYS.field.undo)} brings the draft back`);
     } else if (wasAskedToQuit) {
-      this.#controls.quit();
+      this.context.leave('quit');
     } else {
       this.#hint(QUIT_HINT);
     }
-  }
-
-  #answer(approval: Approval, input: Input): void {
-    const wanted = actionFor('approval', input) ?? approval.decisions[Number(input.text) - 1];
-    // Where a request cannot stop the turn, Esc still refuses it.
-    const decision = wanted === 'cancel' && !approval.decisions.includes(wanted) ? 'decline' : wanted;
-    if (decision && approval.decisions.includes(decision))
-      this.#attempt(this.conversation.answer(approval.id, decision));
   }
 
   #hint(hint: string | undefined): void {
@@ -124,8 +118,8 @@ export class Chat {
     if (hint) this.#hintTimer = setTimeout(() => this.#hint(undefined), HINT_MS).unref();
   }
 
-  #attempt(work: void | Promise<void>): void {
-    work?.catch((error) => {
+  #attempt(work: unknown): void {
+    Promise.resolve(work).catch((error) => {
       // The page already shows why the link is down, and how to sign in.
       const isShown = this.conversation.state.get().link === 'offline' || codeOf(error) === 'signed_out';
       if (!isShown) this.state.patch({ failure: messageOf(error) });

@@ -3,15 +3,15 @@ import { CodexyError } from '../../base/errors.ts';
 import type { Env } from '../../base/paths.ts';
 import type { Conversation } from '../../bridge/conversation.ts';
 import type { Tty } from '../../terminal/tty.ts';
-import { isProse } from '../../thread/model.ts';
 import { PROMPT_WIDTH } from '../field/field-view.tsx';
 import { renderFrames } from '../ink-frames.ts';
 import type { LiveDrawings } from '../live-drawings.ts';
-import { exactRows, proseRows } from '../text-rows.ts';
+import { proseRows } from '../text-rows.ts';
 import { Chat } from './chat.ts';
 import { ChatPage } from './chat-page.tsx';
-import type { ChatControls } from './commands.ts';
+import type { ChatSurface, Destination } from './context.ts';
 import { DraftFile } from './drafts.ts';
+import { followRequests } from './requests/follow-requests.ts';
 import { Scrollback } from './scrollback.ts';
 import { CallNumbers } from './transcript/call-numbers.ts';
 import { noticeRows } from './transcript/item-rows.ts';
@@ -21,9 +21,6 @@ import { showPath, type View } from './transcript/view.ts';
 
 /** Narrower than this, rows are laid out at this width and the terminal cuts them. */
 const MIN_WIDTH = 20;
-
-/** Where the user goes from a page. */
-export type Destination = { readonly open: string } | 'new' | 'back' | 'quit';
 
 export interface ChatOptions {
   readonly tty: Tty;
@@ -77,20 +74,24 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
     leave = resolve;
   });
   const takeKeys = () => tty.listen((input) => chat.handle(input));
-  let away: Promise<Destination> | undefined;
-  function visit(page: () => Promise<Destination>): Promise<Destination> {
+  let away: Promise<unknown> | undefined;
+  function visit<Result>(page: () => Promise<Result>): Promise<Result> {
     tty.listen(undefined);
     draft.save();
     scrollback.pause();
-    away = page();
-    return away.finally(() => {
+    const result = page();
+    away = result;
+    return result.finally(() => {
       away = undefined;
       scrollback.resume();
       takeKeys();
     });
   }
-  const controls: ChatControls = {
-    quit: () => leave('quit'),
+  const surface: ChatSurface = {
+    env,
+    tty,
+    visit,
+    leave: (destination) => leave(destination),
     async showAgents() {
       const destination = await visit(options.agents);
       const isHere = typeof destination === 'object' && destination.open === thread().id;
@@ -103,16 +104,9 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
       if (!id || turns.length === 0)
         throw new CodexyError('no_turns', 'Nothing is recorded yet.', 'Send a message first.');
       const itemId = call && calls.itemOf(call);
-      await visit(() => options.trajectory(id, itemId).then(() => 'back'));
+      await visit(() => options.trajectory(id, itemId));
     },
-    showSource() {
-      const answer = thread()
-        .turns.flatMap(({ items }) => items)
-        .findLast((item) => (item.kind === 'assistant' || item.kind === 'proposal') && item.text !== '');
-      if (!answer || !isProse(answer))
-        throw new CodexyError('no_answer', 'There is no answer yet.', 'Send a message first.');
-      controls.print(({ width }) => exactRows(answer.text, width));
-    },
+    say: (level, text) => surface.print(({ width }) => noticeRows(level, text, width)),
     print(draw) {
       transcript.add(still(draw));
       scrollback.invalidate();
@@ -120,11 +114,11 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
     async showWholeHistory() {
       await conversation.loadEarlierTurns();
       narrator.stop();
-      controls.print(({ width }) => noticeRows('info', 'The whole thread, from its first turn:', width));
+      surface.print(({ width }) => noticeRows('info', 'The whole thread, from its first turn:', width));
       narrator = new Narrator(transcript, calls);
     },
   };
-  const chat = new Chat(conversation, controls, () => tty.size.get().columns - PROMPT_WIDTH);
+  const chat = new Chat(conversation, surface, () => tty.size.get().columns - PROMPT_WIDTH);
   const draft = new DraftFile(env, () => ({ subject: conversation.subject, text: chat.unsentText }));
   chat.composer.set(draft.recover());
 
@@ -132,7 +126,8 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
     conversation.state.subscribe(scrollback.invalidate),
     drawings.progress.subscribe(scrollback.invalidate),
     // A prompt must never be on screen before what it asks about.
-    chat.approvals.shown.subscribe(() => scrollback.refresh()),
+    chat.panels.gate.shown.subscribe(() => scrollback.refresh()),
+    followRequests(chat.context),
     chat.composer.buffer.subscribe(draft.saveSoon),
     chat.state.subscribe(() => {
       draft.saveSoon();
@@ -148,7 +143,8 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
   if (prompt) chat.send(prompt);
   takeKeys();
 
-  const destination = await Promise.race([leaving, aborted(tty.ending, chat).then(() => away ?? 'quit')]);
+  const destination = await Promise.race([leaving, aborted(tty.ending, chat).then(() => 'quit' as const)]);
+  await away?.catch(() => {});
 
   tty.listen(undefined);
   await conversation.finishPending();

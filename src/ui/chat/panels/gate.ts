@@ -1,6 +1,5 @@
-import { Store } from '../../base/store.ts';
-import type { Input } from '../../terminal/input.ts';
-import type { Approval } from '../../thread/model.ts';
+import { Store } from '../../../base/store.ts';
+import type { Input } from '../../../terminal/input.ts';
 
 /** A prompt stays back until typing has paused this long, and a little after an answer, whose key may repeat. */
 const PAUSE_MS = { typing: 1000, answer: 600 };
@@ -9,42 +8,42 @@ const REACTION_MS = 500;
 /** Such a key is the start of a word when another letter follows it within this time. */
 const NEXT_LETTER_MS = 350;
 
-export interface GateExits {
+export interface GateExits<Prompt> {
   hasDraft(): boolean;
-  answer(approval: Approval, input: Input): void;
+  answer(prompt: Prompt, input: Input): void;
   /** Takes the input that is not meant for a prompt. */
   pass(input: Input): void;
 }
 
-/** Decides when an approval's prompt takes the keys, so that a key meant for something else never answers it. */
-export class ApprovalGate {
-  readonly shown = new Store<Approval | undefined>(undefined);
-  readonly #exits: GateExits;
-  #waiting: Approval | undefined;
+/** Decides when a prompt takes the keys, so that a key meant for something else never answers it. */
+export class Gate<Prompt> {
+  readonly shown = new Store<Prompt | undefined>(undefined);
+  readonly #exits: GateExits<Prompt>;
+  #waiting: Prompt | undefined;
   #closedUntil = 0;
   #shownAt = 0;
   #timer: NodeJS.Timeout | undefined;
-  #held: { input: Input; approval: Approval; timer: NodeJS.Timeout } | undefined;
+  #held: { input: Input; prompt: Prompt; timer: NodeJS.Timeout } | undefined;
 
-  constructor(exits: GateExits) {
+  constructor(exits: GateExits<Prompt>) {
     this.#exits = exits;
   }
 
-  /** The approval that is next, if any. */
-  offer(approval: Approval | undefined): void {
-    if (approval === this.#waiting) return;
-    this.#waiting = approval;
+  /** The prompt that is next, if any. */
+  offer(prompt: Prompt | undefined): void {
+    if (prompt === this.#waiting) return;
+    this.#waiting = prompt;
     this.#reconsider();
   }
 
   route(input: Input): void {
-    const approval = this.shown.get();
+    const prompt = this.shown.get();
     const early = performance.now() - this.#shownAt < REACTION_MS;
     if (this.#held) this.#release(input);
-    else if (!approval || input.kind === 'paste' || (early && this.#exits.hasDraft())) this.#exits.pass(input);
+    else if (!prompt || (early && (input.kind === 'paste' || this.#exits.hasDraft()))) this.#exits.pass(input);
     else if (early && input.text)
-      this.#held = { input, approval, timer: setTimeout(() => this.#release(), NEXT_LETTER_MS) };
-    else this.#answer(approval, input);
+      this.#held = { input, prompt, timer: setTimeout(() => this.#release(), NEXT_LETTER_MS) };
+    else this.#answer(prompt, input);
   }
 
   typed(): void {
@@ -58,17 +57,17 @@ export class ApprovalGate {
 
   #release(next?: Input): void {
     if (!this.#held) return;
-    const { input, approval, timer } = this.#held;
+    const { input, prompt, timer } = this.#held;
     clearTimeout(timer);
     this.#held = undefined;
     if (next?.text) for (const letter of [input, next]) this.#exits.pass(letter);
-    else if (approval === this.shown.get()) this.#answer(approval, input);
+    else if (prompt === this.shown.get()) this.#answer(prompt, input);
   }
 
-  #answer(approval: Approval, input: Input): void {
+  #answer(prompt: Prompt, input: Input): void {
     this.#closedUntil = performance.now() + PAUSE_MS.answer;
-    this.#exits.answer(approval, input);
-    if (this.#waiting === approval) this.#closedUntil = 0;
+    this.#exits.answer(prompt, input);
+    if (this.#waiting === prompt) this.#closedUntil = 0;
   }
 
   #closeFor(ms: number): void {

@@ -1,0 +1,39 @@
+import type { Env } from '../../base/paths.ts';
+import type { Conversation } from '../../bridge/conversation.ts';
+import type { Tty } from '../../terminal/tty.ts';
+import type { TextField } from '../field/text-field.ts';
+import type { Panels } from './panels/panels.ts';
+import type { NoticeLevel } from './transcript/item-rows.ts';
+import type { View } from './transcript/view.ts';
+
+/** Where the user goes from a page. */
+export type Destination = { readonly open: string } | 'new' | 'back' | 'quit';
+
+/** The transcript and the terminal, as the chat's parts may use them. */
+export interface ChatSurface {
+  readonly env: Env;
+  readonly tty: Tty;
+  print(draw: (view: View) => string[]): void;
+  /** Prints a notice, which may hold outside text. */
+  say(level: NoticeLevel, text: string): void;
+  /** Lends the terminal to another page or program, and takes it back when that ends. */
+  visit<Result>(page: () => Promise<Result>): Promise<Result>;
+  leave(destination: Destination): void;
+  showWholeHistory(): Promise<void>;
+  showAgents(): Promise<void>;
+  /** `call` is the number beside a tool call, as the user wrote it, or `latest`. */
+  showTrajectory(call?: string): Promise<void>;
+}
+
+/** All that a command or a key can work with. */
+export interface ChatContext extends ChatSurface {
+  readonly conversation: Conversation;
+  readonly composer: TextField;
+  readonly panels: Panels;
+  /** Sends a message as if it had been typed. It returns to the composer if that fails. */
+  send(text: string): void;
+  /** A passing word in the footer. */
+  hint(text: string): void;
+  /** Shows why `work` failed, if it does. */
+  attempt(work: unknown): void;
+}
