@@ -16,10 +16,10 @@ import { CELL, pixelsOf, scratchFolder } from './open-media.ts';
 const svg = (width, height, body = '') =>
   `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">${body}</svg>`;
 
-function open({ text = false, cell = CELL, memoryBytes } = {}) {
+function open({ text = false, cell = CELL, ...limits } = {}) {
   const folder = scratchFolder();
   const markers = new MarkerTable();
-  const pictures = new Pictures({ canvas: text ? undefined : { cell, markers }, env: { HOME: folder }, memoryBytes });
+  const pictures = new Pictures({ canvas: text ? undefined : { cell, markers }, env: { HOME: folder }, ...limits });
   const progress = () => new Promise((done) => pictures.progress.subscribe(done));
   const drawings = { formula: () => 'text', picture: (picture, place) => pictures.picture(picture, place) };
   async function show(source, more) {
@@ -128,6 +128,16 @@ test('nothing is fetched, for a URL or for what an SVG refers to', async () => {
   expect(asked).toEqual([]);
 });
 
+test('an SVG that would take minutes is given up, and the next picture is drawn', async () => {
+  const { show, save } = open({ timeoutMs: 300 });
+  const noise = '<filter id="f"><feTurbulence baseFrequency=".05" numOctaves="9"/></filter>';
+  save('slow.svg', svg(800, 400, noise + '<rect width="800" height="400" filter="url(#f)"/>'.repeat(2000)));
+  expect((await show('slow.svg')).reason).toBe('too slow to draw');
+  const next = await solid(8, 8, RED).png().toBuffer();
+  save('next.png', next);
+  expect((await show('next.png')).cells).toEqual([1, 1]);
+});
+
 test('black ink on nothing gets a white backing on a dark terminal only', async () => {
   const source = `data:image/svg+xml,${encodeURIComponent(svg(20, 20, '<rect width="10" height="20"/>'))}`;
   const beside = async (foreground) => (await open({ cell: { ...CELL, foreground } }).show(source)).at(15, 5);
@@ -172,8 +182,8 @@ test('Markdown puts a picture under its label, and streams to the same rows', as
 
 test('a paragraph with more pictures than the cache holds still settles', async () => {
   const { streamed, save } = open({ memoryBytes: 2500 });
-  const names = Array.from({ length: 12 }, (_, n) => `${n}.svg`);
-  for (const name of names) save(name, svg(10, 10));
+  const names = Array.from({ length: 12 }, (_, n) => `${n}.png`);
+  for (const name of names) save(name, await solid(10, 10, RED).png().toBuffer());
   const rows = await streamed(names.map((name) => `![](${name})`).join(' '), 40, 1000);
   expect(visible(rows).filter((row) => row === '#')).toHaveLength(12);
 });

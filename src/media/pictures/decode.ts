@@ -1,8 +1,8 @@
 // sharp is given bytes and never a path. An SVG then has no base, and so cannot load anything that it refers to.
 import type { CellStyle, Stripe } from '../../terminal/drawing.ts';
+import { drawSvg, type Patience } from './svg.ts';
 
 const MAX_PIXELS = 100_000_000;
-const TIMEOUT = { seconds: 10 };
 const RASTER = /^(?:\x89PNG|\xff\xd8\xff|GIF8|RIFF.{4}WEBP)/s;
 const SVG = /^(?:\xef\xbb\xbf)?\s*(?=<).*<svg[\s>]/s;
 
@@ -39,19 +39,27 @@ export async function measure(bytes: Buffer): Promise<Size> {
 }
 
 /** The picture in the top left corner of its cells, whose remainder is transparent. Of an animation, the first frame. */
-export async function cutStripes(bytes: Buffer, size: Size, bounds: Bounds, cell: CellStyle): Promise<Stripe[]> {
+export async function cutStripes(
+  bytes: Buffer,
+  size: Size,
+  bounds: Bounds,
+  cell: CellStyle,
+  patience: Patience,
+): Promise<Stripe[]> {
   const sharp = await loadSharp();
   const scale = Math.min(1, (bounds.columns * cell.width) / size.width, (bounds.rows * cell.height) / size.height);
   const width = Math.max(1, Math.round(size.width * scale));
   const height = Math.max(1, Math.round(size.height * scale));
-  const pixels = await sharp(bytes, { autoOrient: true, failOn: 'error', limitInputPixels: MAX_PIXELS })
-    .timeout(TIMEOUT)
-    .resize(width, height, { fit: 'fill' })
-    .toColourspace('srgb')
-    .ensureAlpha()
-    .raw()
-    .toBuffer()
-    .catch(broken);
+  const drawRaster = () =>
+    sharp(bytes, { autoOrient: true, failOn: 'error', limitInputPixels: MAX_PIXELS })
+      .timeout({ seconds: Math.ceil(patience.timeoutMs / 1000) })
+      .resize(width, height, { fit: 'fill' })
+      .toColourspace('srgb')
+      .ensureAlpha()
+      .raw()
+      .toBuffer();
+  const isRaster = RASTER.test(bytes.toString('latin1', 0, 12));
+  const pixels = await (isRaster ? drawRaster() : drawSvg(bytes, width, height, patience)).catch(broken);
   const backing = backingFor(pixels, cell);
   const columns = Math.ceil(width / cell.width);
   const stripes: Stripe[] = [];

@@ -10,6 +10,7 @@ import { findFile, findInline, isInline, pathsOf, reasonOf } from './read.ts';
 /** The columns keep a stripe under the 1 MiB that a terminal takes in one sequence. */
 const LARGEST: Bounds = { columns: 100, rows: 20 };
 const MEMORY_BYTES = 32 << 20;
+const TIMEOUT_MS = 10_000;
 const ENTRY_OVERHEAD = 400;
 /** A place that does not say how fresh a picture must be has it looked at again this often, in the background. */
 const RECHECK_MS = 1000;
@@ -34,6 +35,7 @@ export interface PicturesOptions {
   readonly canvas?: { readonly cell: CellStyle; readonly markers: MarkerTable };
   readonly env: Env;
   readonly memoryBytes?: number;
+  readonly timeoutMs?: number;
 }
 
 /** Reads and decodes pictures in the background, one at a time, and answers the layout from memory. */
@@ -47,12 +49,14 @@ export class Pictures {
   readonly #held = new WeakMap<Picture, Map<string, Result>>();
   readonly #digests = new LRUCache<string, string>({ maxSize: MEMORY_BYTES, sizeCalculation: (_, url) => url.length });
   readonly #tasks = new Map<string, { awaited: boolean; done: Promise<Result> }>();
+  readonly #closing = new AbortController();
+  readonly #timeoutMs: number;
   #queue: Promise<unknown> = Promise.resolve();
-  #closed = false;
 
-  constructor({ canvas, env, memoryBytes = MEMORY_BYTES }: PicturesOptions) {
+  constructor({ canvas, env, memoryBytes = MEMORY_BYTES, timeoutMs = TIMEOUT_MS }: PicturesOptions) {
     this.#canvas = canvas;
     this.#env = env;
+    this.#timeoutMs = timeoutMs;
     this.#cache = new LRUCache({ maxSize: memoryBytes, sizeCalculation: sizeOf });
   }
 
@@ -90,9 +94,13 @@ export class Pictures {
     return { shown: stripes !== undefined, reason: reason ?? null };
   }
 
-  /** What has not begun is dropped. */
+  /** What is pending is dropped. */
   close(): void {
-    this.#closed = true;
+    this.#closing.abort();
+  }
+
+  get #closed(): boolean {
+    return this.#closing.signal.aborted;
   }
 
   #requestOf({ source }: Picture, { folder, maxColumns, maxRows = LARGEST.rows }: PicturePlace): Request | undefined {
@@ -141,7 +149,8 @@ export class Pictures {
       if (known?.version === version) return { ...known, ...seen };
       const bytes = await read();
       const size = await measure(bytes);
-      return { ...seen, stripes: this.#canvas && (await cutStripes(bytes, size, bounds, this.#canvas.cell)) };
+      const patience = { timeoutMs: this.#timeoutMs, signal: this.#closing.signal };
+      return { ...seen, stripes: this.#canvas && (await cutStripes(bytes, size, bounds, this.#canvas.cell, patience)) };
     } catch (error) {
       return { ...seen, reason: reasonOf(error) };
     }
