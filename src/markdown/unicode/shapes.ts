@@ -38,7 +38,8 @@ export function radical(body: Box, index: Box): Box {
     { box: index, x: 0, y: body.below - 1 },
     { box: textBox(tall ? '╲' : '√', 1), x: hook, y: body.below },
     { box: tall ? column(body, () => '│') : blank(0), x: x - 1, y: 0 },
-    tall ? { box: stroke('┌──', body.width + 1), x: x - 1, y: top } : { box: stroke('___', body.width), x, y: top },
+    // Not underscores, which some terminals clip away at some font sizes.
+    tall ? { box: stroke('┌──', body.width + 1), x: x - 1, y: top } : { box: stroke('▁▁▁', body.width), x, y: top },
     { box: body, x, y: 0 },
   ]);
 }

@@ -62,7 +62,7 @@ function typeset(source: string, packages: string[], options: object): Figure {
       throw new Error(message);
     },
   });
-  input.postFilters.add(({ data }: { data: { root: MmlNode } }) => void data.root.walkTree(easeFixedSize));
+  input.postFilters.add(() => void input.parseOptions.root.walkTree(easeFixedSize));
   const container = mathjax.document('', { InputJax: input, OutputJax: output }).convert(source, options);
   return figureOf((container as LiteElement).children[0] as LiteElement);
 }

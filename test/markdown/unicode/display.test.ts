@@ -12,7 +12,7 @@ draws(
   tex`x=\frac{-b\pm\sqrt{b^2-4ac}}{2a}`,
   80,
   `
-          ________
+          ▁▁▁▁▁▁▁▁
     −b ± √b² − 4ac
 x = ──────────────
           2a`,
@@ -116,7 +116,7 @@ draws(
   tex`\overline{z+w}\xrightarrow{f}\overrightarrow{AB}`,
   80,
   `
-_____  f  ─→
+▁▁▁▁▁  f  ─→
 z + w ──→ AB`,
 );
 
