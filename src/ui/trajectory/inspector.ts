@@ -19,7 +19,8 @@ interface Fetched {
   readonly record: TrajectoryRecord;
   raw?: string;
   whole?: TrajectoryRecord;
-  pictures?: string[];
+  /** Data URLs. One that could not be read is missing. */
+  pictures?: (string | undefined)[];
 }
 
 /** A cursor that only passes over a record reads nothing. */
@@ -75,10 +76,18 @@ export class Inspector {
         return { facts: [], parts: raw ? [{ title: 'Raw JSON', form: 'code', language: 'json', text: raw }] : [] };
       const { facts, parts } = inspect(whole ?? record, section);
       return {
-        facts: [...facts, ...pictures.map((value, index) => ({ label: `Picture ${index + 1}`, value }))],
+        facts: [
+          ...facts,
+          ...pictures.map((url, index) => ({ label: `Picture ${index + 1}`, value: pictureLabel(url) })),
+        ],
         parts,
       };
     });
+  }
+
+  /** The data URLs of the pictures to draw. */
+  get pictures(): string[] {
+    return this.raw ? [] : (this.#fetched?.pictures ?? []).flatMap((url) => url ?? []);
   }
 
   toggleRaw(): void {
@@ -100,9 +109,7 @@ export class Inspector {
     const { id, item } = fetched.record;
     if (this.raw) fetched.raw ??= await this.#source.raw(id);
     if (item.clipped) fetched.whole ??= await this.#source.whole(id);
-    fetched.pictures ??= await Promise.all(
-      (item.pictures ?? []).map((_, index) => this.#source.picture(id, index).then(pictureLabel)),
-    );
+    fetched.pictures ??= await Promise.all((item.pictures ?? []).map((_, index) => this.#source.picture(id, index)));
   }
 }
 

@@ -36,6 +36,11 @@ test('viewed and Markdown pictures show, and come back after a resize and on res
   await chat.until('again.');
   await drawn(chat, from, stripes(1, 7, BLUE));
 
+  await chat.until('ready');
+  chat.submit('/trajectory 1');
+  await chat.until('Picture 1');
+  // The record keeps what the model saw, though the file has changed since.
+  await drawn(chat, chat.output.lastIndexOf('\x1b[?1049h'), stripes(1, 7, RED));
   await chat.close();
 
   const id = lab.requests[0].body.prompt_cache_key;

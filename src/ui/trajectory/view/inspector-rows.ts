@@ -1,6 +1,6 @@
 import type { Env } from '../../../base/paths.ts';
 import { wrapRow } from '../../../markdown/wrap.ts';
-import type { Drawings } from '../../../terminal/drawing.ts';
+import type { Drawings, Picture, PicturePlace } from '../../../terminal/drawing.ts';
 import { safeText } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { textWidth, truncate } from '../../../terminal/width.ts';
@@ -41,14 +41,19 @@ export function inspectorRows(
   if (!subject || !inspection) return [];
   const { record, section } = subject;
 
-  const blocks = remember([inspection, width, wrap, shift, depth, progress, parts], () => {
-    const laidOut = inspection.parts.map((part) => parts?.partBlocks(part, { width, drawings, wrap, shift, depth }));
+  const blocks = remember([inspection, width, height, wrap, shift, depth, progress, parts], () => {
+    const folder = page.source.state.get().thread.cwd;
+    const laidOut = inspection.parts.map((part) =>
+      parts?.partBlocks(part, { width, drawings, folder, wrap, shift, depth }),
+    );
     inspector.levels = Math.max(0, ...laidOut.map((part) => part?.levels ?? 0));
     const partBlocks = inspection.parts.flatMap(({ title }, part): Block[] => [
       { part, rows: () => titleRows(line(title), page.state.get().inspecting && pager.part === part, width) },
       ...(laidOut[part]?.draws ?? []).map((draw) => lazyBlock(draw, part)),
     ]);
-    return [lazyBlock(() => factRows(inspection.facts, width)), ...partBlocks];
+    const place = { maxColumns: width, maxRows: height - 4 };
+    const pictures = inspector.pictures.map((source) => pictureBlock({ source }, place, drawings));
+    return [lazyBlock(() => factRows(inspection.facts, width)), ...pictures, ...partBlocks];
   });
   const shown = pager.view(blocks, Math.max(1, height - 1));
   const title = record
@@ -65,6 +70,18 @@ export function inspectorRows(
 function lazyBlock(draw: () => string[], part?: number): Block {
   let rows: string[] | undefined;
   return { part, rows: () => (rows ??= draw()) };
+}
+
+/** It is asked for anew in each frame, since marker codes are reused. */
+function pictureBlock(picture: Picture, place: PicturePlace, drawings: Drawings): Block {
+  return {
+    rows() {
+      const shown = drawings.picture?.(picture, place) ?? 'pending';
+      if (shown === 'pending') return [];
+      if (shown.drawing) return ['', ...shown.drawing.rows];
+      return shown.reason ? wrapRow(paint.yellow(`[image] ${line(shown.reason)}`), place.maxColumns) : [];
+    },
+  };
 }
 
 function titleRows(text: string, isChosen: boolean, width: number): string[] {
