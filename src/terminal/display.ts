@@ -23,7 +23,8 @@ export interface Output {
 }
 
 const USUAL_CELL: Size = { width: 10, height: 20 };
-const MAX_SIXEL_COLOURS = 256;
+/** For one stripe. All 256 would look little better and take three times as long. */
+const MAX_SIXEL_COLOURS = 64;
 
 export function richMediaOff(env: Env): boolean {
   return env.CODEXY_RICH_MEDIA === '0';

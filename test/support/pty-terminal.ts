@@ -7,6 +7,8 @@ const WAIT_MS = 30_000;
 /** What each kind of terminal answers when it is asked about itself. */
 const IDENTITIES = {
   xterm: { name: 'XTerm(390)', attributes: '62;22' },
+  kitty: { name: 'kitty(0.41.1)', attributes: '62;' },
+  sixel: { name: 'XTerm(390)', attributes: '63;4' },
   iterm: { name: 'iTerm2 3.6.5', attributes: '64;1;2;4;6', cellReport: '20;10;1' },
 };
 

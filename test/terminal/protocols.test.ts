@@ -119,8 +119,8 @@ test('two long-lived processes in one kitty never give an id to a second image',
 });
 
 test.for([
-  ['a formula', formula, 256, 2],
-  ['a picture', picture, 256, 6],
+  ['a formula', formula, 64, 2],
+  ['a picture', picture, 64, 9],
   ['a picture in 16 colours', picture, 16, 20],
 ])('sixel gives %s, blended on the background', async ([, stripe, sixelColours, tolerance]) => {
   const bytes = (await open('sixel', { sixelColours })).show(stripe);

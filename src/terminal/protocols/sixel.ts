@@ -1,11 +1,14 @@
+import { applyPalette, quantize } from 'gifenc';
 import { PNG } from 'pngjs';
-import { reduce } from 'sixel/lib/Quantizer.js';
-import { FINALIZER, introducer, sixelEncode } from 'sixel/lib/SixelEncoder.js';
 import type { Display } from '../display.ts';
 import type { Stripe } from '../drawing.ts';
 import { type Encoder, framed } from './encoder.ts';
 
-const KEEP_UNSET_PIXELS = 1;
+/** Opens a sixel whose unset pixels keep what is behind them. */
+const START = '\x1bP0;1;q';
+const BAND_HEIGHT = 6;
+const NO_DOTS = 63;
+const FLAT_RUN = 12;
 /** Down and up again. On the window's last row a sixel would scroll by itself, under the saved cursor. */
 const MAKE_ROOM = '\x1bD\x1bM';
 
@@ -28,7 +31,6 @@ export class SixelEncoder implements Encoder {
     const { background, sixelColours } = this.#display;
     const { data, width, height } = PNG.sync.read(png);
     const pixels = new Uint8Array(data);
-    const words = new Uint32Array(pixels.buffer);
     // Sixel has no partial transparency. Clear pixels stay unset, since its percentages cannot match the background.
     for (let at = 0; at < pixels.length; at += 4) {
       const alpha = data.readUInt8(at + 3) / 255;
@@ -38,15 +40,41 @@ export class SixelEncoder implements Encoder {
       }
       pixels[at + 3] = 255;
     }
-    let palette = [...new Set(words)];
-    if (palette.length > sixelColours) {
-      const reduced = reduce(pixels, width, sixelColours);
-      palette = reduced.palette;
-      words.set(Array.from(reduced.indices, (index) => palette[index] ?? 0));
-    }
-    for (let at = 0; at < words.length; at++) if (data[4 * at + 3] === 0) words[at] = 0;
-    // The encoder puts line feeds between bands, which would split the row for a program that reads lines.
-    const bands = sixelEncode(pixels, width, height, palette).replaceAll('\n', '');
-    return introducer(KEEP_UNSET_PIXELS) + bands + FINALIZER;
+    const palette = quantize(pixels, sixelColours);
+    const indices = applyPalette(pixels, palette);
+    keepFlatColours(pixels, indices, palette);
+    const colourAt = (x: number, y: number) => (data[4 * (y * width + x) + 3] ? indices[y * width + x] : undefined);
+    const colours = palette.map((rgb, at) => `#${at};2;${rgb.map((channel) => Math.round(channel / 2.55)).join(';')}`);
+    const bands = Array.from({ length: Math.ceil(height / BAND_HEIGHT) }, (_, at) =>
+      band(width, (x, y) => colourAt(x, at * BAND_HEIGHT + y)),
+    );
+    return `${START}"1;1;${width};${height}${colours.join('')}${bands.join('-')}\x1b\\`;
   }
+}
+
+/** Quantising shifts a flat colour differently in each stripe, which shows as bands. This puts it back. */
+function keepFlatColours(pixels: Uint8Array, indices: Uint8Array, palette: number[][]): void {
+  const words = new Uint32Array(pixels.buffer);
+  let run = 0;
+  for (let at = 1; at < words.length; at++) {
+    run = words[at] === words[at - 1] ? run + 1 : 0;
+    if (run === FLAT_RUN) palette[indices[at] ?? 0] = [...pixels.subarray(4 * at, 4 * at + 3)];
+  }
+}
+
+/** Six rows of pixels: a pass for each colour, in which a character holds the dots of one column. */
+function band(width: number, colourAt: (x: number, y: number) => number | undefined): string {
+  const passes = new Map<number, Buffer>();
+  for (let y = 0; y < BAND_HEIGHT; y++) {
+    for (let x = 0; x < width; x++) {
+      const colour = colourAt(x, y);
+      if (colour === undefined) continue;
+      const pass = passes.get(colour) ?? Buffer.alloc(width, NO_DOTS);
+      pass[x] = (pass[x] ?? NO_DOTS) + (1 << y);
+      passes.set(colour, pass);
+    }
+  }
+  const packed = (pass: Buffer) =>
+    pass.toString('latin1').replace(/(.)\1{3,}/g, (run, dots) => `!${run.length}${dots}`);
+  return Array.from(passes, ([colour, pass]) => `#${colour}${packed(pass)}`).join('$');
 }
