@@ -97,7 +97,7 @@ function previewRows({ list }: Picker, scene: Scene, width: number, height: numb
       : [];
   if (!turn)
     return [...head, ...proseRows(preview.problem ?? (preview.thread ? 'No messages yet.' : ''), width, paint.dim)];
-  const view = { width, drawings, showPath: (path: string) => showPath(path, task.cwd, env) };
+  const view = { width, drawings, folder: task.cwd, showPath: (path: string) => showPath(path, task.cwd, env) };
   const room = Math.max(0, height - head.length);
   return [...head, ...remember([turn, width, room, progress], () => exchange.exchangeRows(turn, view, room))];
 }

@@ -45,7 +45,7 @@ export function previewPane(page: Agents, row: Row, sources: PreviewSources, siz
   const { width, height, maxHeight } = size;
   const { preview, exchange, drawings, progress } = sources;
   const { thread, problem } = preview.id === task.id ? preview : ({} as ShownPreview);
-  const view: View = { width, drawings, showPath: (path) => showPath(path, task.cwd, page.env) };
+  const view: View = { width, drawings, folder: task.cwd, showPath: (path) => showPath(path, task.cwd, page.env) };
   const head = height >= HEADED ? headingRows(page, row, thread?.model, width, now) : [];
   if (entry?.blocked) head.push(...proseRows(entry.blocked, width, paint.yellow), '');
   if (!exchange) return { rows: head };
