@@ -3,7 +3,9 @@ import { promisify } from 'node:util';
 import type { Env } from '../base/paths.ts';
 import { PROBE_TIMEOUT_MS, type Replies } from './replies.ts';
 
-const FORMAT = '#{allow-passthrough}|#{client_cell_width}|#{client_cell_height}|#{client_name}|#{client_termtype}';
+// A tmux that has just started may not have the terminal's name yet. Its TERM, such as xterm-kitty, stands in.
+const TERMINAL = '#{?client_termtype,#{client_termtype},#{s/^xterm-//:client_termname}}';
+const FORMAT = `#{allow-passthrough}|#{client_cell_width}|#{client_cell_height}|#{client_name}|${TERMINAL}`;
 
 /** tmux answers a terminal's queries itself, so only its command can tell what is outside it. */
 export async function askTmux(env: Env): Promise<Replies> {
