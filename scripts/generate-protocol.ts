@@ -31,6 +31,9 @@ const CALLS: Record<string, string | undefined> = {
   'thread/revert': undefined,
   'thread/queue/add': 'v2/ThreadQueueAddResponse',
   'thread/queue/list': 'v2/ThreadQueueListResponse',
+  fuzzyFileSearch: 'FuzzyFileSearchResponse',
+  'thread/shellCommand': undefined,
+  'skills/list': undefined,
 };
 
 const NOTIFICATIONS = [

@@ -25,6 +25,9 @@ export interface Calls {
   "thread/revert": { params: ThreadRevertParams; reply: unknown };
   "thread/queue/add": { params: ThreadQueueAddParams; reply: ThreadQueueAddResponse };
   "thread/queue/list": { params: ThreadQueueListParams; reply: ThreadQueueListResponse };
+  "fuzzyFileSearch": { params: FuzzyFileSearchParams; reply: FuzzyFileSearchResponse };
+  "thread/shellCommand": { params: ThreadShellCommandParams; reply: unknown };
+  "skills/list": { params: SkillsListParams; reply: unknown };
 }
 
 export interface Notifications {
@@ -110,6 +113,10 @@ export type FileSystemSpecialPath = { "kind": "root" } | { "kind": "minimal" } |
 export type FileUpdateChange = { path: string, kind: PatchChangeKind, diff: string, };
 export type FunctionCallOutputBody = string | Array<FunctionCallOutputContentItem>;
 export type FunctionCallOutputContentItem = { "type": "input_text", text: string, } | { "type": "input_image", detail?: ImageDetail, } & ({ image_url: string, } | { file_id: string, }) | { "type": "input_audio", } & ({ audio_url: string, } | { file_id: string, }) | { "type": "encrypted_content", encrypted_content: string, };
+export type FuzzyFileSearchMatchType = "file" | "directory";
+export type FuzzyFileSearchParams = { query: string, roots: Array<string>, cancellationToken: string | null, };
+export type FuzzyFileSearchResponse = { files: Array<FuzzyFileSearchResult>, };
+export type FuzzyFileSearchResult = { root: string, path: string, match_type: FuzzyFileSearchMatchType, file_name: string, score: number, indices: Array<number> | null, };
 export type GetAccountParams = { refreshToken?: boolean, };
 export type GetAccountResponse = { account: Account | null, userId: string | null, requiresOpenaiAuth: boolean, workspaceRouting: WorkspaceRouting | null, };
 export type GitInfo = { sha: string | null, branch: string | null, originUrl: string | null, };
@@ -172,6 +179,7 @@ export type ServerDiagnosticsResponse = { process: ServerDiagnosticsProcess, gau
 export type ServerRequestResolvedNotification = { threadId: string, requestId: RequestId, };
 export type SessionSource = "cli" | "vscode" | "exec" | "appServer" | { "custom": string } | { "subAgent": SubAgentSource } | "unknown";
 export type Settings = { model: string, reasoning_effort: ReasoningEffort | null, developer_instructions: string | null, };
+export type SkillsListParams = { cwds?: Array<string>, forceReload?: boolean, };
 export type SleepItem = { id: string, durationMs: number, };
 export type SortDirection = "asc" | "desc";
 export type SubAgentActivityKind = "started" | "interacted" | "interrupted" | "completed";
@@ -221,6 +229,7 @@ export type ThreadSetNameParams = { threadId: string, name: string, };
 export type ThreadSetNameResponse = Record<string, never>;
 export type ThreadSettings = { disabledPluginIds: Array<string>, cwd: AbsolutePathBuf, environments: Array<ThreadEnvironment> | null, approvalPolicy: AskForApproval, approvalsReviewer: ApprovalsReviewer, sandboxPolicy: SandboxPolicy, activePermissionProfile: ActivePermissionProfile | null, model: string, modelProvider: string, serviceTier: string | null, effort: ReasoningEffort | null, summary: ReasoningSummary | null, collaborationMode: CollaborationMode, multiAgentMode: MultiAgentMode, personality: Personality | null, };
 export type ThreadSettingsUpdatedNotification = { threadId: string, threadSettings: ThreadSettings, };
+export type ThreadShellCommandParams = { threadId: string, command: string, timeoutMs?: number | null, };
 export type ThreadSortKey = "created_at" | "updated_at" | "recency_at" | "section_position";
 export type ThreadSource = string;
 export type ThreadSourceKind = "cli" | "vscode" | "exec" | "appServer" | "subAgent" | "subAgentReview" | "subAgentCompact" | "subAgentThreadSpawn" | "subAgentOther" | "unknown";
