@@ -33,7 +33,19 @@ const CALLS: Record<string, string | undefined> = {
   'thread/queue/list': 'v2/ThreadQueueListResponse',
   fuzzyFileSearch: 'FuzzyFileSearchResponse',
   'thread/shellCommand': undefined,
-  'skills/list': undefined,
+  'skills/list': 'v2/SkillsListResponse',
+  'thread/settings/update': undefined,
+  'turn/settings/update': 'v2/TurnSettingsUpdateResponse',
+  'model/list': 'v2/ModelListResponse',
+  'permissionProfile/list': 'v2/PermissionProfileListResponse',
+  'account/rateLimits/read': 'v2/GetAccountRateLimitsResponse',
+  'review/start': undefined,
+  'thread/compact/start': undefined,
+  'thread/goal/set': 'v2/ThreadGoalSetResponse',
+  'thread/goal/get': 'v2/ThreadGoalGetResponse',
+  'thread/goal/clear': 'v2/ThreadGoalClearResponse',
+  'mcpServerStatus/list': 'v2/ListMcpServerStatusResponse',
+  'thread/backgroundTerminals/clean': undefined,
 };
 
 const NOTIFICATIONS = [
