@@ -77,6 +77,7 @@ test('a keystroke sends no image, with formulas in the live region', async (cont
   const lab = await openLab({ math: sayInParts('Here $x^2$ and $y_1$ stay in an open paragraph', never) });
   const chat = lab.open(['math'], { kind: 'iterm' });
   await chat.until(/Here {3,}and {3,}stay in an open paragraph/);
+  await chat.until(() => /Here .*1337;File.* and .*1337;File.* stay in an open paragraph/.test(chat.output));
   const before = chat.output.length;
   let typed = '';
   for (const key of 'typing-on') {
