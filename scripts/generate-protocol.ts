@@ -46,6 +46,10 @@ const CALLS: Record<string, string | undefined> = {
   'thread/goal/clear': 'v2/ThreadGoalClearResponse',
   'mcpServerStatus/list': 'v2/ListMcpServerStatusResponse',
   'thread/backgroundTerminals/clean': undefined,
+  'config/read': 'v2/ConfigReadResponse',
+  'config/batchWrite': undefined,
+  'account/login/start': 'v2/LoginAccountResponse',
+  'account/login/cancel': undefined,
 };
 
 const NOTIFICATIONS = [
@@ -76,6 +80,8 @@ const NOTIFICATIONS = [
   'thread/unarchived',
   'thread/deleted',
   'thread/closed',
+  'account/login/completed',
+  'account/updated',
 ];
 
 const REQUESTS = [

@@ -40,6 +40,10 @@ export interface Calls {
   "thread/goal/clear": { params: ThreadGoalClearParams; reply: ThreadGoalClearResponse };
   "mcpServerStatus/list": { params: ListMcpServerStatusParams; reply: ListMcpServerStatusResponse };
   "thread/backgroundTerminals/clean": { params: ThreadBackgroundTerminalsCleanParams; reply: unknown };
+  "config/read": { params: ConfigReadParams; reply: ConfigReadResponse };
+  "config/batchWrite": { params: ConfigBatchWriteParams; reply: unknown };
+  "account/login/start": { params: LoginAccountParams; reply: LoginAccountResponse };
+  "account/login/cancel": { params: CancelLoginAccountParams; reply: unknown };
 }
 
 export interface Notifications {
@@ -70,6 +74,8 @@ export interface Notifications {
   "thread/unarchived": ThreadUnarchivedNotification;
   "thread/deleted": ThreadDeletedNotification;
   "thread/closed": ThreadClosedNotification;
+  "account/login/completed": AccountLoginCompletedNotification;
+  "account/updated": AccountUpdatedNotification;
 }
 
 export interface Requests {
@@ -82,6 +88,9 @@ export interface Requests {
 
 export type AbsolutePathBuf = string;
 export type Account = { "type": "apiKey", } | { "type": "chatgpt", email: string | null, planType: PlanType, workspaceName: string | null, } | { "type": "amazonBedrock", usesCodexManagedCredentials: boolean, } | { "type": "gcp", };
+export type AccountLoginCompletedNotification = { loginId: string | null, success: boolean, error: string | null, onboardingEntrypoint: DesktopOnboardingEntrypoint | null, };
+export type AccountUpdateReason = "workspaceRoutingReady" | "unknown";
+export type AccountUpdatedNotification = { authMode: AuthMode | null, planType: PlanType | null, reason: AccountUpdateReason | null, };
 export type ActivePermissionProfile = { id: string, extends: string | null, };
 export type AdditionalContextEntry = unknown;
 export type AdditionalFileSystemPermissions = { read: Array<LegacyAppPathString> | null, write: Array<LegacyAppPathString> | null, globScanMaxDepth?: number, entries?: Array<FileSystemSandboxEntry>, };
@@ -91,10 +100,23 @@ export type AgentMessageDelivery = "async";
 export type AgentMessageDeltaNotification = { threadId: string, turnId: string, itemId: string, delta: string, };
 export type AgentMessageModeration = unknown;
 export type AgentPath = string;
+export type AllowDenyRequirement = "allow" | "deny";
+export type AnalyticsConfig = { enabled: boolean | null, } & ({ [key in string]?: number | string | boolean | Array<JsonValue> | { [key in string]?: JsonValue } | null });
+export type AppLinksConfig = { [key in string]?: { approvals_reviewer: ApprovalsReviewer | null, default_tools_approval_mode: AppToolApproval | null, } };
+export type AppToolApproval = "auto" | "prompt" | "writes" | "approve";
+export type AppToolsConfig = { [key in string]?: { enabled: boolean | null, approval_mode: AppToolApproval | null, approvals_reviewer: ApprovalsReviewer | null, } };
 export type ApprovalsReviewer = "user" | "auto_review" | "guardian_subagent";
+export type AppsConfig = { _default: AppsDefaultConfig | null, } & ({ [key in string]?: { enabled: boolean, omit_tools_from: Array<ToolExposureSurface> | null, approvals_reviewer: ApprovalsReviewer | null, destructive_enabled: boolean | null, open_world_enabled: boolean | null, default_tools_approval_mode: AppToolApproval | null, default_tools_enabled: boolean | null, tools: AppToolsConfig | null, links: AppLinksConfig | null, } });
+export type AppsDefaultConfig = { enabled: boolean, approvals_reviewer: ApprovalsReviewer | null, destructive_enabled: boolean, open_world_enabled: boolean, default_tools_approval_mode: AppToolApproval | null, };
 export type AskForApproval = "untrusted" | "on-request" | { "granular": { sandbox_approval: boolean, rules: boolean, skill_approval: boolean, request_permissions: boolean, mcp_elicitations: boolean, } } | "never";
 export type AsyncUserInputQuestion = { title: string, options: Array<string> | null, };
+export type AuthMode = "apikey" | "chatgpt" | "chatgptAuthTokens" | "headers" | "agentIdentity" | "personalAccessToken" | "bedrockApiKey" | "bedrockAccessKeys";
+export type AutoCompactTokenLimitScope = "total" | "body_after_prefix";
+export type BedrockProviderId = "amazon-bedrock" | "amazon-bedrock-runtime";
+export type BrowserUseConfig = { allow_history_access: boolean | null, default_origin_policy: BrowserUseOriginPolicyConfig | null, origins: { [key in string]?: BrowserUseOriginPolicyConfig } | null, };
+export type BrowserUseOriginPolicyConfig = { access: AllowDenyRequirement | null, downloads: AllowDenyRequirement | null, uploads: AllowDenyRequirement | null, full_cdp_access: AllowDenyRequirement | null, };
 export type ByteRange = { start: number, end: number, };
+export type CancelLoginAccountParams = { loginId: string, };
 export type ClientInfo = { name: string, title: string | null, version: string, };
 export type CodexErrorInfo = unknown;
 export type CollabAgentState = { status: CollabAgentStatus, message: string | null, };
@@ -109,11 +131,24 @@ export type CommandExecutionOutputDeltaNotification = { threadId: string, turnId
 export type CommandExecutionRequestApprovalParams = { kind: CommandExecutionApprovalKind, threadId: string, turnId: string, itemId: string, startedAtMs: number, approvalId?: string | null, environmentId: string | null, reason?: string | null, networkApprovalContext?: NetworkApprovalContext | null, command?: string | null, cwd?: LegacyAppPathString | null, commandActions?: Array<CommandAction> | null, additionalPermissions?: AdditionalPermissionProfile | null, proposedExecpolicyAmendment?: ExecPolicyAmendment | null, proposedNetworkPolicyAmendments?: Array<NetworkPolicyAmendment> | null, availableDecisions?: Array<CommandExecutionApprovalDecision> | null, };
 export type CommandExecutionSource = "agent" | "userShell" | "unifiedExecStartup" | "unifiedExecInteraction";
 export type CommandExecutionStatus = "inProgress" | "completed" | "failed" | "declined";
+export type ComputerUseConfig = { default_app_access: AllowDenyRequirement | null, macos: ComputerUseMacosConfig | null, windows: ComputerUseWindowsConfig | null, };
+export type ComputerUseMacosConfig = { bundle_ids: { [key in string]?: AllowDenyRequirement } | null, };
+export type ComputerUseWindowsConfig = { aumids: { [key in string]?: AllowDenyRequirement } | null, exes: Array<ComputerUseWindowsExeConfig> | null, };
+export type ComputerUseWindowsExeConfig = { publisher_name: string, product_name: string, binary_name: string | null, access: AllowDenyRequirement, };
+export type Config = { model: string | null, review_model: string | null, model_context_window: bigint | null, model_auto_compact_token_limit: bigint | null, model_auto_compact_token_limit_scope: AutoCompactTokenLimitScope | null, model_provider: string | null, approval_policy: AskForApproval | null, approvals_reviewer: ApprovalsReviewer | null, sandbox_mode: SandboxMode | null, sandbox_workspace_write: SandboxWorkspaceWrite | null, forced_chatgpt_workspace_id: ForcedChatgptWorkspaceIds | null, forced_login_method: ForcedLoginMethod | null, web_search: WebSearchMode | null, tools: ToolsV2 | null, instructions: string | null, developer_instructions: string | null, compact_prompt: string | null, model_reasoning_effort: ReasoningEffort | null, model_reasoning_summary: ReasoningSummary | null, model_verbosity: Verbosity | null, service_tier: string | null, analytics: AnalyticsConfig | null, apps: AppsConfig | null, browser_use: BrowserUseConfig | null, computer_use: ComputerUseConfig | null, desktop: { [key in string]?: JsonValue } | null, } & ({ [key in string]?: number | string | boolean | Array<JsonValue> | { [key in string]?: JsonValue } | null });
+export type ConfigBatchWriteParams = { edits: Array<ConfigEdit>, filePath?: string | null, expectedVersion?: string | null, reloadUserConfig?: boolean, };
+export type ConfigEdit = { keyPath: string, value: JsonValue, mergeStrategy: MergeStrategy, };
+export type ConfigLayer = { name: ConfigLayerSource, version: string, config: JsonValue, disabledReason: string | null, };
+export type ConfigLayerMetadata = { name: ConfigLayerSource, version: string, };
+export type ConfigLayerSource = { "type": "packagedDefaults", file: AbsolutePathBuf, } | { "type": "mdm", domain: string, key: string, } | { "type": "system", file: AbsolutePathBuf, } | { "type": "enterpriseManaged", id: string, name: string, } | { "type": "user", file: AbsolutePathBuf, profile: string | null, } | { "type": "project", dotCodexFolder: AbsolutePathBuf, } | { "type": "sessionFlags" } | { "type": "legacyManagedConfigTomlFromFile", file: AbsolutePathBuf, } | { "type": "legacyManagedConfigTomlFromMdm" };
+export type ConfigReadParams = { includeLayers?: boolean, cwd?: string | null, };
+export type ConfigReadResponse = { config: Config, origins: { [key in string]?: ConfigLayerMetadata }, layers: Array<ConfigLayer> | null, };
 export type ConfigWarningNotification = { summary: string, details: string | null, path?: string, range?: TextRange, };
 export type CreditsSnapshot = { hasCredits: boolean, unlimited: boolean, balance: string | null, };
 export type CyberAccessProgram = unknown;
 export type DaybreakAvailability = "available" | "enrollmentRequired" | "unavailableForModel" | "default";
 export type DeprecationNoticeNotification = { summary: string, details: string | null, };
+export type DesktopOnboardingEntrypoint = "life_sciences";
 export type DynamicToolCallOutputContentItem = { "type": "inputText", text: string, } | { "type": "inputImage", imageUrl: string, } | { "type": "inputAudio", audioUrl: string, };
 export type DynamicToolCallStatus = "inProgress" | "completed" | "failed";
 export type DynamicToolSpec = unknown;
@@ -125,6 +160,8 @@ export type FileSystemPath = { "type": "path", path: LegacyAppPathString, } | { 
 export type FileSystemSandboxEntry = { path: FileSystemPath, access: FileSystemAccessMode, };
 export type FileSystemSpecialPath = { "kind": "root" } | { "kind": "minimal" } | { "kind": "project_roots", subpath: LegacyAppPathString | null, } | { "kind": "tmpdir" } | { "kind": "slash_tmp" } | { "kind": "unknown", path: string, subpath: LegacyAppPathString | null, };
 export type FileUpdateChange = { path: string, kind: PatchChangeKind, diff: string, };
+export type ForcedChatgptWorkspaceIds = string | Array<string>;
+export type ForcedLoginMethod = "chatgpt" | "api";
 export type FunctionCallOutputBody = string | Array<FunctionCallOutputContentItem>;
 export type FunctionCallOutputContentItem = { "type": "input_text", text: string, } | { "type": "input_image", detail?: ImageDetail, } & ({ image_url: string, } | { file_id: string, }) | { "type": "input_audio", } & ({ audio_url: string, } | { file_id: string, }) | { "type": "encrypted_content", encrypted_content: string, };
 export type FuzzyFileSearchMatchType = "file" | "directory";
@@ -152,6 +189,9 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 export type LegacyAppPathString = string;
 export type ListMcpServerStatusParams = { cursor?: string | null, limit?: number | null, detail?: McpServerStatusDetail | null, threadId?: string | null, serverName?: string | null, connectorId?: string | null, environmentId?: string | null, };
 export type ListMcpServerStatusResponse = { data: Array<McpServerStatus>, nextCursor: string | null, };
+export type LoginAccountParams = { "type": "apiKey", apiKey: string, } | { "type": "chatgpt", codexStreamlinedLogin?: boolean, useHostedLoginSuccessPage?: boolean, appBrand?: LoginAppBrand | null, } | { "type": "chatgptDeviceCode" } | { "type": "chatgptAuthTokens", accessToken: string, chatgptAccountId: string, chatgptPlanType?: string | null, } | { "type": "amazonBedrock", apiKey: string, region: string, providerId?: BedrockProviderId | null, } | { "type": "amazonBedrockAccessKeys", accessKeyId: string, secretAccessKey: string, sessionToken?: string | null, region: string, providerId?: BedrockProviderId | null, };
+export type LoginAccountResponse = { "type": "apiKey", } | { "type": "chatgpt", loginId: string, authUrl: string, } | { "type": "chatgptDeviceCode", loginId: string, verificationUrl: string, userCode: string, } | { "type": "chatgptAuthTokens", } | { "type": "amazonBedrock", };
+export type LoginAppBrand = "codex" | "chatgpt";
 export type McpAppUi = unknown;
 export type McpAuthStatus = "unknown" | "unsupported" | "notLoggedIn" | "bearerToken" | "oAuth";
 export type McpElicitationSchema = unknown;
@@ -168,6 +208,7 @@ export type McpToolCallError = { message: string, };
 export type McpToolCallResult = { content: Array<JsonValue>, structuredContent: JsonValue | null, _meta: JsonValue | null, };
 export type McpToolCallStatus = "inProgress" | "completed" | "failed";
 export type MemoryCitation = unknown;
+export type MergeStrategy = "replace" | "upsert";
 export type MessagePhase = "commentary" | "partial_answer" | "final_answer";
 export type MisalignmentErrorDetails = unknown;
 export type ModeKind = "plan" | "default";
@@ -219,6 +260,7 @@ export type ReviewStartParams = { threadId: string, target: ReviewTarget, delive
 export type ReviewTarget = { "type": "uncommittedChanges" } | { "type": "baseBranch", branch: string, } | { "type": "commit", sha: string, title: string | null, } | { "type": "custom", instructions: string, };
 export type SandboxMode = "read-only" | "workspace-write" | "danger-full-access";
 export type SandboxPolicy = { "type": "dangerFullAccess" } | { "type": "readOnly", networkAccess: boolean, } | { "type": "externalSandbox", networkAccess: NetworkAccess, } | { "type": "workspaceWrite", writableRoots: Array<AbsolutePathBuf>, networkAccess: boolean, excludeTmpdirEnvVar: boolean, excludeSlashTmp: boolean, };
+export type SandboxWorkspaceWrite = { writable_roots: Array<string>, network_access: boolean, exclude_tmpdir_env_var: boolean, exclude_slash_tmp: boolean, };
 export type SelectedCapabilityRoot = unknown;
 export type ServerDiagnosticsGauge = { name: string, value: number, };
 export type ServerDiagnosticsParams = Record<string, never>;
@@ -326,9 +368,11 @@ export type ThreadUnreadPosition = { "type": "threadStart" } | { "type": "turn",
 export type ThreadUnsubscribeParams = { threadId: string, };
 export type TokenUsageBreakdown = { totalTokens: number, inputTokens: number, cachedInputTokens: number, cacheWriteInputTokens: number, outputTokens: number, reasoningOutputTokens: number, };
 export type Tool = { name: string, title?: string, description?: string, inputSchema: JsonValue, outputSchema?: JsonValue, annotations?: JsonValue, icons?: Array<JsonValue>, _meta?: JsonValue, };
+export type ToolExposureSurface = "code_mode" | "deferred" | "direct";
 export type ToolRequestUserInputOption = { label: string, description: string, };
 export type ToolRequestUserInputParams = { threadId: string, turnId: string, itemId: string, questions: Array<ToolRequestUserInputQuestion>, isBlocking: boolean, autoResolutionMs: number | null, };
 export type ToolRequestUserInputQuestion = { id: string, header: string, question: string, isOther: boolean, isSecret: boolean, options: Array<ToolRequestUserInputOption> | null, };
+export type ToolsV2 = { web_search: WebSearchToolConfig | null, };
 export type Turn = { id: string, clientTurnId: string | null, rootTurnId: string | null, items: Array<ThreadItem>, itemsView: TurnItemsView, status: TurnStatus, error: TurnError | null, startedAt: number | null, completedAt: number | null, durationMs: number | null, };
 export type TurnCompletedNotification = { threadId: string, turn: Turn, };
 export type TurnEnvironmentParams = unknown;
@@ -350,7 +394,12 @@ export type TurnSteerResponse = { turnId: string, };
 export type TurnToolOutput = unknown;
 export type TurnsPage = { data: Array<Turn>, nextCursor: string | null, backwardsCursor: string | null, };
 export type UserInput = { "type": "text", text: string, text_elements: Array<TextElement>, } | { "type": "image", detail?: ImageDetail, } & ({ url: string, } | { fileId: string, }) | { "type": "localImage", detail?: ImageDetail, path: string, } | { "type": "audio", } & ({ url: string, } | { fileId: string, }) | { "type": "localAudio", path: string, } | { "type": "skill", name: string, path: string, } | { "type": "mention", name: string, path: string, };
+export type Verbosity = "low" | "medium" | "high";
 export type WarningNotification = { threadId: string | null, message: string, };
 export type WebSearchAction = { "type": "search", query: string | null, queries: Array<string> | null, } | { "type": "openPage", url: string | null, } | { "type": "findInPage", url: string | null, pattern: string | null, } | { "type": "other" };
+export type WebSearchContextSize = "low" | "medium" | "high";
 export type WebSearchItem = { id: string, query: string, action: WebSearchAction | null, results: Array<JsonValue> | null, };
+export type WebSearchLocation = { country: string | null, region: string | null, city: string | null, timezone: string | null, };
+export type WebSearchMode = "disabled" | "cached" | "indexed" | "live";
+export type WebSearchToolConfig = { context_size: WebSearchContextSize | null, allowed_domains: Array<string> | null, location: WebSearchLocation | null, };
 export type WorkspaceRouting = unknown;
