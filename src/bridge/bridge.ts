@@ -1,7 +1,7 @@
 import { CodexyError } from '../base/errors.ts';
 import { isFolder } from '../base/files.ts';
 import { type Env, resolvePath } from '../base/paths.ts';
-import { findInstallation, type Installation } from '../codex/installation.ts';
+import { findInstallation, type Installation, type Remote } from '../codex/installation.ts';
 import type { ThreadSettings } from '../codex/rpc/session.ts';
 import { isThreadId } from '../codex/thread-id.ts';
 import { Conversation } from './conversation.ts';
@@ -9,14 +9,15 @@ import { Conversation } from './conversation.ts';
 export interface BridgeOptions {
   readonly env?: Env;
   readonly codexHome?: string;
+  readonly remote?: Remote;
 }
 
 /** The way to one Codex home, for pages and operations alike. */
 export class Bridge {
   readonly installation: Installation;
 
-  static async open({ env = process.env, codexHome }: BridgeOptions = {}): Promise<Bridge> {
-    return new Bridge(await findInstallation(env, codexHome));
+  static async open({ env = process.env, codexHome, remote }: BridgeOptions = {}): Promise<Bridge> {
+    return new Bridge({ ...(await findInstallation(env, codexHome)), remote });
   }
 
   private constructor(installation: Installation) {

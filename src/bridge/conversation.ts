@@ -40,6 +40,11 @@ export class Conversation {
     this.#target = target;
   }
 
+  /** The server was named with --remote, so the thread's files and folders are not this machine's. */
+  get isRemote(): boolean {
+    return this.#installation.remote !== undefined;
+  }
+
   /** What a draft belongs to: the thread once it is stored, and until then the folder. */
   get subject(): string {
     const target = this.#currentTarget();

@@ -5,11 +5,19 @@ import { type Env, resolvePath, userHome } from '../base/paths.ts';
 import { loadSettings } from '../base/settings.ts';
 import type { Settings } from '../base/settings-schema.ts';
 
+/** A server that somebody else runs, perhaps on another machine. */
+export interface Remote {
+  readonly address: string;
+  readonly token?: string;
+}
+
 /** The Codex that this process works with, and what is needed to reach or start it. */
 export interface Installation {
   readonly home: string;
   readonly env: Env;
   readonly settings: Settings;
+  /** Takes the place of the home's shared server. The files in the home then say nothing about its threads. */
+  readonly remote?: Remote;
 }
 
 const defaultHome = (env: Env) => join(userHome(env), '.codex');

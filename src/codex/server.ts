@@ -3,7 +3,7 @@ import { CodexyError } from '../base/errors.ts';
 import { isAlive } from '../base/processes.ts';
 import type { Installation } from './installation.ts';
 import { RpcClient, type RpcListener } from './rpc/client.ts';
-import { openControlSocket } from './rpc/socket.ts';
+import { openControlSocket, openRemoteSocket } from './rpc/socket.ts';
 
 const STOP_GRACE_MS = 2000;
 
@@ -13,9 +13,11 @@ export async function joinServer(home: string, listener?: RpcListener): Promise<
   return transport && RpcClient.open(transport, listener);
 }
 
-/** Connects to the home's shared server, and starts one that outlives this process when none answers. */
+/** Connects to the remote server, or to the home's shared one, which is started if need be and outlives this process. */
 export async function connectServer(installation: Installation, listener?: RpcListener): Promise<RpcClient> {
-  const running = await joinServer(installation.home, listener);
+  const { home, remote } = installation;
+  if (remote) return RpcClient.open(await openRemoteSocket(remote, home), listener);
+  const running = await joinServer(home, listener);
   if (running) return running;
   const { startServer } = await import('./start-server.ts');
   return RpcClient.open(await startServer(installation), listener);
@@ -27,7 +29,9 @@ export async function withEngine<Result>(
   work: (client: RpcClient) => Promise<Result>,
   listener?: RpcListener,
 ): Promise<Result> {
-  const shared = await joinServer(installation.home, listener);
+  const shared = await (installation.remote
+    ? connectServer(installation, listener)
+    : joinServer(installation.home, listener));
   if (shared) return work(shared).finally(() => shared.close());
   const server = await (await import('./rpc/stdio.ts')).openStdioServer(installation);
   const client = await RpcClient.open(server, listener).catch(async (cause) => {

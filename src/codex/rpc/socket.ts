@@ -2,34 +2,58 @@ import { once } from 'node:events';
 import { realpathSync } from 'node:fs';
 import { createConnection } from 'node:net';
 import { join } from 'node:path';
-import WebSocket from 'ws';
+import WebSocket, { type ClientOptions } from 'ws';
+import { CodexyError, messageOf } from '../../base/errors.ts';
+import type { Remote } from '../installation.ts';
 import type { Transport } from './client.ts';
 
 const HANDSHAKE_TIMEOUT_MS = 10_000;
 
+const controlSocket = (home: string) => join(home, 'app-server-control', 'app-server-control.sock');
+
 /** Opens the control socket of a home's shared server, or gives nothing when no server answers there. */
-export async function openControlSocket(home: string): Promise<Transport | undefined> {
+export function openControlSocket(home: string): Promise<Transport | undefined> {
+  return openUnixSocket(controlSocket(home)).catch(() => undefined);
+}
+
+/** A bare `unix://` means the home's control socket, as it does to Codex. */
+export async function openRemoteSocket({ address, token }: Remote, home: string): Promise<Transport> {
   try {
-    // The socket is a link to a short path, since the one in the home may be too long to connect to.
-    const path = realpathSync(join(home, 'app-server-control', 'app-server-control.sock'));
-    const socket = new WebSocket('ws://localhost/', {
-      createConnection: () => createConnection(path),
-      handshakeTimeout: HANDSHAKE_TIMEOUT_MS,
-      perMessageDeflate: false,
-      maxPayload: 0,
+    if (address.startsWith('unix://'))
+      return await openUnixSocket(address.slice('unix://'.length) || controlSocket(home));
+    return await openSocket(address, token ? { headers: { authorization: `Bearer ${token}` } } : {});
+  } catch (cause) {
+    const remedy = /response: 40[13]/.test(messageOf(cause))
+      ? 'Put its token in a variable, and name that with --remote-auth-token-env.'
+      : 'Check the address, and that `codex app-server --listen` runs there.';
+    throw new CodexyError('remote_unreachable', `Cannot connect to ${address} (${messageOf(cause)}).`, remedy, {
+      cause,
     });
-    await once(socket, 'open');
-    return {
-      // An error is always followed by a close.
-      listen: (onMessage, onClose) =>
-        socket
-          .on('message', (data) => onMessage(data.toString()))
-          .on('close', onClose)
-          .on('error', () => {}),
-      send: (text) => socket.send(text),
-      close: () => socket.terminate(),
-    };
-  } catch {
-    return undefined;
   }
+}
+
+async function openUnixSocket(link: string): Promise<Transport> {
+  // The socket may be a link to a short path, since the one in a home can be too long to connect to.
+  const path = realpathSync(link);
+  return openSocket('ws://localhost/', { createConnection: () => createConnection(path) });
+}
+
+async function openSocket(url: string, options: ClientOptions): Promise<Transport> {
+  const socket = new WebSocket(url, {
+    ...options,
+    handshakeTimeout: HANDSHAKE_TIMEOUT_MS,
+    perMessageDeflate: false,
+    maxPayload: 0,
+  });
+  await once(socket, 'open');
+  return {
+    // An error is always followed by a close.
+    listen: (onMessage, onClose) =>
+      socket
+        .on('message', (data) => onMessage(data.toString()))
+        .on('close', onClose)
+        .on('error', () => {}),
+    send: (text) => socket.send(text),
+    close: () => socket.terminate(),
+  };
 }
