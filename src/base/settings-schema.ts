@@ -25,6 +25,7 @@ const schema = z
     queuePollMs: milliseconds,
     nudgeWaitMs: milliseconds,
     disposeGraceMs: milliseconds,
+    notifications: z.boolean(),
     allowNudge: z.boolean(),
     liveness: z
       .strictObject({ idleMs: milliseconds, lockFreshMs: milliseconds, threads: z.array(z.string()) })

@@ -42,9 +42,14 @@ export class Inquiry {
     return chooseDisplay(this.#replies, env, process.stdout);
   }
 
-  /** Asks no more, and waits for replies on their way, which would otherwise reach the shell. */
+  /** Asks no more. */
   async close(): Promise<void> {
     this.#closed = true;
+    await this.settle();
+  }
+
+  /** Waits for replies on their way, which would otherwise reach the next program. */
+  async settle(): Promise<void> {
     await inTime(this.#last);
   }
 }

@@ -22,6 +22,8 @@ export interface Replies {
   readonly sixelColours?: number;
   /** What tmux says of the terminal outside it. */
   readonly tmux?: { readonly terminal: string; readonly passthrough: boolean; readonly trueColour: boolean };
+  /** Whether the window has the focus, which the terminal tells unasked. */
+  readonly focused?: boolean;
   /** Device attributes. Every terminal answers this, and it is asked last, so it ends the probe. */
   readonly attributes?: readonly number[];
 }
@@ -49,6 +51,7 @@ const READERS: [RegExp, (fields: string[]) => Replies][] = [
   [/^\x1b\[6;(\d+);(\d+)t/, (fields) => ({ cell: size(fields) })],
   [/^\x1b\[4;(\d+);(\d+)t/, (fields) => ({ window: size(fields) })],
   [/^\x1b\]1337;ReportCellSize=([\d.]+);([\d.]+)(?:;([\d.]+))?/, (fields) => ({ deviceCell: size(fields) })],
+  [/^\x1b\[([IO])$/, ([change]) => ({ focused: change === 'I' })],
   [/^\x1b\[\?1;0;(\d+)S/, ([count]) => ({ sixelColours: Number(count) })],
   [/^\x1b\[\?([\d;]*)c/, ([list = '']) => ({ attributes: list.split(';').map(Number) })],
 ];

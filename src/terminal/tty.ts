@@ -2,12 +2,14 @@ import { constants } from 'node:os';
 import { CodexyError } from '../base/errors.ts';
 import type { Env } from '../base/paths.ts';
 import { Store } from '../base/store.ts';
+import { Attention } from './attention.ts';
 import { chooseDisplay, chooseStyling, type Display, forcedProtocol, richMediaOff } from './display.ts';
 import { Flush } from './flush.ts';
 import { type Input, InputReader } from './input.ts';
 import { Inquiry } from './inquiry.ts';
 import { MARKER_RUN } from './markers.ts';
 import { afterFirstImage } from './protocols/iterm2.ts';
+import { safeText } from './safe-text.ts';
 import { Screen } from './screen.ts';
 
 export interface WindowSize {
@@ -21,6 +23,7 @@ const MODES_OFF = '\x1b[<u\x1b[?2004l\x1b[?25h\x1b[m';
 // Each screen has its own stack of keyboard modes.
 const ALTERNATE_ON = '\x1b[?1049h\x1b[>1u';
 const ALTERNATE_OFF = '\x1b[<u\x1b[?1049l';
+export const SUSPEND_KEY = 'ctrl+z';
 /** How long a page may take to tidy up after a signal. */
 const CLEAN_UP_MS = 8000;
 const FATAL_SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT'] as const;
@@ -44,28 +47,37 @@ export class Tty {
   readonly ending: AbortSignal;
   readonly flush: Flush;
   readonly screen: Screen;
+  readonly attention: Attention;
   readonly #env: Env;
   readonly #inquiry = new Inquiry();
   readonly #reader = new InputReader({
     input: (input) => this.#input(input),
-    reply: (reply) => this.#inquiry.hear(reply),
+    reply: (reply) => {
+      this.#inquiry.hear(reply);
+      this.attention.hear(reply);
+    },
   });
   #typedAhead: Input[] = [];
   #listener: ((input: Input) => void) | undefined;
   #asking = false;
   #open = false;
+  #lent = false;
   #restoreMainScreen: (() => void) | undefined;
 
-  constructor(env: Env) {
+  constructor(env: Env, { notifications = true }: { notifications?: boolean } = {}) {
     this.#env = env;
+    this.attention = new Attention(env, notifications);
     this.size = new Store(windowSize());
     this.flush = new Flush(chooseStyling(env, process.stdout));
     this.screen = new Screen(this.flush, (bytes) => this.#open && process.stdout.write(bytes));
 
     process.on('exit', () => this.#release());
+    process.on('uncaughtException', (error) => this.#crash(error));
     const ending = new AbortController();
     this.ending = ending.signal;
     const end = (signal: (typeof FATAL_SIGNALS)[number]) => {
+      // The keys that send these were meant for the program that has the terminal.
+      if (this.#lent && (signal === 'SIGINT' || signal === 'SIGQUIT')) return;
       process.exitCode = 128 + constants.signals[signal];
       setTimeout(() => process.exit(), CLEAN_UP_MS).unref();
       ending.abort();
@@ -77,7 +89,7 @@ export class Tty {
     process.stdout.on('resize', () => {
       this.size.patch(windowSize());
       // Zooming the font resizes the window, and changes the cells.
-      if (this.display.get()?.protocol) void this.#ask();
+      if (this.#open && this.display.get()?.protocol) void this.#ask();
     });
     this.#acquire();
     if (richMediaOff(env)) this.display.set(chooseDisplay({}, env, process.stdout));
@@ -131,10 +143,57 @@ export class Tty {
     this.#release();
   }
 
+  /** Gives the terminal, in its normal modes, to a child program until `work` ends. */
+  async lend<Result>(work: () => Promise<Result>): Promise<Result> {
+    await this.#inquiry.settle();
+    const comeBack = this.#stepAside();
+    this.#lent = true;
+    try {
+      return await work();
+    } finally {
+      this.#lent = false;
+      comeBack();
+    }
+  }
+
+  /** Stops the whole job, as Ctrl+Z does outside raw mode. Where no shell could continue it, the system ignores that. */
+  readonly #suspend = (): void => {
+    const comeBack = this.#stepAside();
+    process.kill(0, 'SIGTSTP');
+    comeBack();
+  };
+
+  #stepAside(): () => void {
+    if (!this.#open) return () => {};
+    const wasAlternate = this.#restoreMainScreen !== undefined;
+    this.#release();
+    return () => {
+      if (this.ending.aborted) return;
+      this.#acquire();
+      if (wasAlternate) this.enterAlternateScreen();
+      // Pages redraw when they are told the size. A resize while we were stopped was signalled to the shell alone.
+      this.size.set(windowSize());
+      process.kill(process.pid, 'SIGWINCH');
+    };
+  }
+
+  /** Node's own report would quote a line of the bundle. Drafts are saved by the listeners of `exit`. */
+  #crash(error: unknown): never {
+    try {
+      this.#release();
+      const report = safeText(error instanceof Error ? (error.stack ?? error.message) : String(error));
+      process.stderr.write(`codexy stopped on a fault of its own. Your tasks keep running.\n${report}\n`);
+    } finally {
+      process.exit(1);
+    }
+  }
+
   #acquire(): void {
     this.#open = true;
     process.stdin.setRawMode(true).resume();
     process.stdout.write(MODES_ON);
+    this.attention.start();
+    process.on('SIGTSTP', this.#suspend);
   }
 
   #release(): void {
@@ -142,12 +201,15 @@ export class Tty {
     this.leaveAlternateScreen();
     this.screen.erase();
     this.#open = false;
+    process.off('SIGTSTP', this.#suspend);
+    this.attention.stop();
     process.stdout.write(MODES_OFF);
     process.stdin.setRawMode(false).pause();
   }
 
   #input(input: Input): void {
-    if (this.#listener) this.#listener(input);
+    if (input.kind === 'key' && input.name === SUSPEND_KEY) this.#suspend();
+    else if (this.#listener) this.#listener(input);
     else this.#typedAhead.push(input);
   }
 
