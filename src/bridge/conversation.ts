@@ -5,6 +5,7 @@ import { Store } from '../base/store.ts';
 import type { Installation } from '../codex/installation.ts';
 import { Session, type SessionTarget, type ThreadLink } from '../codex/rpc/session.ts';
 import type { ThreadEvent } from '../thread/events.ts';
+import type { Attachments, Message } from '../thread/message.ts';
 import { type Decision, EMPTY_THREAD, runningTurn, type Thread } from '../thread/model.ts';
 import { reduce } from '../thread/reduce.ts';
 import { checkMessage } from './message.ts';
@@ -57,8 +58,8 @@ export class Conversation {
   }
 
   /** Resolves once the engine has recorded the message. If it rejects, the text is still the caller's to keep. */
-  send(text: string): Promise<void> {
-    return this.#track(this.#send(text));
+  send(text: string, { images }: Attachments = {}): Promise<void> {
+    return this.#track(this.#send({ text, images }));
   }
 
   /** Stops the running turn and the commands that it started. Those of earlier turns run on. */
@@ -76,13 +77,13 @@ export class Conversation {
     return work.finally(() => this.#pending.delete(work));
   }
 
-  async #send(text: string): Promise<void> {
-    checkMessage(text);
+  async #send(message: Message): Promise<void> {
+    if (message.text.trim() || !message.images?.length) checkMessage(message.text);
     const clientId = randomUUID();
     const accepted = this.#lastSend.then(async () => {
       const session = await this.#ready();
       if (this.state.get().signedOut) throw new CodexyError('signed_out', 'Nobody is signed in.', 'Sign in first.');
-      const turnId = await session.send(text, clientId, runningTurn(this.state.get().thread)?.id);
+      const turnId = await session.send(message, clientId, runningTurn(this.state.get().thread)?.id);
       // The engine names a turn before it starts it, and until then the turn can be neither steered nor stopped.
       await this.#until(({ turns }) => turns.some(({ id }) => id === turnId) || undefined);
       return turnId;

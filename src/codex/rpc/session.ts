@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { CodexyError, messageOf } from '../../base/errors.ts';
 import type { ThreadEvent } from '../../thread/events.ts';
+import type { Message } from '../../thread/message.ts';
 import type { Decision, FileChange } from '../../thread/model.ts';
 import type { Installation } from '../installation.ts';
 import { connectServer } from '../server.ts';
@@ -10,6 +11,7 @@ import { decodeNotification, threadOf } from './decode-notification.ts';
 import type * as Wire from './protocol.ts';
 import { explainRefusal } from './refusals.ts';
 import { decodeRequest } from './server-requests.ts';
+import { encodeInput } from './user-input.ts';
 
 /** The latest turns that a resume loads, and the most that one page of earlier ones holds. */
 const TURNS_AT_RESUME = 50;
@@ -94,9 +96,8 @@ export class Session {
   }
 
   /** Steers the running turn, or starts one. Gives the id of the turn that took the message. */
-  async send(text: string, clientId: string, runningTurnId?: string): Promise<string> {
-    const input: Wire.UserInput[] = [{ type: 'text', text, text_elements: [] }];
-    const message = { threadId: this.#threadId, input, clientUserMessageId: clientId };
+  async send(content: Message, clientId: string, runningTurnId?: string): Promise<string> {
+    const message = { threadId: this.#threadId, input: encodeInput(content), clientUserMessageId: clientId };
     if (runningTurnId) {
       try {
         return (await this.#client.call('turn/steer', { ...message, expectedTurnId: runningTurnId })).turnId;

@@ -2,19 +2,19 @@ import { codeOf, messageOf } from '../../base/errors.ts';
 import { Store } from '../../base/store.ts';
 import type { Conversation } from '../../bridge/conversation.ts';
 import type { Input } from '../../terminal/input.ts';
+import type { Attachments } from '../../thread/message.ts';
 import { TextField } from '../field/text-field.ts';
 import { actionFor, KEYS, keyOf } from '../keys.ts';
 import { parseCommand } from './commands/command.ts';
 import { COMMANDS } from './commands/table.ts';
 import type { ChatContext, ChatSurface } from './context.ts';
+import { Outbox } from './outbox.ts';
 import { Panels } from './panels/panels.ts';
 
 const HINT_MS = 2500;
 const QUIT_HINT = `${keyOf(KEYS.chat.cancel)} again to quit`;
 
 export interface ChatState {
-  /** Messages that have left the composer and that the engine has not recorded yet. */
-  readonly sending: readonly { readonly text: string }[];
   /** A passing word in the footer. */
   readonly hint?: string;
   /** Why the last thing that the user asked for did not happen. It stays until they try again. */
@@ -23,22 +23,27 @@ export interface ChatState {
 
 /** What the keys do in the chat. It holds the state that the page draws, and knows nothing of Ink. */
 export class Chat {
-  readonly state = new Store<ChatState>({ sending: [] });
+  readonly state = new Store<ChatState>({});
   readonly conversation: Conversation;
   readonly composer: TextField;
   readonly panels = new Panels({ hasDraft: () => this.composer.text !== '', pass: (input) => this.#compose(input) });
+  readonly outbox: Outbox;
   readonly context: ChatContext;
   #hintTimer: NodeJS.Timeout | undefined;
 
   constructor(conversation: Conversation, surface: ChatSurface, composerWidth: () => number) {
     this.conversation = conversation;
     this.composer = new TextField(composerWidth);
+    this.outbox = new Outbox(conversation, {
+      giveBack: ({ text }) => this.composer.restore(text),
+      attempt: (work) => this.#attempt(work),
+    });
     this.context = {
       ...surface,
       conversation,
       composer: this.composer,
       panels: this.panels,
-      send: (text) => this.send(text),
+      send: (text, attachments) => this.send(text, attachments),
       hint: (text) => this.#hint(text),
       attempt: (work) => this.#attempt(work),
     };
@@ -46,7 +51,7 @@ export class Chat {
 
   /** All that the user wrote and the engine does not have. */
   get unsentText(): string {
-    return [...this.state.get().sending.map(({ text }) => text), this.composer.text].filter(Boolean).join('\n');
+    return [...this.outbox.sending.get().map(({ text }) => text), this.composer.text].filter(Boolean).join('\n');
   }
 
   handle(input: Input): void {
@@ -67,19 +72,9 @@ export class Chat {
     else if (this.composer.handle(input)) this.panels.gate.typed();
   }
 
-  send(text: string): void {
-    const message = { text };
-    const others = () => this.state.get().sending.filter((one) => one !== message);
-    this.state.patch({ sending: [...others(), message], failure: undefined });
-    const sent = this.conversation.send(text).then(
-      () => this.state.patch({ sending: others() }),
-      (error) => {
-        this.composer.restore(text);
-        this.state.patch({ sending: others() });
-        throw error;
-      },
-    );
-    this.#attempt(sent);
+  send(text: string, attachments?: Attachments): void {
+    this.state.patch({ failure: undefined });
+    this.outbox.send({ text, ...attachments });
   }
 
   #submit(): void {

@@ -1,6 +1,7 @@
 import type { Env } from '../../base/paths.ts';
 import type { Conversation } from '../../bridge/conversation.ts';
 import type { Tty } from '../../terminal/tty.ts';
+import type { Attachments } from '../../thread/message.ts';
 import type { TextField } from '../field/text-field.ts';
 import type { Panels } from './panels/panels.ts';
 import type { NoticeLevel } from './transcript/item-rows.ts';
@@ -31,7 +32,7 @@ export interface ChatContext extends ChatSurface {
   readonly composer: TextField;
   readonly panels: Panels;
   /** Sends a message as if it had been typed. It returns to the composer if that fails. */
-  send(text: string): void;
+  send(text: string, attachments?: Attachments): void;
   /** A passing word in the footer. */
   hint(text: string): void;
   /** Shows why `work` failed, if it does. */

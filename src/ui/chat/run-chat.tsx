@@ -129,9 +129,9 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
     chat.panels.gate.shown.subscribe(() => scrollback.refresh()),
     followRequests(chat.context),
     chat.composer.buffer.subscribe(draft.saveSoon),
-    chat.state.subscribe(() => {
+    chat.outbox.sending.subscribe(() => {
       draft.saveSoon();
-      if (chat.state.get().sending.length > 0) drawings.warm();
+      if (chat.outbox.sending.get().length > 0) drawings.warm();
     }),
   ];
   process.on('exit', draft.save);

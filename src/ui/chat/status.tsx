@@ -18,7 +18,8 @@ const SENDING_SHOWN = 3;
 
 /** The rows above the composer: what is going on, and what went wrong. */
 export function Status({ chat, width }: { chat: Chat; width: number }) {
-  const { sending, failure } = useStore(chat.state);
+  const { failure } = useStore(chat.state);
+  const sending = useStore(chat.outbox.sending);
   const { state } = chat.conversation;
   const problem = useStore(state, (now) => now.problem);
   const signedOut = useStore(state, (now) => now.signedOut);

@@ -1,0 +1,9 @@
+export interface Attachments {
+  /** Paths of local images. */
+  readonly images?: readonly string[];
+}
+
+/** What a person sends. */
+export interface Message extends Attachments {
+  readonly text: string;
+}
