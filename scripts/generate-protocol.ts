@@ -50,6 +50,8 @@ const CALLS: Record<string, string | undefined> = {
   'config/batchWrite': undefined,
   'account/login/start': 'v2/LoginAccountResponse',
   'account/login/cancel': undefined,
+  'thread/queue/delete': undefined,
+  'thread/queue/start': undefined,
 };
 
 const NOTIFICATIONS = [
@@ -82,6 +84,7 @@ const NOTIFICATIONS = [
   'thread/closed',
   'account/login/completed',
   'account/updated',
+  'thread/queue/changed',
 ];
 
 const REQUESTS = [

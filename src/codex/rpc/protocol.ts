@@ -44,6 +44,8 @@ export interface Calls {
   "config/batchWrite": { params: ConfigBatchWriteParams; reply: unknown };
   "account/login/start": { params: LoginAccountParams; reply: LoginAccountResponse };
   "account/login/cancel": { params: CancelLoginAccountParams; reply: unknown };
+  "thread/queue/delete": { params: ThreadQueueDeleteParams; reply: unknown };
+  "thread/queue/start": { params: ThreadQueueStartParams; reply: unknown };
 }
 
 export interface Notifications {
@@ -76,6 +78,7 @@ export interface Notifications {
   "thread/closed": ThreadClosedNotification;
   "account/login/completed": AccountLoginCompletedNotification;
   "account/updated": AccountUpdatedNotification;
+  "thread/queue/changed": ThreadQueueChangedNotification;
 }
 
 export interface Requests {
@@ -324,8 +327,11 @@ export type ThreadMetadataEntry = { turnId: string, sourceItemId: string | null,
 export type ThreadNameUpdatedNotification = { threadId: string, threadName?: string, };
 export type ThreadQueueAddParams = { threadId: string, input: Array<UserInput>, clientUserMessageId: string, responsesapiClientMetadata?: { [key in string]?: string } | null, };
 export type ThreadQueueAddResponse = { queuedSubmission: QueuedSubmission, };
+export type ThreadQueueChangedNotification = { threadId: string, };
+export type ThreadQueueDeleteParams = { threadId: string, queuedSubmissionId: string, };
 export type ThreadQueueListParams = { threadId: string, cursor?: string | null, limit?: number | null, };
 export type ThreadQueueListResponse = { data: Array<QueuedSubmission>, nextCursor: string | null, };
+export type ThreadQueueStartParams = { threadId: string, queuedSubmissionId?: string | null, };
 export type ThreadReadParams = { threadId: string, includeTurns?: boolean, };
 export type ThreadReadResponse = { thread: Thread, readState: ThreadReadState | null, };
 export type ThreadReadState = { firstUnread: ThreadUnreadPosition | null, revision: string, };
