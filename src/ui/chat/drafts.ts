@@ -28,12 +28,15 @@ export class DraftFile {
     this.#current = current;
   }
 
-  /** Takes over a draft on this subject that no running window has. A file that cannot be read is left where it is. */
-  recover(): string {
+  /**
+   * Takes over a draft on this subject that no other running window has, or only one that a `closed` window left. A file
+   * that cannot be read is left where it is.
+   */
+  recover(from?: 'closed'): string {
     const { subject } = this.#current();
     for (const name of isFolder(this.#folder) ? readdirSync(this.#folder) : []) {
       const [key, pid] = name.split('.');
-      if (key !== keyOf(subject) || (Number(pid) !== process.pid && isAlive(Number(pid)))) continue;
+      if (key !== keyOf(subject) || (Number(pid) === process.pid ? from : isAlive(Number(pid)))) continue;
       try {
         const record: DraftRecord = JSON.parse(readFileSync(join(this.#folder, name), 'utf8'));
         if (record.formatVersion !== 1 || typeof record.text !== 'string') continue;

@@ -1,4 +1,5 @@
 // The text of a field and the places that a cursor can be in it.
+import { ATTACHMENT } from './attachments.ts';
 
 /** A stretch of text that shows as one label and is edited as one character. The text itself stays whole. */
 export interface Fold {
@@ -14,6 +15,8 @@ export interface TextBuffer {
 
 export const EMPTY_BUFFER: TextBuffer = { text: '', cursor: 0, folds: [] };
 
+/** Text past this length goes in as a fold, so laying out a field never costs more than what was typed. */
+const FOLD_LENGTH = 1000;
 /** No cluster of joined characters that people type is longer. */
 const LONGEST_CHARACTER = 64;
 let segmenter: Intl.Segmenter | undefined;
@@ -25,13 +28,26 @@ export function characters(text: string): string[] {
   return Array.from(segmenter.segment(text), ({ segment }) => segment);
 }
 
+/** The folds of a text that goes in at `offset`: each image, and each long stretch between them. */
+function foldsOf(text: string, offset: number): Fold[] {
+  const folds: Fold[] = [];
+  let at = 0;
+  for (const image of [...text.matchAll(ATTACHMENT), undefined]) {
+    const next = image?.index ?? text.length;
+    if (next - at > FOLD_LENGTH) folds.push({ start: offset + at, end: offset + next });
+    at = next + (image?.[0].length ?? 0);
+    if (image) folds.push({ start: offset + next, end: offset + at });
+  }
+  return folds;
+}
+
 /** Replaces a range, which never cuts a fold, and leaves the cursor after the new text. */
-export function replace(buffer: TextBuffer, start: number, end: number, text: string, folded = false): TextBuffer {
+export function replace(buffer: TextBuffer, start: number, end: number, text: string): TextBuffer {
   const shift = text.length - (end - start);
   const cursor = start + text.length;
   const folds = [
     ...buffer.folds.filter((fold) => fold.end <= start),
-    ...(folded ? [{ start, end: cursor }] : []),
+    ...foldsOf(text, start),
     ...buffer.folds
       .filter((fold) => fold.start >= end)
       .map((fold) => ({ start: fold.start + shift, end: fold.end + shift })),

@@ -2,6 +2,7 @@ import { visibleText } from '../../terminal/safe-text.ts';
 import { caret } from '../../terminal/screen.ts';
 import { paint } from '../../terminal/style.ts';
 import { textWidth, truncate } from '../../terminal/width.ts';
+import { imageLabel, isAttachmentAt } from './attachments.ts';
 import { characters, type TextBuffer } from './buffer.ts';
 
 /** One place for the cursor: a character, a fold, or the end of a line. */
@@ -14,6 +15,7 @@ interface Cell {
 
 function* cellsOf({ text, folds }: TextBuffer, width: number): Generator<Cell> {
   let at = 0;
+  let images = 0;
   for (const fold of [...folds, undefined]) {
     for (const character of characters(text.slice(at, fold?.start))) {
       const shown = character === '\t' ? '    ' : visibleText(character);
@@ -23,7 +25,8 @@ function* cellsOf({ text, folds }: TextBuffer, width: number): Generator<Cell> {
       at += character.length;
     }
     if (!fold) break;
-    const label = truncate(`[Pasted ${(fold.end - fold.start).toLocaleString('en')} characters]`, width);
+    const pasted = `[Pasted ${(fold.end - fold.start).toLocaleString('en')} characters]`;
+    const label = truncate(isAttachmentAt(text, at) ? imageLabel(++images) : pasted, width);
     yield { at, shown: paint.cyan(label), width: label.length };
     at = fold.end;
   }

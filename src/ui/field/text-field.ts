@@ -1,11 +1,10 @@
 import { Store } from '../../base/store.ts';
 import type { Input } from '../../terminal/input.ts';
 import { type Action, actionFor } from '../keys.ts';
+import { withoutMarks } from './attachments.ts';
 import { after, before, EMPTY_BUFFER, lineEdge, replace, type TextBuffer, wordEdge } from './buffer.ts';
 import { placeInNextRow } from './layout.ts';
 
-/** Text past this length goes in as a fold, so laying out a field never costs more than what was typed. */
-const FOLD_LENGTH = 1000;
 const UNDO_DEPTH = 200;
 
 /** An editable text with readline's keys. */
@@ -30,10 +29,10 @@ export class TextField {
   handle(input: Input): boolean {
     const last = this.#last;
     this.#last = undefined;
-    if (input.kind === 'paste') return this.insert(input.text);
+    if (input.kind === 'paste') return this.insert(withoutMarks(input.text));
     if (input.text !== undefined) {
       if (input.text !== ' ') this.#last = 'type';
-      return this.insert(input.text, last === 'type');
+      return this.insert(withoutMarks(input.text), last === 'type');
     }
     const action = actionFor('field', input);
     return action !== undefined && this.#run(action, last === 'kill');
@@ -48,7 +47,7 @@ export class TextField {
     const buffer = this.buffer.get();
     if (start === end && !text) return true;
     if (!joinsLastEdit && this.#undo.push(buffer) > UNDO_DEPTH) this.#undo.shift();
-    this.buffer.set(replace(buffer, start, end, text, text.length > FOLD_LENGTH));
+    this.buffer.set(replace(buffer, start, end, text));
     return true;
   }
 
