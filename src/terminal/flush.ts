@@ -1,4 +1,5 @@
 import type { Display, Styling } from './display.ts';
+import type { Stripe } from './drawing.ts';
 import { MARKER_RUN, MarkerTable } from './markers.ts';
 import type { Encoder } from './protocols/encoder.ts';
 import { ITERM2 } from './protocols/iterm2.ts';
@@ -19,6 +20,11 @@ export class Flush {
   /** Loads the display's protocol, and speaks it from then on. */
   async use(display: Display): Promise<void> {
     this.#encoder = await encoderFor(display);
+  }
+
+  /** Makes a large stripe quick to encode, without holding up keys. */
+  async prepare(stripe: Stripe): Promise<void> {
+    await this.#encoder.prepare?.(stripe);
   }
 
   /** The bytes for a laid-out row. Colours go first, since an image's cells may need one. */

@@ -7,6 +7,7 @@ import { solid } from '../support/pictures.ts';
 import { CELL, inline, openMedia, pixelsOf, scratchFolder } from './open-media.ts';
 
 const MEMORY_BYTES = 100_000;
+const FORMULA_BYTES = 24 << 20;
 
 test('after 5,000 formulas and 200 pictures, the last is as right as the first', {
   timeout: 180_000,
@@ -16,7 +17,9 @@ test('after 5,000 formulas and 200 pictures, the last is as right as the first',
   const { media, markers, draw } = openMedia(folder);
   const pictures = new Pictures({ canvas: { cell: CELL, markers }, env: {}, memoryBytes: MEMORY_BYTES });
   // The number makes each formula distinct and takes no room, so all have the same pixels.
-  const formulas = Array.from({ length: 5000 }, (_, n) => inline(`x^2+y\\vphantom{${n + 1000}}`));
+  // The spaces make their sources, which the cache keeps, outweigh it.
+  const formulas = Array.from({ length: 5000 }, (_, n) => inline(`x^2+${' '.repeat(3000)}y\\vphantom{${n + 1000}}`));
+  expect(2 * formulas.length * formulas[0].tex.length).toBeGreaterThan(FORMULA_BYTES);
   const first = await draw(formulas[0]);
   let cells = 0;
   for (let n = 0; n < 200; n++) {
@@ -37,8 +40,13 @@ test('after 5,000 formulas and 200 pictures, the last is as right as the first',
     for (const { columns, rows } of [...drawings, drawing]) cells += columns * rows.length;
     markers.flushed();
   }
-  // The marker codes have gone round, and the first picture has been dropped.
+  // The marker codes have gone round, and the first picture and the first formulas have been dropped.
   expect(cells).toBeGreaterThan(0xee00);
+  const kept = formulas.filter((one) => media.formula(one, 80) !== 'pending');
+  const weight = (one) => 2 * one.tex.length + first.stripes[0].png.length;
+  expect(kept.reduce((sum, one) => sum + weight(one), 0)).toBeLessThanOrEqual(FORMULA_BYTES);
+  expect([kept.includes(formulas[0]), kept.includes(formulas.at(-1))]).toEqual([false, true]);
+  expect((await draw(formulas[0])).stripes).toEqual(first.stripes);
   expect(pictures.picture({ source: '0.png' }, { maxColumns: 80, folder })).toBe('pending');
   pictures.close();
   await media.close();

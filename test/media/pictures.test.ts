@@ -16,10 +16,14 @@ import { CELL, pixelsOf, scratchFolder } from './open-media.ts';
 const svg = (width, height, body = '') =>
   `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">${body}</svg>`;
 
-function open({ text = false, cell = CELL, ...limits } = {}) {
+function open({ text = false, cell = CELL, prepare = undefined, ...limits } = {}) {
   const folder = scratchFolder();
   const markers = new MarkerTable();
-  const pictures = new Pictures({ canvas: text ? undefined : { cell, markers }, env: { HOME: folder }, ...limits });
+  const pictures = new Pictures({
+    canvas: text ? undefined : { cell, markers, prepare },
+    env: { HOME: folder },
+    ...limits,
+  });
   const progress = () => new Promise((done) => pictures.progress.subscribe(done));
   const drawings = { formula: () => 'text', picture: (picture, place) => pictures.picture(picture, place) };
   async function show(source, more) {
@@ -186,4 +190,12 @@ test('a paragraph with more pictures than the cache holds still settles', async 
   for (const name of names) save(name, await solid(10, 10, RED).png().toBuffer());
   const rows = await streamed(names.map((name) => `![](${name})`).join(' '), 40, 1000);
   expect(visible(rows).filter((row) => row === '#')).toHaveLength(12);
+});
+
+test('a picture is ready only once the terminal has prepared each stripe', async () => {
+  const prepared = [];
+  const prepare = (stripe) => new Promise(setImmediate).then(() => prepared.push(stripe));
+  const { show, save } = open({ prepare });
+  save('a.png', await quadrants(64, 48).png().toBuffer());
+  expect([(await show('a.png')).cells[1], new Set(prepared).size]).toEqual([3, 3]);
 });

@@ -142,3 +142,29 @@ test.for([
   expect(wronglyClear).toBe(0);
   expect(error / (3 * width * height)).toBeLessThan(tolerance);
 });
+
+test('sixel prepares a stripe over several turns, and then has nothing left to convert', async () => {
+  const { flush, show } = await open('sixel');
+  const stripe = { ...picture };
+  let turns = 0;
+  let ticker = setImmediate(function tick() {
+    turns++;
+    ticker = setImmediate(tick);
+  });
+  await flush.prepare(stripe);
+  clearImmediate(ticker);
+  expect(turns).toBeGreaterThan(HEIGHT / 6);
+  stripe.png = Buffer.alloc(0);
+  expect(show(stripe)).toBe(show(picture));
+});
+
+test('sixel gives a flat colour the same value in each stripe, whatever is beside it', async () => {
+  const { show } = await open('sixel');
+  const flats = [1, 2, 3, 5].map((step) => {
+    const stripe = stripeOf(40, (x, y) =>
+      x < 40 ? [250, 250, 250, 255] : [255 - (x % 40) * step, 255 - y * step, 255 - (x % 9), 255],
+    );
+    return decode(/;q([^\x1b]*)/.exec(show(stripe))[1]).data32[0] & 0xffffff;
+  });
+  expect(flats).toEqual(Array(4).fill(0xfafafa));
+});

@@ -32,7 +32,12 @@ interface Request {
 
 export interface PicturesOptions {
   /** Missing in text mode, where a picture is only checked. */
-  readonly canvas?: { readonly cell: CellStyle; readonly markers: MarkerTable };
+  readonly canvas?: {
+    readonly cell: CellStyle;
+    readonly markers: MarkerTable;
+    /** A picture is pending until this has been done for each of its stripes. */
+    readonly prepare?: (stripe: Stripe) => Promise<void>;
+  };
   readonly env: Env;
   readonly memoryBytes?: number;
   readonly timeoutMs?: number;
@@ -150,7 +155,9 @@ export class Pictures {
       const bytes = await read();
       const size = await measure(bytes);
       const patience = { timeoutMs: this.#timeoutMs, signal: this.#closing.signal };
-      return { ...seen, stripes: this.#canvas && (await cutStripes(bytes, size, bounds, this.#canvas.cell, patience)) };
+      const stripes = this.#canvas && (await cutStripes(bytes, size, bounds, this.#canvas.cell, patience));
+      for (const stripe of stripes ?? []) if (!this.#closed) await this.#canvas?.prepare?.(stripe);
+      return { ...seen, stripes };
     } catch (error) {
       return { ...seen, reason: reasonOf(error) };
     }

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { applyPalette, quantize } from 'gifenc';
 import { PNG } from 'pngjs';
 import type { Display } from '../display.ts';
@@ -22,14 +23,20 @@ export class SixelEncoder implements Encoder {
   }
 
   encode(stripe: Stripe): string {
-    const image = this.#encoded.get(stripe) ?? this.#convert(stripe);
-    this.#encoded.set(stripe, image);
-    return MAKE_ROOM + framed(image, stripe.columns);
+    Array.from(this.#convert(stripe));
+    return MAKE_ROOM + framed(this.#encoded.get(stripe) ?? '', stripe.columns);
   }
 
-  #convert({ png }: Stripe): string {
+  async prepare(stripe: Stripe): Promise<void> {
+    for (const _ of this.#convert(stripe)) await nextTurn();
+  }
+
+  /** Yields after each step. */
+  *#convert(stripe: Stripe): Generator<void> {
+    if (this.#encoded.has(stripe)) return;
     const { background, sixelColours } = this.#display;
-    const { data, width, height } = PNG.sync.read(png);
+    const { data, width, height } = PNG.sync.read(stripe.png);
+    yield;
     const pixels = new Uint8Array(data);
     // Sixel has no partial transparency. Clear pixels stay unset, since its percentages cannot match the background.
     for (let at = 0; at < pixels.length; at += 4) {
@@ -41,14 +48,17 @@ export class SixelEncoder implements Encoder {
       pixels[at + 3] = 255;
     }
     const palette = quantize(pixels, sixelColours);
+    yield;
     const indices = applyPalette(pixels, palette);
     keepFlatColours(pixels, indices, palette);
     const colourAt = (x: number, y: number) => (data[4 * (y * width + x) + 3] ? indices[y * width + x] : undefined);
     const colours = palette.map((rgb, at) => `#${at};2;${rgb.map((channel) => Math.round(channel / 2.55)).join(';')}`);
-    const bands = Array.from({ length: Math.ceil(height / BAND_HEIGHT) }, (_, at) =>
-      band(width, (x, y) => colourAt(x, at * BAND_HEIGHT + y)),
-    );
-    return `${START}"1;1;${width};${height}${colours.join('')}${bands.join('-')}\x1b\\`;
+    const bands: string[] = [];
+    for (let top = 0; top < height; top += BAND_HEIGHT) {
+      yield;
+      bands.push(band(width, (x, y) => colourAt(x, top + y)));
+    }
+    this.#encoded.set(stripe, `${START}"1;1;${width};${height}${colours.join('')}${bands.join('-')}\x1b\\`);
   }
 }
 
