@@ -6,8 +6,9 @@ import type { Installation } from '../codex/installation.ts';
 import { Session, type SessionTarget, type ThreadLink } from '../codex/rpc/session.ts';
 import type { ThreadEvent } from '../thread/events.ts';
 import type { Attachments, Message } from '../thread/message.ts';
-import { type Decision, EMPTY_THREAD, runningTurn, type Thread } from '../thread/model.ts';
+import { EMPTY_THREAD, type Reply, runningTurn, type Thread } from '../thread/model.ts';
 import { reduce } from '../thread/reduce.ts';
+import { FirstRun } from './first-run.ts';
 import { checkMessage } from './message.ts';
 
 const PARTING_MS = 2000;
@@ -29,6 +30,8 @@ export class Conversation {
     signedOut: false,
     hasEarlierTurns: false,
   });
+  readonly firstRun: FirstRun;
+  #signingIn: Promise<void> | undefined;
   readonly #installation: Installation;
   readonly #target: SessionTarget;
   #session: Promise<Session> | undefined;
@@ -39,6 +42,7 @@ export class Conversation {
   constructor(installation: Installation, target: SessionTarget) {
     this.#installation = installation;
     this.#target = target;
+    this.firstRun = new FirstRun(installation);
   }
 
   /** The server was named with --remote, so the thread's files and folders are not this machine's. */
@@ -46,10 +50,26 @@ export class Conversation {
     return this.#installation.remote !== undefined;
   }
 
+  get installation(): Installation {
+    return this.#installation;
+  }
+
+  /** The stored thread that it was opened on. */
+  get resumedId(): string | undefined {
+    return 'threadId' in this.#target ? this.#target.threadId : undefined;
+  }
+
+  /** Drops a turn that the engine has taken back, and those after it. */
+  forget(turnId: string): void {
+    const { thread } = this.state.get();
+    const index = thread.turns.findIndex(({ id }) => id === turnId);
+    if (index >= 0) this.state.patch({ thread: { ...thread, turns: thread.turns.slice(0, index), usage: undefined } });
+  }
+
   /** What a draft belongs to: the thread once it is stored, and until then the folder. */
   get subject(): string {
     const target = this.#currentTarget();
-    return 'threadId' in target ? target.threadId : target.cwd;
+    return 'threadId' in target ? target.threadId : `${this.#installation.remote?.address ?? ''}${target.cwd}`;
   }
 
   /** Connects, unless connected. After a failure, a lost server or a missing sign-in, the next call tries again. */
@@ -82,6 +102,7 @@ export class Conversation {
     const clientId = randomUUID();
     const accepted = this.#lastSend.then(async () => {
       const session = await this.#ready();
+      await this.#signingIn;
       if (this.state.get().signedOut) throw new CodexyError('signed_out', 'Nobody is signed in.', 'Sign in first.');
       const turnId = await session.send(message, clientId, runningTurn(this.state.get().thread)?.id);
       // The engine names a turn before it starts it, and until then the turn can be neither steered nor stopped.
@@ -109,7 +130,7 @@ export class Conversation {
     await session.endCommands(items.filter((item) => item.state === 'running').map((item) => item.id));
   }
 
-  async answer(approvalId: string, decision: Decision): Promise<void> {
+  async answer(approvalId: string, decision: Reply): Promise<void> {
     const session = this.#session;
     const approval = this.state.get().thread.approvals.find(({ id }) => id === approvalId);
     this.#apply([{ type: 'approvalResolved', id: approvalId }]);
@@ -143,8 +164,11 @@ export class Conversation {
 
   /** A thread with no turn was never stored, so it goes with its server and must be started anew. */
   #currentTarget(): SessionTarget {
-    const { id, turns } = this.state.get().thread;
-    return id && turns.length > 0 ? { threadId: id } : this.#target;
+    const { id, turns, model } = this.state.get().thread;
+    if (!id || turns.length === 0) return this.#target;
+    // The engine stores neither of these with the thread, and a config can make it forget the model.
+    const { config, addDirs } = this.#target;
+    return { threadId: id, config, addDirs, model: config && model };
   }
 
   #connected(): Promise<Session> {
@@ -158,6 +182,7 @@ export class Conversation {
   async #open(): Promise<Session> {
     this.state.patch({ link: 'connecting', problem: undefined });
     const session = await Session.open(this.#installation, this.#currentTarget(), {
+      prepare: (client) => this.firstRun.settleTrust(client, this.#currentTarget().cwd),
       events: (events) => this.#apply(events),
       lost: (error) => this.#wentOffline(error),
     });
@@ -168,7 +193,17 @@ export class Conversation {
   }
 
   async #checkSignIn(session: Session): Promise<void> {
-    this.state.patch({ signedOut: await session.needsSignIn() });
+    const look = async () => this.state.patch({ signedOut: await session.needsSignIn() });
+    await look();
+    if (!this.state.get().signedOut) return;
+    // A failure here is a lost link, which shows by itself.
+    this.#signingIn ??= this.firstRun
+      .offerSignIn()
+      .then(look)
+      .catch(() => {})
+      .finally(() => {
+        this.#signingIn = undefined;
+      });
   }
 
   #wentOffline(problem: unknown): void {

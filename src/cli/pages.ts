@@ -1,7 +1,8 @@
+import { CodexyError } from '../base/errors.ts';
 import { Bridge } from '../bridge/bridge.ts';
 import { needTerminal } from '../terminal/tty.ts';
 import { runningTurn, type Thread } from '../thread/model.ts';
-import { Window } from './window.ts';
+import { type Start, Window } from './window.ts';
 
 export interface PageFlags {
   readonly codexHome?: string;
@@ -18,10 +19,23 @@ export async function chat(prompt: string | undefined, flags: PageFlags): Promis
   await sayHowToReturn(await new Window(bridge, { ...options, prompt }).run(conversation), flags);
 }
 
-export async function resume(reference: string, prompt: string | undefined, flags: PageFlags): Promise<void> {
+/** `words` are the thread and a prompt, or with `last` only the prompt. */
+export async function openStored(
+  verb: Start['verb'],
+  words: (string | undefined)[],
+  flags: PageFlags & { last?: boolean; all?: boolean },
+): Promise<void> {
+  const [reference, prompt, extra] = flags.last ? [undefined, ...words] : words;
+  if (extra !== undefined)
+    throw new CodexyError('usage', '--last and a thread both say which to open.', 'Give one of them.');
   const { bridge, options } = await prepare(flags);
-  const conversation = bridge.resumeConversation(await bridge.threadIdOf(reference), options);
-  await sayHowToReturn(await new Window(bridge, { ...options, prompt }).run(conversation), flags);
+  let threadId = reference === undefined ? undefined : await bridge.threadIdOf(reference);
+  if (flags.last) {
+    const { latestThread } = await import('../bridge/threads/latest.ts');
+    threadId = latestThread(bridge.installation, flags.all ? undefined : bridge.folder(flags.cd));
+  }
+  const window = new Window(bridge, { ...options, prompt });
+  await sayHowToReturn(await window.run(undefined, { verb, threadId, all: flags.all }), flags);
 }
 
 export async function agents(flags: PageFlags): Promise<void> {

@@ -1,6 +1,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { CodexyError } from '../base/errors.ts';
+import { chatOptions } from './chat-flags.ts';
 import { reportFailure } from './report.ts';
 
 function columns(text: string): number {
@@ -8,6 +9,18 @@ function columns(text: string): number {
     throw new InvalidArgumentError('It must be a whole number from 10 to 1000.');
   }
   return Number(text);
+}
+
+const CHAT_COMMANDS = ['resume', 'fork', 'agents'];
+/** The first words of the bridge's commands, known here so that a prompt need not wait for their schemas. */
+export const OPERATION_WORDS =
+  'archive bin cancel goals liveness queue read run search send threads unarchive watch'.split(' ');
+
+/** The first argument that is neither an option nor its value: a command, or a prompt. */
+function firstWord(args: string[], options: readonly Option[]): string | undefined {
+  const takesValue = (arg?: string) =>
+    options.some(({ short, long, required }) => required && arg && (arg === short || arg === long));
+  return args.find((arg, index) => !arg.startsWith('-') && !takesValue(args[index - 1]));
 }
 
 /** Declares every command. Each action imports its code only when it runs. */
@@ -26,12 +39,21 @@ function buildProgram(): Command {
     .option('-C, --cd <folder>', 'the folder to work in')
     .action(async (prompt) => (await import('./pages.ts')).chat(prompt, program.opts()));
 
-  program
-    .command('resume')
-    .description('open the chat on an existing thread')
-    .argument('<thread>', 'an id, a name or a unique id prefix')
-    .argument('[prompt]')
-    .action(async (thread, prompt) => (await import('./pages.ts')).resume(thread, prompt, program.opts()));
+  for (const [verb, description] of [
+    ['resume', 'open the chat on an existing thread'],
+    ['fork', 'open the chat on a copy of a thread'],
+  ] as const) {
+    program
+      .command(verb)
+      .description(description)
+      .argument('[thread]', 'an id, a name or a unique id prefix (default: a picker)')
+      .argument('[prompt]')
+      .option('--last', "take this folder's latest thread")
+      .option('--all', 'look in every folder')
+      .action(async (thread, prompt, options) =>
+        (await import('./pages.ts')).openStored(verb, [thread, prompt], { ...program.opts(), ...options }),
+      );
+  }
 
   program
     .command('agents')
@@ -88,9 +110,14 @@ export async function runProgram(args: string[]): Promise<void> {
   process.stdout.on('error', (error: NodeJS.ErrnoException) => error.code === 'EPIPE' && process.exit(0));
   try {
     const program = buildProgram();
-    // The operations bring their schemas, which a page should not wait for.
-    const isOurs = args.length === 0 || program.commands.some((command) => command.name() === args[0]);
-    if (!isOurs) (await import('./operation-commands.ts')).addOperationCommands(program);
+    const chatFlags = chatOptions();
+    const word = firstWord(args, [...program.options, ...chatFlags]) ?? '';
+    const isOperation = OPERATION_WORDS.includes(word);
+    const isOurs = program.commands.some((command) => command.name() === word);
+    // The program takes its options wherever they stand, so the chat's would swallow such as `watch --config`.
+    if (isOurs ? CHAT_COMMANDS.includes(word) : !isOperation) for (const flag of chatFlags) program.addOption(flag);
+    const wantsHelp = args.includes('--help') || args.includes('-h');
+    if (isOperation || (wantsHelp && !isOurs)) (await import('./operation-commands.ts')).addOperationCommands(program);
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return;

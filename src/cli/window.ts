@@ -7,7 +7,7 @@ import type { TrajectorySource } from '../bridge/trajectory/source.ts';
 import { paint } from '../terminal/style.ts';
 import { Tty } from '../terminal/tty.ts';
 import type { Thread } from '../thread/model.ts';
-import type { Destination } from '../ui/chat/context.ts';
+import type { Destination, Opening } from '../ui/chat/context.ts';
 import { LiveDrawings } from '../ui/live-drawings.ts';
 
 export interface WindowOptions {
@@ -18,6 +18,15 @@ export interface WindowOptions {
   readonly prompt?: string;
   /** Shown at the top of each chat. */
   readonly notice?: string;
+}
+
+/** How a window comes to the stored thread that it starts on. */
+export interface Start {
+  readonly verb: 'resume' | 'fork';
+  /** Without it, the user picks one. */
+  readonly threadId?: string;
+  /** The picker starts with every folder. */
+  readonly all?: boolean;
 }
 
 /** One terminal, and the pages that take turns in it. Each page's code is loaded when it is first shown. */
@@ -31,18 +40,20 @@ export class Window {
   constructor(bridge: Bridge, options: WindowOptions) {
     this.#bridge = bridge;
     this.#options = options;
-    this.#tty = new Tty(bridge.installation.env);
+    this.#tty = new Tty(bridge.installation.env, bridge.installation.settings);
     this.#drawings = new LiveDrawings(this.#tty, bridge.installation.env);
   }
 
   /** Starts in a chat, or without one on the agents page. Gives the thread of the last chat, when the user quits. */
-  async run(first?: Conversation): Promise<Thread | undefined> {
+  async run(first?: Conversation, start?: Start): Promise<Thread | undefined> {
     try {
-      let conversation = first ?? this.#conversationAt(await this.#agents());
+      let next = first ? 'new' : await (start ? this.#open(start) : this.#agents());
+      let conversation = first ?? this.#conversationAt(next, start && this.#options);
       let thread: Thread | undefined;
       for (let { prompt } = this.#options; conversation; prompt = undefined) {
-        const next = await this.#chat(conversation, prompt);
+        next = await this.#chat(conversation, typeof next === 'object' ? next : {}, prompt);
         thread = conversation.state.get().thread;
+        if (next === 'clear') this.#tty.screen.wipe({ scrollback: true });
         conversation = this.#conversationAt(next);
       }
       return thread;
@@ -59,6 +70,23 @@ export class Window {
     } finally {
       await this.#close();
     }
+  }
+
+  async #open(start: Start): Promise<Destination> {
+    const threadId = start.threadId ?? (await this.#pickThread(start));
+    if (!threadId) return 'quit';
+    if (start.verb === 'resume') return { open: threadId };
+    const { openFork } = await import('../ui/chat/threads/open-fork.ts');
+    return openFork(this.#bridge.installation, { threadId });
+  }
+
+  async #pickThread({ verb, all }: Start): Promise<string | undefined> {
+    const { pickThread } = await import('../ui/picker/pick-thread.ts');
+    return pickThread(this.#bridge.installation, this.#surface(), {
+      verb,
+      all,
+      folder: this.#bridge.folder(this.#options.cwd),
+    });
   }
 
   async #pickTrajectories(): Promise<void> {
@@ -99,12 +127,14 @@ export class Window {
     await Promise.all([this.#tty.close(), this.#drawings.close()]);
   }
 
-  #conversationAt(destination: Destination): Conversation | undefined {
-    if (destination === 'new') return this.#bridge.startConversation(this.#options);
-    return typeof destination === 'object' ? this.#bridge.resumeConversation(destination.open) : undefined;
+  #conversationAt(destination: Destination, overrides?: WindowOptions): Conversation | undefined {
+    if (destination === 'new' || destination === 'clear') return this.#bridge.startConversation(this.#options);
+    return typeof destination === 'object'
+      ? this.#bridge.resumeConversation(destination.open, overrides ?? { cwd: destination.cwd })
+      : undefined;
   }
 
-  async #chat(conversation: Conversation, prompt: string | undefined): Promise<Destination> {
+  async #chat(conversation: Conversation, opening: Partial<Opening>, prompt: string | undefined): Promise<Destination> {
     // Connecting overlaps the loading of the page, which shows why it failed and can try again.
     conversation.connect().catch(() => {});
     const [{ runChat }, { proseRows }] = await Promise.all([
@@ -115,11 +145,22 @@ export class Window {
     const heading = (width: number) => [
       `${paint.bold('Codex Y')} ${paint.dim(manifest.version)}`,
       ...(notice ? proseRows(notice, width, paint.yellow) : []),
+      ...(opening.notice ? proseRows(opening.notice, width, paint.dim) : []),
     ];
     try {
       const agents = () => this.#agents(conversation);
       const trajectory = (threadId: string, itemId?: string) => this.#trajectory(threadId, itemId);
-      return await runChat({ ...this.#surface(), conversation, heading, prompt, agents, trajectory });
+      const pickThread = () => this.#pickThread({ verb: 'resume' });
+      return await runChat({
+        ...this.#surface(),
+        draft: opening.draft,
+        pickThread,
+        conversation,
+        heading,
+        prompt,
+        agents,
+        trajectory,
+      });
     } finally {
       conversation.close();
     }

@@ -1,12 +1,13 @@
 import type { Input } from '../terminal/input.ts';
+import { SUSPEND_KEY } from '../terminal/key-names.ts';
 
 /** Every key, by where it works. Dispatch, help, footers and the manual all read this table. */
 export const KEYS = {
   field: {
     left: { keys: ['left', 'ctrl+b'], help: 'Back one character' },
     right: { keys: ['right', 'ctrl+f'], help: 'Forward one character' },
-    up: { keys: ['up', 'ctrl+p'], help: 'Up one line' },
-    down: { keys: ['down', 'ctrl+n'], help: 'Down one line' },
+    up: { keys: ['up', 'ctrl+p'], help: 'Up one line, or back in history' },
+    down: { keys: ['down', 'ctrl+n'], help: 'Down one line, or on in history' },
     wordLeft: { keys: ['alt+b', 'alt+left', 'ctrl+left'], help: 'Back one word' },
     wordRight: { keys: ['alt+f', 'alt+right', 'ctrl+right'], help: 'Forward one word' },
     lineStart: { keys: ['home', 'ctrl+a'], help: 'Start of the line' },
@@ -23,12 +24,35 @@ export const KEYS = {
   },
   chat: {
     send: { keys: ['enter'], help: 'Send, or steer the running turn' },
-    interrupt: { keys: ['escape'], help: 'Interrupt the turn and end its commands' },
+    interrupt: {
+      keys: ['escape'],
+      help: 'Interrupt the turn and end its commands; twice when idle, go back to an earlier prompt',
+    },
     cancel: { keys: ['ctrl+c'], help: 'Clear the draft; twice on an empty one, quit' },
     agents: { keys: ['left'], help: 'Open the agents page, when the draft is empty' },
     trajectory: { keys: ['ctrl+t'], help: 'Open the trajectory' },
-    latestCall: { keys: ['ctrl+o'], help: 'Inspect the latest tool call' },
+    copy: { keys: ['ctrl+o'], help: 'Copy the last answer' },
+    latestCall: { keys: ['alt+o', 'f4'], help: 'Inspect the latest tool call' },
     quit: { keys: ['ctrl+d'], help: 'Quit, when the draft is empty' },
+  },
+  composer: {
+    search: { keys: ['ctrl+r'], help: 'Search the history' },
+    editor: { keys: ['ctrl+g'], help: 'Edit the draft in $VISUAL or $EDITOR' },
+    image: { keys: ['ctrl+v', 'alt+v'], help: "Attach the clipboard's image" },
+    shortcuts: { keys: ['?'], help: 'Show the keys, when the draft is empty' },
+  },
+  completion: {
+    up: { keys: ['up', 'ctrl+p'], help: 'The one above' },
+    down: { keys: ['down', 'ctrl+n'], help: 'The one below' },
+    complete: { keys: ['tab'], help: 'Complete' },
+    accept: { keys: ['enter'], help: 'Complete, and run a command' },
+    close: { keys: ['escape'], help: 'Close the list' },
+  },
+  history: {
+    older: { keys: ['ctrl+r', 'down', 'ctrl+n'], help: 'An older match' },
+    newer: { keys: ['ctrl+s', 'up', 'ctrl+p'], help: 'A newer match' },
+    accept: { keys: ['enter', 'tab'], help: 'Put it into the composer' },
+    cancel: { keys: ['escape', 'ctrl+c', 'ctrl+g'], help: 'Back to the draft' },
   },
   menu: {
     up: { keys: ['up', 'ctrl+p'], help: 'The choice above' },
@@ -42,6 +66,19 @@ export const KEYS = {
     prefix: { keys: ['p'], help: 'Yes, and always for commands that start with this prefix' },
     decline: { keys: ['n', 'd'], help: 'No, and let Codex go on' },
     cancel: { keys: ['escape', 'ctrl+c'], help: 'No, and stop the turn' },
+  },
+  form: {
+    up: { keys: ['up'], help: 'The option above' },
+    down: { keys: ['down'], help: 'The option below' },
+    accept: { keys: ['enter'], help: "Answer and go on; so does an option's number" },
+    tick: { keys: [' '], help: 'Tick an option, where several are allowed' },
+    note: { keys: ['tab'], help: "Add a note to an option of the model's" },
+    back: { keys: ['shift+tab'], help: 'Back to the question before' },
+    decline: { keys: ['ctrl+x'], help: 'Decline, and let Codex go on' },
+    cancel: { keys: ['escape', 'ctrl+c'], help: 'Decline, and stop the turn' },
+  },
+  window: {
+    suspend: { keys: [SUSPEND_KEY], help: 'Suspend codexy, on any page; `fg` brings it back' },
   },
   list: {
     up: { keys: ['up', 'k', 'ctrl+p'], help: 'Up' },
@@ -94,9 +131,10 @@ export const KEYS = {
     down: { keys: ['down', 'ctrl+n'], help: 'Down' },
     pageUp: { keys: ['pageup'], help: 'Up one page' },
     pageDown: { keys: ['pagedown'], help: 'Down one page' },
+    folders: { keys: ['ctrl+f'], help: 'Show this folder or all folders' },
     archive: { keys: ['tab'], help: 'Show or leave the archive' },
-    back: { keys: ['escape'], help: 'Clear the search, or quit' },
-    quit: { keys: ['ctrl+c'], help: 'Quit' },
+    back: { keys: ['escape'], help: 'Clear the search, or leave' },
+    quit: { keys: ['ctrl+c'], help: 'Leave' },
   },
   trajectory: {
     view: { keys: ['1', '2', '3', '4'], help: 'Ledger, time, graph, statistics' },

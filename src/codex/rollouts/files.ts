@@ -27,6 +27,8 @@ export interface RolloutHead {
   readonly base?: { readonly rolloutId: string; readonly end?: number; readonly endOrdinal?: number };
   /** Records with a lower ordinal replay the parent. */
   readonly ownFromOrdinal?: number;
+  /** The engine indexes its turns. It rebuilds those of an older, legacy thread, and loses some of their items. */
+  readonly paginated?: true;
 }
 
 /** A revert continues a thread in a new file, whose name adds an id of its own. */
@@ -145,6 +147,7 @@ function headOf({ payload, at }: RolloutRecord): RolloutHead | undefined {
       ? { rolloutId, end: numberOf(base.end_byte_offset), endOrdinal: numberOf(base.end_ordinal_exclusive) }
       : undefined,
     ownFromOrdinal: numberOf(payload.subagent_history_start_ordinal),
+    paginated: payload.history_mode === 'paginated' || undefined,
   };
 }
 

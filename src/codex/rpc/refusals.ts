@@ -1,6 +1,8 @@
 import { CodexyError } from '../../base/errors.ts';
 import { Refusal } from './client.ts';
 
+export const PROVIDER_MISSING = /[Mm]odel provider `([^`]+)` not found/;
+
 /** The engine's refusals that a person can do something about. */
 const KNOWN: { reason: RegExp; code: string; problem: string; remedy: string }[] = [
   {
@@ -14,6 +16,12 @@ const KNOWN: { reason: RegExp; code: string; problem: string; remedy: string }[]
     code: 'thread_archived',
     problem: 'Thread $1 is archived.',
     remedy: 'Run `codexy unarchive $1` first, or `codexy bin restore $1` if it is in the bin.',
+  },
+  {
+    reason: PROVIDER_MISSING,
+    code: 'provider_missing',
+    problem: 'The model provider `$1` is not in config.toml.',
+    remedy: 'Add [model_providers.$1] there, or fork the thread to go on with your current provider.',
   },
   {
     reason: /cannot delete thread (\S+): forked history/,

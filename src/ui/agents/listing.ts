@@ -14,6 +14,8 @@ export interface ListOptions {
   readonly filter: Filter;
   readonly grouping: 'status' | 'project';
   readonly query: string;
+  /** Only the tasks that work in this folder. */
+  readonly folder?: string;
   /** A snippet for each thread whose messages hold the query. */
   readonly hits: ReadonlyMap<string, string>;
 }
@@ -59,6 +61,7 @@ export function listTasks(
 
   const words = options.query.toLowerCase().split(/\s+/).filter(Boolean);
   const found = (task: Task) => {
+    if (options.folder && task.cwd !== options.folder) return false;
     if (words.length === 0 || hits.has(task.id)) return true;
     const text = `${task.title}\n${task.cwd}\n${task.goal?.objective ?? ''}`.toLowerCase();
     return words.every((word) => text.includes(word) || word === task.id);

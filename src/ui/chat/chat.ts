@@ -1,18 +1,26 @@
 import { codeOf, messageOf } from '../../base/errors.ts';
 import { Store } from '../../base/store.ts';
 import type { Conversation } from '../../bridge/conversation.ts';
+import { needLocal } from '../../bridge/local-only.ts';
+import { checkMessage } from '../../bridge/message.ts';
 import type { Input } from '../../terminal/input.ts';
 import type { Attachments } from '../../thread/message.ts';
+import { runningTurn } from '../../thread/model.ts';
+import { draftOf, unpack } from '../field/attachments.ts';
 import { TextField } from '../field/text-field.ts';
 import { actionFor, KEYS, keyOf } from '../keys.ts';
 import { parseCommand } from './commands/command.ts';
 import { COMMANDS } from './commands/table.ts';
+import { ComposerKeys } from './composer/composer-keys.ts';
+import { checkImage } from './composer/images.ts';
+import { runShell } from './composer/shell.ts';
 import type { ChatContext, ChatSurface } from './context.ts';
 import { Outbox } from './outbox.ts';
 import { Panels } from './panels/panels.ts';
 
 const HINT_MS = 2500;
 const QUIT_HINT = `${keyOf(KEYS.chat.cancel)} again to quit`;
+const REWIND_HINT = `${keyOf(KEYS.chat.interrupt)} again to go back to an earlier prompt`;
 
 export interface ChatState {
   /** A passing word in the footer. */
@@ -29,13 +37,14 @@ export class Chat {
   readonly panels = new Panels({ hasDraft: () => this.composer.text !== '', pass: (input) => this.#compose(input) });
   readonly outbox: Outbox;
   readonly context: ChatContext;
+  readonly keys: ComposerKeys;
   #hintTimer: NodeJS.Timeout | undefined;
 
   constructor(conversation: Conversation, surface: ChatSurface, composerWidth: () => number) {
     this.conversation = conversation;
     this.composer = new TextField(composerWidth);
     this.outbox = new Outbox(conversation, {
-      giveBack: ({ text }) => this.composer.restore(text),
+      giveBack: (message) => this.composer.restore(draftOf(message)),
       attempt: (work) => this.#attempt(work),
     });
     this.context = {
@@ -47,11 +56,12 @@ export class Chat {
       hint: (text) => this.#hint(text),
       attempt: (work) => this.#attempt(work),
     };
+    this.keys = new ComposerKeys(this.context, () => this.#submit());
   }
 
   /** All that the user wrote and the engine does not have. */
   get unsentText(): string {
-    return [...this.outbox.sending.get().map(({ text }) => text), this.composer.text].filter(Boolean).join('\n');
+    return [...this.outbox.sending.get().map(draftOf), this.keys.recall.draft].filter(Boolean).join('\n');
   }
 
   handle(input: Input): void {
@@ -61,15 +71,19 @@ export class Chat {
   #compose(input: Input): void {
     const action = actionFor('chat', input);
     const wasAskedToQuit = this.state.get().hint === QUIT_HINT;
+    const wasAskedToRewind = this.state.get().hint === REWIND_HINT;
     this.#hint(undefined);
+    if (this.keys.intercept(input)) return;
     if (action === 'send') this.#submit();
+    else if (action === 'interrupt' && this.#canRewind) this.#rewind(wasAskedToRewind);
     else if (action === 'interrupt') this.#attempt(this.conversation.interrupt());
     else if (action === 'cancel') this.#cancel(wasAskedToQuit);
     else if (action === 'quit' && !this.composer.text) this.context.leave('quit');
     else if (action === 'agents' && !this.composer.text) this.#attempt(this.context.showAgents());
     else if (action === 'trajectory') this.#attempt(this.context.showTrajectory());
+    else if (action === 'copy') this.#run('copy', '');
     else if (action === 'latestCall') this.#attempt(this.context.showTrajectory('latest'));
-    else if (this.composer.handle(input)) this.panels.gate.typed();
+    else if (this.keys.handle(input)) this.panels.gate.typed();
   }
 
   send(text: string, attachments?: Attachments): void {
@@ -88,23 +102,55 @@ export class Chat {
       this.state.patch({
         failure: `There is no command /${call.name}. /help lists them; a space in front sends it as text.`,
       });
-    } else {
-      this.composer.set('');
+    } else if (call || text.startsWith('!')) {
+      this.keys.clear();
       this.state.patch({ failure: undefined });
-      if (command) this.#attempt((async () => command.run(this.context, call?.argument ?? ''))());
-      else this.send(text);
+      if (call) this.#run(call.name, unpack(call.argument).text);
+      else this.#attempt(runShell(this.context, text));
+    } else {
+      const message = unpack(text);
+      if (!this.#canSend(message)) return;
+      this.keys.clear();
+      this.send(message.text, message);
     }
+  }
+
+  /** A draft that would be refused stays as it is, and the page says why. */
+  #canSend({ text, images }: ReturnType<typeof unpack>): boolean {
+    try {
+      checkMessage(text);
+      if (images.length > 0) needLocal(this.conversation, 'Attaching an image');
+      images.forEach(checkImage);
+      return true;
+    } catch (error) {
+      this.state.patch({ failure: messageOf(error) });
+      return false;
+    }
+  }
+
+  #run(command: string, argument: string): void {
+    this.#attempt((async () => COMMANDS.find(({ name }) => name === command)?.run(this.context, argument))());
   }
 
   #cancel(wasAskedToQuit: boolean): void {
     if (this.composer.text) {
-      this.composer.set('');
-      this.#hint(`${keyOf(KEYS.field.undo)} brings the draft back`);
+      this.keys.clear();
+      this.#hint(`${keyOf(KEYS.field.up)} brings the draft back`);
     } else if (wasAskedToQuit) {
       this.context.leave('quit');
     } else {
       this.#hint(QUIT_HINT);
     }
+  }
+
+  get #canRewind(): boolean {
+    const { link, thread } = this.conversation.state.get();
+    return link === 'connected' && thread.turns.length > 0 && !runningTurn(thread) && !this.unsentText;
+  }
+
+  #rewind(wasAsked: boolean): void {
+    if (wasAsked) this.#attempt(import('./threads/rewind.ts').then(({ rewind }) => rewind(this.context)));
+    else this.#hint(REWIND_HINT);
   }
 
   #hint(hint: string | undefined): void {

@@ -1,5 +1,6 @@
 import type { Env } from '../../base/paths.ts';
 import type { Conversation } from '../../bridge/conversation.ts';
+import type { History } from '../../bridge/threads/history.ts';
 import type { Tty } from '../../terminal/tty.ts';
 import type { Attachments } from '../../thread/message.ts';
 import type { TextField } from '../field/text-field.ts';
@@ -7,13 +8,23 @@ import type { Panels } from './panels/panels.ts';
 import type { NoticeLevel } from './transcript/item-rows.ts';
 import type { View } from './transcript/view.ts';
 
-/** Where the user goes from a page. */
-export type Destination = { readonly open: string } | 'new' | 'back' | 'quit';
+/** A thread to open, perhaps in another folder, with a word on top and a text in the composer. */
+export interface Opening {
+  readonly open: string;
+  readonly cwd?: string;
+  readonly notice?: string;
+  readonly draft?: string;
+}
+
+/** Where the user goes from a page. `clear` is a new chat on an empty screen. */
+export type Destination = Opening | 'new' | 'clear' | 'back' | 'quit';
 
 /** The transcript and the terminal, as the chat's parts may use them. */
 export interface ChatSurface {
   readonly env: Env;
   readonly tty: Tty;
+  /** The thread as it is shown, which is there also when the engine cannot open it. */
+  readonly history: History;
   print(draw: (view: View) => string[]): void;
   /** Prints a notice, which may hold outside text. */
   say(level: NoticeLevel, text: string): void;
@@ -22,6 +33,7 @@ export interface ChatSurface {
   leave(destination: Destination): void;
   showWholeHistory(): Promise<void>;
   showAgents(): Promise<void>;
+  pickThread(): Promise<string | undefined>;
   /** `call` is the number beside a tool call, as the user wrote it, or `latest`. */
   showTrajectory(call?: string): Promise<void>;
 }

@@ -2,17 +2,23 @@ import { aborted } from 'node:util';
 import { CodexyError } from '../../base/errors.ts';
 import type { Env } from '../../base/paths.ts';
 import type { Conversation } from '../../bridge/conversation.ts';
+import { History } from '../../bridge/threads/history.ts';
 import type { Tty } from '../../terminal/tty.ts';
+import { attach } from '../field/attachments.ts';
 import { PROMPT_WIDTH } from '../field/field-view.tsx';
 import { renderFrames } from '../ink-frames.ts';
 import type { LiveDrawings } from '../live-drawings.ts';
 import { proseRows } from '../text-rows.ts';
 import { Chat } from './chat.ts';
 import { ChatPage } from './chat-page.tsx';
+import { recoverDraft } from './composer/recover-draft.ts';
 import type { ChatSurface, Destination } from './context.ts';
 import { DraftFile } from './drafts.ts';
+import { followFirstRun } from './first-run/follow-first-run.ts';
+import { followAttention } from './requests/follow-attention.ts';
 import { followRequests } from './requests/follow-requests.ts';
 import { Scrollback } from './scrollback.ts';
+import { followAccess } from './threads/follow-access.ts';
 import { CallNumbers } from './transcript/call-numbers.ts';
 import { noticeRows } from './transcript/item-rows.ts';
 import { Narrator } from './transcript/narrator.ts';
@@ -31,6 +37,11 @@ export interface ChatOptions {
   heading(width: number): string[];
   /** Sent as soon as the engine is ready. */
   readonly prompt?: string;
+  /** They go with the prompt, or wait in the composer. */
+  readonly images?: readonly string[];
+  /** Put in the composer. */
+  readonly draft?: string;
+  pickThread(): Promise<string | undefined>;
   /** Runs the agents page. */
   agents(): Promise<Destination>;
   /** Runs the trajectory page, at an item if one is given. */
@@ -40,7 +51,8 @@ export interface ChatOptions {
 /** Runs the chat until the user leaves it for good. It stays open behind a page that they may come back from. */
 export async function runChat(options: ChatOptions): Promise<Destination> {
   const { tty, drawings, env, conversation, heading, prompt } = options;
-  const thread = () => conversation.state.get().thread;
+  const history = new History(conversation);
+  const thread = () => history.state.get().thread;
   const view = (): View => ({
     width: Math.max(MIN_WIDTH, tty.size.get().columns),
     drawings,
@@ -59,7 +71,7 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
     view,
     runningRows: () => narrator.runningRows(view()),
     update() {
-      if (conversation.state.get().hasEarlierTurns && !saidEarlierTurns) {
+      if (history.state.get().hasEarlierTurns && !saidEarlierTurns) {
         saidEarlierTurns = true;
         transcript.add(
           still(({ width }) => noticeRows('info', 'Earlier turns are not shown. /history prints them all.', width)),
@@ -83,6 +95,7 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
     away = result;
     return result.finally(() => {
       away = undefined;
+      chat.panels.gate.returned();
       scrollback.resume();
       takeKeys();
     });
@@ -90,7 +103,9 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
   const surface: ChatSurface = {
     env,
     tty,
+    history,
     visit,
+    pickThread: () => visit(options.pickThread),
     leave: (destination) => leave(destination),
     async showAgents() {
       const destination = await visit(options.agents);
@@ -112,7 +127,7 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
       scrollback.invalidate();
     },
     async showWholeHistory() {
-      await conversation.loadEarlierTurns();
+      await history.loadEarlierTurns();
       narrator.stop();
       surface.print(({ width }) => noticeRows('info', 'The whole thread, from its first turn:', width));
       narrator = new Narrator(transcript, calls);
@@ -120,14 +135,20 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
   };
   const chat = new Chat(conversation, surface, () => tty.size.get().columns - PROMPT_WIDTH);
   const draft = new DraftFile(env, () => ({ subject: conversation.subject, text: chat.unsentText }));
-  chat.composer.set(draft.recover());
+  transcript.add(still(({ width }) => heading(width)));
+  recoverDraft(chat.context, draft, chat.keys.history);
+  if (options.draft) chat.composer.restore(options.draft);
 
   const subscriptions = [
-    conversation.state.subscribe(scrollback.invalidate),
+    history.state.subscribe(scrollback.invalidate),
+    () => history.close(),
+    followAccess(chat.context),
     drawings.progress.subscribe(scrollback.invalidate),
     // A prompt must never be on screen before what it asks about.
     chat.panels.gate.shown.subscribe(() => scrollback.refresh()),
     followRequests(chat.context),
+    followFirstRun(chat.context),
+    followAttention(chat.context),
     chat.composer.buffer.subscribe(draft.saveSoon),
     chat.outbox.sending.subscribe(() => {
       draft.saveSoon();
@@ -135,12 +156,12 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
     }),
   ];
   process.on('exit', draft.save);
-  transcript.add(still(({ width }) => heading(width)));
   scrollback.refresh();
   const unmount = renderFrames(<ChatPage chat={chat} size={tty.size} env={env} />, tty.size, (rows) =>
     scrollback.showFrame(rows),
   );
-  if (prompt) chat.send(prompt);
+  if (prompt) chat.send(prompt, { images: options.images });
+  else chat.composer.insert(attach('', options.images));
   takeKeys();
 
   const destination = await Promise.race([leaving, aborted(tty.ending, chat).then(() => 'quit' as const)]);

@@ -12,7 +12,7 @@ import type { PreviewSources } from '../agents/view/preview-pane.ts';
 import { showPath } from '../chat/transcript/view.ts';
 import { count, formatAge } from '../format.ts';
 import { hintRow } from '../key-rows.ts';
-import { KEYS } from '../keys.ts';
+import { KEYS, keyOf } from '../keys.ts';
 import { rememberLast } from '../remember-last.ts';
 import { hang, proseRows } from '../text-rows.ts';
 import type { Picker } from './picker.ts';
@@ -27,7 +27,9 @@ export function pickerRows(picker: Picker, scene: Scene, { columns, rows: height
   const width = Math.max(20, columns);
   const { complete, problem } = tasks.state.get();
   const archived = list.options.get().shelf === 'archive';
-  const amount = complete ? count(list.listing.rows.length, archived ? 'archived thread' : 'thread') : '';
+  const { folder } = list.options.get();
+  const scope = purpose.folder ? ` in ${folder ? 'this folder' : 'all folders'}` : '';
+  const amount = complete ? count(list.listing.rows.length, archived ? 'archived thread' : 'thread') + scope : '';
   const header = [
     spread(
       ` ${paint.cyan('Codex Y')}  ${paint.bold(purpose.title)}`,
@@ -44,9 +46,10 @@ export function pickerRows(picker: Picker, scene: Scene, { columns, rows: height
     ...(failure ? hang(paint.red(' ■ '), proseRows(failure, width - 4, paint.red).slice(0, 3), '   ') : []),
     hintRow(
       [
-        list.current && [keys.choose, purpose.verb],
+        list.current && [keys.choose, archived && purpose.restores ? 'restore' : purpose.verb],
+        purpose.folder ? [keys.folders, folder ? 'all folders' : 'this folder'] : undefined,
         [keys.archive, archived ? 'leave the archive' : 'archive'],
-        [keys.back, field.text ? 'clear' : 'quit'],
+        [keys.back, field.text ? 'clear' : 'leave'],
       ],
       width,
     ),
@@ -58,7 +61,9 @@ export function pickerRows(picker: Picker, scene: Scene, { columns, rows: height
 function bodyRows(picker: Picker, scene: Scene, width: number, height: number): string[] {
   if (!picker.list.current) {
     const isKnown = picker.tasks.state.get().complete && !picker.search.running.get();
-    return isKnown ? ['', paint.dim(picker.field.text ? '  No thread matches.' : '  There are no threads here.')] : [];
+    const wider = picker.list.options.get().folder ? ` ${keyOf(KEYS.picker.folders)} looks in all folders.` : '';
+    const none = picker.field.text ? 'No thread matches.' : 'There are no threads here.';
+    return isKnown ? ['', paint.dim(truncate(`  ${none}${wider}`, width))] : [];
   }
   if (width >= SIDE_BY_SIDE) {
     const half = Math.floor(width / 2);

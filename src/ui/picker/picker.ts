@@ -10,6 +10,10 @@ import { type Action, actionFor } from '../keys.ts';
 export interface Purpose {
   readonly title: string;
   readonly verb: string;
+  /** The folder whose threads come first. */
+  readonly folder?: string;
+  /** Choosing an archived thread takes it out of the archive. */
+  readonly restores?: boolean;
 }
 
 /** A list of threads that typing narrows. It keeps its search and cursor from one run to the next. */
@@ -26,6 +30,7 @@ export class Picker {
     this.tasks = tasks;
     this.purpose = purpose;
     this.list = new TaskList(tasks.state);
+    this.list.show({ folder: purpose.folder });
     this.search = new MessageSearch(tasks, this.list, this.dialogue);
   }
 
@@ -37,6 +42,7 @@ export class Picker {
       down: () => list.moveTo(list.index + 1),
       pageUp: () => list.moveTo(list.index - list.window.size),
       pageDown: () => list.moveTo(list.index + list.window.size),
+      folders: () => list.show({ folder: list.options.get().folder ? undefined : this.purpose.folder }),
       archive: () => list.show({ shelf: list.options.get().shelf === 'tasks' ? 'archive' : 'tasks' }),
       back: () => (field.text ? field.set('') : leave(undefined)),
       quit: () => leave(undefined),

@@ -7,6 +7,27 @@ import { showSource } from './source.ts';
 
 /** Every slash command. Dispatch, help and the manual read this table. */
 export const COMMANDS: readonly SlashCommand[] = [
+  { name: 'new', help: 'Start a new thread', run: (chat) => chat.leave('new') },
+  {
+    name: 'clear',
+    help: 'Clear the screen and the scrollback, and start a new thread',
+    run: (chat) => chat.leave('clear'),
+  },
+  {
+    name: 'resume',
+    help: 'Open another thread, by name or from a list',
+    run: async (chat, thread) => (await import('../threads/commands.ts')).resume(chat, thread),
+  },
+  {
+    name: 'fork',
+    help: 'Go on in a copy of this thread',
+    run: async (chat) => (await import('../threads/commands.ts')).fork(chat),
+  },
+  {
+    name: 'rename',
+    help: 'Name this thread',
+    run: async (chat, name) => (await import('../threads/commands.ts')).rename(chat, name),
+  },
   { name: 'agents', help: 'Open the agents page', run: (chat) => chat.showAgents() },
   {
     name: 'trajectory',
@@ -24,7 +45,7 @@ export const COMMANDS: readonly SlashCommand[] = [
 ];
 
 function helpRows(width: number): string[] {
-  const keys = [...Object.values(KEYS.chat), KEYS.field.newline, KEYS.field.undo];
+  const keys = [...Object.values(KEYS.chat), ...Object.values(KEYS.composer), KEYS.field.newline, KEYS.field.undo];
   const lines = [
     ...keys.map(({ keys, help }) => [keyLabel(keys[0]), help] as const),
     ...COMMANDS.map(({ name, help }) => [`/${name}`, help] as const),
