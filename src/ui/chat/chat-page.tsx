@@ -6,6 +6,7 @@ import type { WindowSize } from '../../terminal/tty.ts';
 import { FieldView } from '../field/field-view.tsx';
 import { useStore } from '../use-store.ts';
 import type { Chat } from './chat.ts';
+import { Suggestions } from './composer/suggestions.tsx';
 import { Footer } from './footer.tsx';
 import { Status } from './status.tsx';
 
@@ -27,11 +28,12 @@ export function ChatPage({ chat, size, env }: { chat: Chat; size: Readable<Windo
       ) : (
         <FieldView
           field={chat.composer}
-          placeholder="Ask Codex anything · ← agents · /help"
+          placeholder="Ask Codex anything · ← agents · ? keys"
           width={columns}
           maxRows={maxRows}
         />
       )}
+      {!panel && <Suggestions keys={chat.keys} width={columns} maxRows={rows - 6} />}
       <Footer chat={chat} env={env} width={columns} />
     </Box>
   );

@@ -30,3 +30,9 @@ export function repack(text: string, images: readonly string[]): string {
     return path ? attachment(path) : label;
   });
 }
+
+/** A message as a draft. An image that has no label in the text goes in front. */
+export function draftOf({ text, images = [] }: { text: string; images?: readonly string[] }): string {
+  const unlabelled = images.filter((_, index) => !text.includes(imageLabel(index + 1)));
+  return attach(repack(text, images), unlabelled);
+}

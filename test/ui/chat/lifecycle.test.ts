@@ -38,7 +38,7 @@ test('a message sent just before quitting is delivered, and is not kept as a dra
   expect(chat.history()).toContain('codexy resume');
   const next = lab.open();
   await next.until('ready');
-  expect(next.screen()).not.toContain('parting words');
+  expect(next.screen()).not.toMatch(/parting words|left unsent/);
 });
 
 test('an approval waits for the next window', async () => {
@@ -84,14 +84,17 @@ test('keys are taken before the engine is ready, and the message goes once it is
   expect(lab.requests).toHaveLength(1);
 });
 
-test('a missing engine is named, and the draft is there the next time', async () => {
+test('a missing engine is named, and Up brings the draft back the next time', async () => {
   const lab = await openLab();
   const broken = lab.open(['my only copy'], { env: { CODEX_BIN: '/nowhere/codex' } });
   await broken.until(/CODEX_BIN is \/nowhere\/codex, which is not a Codex engine[^]*› my only copy\n.*offline/);
   await broken.close();
 
   const chat = lab.open();
-  await chat.until(/› my only copy\n.*ready/);
+  await chat.until(/Up brings back the draft that you left unsent here[^]*Ask Codex.*\n.*ready/);
+  expect(chat.history()).not.toContain('my only copy');
+  chat.write(KEY.up);
+  await chat.until('› my only copy');
   chat.write(KEY.enter);
   await chat.until('echo: my only copy');
   await chat.close();

@@ -94,7 +94,7 @@ test('from chat it keeps the draft, follows until the cursor moves up, and shows
   await press(chat, 'G', /^›.*the end/m);
   await press(chat, KEY.escape, '› my draft');
 
-  await press(chat, KEY.ctrl('o'), /1 second-call/);
+  await press(chat, KEY.alt('o'), /1 second-call/);
   await press(chat, 'q', '› my draft');
   await press(chat, `${KEY.ctrl('u')}/trajectory 9\r`, 'Give a number from 1 to 2');
   await press(chat, '/trajectory 1\r', 'one␛]0;title␇␛[2Jtwo');

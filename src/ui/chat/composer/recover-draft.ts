@@ -1,0 +1,25 @@
+import { paint } from '../../../terminal/style.ts';
+import { KEYS, keyOf } from '../../keys.ts';
+import { proseRows } from '../../text-rows.ts';
+import type { ChatContext } from '../context.ts';
+import type { DraftFile } from '../drafts.ts';
+import type { History } from './history.ts';
+
+/**
+ * A thread's draft returns to its composer. One that a closed window left on a new chat goes to the history instead:
+ * whoever opens a new chat starts typing at once, and would send both as one message.
+ */
+export function recoverDraft({ conversation, composer, print }: ChatContext, file: DraftFile, history: History): void {
+  const isNewChat = conversation.subject.startsWith('/');
+  let moved = 0;
+  for (let text = isNewChat && file.recover('closed'); text; text = file.save() && file.recover('closed')) {
+    if (!history.add(text)) {
+      composer.set(text);
+      return;
+    }
+    moved++;
+  }
+  const note = `${keyOf(KEYS.field.up)} brings back the ${moved > 1 ? 'drafts' : 'draft'} that you left unsent here.`;
+  if (moved > 0) print(({ width }) => proseRows(note, width, paint.dim));
+  composer.set(file.recover());
+}
