@@ -44,7 +44,7 @@ export interface Calls {
   "config/batchWrite": { params: ConfigBatchWriteParams; reply: unknown };
   "account/login/start": { params: LoginAccountParams; reply: LoginAccountResponse };
   "account/login/cancel": { params: CancelLoginAccountParams; reply: unknown };
-  "thread/queue/delete": { params: ThreadQueueDeleteParams; reply: unknown };
+  "thread/queue/delete": { params: ThreadQueueDeleteParams; reply: ThreadQueueDeleteResponse };
   "thread/queue/start": { params: ThreadQueueStartParams; reply: unknown };
 }
 
@@ -329,6 +329,7 @@ export type ThreadQueueAddParams = { threadId: string, input: Array<UserInput>, 
 export type ThreadQueueAddResponse = { queuedSubmission: QueuedSubmission, };
 export type ThreadQueueChangedNotification = { threadId: string, };
 export type ThreadQueueDeleteParams = { threadId: string, queuedSubmissionId: string, };
+export type ThreadQueueDeleteResponse = { deleted: boolean, };
 export type ThreadQueueListParams = { threadId: string, cursor?: string | null, limit?: number | null, };
 export type ThreadQueueListResponse = { data: Array<QueuedSubmission>, nextCursor: string | null, };
 export type ThreadQueueStartParams = { threadId: string, queuedSubmissionId?: string | null, };
