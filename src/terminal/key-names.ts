@@ -61,3 +61,6 @@ export function nameOfSequence(sequence: string): string | undefined {
   if (final === '~') return withModifiers(first === 27 ? nameOfCode(third) : BY_NUMBER[first], bits);
   return withModifiers(BY_LETTER[final], bits);
 }
+
+/** No page gets this key: in raw mode we do what the terminal would have done with it. */
+export const SUSPEND_KEY = 'ctrl+z';

@@ -7,6 +7,7 @@ import { chooseDisplay, chooseStyling, type Display, forcedProtocol, richMediaOf
 import { Flush } from './flush.ts';
 import { type Input, InputReader } from './input.ts';
 import { Inquiry } from './inquiry.ts';
+import { SUSPEND_KEY } from './key-names.ts';
 import { MARKER_RUN } from './markers.ts';
 import { afterFirstImage } from './protocols/iterm2.ts';
 import { safeText } from './safe-text.ts';
@@ -23,7 +24,6 @@ const MODES_OFF = '\x1b[<u\x1b[?2004l\x1b[?25h\x1b[m';
 // Each screen has its own stack of keyboard modes.
 const ALTERNATE_ON = '\x1b[?1049h\x1b[>1u';
 const ALTERNATE_OFF = '\x1b[<u\x1b[?1049l';
-export const SUSPEND_KEY = 'ctrl+z';
 /** How long a page may take to tidy up after a signal. */
 const CLEAN_UP_MS = 8000;
 const FATAL_SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT'] as const;

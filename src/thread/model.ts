@@ -1,4 +1,5 @@
 // The one model of a thread. Times are milliseconds since the epoch, and whatever was not recorded is missing.
+import type { Answers, Form } from './form.ts';
 
 export type ItemState = 'running' | 'completed' | 'failed' | 'declined' | 'interrupted';
 
@@ -136,8 +137,11 @@ export interface Usage {
 }
 
 export type Decision = 'once' | 'session' | 'prefix' | 'decline' | 'cancel';
+/** Answers accept a form. */
+export type Reply = Decision | Answers;
 
 export type ApprovalSubject =
+  | Form
   | {
       readonly kind: 'command';
       readonly command: string;
@@ -150,7 +154,7 @@ export type ApprovalSubject =
   | { readonly kind: 'access'; readonly grants: readonly string[] }
   | { readonly kind: 'tool'; readonly server: string; readonly message: string; readonly input: string };
 
-/** Something that a turn waits for a person to allow. It may come from a subagent, hence `threadId`. */
+/** Something that a turn waits for a person to allow or to answer. It may come from a subagent, hence `threadId`. */
 export interface Approval {
   readonly id: string;
   readonly threadId: string;

@@ -31,6 +31,8 @@ function requestOf({ subject }: Approval): string {
       return `Asks for access: ${subject.grants.join(', ')}`;
     case 'tool':
       return subject.message;
+    case 'form':
+      return subject.message || (subject.fields[0]?.title ?? 'Asks a question');
   }
 }
 

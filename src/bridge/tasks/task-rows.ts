@@ -101,7 +101,6 @@ function taskOf(entry: CatalogEntry, { watch, goals, held, runs, prompts }: Surr
   const { id } = entry;
   const loaded = watch?.statuses.get(id);
   const thread = loaded && watch?.follower.threadOf(id);
-  const question = loaded === 'waiting' ? watch?.follower.questionOf(id) : undefined;
   const run = loaded ? undefined : runs.get(id);
   // A failure is old news once the thread has gone on.
   const shownRun = run?.status === 'failed' && (held.has(id) || entry.updatedAt > run.staleAfter) ? undefined : run;
@@ -117,7 +116,7 @@ function taskOf(entry: CatalogEntry, { watch, goals, held, runs, prompts }: Surr
     archived: entry.archived,
     status: loaded ? STATUSES[loaded] : held.has(id) ? 'held' : 'inactive',
     goal: goals.get(id),
-    activity: question ? firstLine(question) : thread && loaded !== 'idle' ? activityOf(thread) : undefined,
+    activity: thread && loaded !== 'idle' ? activityOf(thread) : undefined,
     approval: thread?.approvals[0],
     ...(shownRun && { status: shownRun.status, activity: firstLine(shownRun.activity) }),
   };

@@ -17,8 +17,6 @@ interface Followed {
   subscribed: boolean;
   /** What arrives while the history is on its way, and must be applied after it. */
   early?: (() => void)[];
-  /** What it asks of a person, other than an approval. */
-  question?: { readonly id: string; readonly text: string };
 }
 
 /**
@@ -41,10 +39,6 @@ export class Follower {
     return thread && thread.turns.length > 0 ? thread : undefined;
   }
 
-  questionOf(threadId: string): string | undefined {
-    return this.#followed.get(threadId)?.question?.text;
-  }
-
   /** Subscribes to a thread that is active, and so already loaded. */
   follow(threadId: string): void {
     const followed = this.#followed.get(threadId) ?? { thread: EMPTY_THREAD, active: true, subscribed: false };
@@ -59,7 +53,7 @@ export class Follower {
     if (followed) followed.active = false;
     // The end of a turn is told after the change of status. A subagent subscribes us without our asking.
     if (followed?.early || (followed?.subscribed && runningTurn(followed.thread))) return;
-    if (followed) Object.assign(followed, { subscribed: false, question: undefined });
+    if (followed) followed.subscribed = false;
     this.#client()
       .call('thread/unsubscribe', { threadId })
       .catch(() => {});
@@ -96,9 +90,6 @@ export class Follower {
         const { approval, reply } = handling;
         this.#replies.set(approval.id, (decision) => this.#client().respond(request.id, reply(decision)));
         this.#apply(threadId, [{ type: 'approvalAsked', approval }]);
-      } else if (request.method === 'item/tool/requestUserInput') {
-        followed.question = { id: String(request.id), text: request.params.questions[0]?.question ?? '' };
-        this.#progressed();
       }
     });
   }
@@ -142,9 +133,7 @@ export class Follower {
     followed.thread = thread.turns.length > 1 ? { ...thread, turns: thread.turns.slice(-1) } : thread;
     for (const event of events) {
       if (event.type === 'turn' && !followed.active) this.release(threadId);
-      if (event.type !== 'approvalResolved') continue;
-      this.#replies.delete(event.id);
-      if (followed.question?.id === event.id) followed.question = undefined;
+      if (event.type === 'approvalResolved') this.#replies.delete(event.id);
     }
     this.#progressed();
   }

@@ -1,13 +1,14 @@
-import type { Approval, Decision, FileChange } from '../../thread/model.ts';
+import type { Approval, ApprovalSubject, Decision, FileChange, Reply } from '../../thread/model.ts';
 import { scriptOf } from '../shell-words.ts';
 import type { ServerRequest } from './client.ts';
+import { decodeFields, decodeQuestion } from './decode-form.ts';
 import type * as Wire from './protocol.ts';
 
 /** How a request from the server gets its answer. */
 export type Handling =
-  | { readonly by: 'person'; readonly approval: Approval; reply(decision: Decision): unknown }
-  /** codexy has no prompt for it, and declines so that the turn goes on. Without `reply`, the answer is an error. */
-  | { readonly by: 'default'; readonly warning: string; readonly reply?: unknown };
+  | { readonly by: 'person'; readonly approval: Approval; reply(reply: Reply): unknown }
+  /** It asks for a service of the client, which codexy refuses so that the turn goes on. */
+  | { readonly by: 'default'; readonly warning: string };
 
 /** `changesOf` gives the changes of a patch item, which come with the item and not with its request. */
 export function decodeRequest(request: ServerRequest, changesOf: (itemId: string) => readonly FileChange[]): Handling {
@@ -24,7 +25,7 @@ export function decodeRequest(request: ServerRequest, changesOf: (itemId: string
           subject: { kind: 'patch', changes: changesOf(params.itemId) },
           decisions: ['once', 'session', 'decline', 'cancel'],
         },
-        reply: (decision) => ({ decision: WIRE_DECISIONS[decision] }),
+        reply: (decision) => ({ decision: wireDecision(decision) }),
       };
     case 'item/permissions/requestApproval':
       return {
@@ -41,10 +42,8 @@ export function decodeRequest(request: ServerRequest, changesOf: (itemId: string
       };
     case 'mcpServer/elicitation/request':
       return elicitation(id, params);
-    case 'item/tool/requestUserInput': {
-      const questions = params.questions.map(({ question }) => question).join(' ');
-      return { by: 'default', warning: `Answer in a message: ${questions}`, reply: { answers: {} } };
-    }
+    case 'item/tool/requestUserInput':
+      return questions(id, params);
     default:
       return { by: 'default', warning: `Codex asked for ${method}, which codexy does not provide.` };
   }
@@ -57,6 +56,8 @@ const WIRE_DECISIONS = {
   decline: 'decline',
   cancel: 'cancel',
 } as const;
+
+const wireDecision = (reply: Reply) => (typeof reply === 'string' ? WIRE_DECISIONS[reply] : 'decline');
 
 function origin(id: string, params: { threadId: string; itemId: string; reason?: string | null }) {
   return { id, threadId: params.threadId, itemId: params.itemId, reason: params.reason ?? undefined };
@@ -89,7 +90,7 @@ function commandApproval(id: string, params: Wire.CommandExecutionRequestApprova
         'cancel',
       ],
     },
-    reply: (decision) => ({ decision: (decision === 'prefix' && amendment) || WIRE_DECISIONS[decision] }),
+    reply: (decision) => ({ decision: (decision === 'prefix' && amendment) || wireDecision(decision) }),
   };
 }
 
@@ -106,22 +107,41 @@ function placeOf(place: Wire.FileSystemPath): string {
   return place.type === 'glob_pattern' ? place.pattern : JSON.stringify(place.value);
 }
 
-function elicitation(id: string, params: Wire.McpServerElicitationRequestParams): Handling {
-  const meta = (params._meta ?? {}) as { codex_approval_kind?: string; tool_params?: unknown };
-  const message = 'message' in params ? params.message : params.title;
-  if (meta.codex_approval_kind !== 'mcp_tool_call') {
-    const warning = `Declined a form from the MCP server ${params.serverName}: ${message}`;
-    return { by: 'default', warning, reply: { action: 'decline' } };
-  }
-  const input = meta.tool_params === undefined ? '' : JSON.stringify(meta.tool_params);
+function questions(id: string, params: Wire.ToolRequestUserInputParams): Handling {
+  const subject = { kind: 'form', message: '', fields: params.questions.map(decodeQuestion) } as const;
   return {
     by: 'person',
-    approval: {
-      id,
-      threadId: params.threadId,
-      subject: { kind: 'tool', server: params.serverName, message, input },
-      decisions: ['once', 'decline', 'cancel'],
-    },
-    reply: (decision) => (decision === 'once' ? { action: 'accept', content: {} } : { action: decision }),
+    approval: { ...origin(id, params), subject, decisions: ['decline', 'cancel'] },
+    reply: (reply) => ({
+      answers: Object.fromEntries(
+        Object.entries(typeof reply === 'object' ? reply : {}).map(([id, answers]) => [id, { answers }]),
+      ),
+    }),
   };
+}
+
+function elicitation(id: string, params: Wire.McpServerElicitationRequestParams): Handling {
+  const meta = (params._meta ?? {}) as { codex_approval_kind?: string; tool_params?: unknown; persist?: unknown };
+  const { threadId, serverName: server } = params;
+  const message = 'message' in params ? params.message : params.title;
+  const asking = (subject: ApprovalSubject, ...ways: Decision[]): Handling => ({
+    by: 'person',
+    approval: { id, threadId, subject, decisions: [...ways, 'decline', 'cancel'] },
+    reply(reply) {
+      if (reply === 'decline' || reply === 'cancel') return { action: reply };
+      if (typeof reply === 'object') return { action: 'accept', content: reply };
+      const _meta = reply === 'session' ? { persist: 'session' } : null;
+      return { action: 'accept', content: params.mode === 'url' ? null : {}, _meta };
+    },
+  });
+  if (meta.codex_approval_kind === 'mcp_tool_call') {
+    const input = meta.tool_params === undefined ? '' : JSON.stringify(meta.tool_params);
+    const tool = { kind: 'tool', server, message, input } as const;
+    return [meta.persist].flat().includes('session') ? asking(tool, 'once', 'session') : asking(tool, 'once');
+  }
+  const form = { kind: 'form', server, message, fields: [] } as const;
+  if (params.mode === 'url') return asking({ ...form, link: params.url }, 'once');
+  const fields = 'requestedSchema' in params ? decodeFields(params.requestedSchema) : undefined;
+  if (!fields) return asking(form);
+  return fields.length > 0 ? asking({ ...form, fields }) : asking(form, 'once');
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { CodexyError, messageOf } from '../../base/errors.ts';
 import type { ThreadEvent } from '../../thread/events.ts';
 import type { Message } from '../../thread/message.ts';
-import type { Decision, FileChange } from '../../thread/model.ts';
+import type { FileChange, Reply } from '../../thread/model.ts';
 import type { Installation } from '../installation.ts';
 import { connectServer } from '../server.ts';
 import { isRefusal, type Notification, type RpcClient, type ServerRequest } from './client.ts';
@@ -11,16 +11,12 @@ import { decodeNotification, threadOf } from './decode-notification.ts';
 import type * as Wire from './protocol.ts';
 import { explainRefusal } from './refusals.ts';
 import { decodeRequest } from './server-requests.ts';
+import { ignoredSettings, type ThreadSettings, wireSettings } from './thread-settings.ts';
 import { encodeInput } from './user-input.ts';
 
 /** The latest turns that a resume loads, and the most that one page of earlier ones holds. */
 const TURNS_AT_RESUME = 50;
 const TURNS_PER_PAGE = 100;
-
-export interface ThreadSettings {
-  readonly cwd?: string;
-  readonly model?: string;
-}
 
 export type SessionTarget = ThreadSettings & ({ readonly threadId: string } | { readonly cwd: string });
 
@@ -33,6 +29,8 @@ export interface ThreadLink {
 export interface SessionListener {
   events(events: ThreadEvent[]): void;
   lost(error: CodexyError): void;
+  /** Runs once the server answers, and before the thread is started or resumed. */
+  prepare?(client: RpcClient): Promise<void>;
 }
 
 /**
@@ -42,11 +40,12 @@ export interface SessionListener {
 export class Session {
   #client!: RpcClient;
   #threadId = '';
+  #provider = '';
   #earlierTurns: string | null = null;
   /** What arrives before the thread's history, and must be applied after it. */
   #early: (() => void)[] | undefined = [];
   readonly #listener: SessionListener;
-  readonly #replies = new Map<string, (decision: Decision) => void>();
+  readonly #replies = new Map<string, (decision: Reply) => void>();
   readonly #openPatches = new Map<string, readonly FileChange[]>();
 
   static async open(installation: Installation, target: SessionTarget, listener: SessionListener): Promise<Session> {
@@ -58,6 +57,7 @@ export class Session {
       lost: (error) => inOrder(() => listener.lost(error)),
     });
     try {
+      await listener.prepare?.(session.#client);
       await session.#attach(target);
     } catch (error) {
       session.close();
@@ -80,7 +80,9 @@ export class Session {
 
   async needsSignIn(): Promise<boolean> {
     const { account, requiresOpenaiAuth } = await this.#client.call('account/read', {});
-    return requiresOpenaiAuth && !account;
+    if (account || this.#provider === 'openai') return !account;
+    // The answer is about the server's own provider, and a flag may have given this thread another.
+    return requiresOpenaiAuth && (await this.#client.call('config/read', {})).config.model_provider === this.#provider;
   }
 
   async loadEarlierTurns(): Promise<void> {
@@ -124,7 +126,7 @@ export class Session {
     }
   }
 
-  answer(approvalId: string, decision: Decision): void {
+  answer(approvalId: string, decision: Reply): void {
     this.#replies.get(approvalId)?.(decision);
     this.#replies.delete(approvalId);
   }
@@ -137,23 +139,28 @@ export class Session {
     const reply =
       'threadId' in target
         ? await this.#resume(target)
-        : { ...(await this.#client.call('thread/start', target)), initialTurnsPage: null };
+        : { ...(await this.#client.call('thread/start', await wireSettings(this.#client, target))), initialTurnsPage: null };
     const { thread, cwd, model, reasoningEffort, initialTurnsPage } = reply;
     this.#threadId = thread.id;
+    this.#provider = reply.modelProvider;
     const facts = { id: thread.id, name: thread.name ?? undefined, cwd, model, effort: reasoningEffort ?? undefined };
     this.#listener.events([
       { type: 'facts', facts },
       ...(initialTurnsPage ? [this.#history(initialTurnsPage, 'latest')] : []),
     ]);
+    const ignored = 'threadId' in target ? ignoredSettings(target, reply).join(', ') : '';
+    const text = `Codex ignored ${ignored}: a thread that is working, or open in another window, keeps its settings.`;
+    if (ignored) this.#listener.events([{ type: 'warning', text }]);
     const early = this.#early ?? [];
     this.#early = undefined;
     for (const handle of early) handle();
   }
 
   async #resume({ threadId, ...settings }: ThreadSettings & { threadId: string }) {
+    const overrides = await wireSettings(this.#client, { ...settings, threadId });
     const resume = () =>
       this.#client.call('thread/resume', {
-        ...settings,
+        ...overrides,
         threadId,
         excludeTurns: true,
         initialTurnsPage: { limit: TURNS_AT_RESUME, sortDirection: 'desc', itemsView: 'full' },
@@ -214,8 +221,7 @@ export class Session {
       this.#listener.events([{ type: 'approvalAsked', approval }]);
       return;
     }
-    if (handling.reply) this.#client.respond(request.id, handling.reply);
-    else this.#client.refuse(request.id, handling.warning);
+    this.#client.refuse(request.id, handling.warning);
     this.#listener.events([{ type: 'warning', text: handling.warning }]);
   }
 }

@@ -7,6 +7,7 @@ import type { LiveDrawings } from '../live-drawings.ts';
 import { takeKeys } from '../take-keys.ts';
 import { proseRows } from '../text-rows.ts';
 import { Agents, type AgentsExit } from './agents.ts';
+import { followAttention } from './follow-attention.ts';
 import { handleInput } from './handle-input.ts';
 import { Preview } from './preview.ts';
 import { FIELD_MARGIN } from './view/footer-rows.ts';
@@ -77,7 +78,7 @@ export async function runAgents({
     preview.state,
     drawings.progress,
   ];
-  const subscriptions = stores.map((store) => store.subscribe(screen.invalidate));
+  const subscriptions = [...stores.map((store) => store.subscribe(screen.invalidate)), followAttention(board, tty)];
   const clock = setInterval(screen.invalidate, CLOCK_MS);
   process.on('exit', drafts.release);
   void board.start();

@@ -98,8 +98,9 @@ function stop({ board, list, dialogue }: Agents): void {
 
 function answer({ board, approvals, dialogue }: Agents, { id, approval, status }: Task, decision?: Decision): void {
   const toChat = `${keyOf(KEYS.tasks.open)} opens the chat, where you can read all of it and answer.`;
-  if (!approval && status === 'needs-you') dialogue.say('info', toChat);
-  if (!approval || !decision || !approval.decisions.includes(decision)) return;
+  const needsChat = approval ? approval.subject.kind === 'form' : status === 'needs-you';
+  if (needsChat) dialogue.say('info', toChat);
+  if (needsChat || !approval || !decision || !approval.decisions.includes(decision)) return;
   const verdict = approvals.verdict(approval);
   if (verdict === 'not-shown') dialogue.say('info', `Not answered. ${toChat}`);
   else if (verdict === 'too-soon') dialogue.say('info', 'Not answered: this has only just appeared. Press again.');

@@ -8,7 +8,7 @@ import { itemRows, noticeRows, type StillItem } from '../../chat/transcript/item
 import { patchRows } from '../../chat/transcript/patch-rows.ts';
 import { subjectRows } from '../../chat/transcript/subject-rows.ts';
 import type { View } from '../../chat/transcript/view.ts';
-import { KEYS } from '../../keys.ts';
+import { KEYS, keyOf } from '../../keys.ts';
 import { exactRows, hang, proseRows } from '../../text-rows.ts';
 
 const MORE = paint.dim('  …');
@@ -78,6 +78,8 @@ export function approvalRows(
     subject.kind === 'patch'
       ? patchRows(subject.changes, view, { mark: paint.yellow('?'), tense: 'proposed', maxRows: Infinity })
       : subjectRows(subject, view);
+  if (subject.kind === 'form')
+    return { asked, answers: proseRows(`${keyOf(KEYS.tasks.open)} opens the chat to answer.`, view.width, paint.bold) };
   const label = (decision: Decision) =>
     decision === 'prefix' && subject.kind === 'command'
       ? exactRows(`Yes, and always for commands that start with ${subject.prefix ?? ''}`, view.width - 2)

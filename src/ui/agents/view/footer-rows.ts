@@ -97,7 +97,9 @@ function listHints({ board, list, approvals }: Agents, canGoBack: boolean): Hint
     return [back, [tasks.bin, 'bin'], [tasks.archive, 'archive'], [tasks.stop, 'stop'], [tasks.pin, 'pin'], help];
   return [
     board.state.get().link === 'offline' && [common.refresh, 'reconnect'],
-    task?.approval && approvals.verdict(task.approval) === 'ready' && [tasks.approve, 'approve'],
+    task?.approval &&
+      task.approval.subject.kind !== 'form' &&
+      approvals.verdict(task.approval) === 'ready' && [tasks.approve, 'approve'],
     task && [tasks.open, 'open'],
     task && [tasks.reply, 'reply'],
     task && isRunning(task) && [tasks.stop, 'stop'],

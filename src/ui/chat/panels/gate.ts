@@ -10,6 +10,8 @@ const NEXT_LETTER_MS = 350;
 
 export interface GateExits<Prompt> {
   hasDraft(): boolean;
+  /** No early key at all answers such a prompt. */
+  isWary?(prompt: Prompt): boolean;
   answer(prompt: Prompt, input: Input): void;
   /** Takes the input that is not meant for a prompt. */
   pass(input: Input): void;
@@ -40,7 +42,7 @@ export class Gate<Prompt> {
     const prompt = this.shown.get();
     const early = performance.now() - this.#shownAt < REACTION_MS;
     if (this.#held) this.#release(input);
-    else if (!prompt || (early && (input.kind === 'paste' || this.#exits.hasDraft()))) this.#exits.pass(input);
+    else if (!prompt || (early && (input.kind === 'paste' || this.#exits.hasDraft() || this.#exits.isWary?.(prompt)))) this.#exits.pass(input);
     else if (early && input.text)
       this.#held = { input, prompt, timer: setTimeout(() => this.#release(), NEXT_LETTER_MS) };
     else this.#answer(prompt, input);
@@ -48,6 +50,11 @@ export class Gate<Prompt> {
 
   typed(): void {
     this.#closeFor(PAUSE_MS.typing);
+  }
+
+  /** The user is back from another page, whose last key may repeat. */
+  returned(): void {
+    this.#closeFor(PAUSE_MS.answer);
   }
 
   /** The draft was sent, so its writer has finished typing. */

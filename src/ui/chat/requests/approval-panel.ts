@@ -11,7 +11,25 @@ const QUESTIONS = {
   patch: 'Apply these changes?',
   access: 'Grant this access?',
   tool: 'Allow this tool call?',
+  form: 'Do you agree?',
 };
+
+function questionOf({ subject, decisions }: Approval): string {
+  if (!decisions.includes('once'))
+    return 'codexy cannot fill in this form. Answer it in another Codex app, or refuse it.';
+  return subject.kind === 'form' && subject.link
+    ? 'Open the link above in your browser. Go on?'
+    : QUESTIONS[subject.kind];
+}
+
+/** What a decision leaves to be said, where the item that follows does not show it. */
+export function grantOf({ subject }: Approval, decision: Decision): string | undefined {
+  if (decision === 'prefix' && subject.kind === 'command')
+    return `You allowed, for good, commands that start with ${subject.prefix}`;
+  if (decision === 'session') return 'You allowed this for the rest of the session.';
+  if (subject.kind !== 'access' && subject.kind !== 'form') return undefined;
+  return decision === 'once' ? 'You agreed.' : 'You refused.';
+}
 
 /** The question and its keys. What would be allowed is printed whole just above it, in the transcript. */
 export function approvalPanel(approval: Approval, bySubagent: boolean, answer: (decision: Decision) => void): Panel {
@@ -24,7 +42,7 @@ export function approvalPanel(approval: Approval, bySubagent: boolean, answer: (
   return {
     rows: (width) =>
       [
-        ...wrapRow(`${paint.bold(QUESTIONS[subject.kind])}${asker} ${safeLine(reason)}`, width - 2).slice(0, 3),
+        ...wrapRow(`${paint.bold(questionOf(approval))}${asker} ${safeLine(reason)}`, width - 2).slice(0, 3),
         ...decisions.map((decision) => paint.cyan.bold(fit(keyOf(KEYS.approval[decision]), 5)) + label(decision)),
       ].map((row) => `  ${row}`),
     handle(input) {

@@ -1,24 +1,36 @@
 import type { Unsubscribe } from '../../../base/store.ts';
-import type { Approval, Decision } from '../../../thread/model.ts';
+import type { Approval, Decision, Reply } from '../../../thread/model.ts';
 import type { ChatContext } from '../context.ts';
-import { approvalPanel } from './approval-panel.ts';
+import { approvalPanel, grantOf } from './approval-panel.ts';
 
 /** Asks the user each request of the engine in turn, and drops the question when another window answers it. */
-export function followRequests({ conversation, panels, attempt }: ChatContext): Unsubscribe {
+export function followRequests(chat: ChatContext): Unsubscribe {
+  const { conversation, attempt } = chat;
   let open: { approval: Approval; resolved: AbortController } | undefined;
   const look = () => {
-    const { id, approvals } = conversation.state.get().thread;
-    const [approval] = approvals;
+    const [approval] = conversation.state.get().thread.approvals;
     if (approval === open?.approval) return;
     open?.resolved.abort();
     open = approval && { approval, resolved: new AbortController() };
-    if (!approval) return;
-    const asked = panels.show<Decision>((close) => approvalPanel(approval, approval.threadId !== id, close), {
-      signal: open?.resolved.signal,
-      unasked: true,
-    });
-    attempt(asked.then((decision) => decision && conversation.answer(approval.id, decision)));
+    if (!approval || !open) return;
+    attempt(
+      ask(chat, approval, open.resolved.signal).then((reply) => reply && conversation.answer(approval.id, reply)),
+    );
   };
   look();
   return conversation.state.subscribe(look);
+}
+
+async function ask(chat: ChatContext, approval: Approval, signal: AbortSignal): Promise<Reply | undefined> {
+  const { subject, threadId } = approval;
+  if (subject.kind === 'form' && subject.fields.length > 0)
+    return (await import('./ask-form.ts')).askForm(chat, subject.fields, signal);
+  const bySubagent = threadId !== chat.conversation.state.get().thread.id;
+  const decision = await chat.panels.show<Decision>((close) => approvalPanel(approval, bySubagent, close), {
+    signal,
+    unasked: true,
+  });
+  const grant = decision && grantOf(approval, decision);
+  if (grant) chat.say('info', grant);
+  return decision;
 }

@@ -19,6 +19,12 @@ export function subjectRows(subject: Exclude<ApprovalSubject, { kind: 'patch' }>
       ];
     case 'access':
       return [...proseRows('Codex wants more access:', width, paint.dim), ...grants(subject.grants)];
+    case 'form':
+      return [
+        ...proseRows(`${subject.server ? `The MCP server ${subject.server}` : 'Codex'} asks:`, width, paint.dim),
+        ...proseRows(subject.message || subject.fields.map(({ title }) => title).join('\n'), width),
+        ...(subject.link ? exactRows(subject.link, width).map((row) => paint.cyan(row)) : []),
+      ];
     case 'tool':
       return [...proseRows(subject.message, width), ...(subject.input ? exactRows(subject.input, width) : [])];
   }
