@@ -85,6 +85,7 @@ test('history, its search and the editor never lose the draft', async () => {
   await press(chat, KEY.ctrl('g'), () => chat.output.split('editing\r\n').length === 3);
   await press(chat, 'too\r', draft('mine flag too'));
   await press(chat, KEY.enter, 'echo: mine flag too');
+  expect(lab.requests.map(({ prompt }) => prompt)).toEqual(['apples\nand pears', 'mine flag too']);
 });
 
 test('?, /, @, ! and Tab', async () => {
@@ -103,15 +104,16 @@ test('?, /, @, ! and Tab', async () => {
   await press(chat, '?', /Ctrl\+R +Search the history[^]*@ files and skills/);
   await press(chat, '/traj', /› \/traj\n▸ \/trajectory +Open.*\n.*ready/);
   await press(chat, KEY.tab, /› \/trajectory\n.*ready/);
-  await press(chat, `${KEY.ctrl('u')}/hel\r`, /\/exit +Quit[^]*› Ask Codex/);
+  await press(chat, `${KEY.ctrl('u')}/hel\r`, /\/exit +[^]*› Ask Codex/);
 
   await press(chat, 'why? @ma', /@ma\n▸ src\/math.ts\n {2}main notes.md\n[^]*\$mapper +Draws maps/);
   expect(chat.screen()).not.toMatch(/dist\/|\.git\//);
   await press(chat, KEY.down + KEY.enter, draft('why? "main notes.md"'));
   await press(chat, '@math\t', draft('why? "main notes.md" src/math.ts'));
-  await press(chat, '@mapper', 'Draws maps');
+  await press(chat, '@mapper', /@mapper\n▸ .agents\/skills\/mapper\/\n[^]*Draws maps/);
   await press(chat, KEY.up, '▸ $mapper');
-  await press(chat, KEY.tab + KEY.enter, /echo: [^]*ready/);
+  await press(chat, KEY.tab, /math.ts \$mapper\n/);
+  await press(chat, KEY.enter, /echo: [^]*ready/);
   expect(JSON.stringify(lab.requests[0].body.input)).toMatch(/src\/math.ts \$mapper.*North is up/);
 
   await press(chat, '!echo $((6 * 7))th\r', /42th[^]*ready/);

@@ -96,7 +96,14 @@ export class Completions {
     for (let list = this.list.get(); list?.searching; list = this.list.get()) {
       const found = await this.#mentions(list.word.slice(1));
       const now = this.list.get();
-      if (now?.searching) this.list.set({ word: now.word, cursor: 0, ...found, searching: now.word !== list.word });
+      if (!now?.searching) break;
+      // What the user moved to meanwhile stays chosen.
+      const chosen = now.cursor > 0 ? now.items[now.cursor]?.label : undefined;
+      const cursor = Math.max(
+        0,
+        found.items.findIndex(({ label }) => label === chosen),
+      );
+      this.list.set({ word: now.word, cursor, ...found, searching: now.word !== list.word });
     }
     this.#isSearching = false;
     if (this.#early) this.handle(this.#early);

@@ -16,6 +16,7 @@ export class ComposerKeys {
   readonly completions: Completions;
   readonly showsKeys = new Store(false);
   readonly #chat: ChatContext;
+  #isEditing = false;
 
   constructor(chat: ChatContext, submit: () => void) {
     this.#chat = chat;
@@ -42,7 +43,7 @@ export class ComposerKeys {
     if (action && action !== 'shortcuts') this.completions.close();
     const move = actionFor('field', input);
     if (action === 'search') attempt(searchHistory(this.#chat, this.history));
-    else if (action === 'editor') attempt(import('./editor.ts').then(({ editDraft }) => editDraft(this.#chat)));
+    else if (action === 'editor') attempt(this.#openEditor());
     else if (action === 'image') attempt(this.#pasteClipboard());
     else if (move === 'up' || move === 'down') {
       if (this.recall.isPassing || !composer.handle(input)) this.recall.step(move);
@@ -68,6 +69,17 @@ export class ComposerKeys {
     if (input.kind === 'key' && composer.text !== text) this.completions.update();
     else this.completions.close();
     return true;
+  }
+
+  async #openEditor(): Promise<void> {
+    // A repeated key can come while the module loads.
+    if (this.#isEditing) return;
+    this.#isEditing = true;
+    try {
+      await (await import('./editor.ts')).editDraft(this.#chat);
+    } finally {
+      this.#isEditing = false;
+    }
   }
 
   async #pasteClipboard(): Promise<void> {
