@@ -1,7 +1,7 @@
 import { CodexyError } from '../../base/errors.ts';
 import { Refusal } from './client.ts';
 
-export const PROVIDER_MISSING = /[Mm]odel provider `([^`]+)` not found/;
+export const PROVIDER_MISSING = /[Mm]odel provider [`“]([^`”]+)[`”](?: not found|, which is no longer configured)/;
 
 /** The engine's refusals that a person can do something about. */
 const KNOWN: { reason: RegExp; code: string; problem: string; remedy: string }[] = [

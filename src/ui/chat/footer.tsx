@@ -7,8 +7,10 @@ import { textWidth, truncate } from '../../terminal/width.ts';
 import { contextLeft, runningTurn } from '../../thread/model.ts';
 import { useStore } from '../use-store.ts';
 import type { Chat } from './chat.ts';
+import { isReadOnly } from './threads/access-rows.ts';
 
-function stateLabel({ link, thread, signedOut }: ConversationState): string {
+function stateLabel({ link, thread, signedOut, problem }: ConversationState): string {
+  if (isReadOnly(problem)) return paint.yellow('read-only');
   if (link === 'offline') return paint.red('offline');
   if (link === 'connecting') return paint.dim('starting…');
   if (signedOut) return paint.yellow('signed out');

@@ -1,39 +1,49 @@
 import { Text, useAnimation } from 'ink';
-import { messageOf } from '../../base/errors.ts';
-import { safeLine } from '../../terminal/safe-text.ts';
 import { paint } from '../../terminal/style.ts';
-import { truncate } from '../../terminal/width.ts';
 import { runningTurn } from '../../thread/model.ts';
 import { formatSeconds } from '../format.ts';
 import { KEYS, keyOf } from '../keys.ts';
 import { useStore } from '../use-store.ts';
 import type { Chat } from './chat.ts';
+import { backgroundRows, linkRows, subagentRows, waitingRows } from './status-rows.ts';
+import { isReadOnly, readOnlyRows } from './threads/access-rows.ts';
 import { noticeRows } from './transcript/item-rows.ts';
 
 const SIGN_IN =
-  'Nobody is signed in to Codex. Run `codexy login` in another window, then press Enter here. ' +
-  'To look around with no account, quit and run `codexy demo`.';
+  'Nobody is signed in to Codex. Enter signs in. To look around with no account, quit and run `codexy demo`.';
 const NOTICE_ROWS = 8;
-const SENDING_SHOWN = 3;
 
 /** The rows above the composer: what is going on, and what went wrong. */
 export function Status({ chat, width }: { chat: Chat; width: number }) {
   const { failure } = useStore(chat.state);
   const sending = useStore(chat.outbox.sending);
-  const { state } = chat.conversation;
+  const { state, queue, sideWork, reconnector } = chat.conversation;
+  const entries = useStore(queue.entries);
+  const subagents = useStore(sideWork.subagents);
+  const commands = useStore(sideWork.backgroundCommands);
+  const recovery = useStore(reconnector.recovery);
+  const isUp = useStore(state, ({ link }) => link === 'connected');
+  const isNew = useStore(state, ({ thread }) => runningTurn(thread)?.items.length === 0);
   const problem = useStore(state, (now) => now.problem);
   const signedOut = useStore(state, (now) => now.signedOut);
   const startedAt = useStore(state, ({ thread }) => runningTurn(thread)?.startedAt);
   const working = useStore(state, ({ thread }) => runningTurn(thread) !== undefined);
 
-  const rows = [
-    ...(problem ? noticeRows('error', `${messageOf(problem)}\nYour draft is kept. Enter tries again.`, width) : []),
+  const notices = [
+    ...(isReadOnly(problem) ? readOnlyRows(problem, width) : linkRows(problem, recovery, width)),
     ...(signedOut && !problem ? noticeRows('warning', SIGN_IN, width) : []),
     ...(failure ? noticeRows('error', failure, width) : []),
   ].slice(0, NOTICE_ROWS);
-  for (const { text } of sending.slice(-SENDING_SHOWN)) {
-    rows.push(paint.dim(truncate(`  ↳ ${safeLine(text.slice(0, 2 * width))}`, width)));
-  }
+  const textsOf = (way: string) => sending.filter((one) => one.way === way).map(({ text }) => text);
+  // The queue may list a message before the outbox has let go of it.
+  const listed = entries.map(({ text }) => text);
+  const queued = [...listed, ...textsOf('enqueue').filter((text) => !listed.includes(text))];
+  const rows = [
+    ...subagentRows(subagents, width),
+    ...backgroundRows(commands, width),
+    ...notices,
+    ...waitingRows({ sent: textsOf('send'), queued, isSteering: working && !isNew, isIdle: isUp && !working }, width),
+  ];
   return (
     <>
       {working && <Working startedAt={startedAt} />}
