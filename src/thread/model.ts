@@ -164,12 +164,23 @@ export interface Approval {
   readonly decisions: readonly Decision[];
 }
 
+export interface Permissions {
+  /** Missing where the sandbox was set by its mode. */
+  readonly profile?: string;
+  readonly sandbox: string;
+  readonly approval: string;
+  /** An agent answers the approvals. */
+  readonly autoReview: boolean;
+}
+
 export interface ThreadFacts {
   readonly id?: string;
   readonly name?: string;
   readonly cwd?: string;
   readonly model?: string;
   readonly effort?: string;
+  readonly planning?: boolean;
+  readonly permissions?: Permissions;
   readonly usage?: Usage;
 }
 

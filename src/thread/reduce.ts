@@ -98,6 +98,10 @@ class Draft {
     const { approvals, id } = this.thread;
     const neverRan = new Set(approvals.map((approval) => approval.itemId));
     cutShort(turn.items, (item) => item.kind !== 'command' || neverRan.has(item.id));
+    // A review also announces its reviewer's turn, which gets no item and no end.
+    const last = this.thread.turns.at(-1);
+    if (last?.state === 'running' && last.items.length === 0 && turn.items[0]?.kind === 'notice')
+      this.thread = { ...this.thread, turns: this.thread.turns.slice(0, -1) };
     if (approvals.length > 0) {
       this.thread = { ...this.thread, approvals: approvals.filter((approval) => approval.threadId !== id) };
     }

@@ -24,6 +24,8 @@ export const KEYS = {
   },
   chat: {
     send: { keys: ['enter'], help: 'Send, or steer the running turn' },
+    queue: { keys: ['tab'], help: 'Queue the message for a turn of its own; when idle, send it' },
+    takeBack: { keys: ['shift+left', 'alt+up'], help: 'Take the last queued message back, to edit it' },
     interrupt: {
       keys: ['escape'],
       help: 'Interrupt the turn and end its commands; twice when idle, go back to an earlier prompt',
@@ -34,6 +36,11 @@ export const KEYS = {
     copy: { keys: ['ctrl+o'], help: 'Copy the last answer' },
     latestCall: { keys: ['alt+o', 'f4'], help: 'Inspect the latest tool call' },
     quit: { keys: ['ctrl+d'], help: 'Quit, when the draft is empty' },
+  },
+  settings: {
+    plan: { keys: ['shift+tab'], help: 'Turn plan mode on or off' },
+    lessEffort: { keys: ['alt+,'], help: 'Lower the effort' },
+    moreEffort: { keys: ['alt+.'], help: 'Raise the effort' },
   },
   composer: {
     search: { keys: ['ctrl+r'], help: 'Search the history' },

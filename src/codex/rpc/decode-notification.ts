@@ -2,6 +2,7 @@ import type { ThreadEvent } from '../../thread/events.ts';
 import type { ProseKind, Tokens } from '../../thread/model.ts';
 import type { Notification } from './client.ts';
 import { decodeItem, decodeTurnHead, describeError } from './decode-item.ts';
+import { decodeSettings } from './decode-settings.ts';
 import type * as Wire from './protocol.ts';
 
 /** The thread that a notification is about. Without one it concerns every thread. */
@@ -62,8 +63,9 @@ export function decodeNotification({ method, params, emittedAtMs: at }: Notifica
     case 'thread/name/updated':
       return [{ type: 'facts', facts: { name: params.threadName } }];
     case 'thread/settings/updated': {
-      const { cwd, model, effort } = params.threadSettings;
-      return [{ type: 'facts', facts: { cwd, model, effort: effort ?? undefined } }];
+      const { cwd, model, effort, sandboxPolicy } = params.threadSettings;
+      const settings = decodeSettings(params.threadSettings, sandboxPolicy);
+      return [{ type: 'facts', facts: { cwd, model, effort: effort ?? undefined, ...settings } }];
     }
     case 'thread/tokenUsage/updated': {
       const { total, last, modelContextWindow } = params.tokenUsage;

@@ -6,8 +6,10 @@ import type { FileChange, Reply } from '../../thread/model.ts';
 import type { Installation } from '../installation.ts';
 import { connectServer } from '../server.ts';
 import { isRefusal, type Notification, type RpcClient, type ServerRequest } from './client.ts';
+import type { Companion } from './companion.ts';
 import { decodeTurn } from './decode-item.ts';
 import { decodeNotification, threadOf } from './decode-notification.ts';
+import { decodeSettings } from './decode-settings.ts';
 import type * as Wire from './protocol.ts';
 import { explainRefusal } from './refusals.ts';
 import { decodeRequest } from './server-requests.ts';
@@ -29,6 +31,7 @@ export interface ThreadLink {
 export interface SessionListener {
   events(events: ThreadEvent[]): void;
   lost(error: CodexyError): void;
+  readonly companions?: readonly Companion[];
   /** Runs once the server answers, and before the thread is started or resumed. */
   prepare?(client: RpcClient): Promise<void>;
 }
@@ -38,6 +41,8 @@ export interface SessionListener {
  * only, so whatever arrives here belongs to this thread or to one of its subagents, and closing lets go of them all.
  */
 export class Session {
+  /** The thread's file, on the server's machine. */
+  rolloutPath: string | undefined;
   #client!: RpcClient;
   #threadId = '';
   #provider = '';
@@ -139,18 +144,23 @@ export class Session {
     const reply =
       'threadId' in target
         ? await this.#resume(target)
-        : { ...(await this.#client.call('thread/start', await wireSettings(this.#client, target))), initialTurnsPage: null };
+        : {
+            ...(await this.#client.call('thread/start', await wireSettings(this.#client, target))),
+            initialTurnsPage: null,
+          };
     const { thread, cwd, model, reasoningEffort, initialTurnsPage } = reply;
     this.#threadId = thread.id;
+    this.rolloutPath = thread.path ?? undefined;
     this.#provider = reply.modelProvider;
     const facts = { id: thread.id, name: thread.name ?? undefined, cwd, model, effort: reasoningEffort ?? undefined };
     this.#listener.events([
-      { type: 'facts', facts },
+      { type: 'facts', facts: { ...facts, ...decodeSettings(reply, reply.sandbox) } },
       ...(initialTurnsPage ? [this.#history(initialTurnsPage, 'latest')] : []),
     ]);
     const ignored = 'threadId' in target ? ignoredSettings(target, reply).join(', ') : '';
     const text = `Codex ignored ${ignored}: a thread that is working, or open in another window, keeps its settings.`;
     if (ignored) this.#listener.events([{ type: 'warning', text }]);
+    for (const companion of this.#listener.companions ?? []) companion.attached(this.link);
     const early = this.#early ?? [];
     this.#early = undefined;
     for (const handle of early) handle();
@@ -200,6 +210,7 @@ export class Session {
       this.#listener.lost(removal(this.#threadId));
       return;
     }
+    for (const companion of this.#listener.companions ?? []) companion.notified(notification);
     const events = decodeNotification(notification);
     for (const event of events) this.#notePatch(event);
     const isOurs = (threadOf(notification) ?? this.#threadId) === this.#threadId;

@@ -10,6 +10,7 @@ import { draftOf, unpack } from '../field/attachments.ts';
 import { TextField } from '../field/text-field.ts';
 import { actionFor, KEYS, keyOf } from '../keys.ts';
 import { parseCommand } from './commands/command.ts';
+import { SETTING_KEYS } from './commands/setting-keys.ts';
 import { COMMANDS } from './commands/table.ts';
 import { ComposerKeys } from './composer/composer-keys.ts';
 import { checkImage } from './composer/images.ts';
@@ -45,6 +46,7 @@ export class Chat {
     this.composer = new TextField(composerWidth);
     this.outbox = new Outbox(conversation, {
       giveBack: (message) => this.composer.restore(draftOf(message)),
+      hint: (text) => this.#hint(text),
       attempt: (work) => this.#attempt(work),
     });
     this.context = {
@@ -61,7 +63,7 @@ export class Chat {
 
   /** All that the user wrote and the engine does not have. */
   get unsentText(): string {
-    return [...this.outbox.sending.get().map(draftOf), this.keys.recall.draft].filter(Boolean).join('\n');
+    return [...this.outbox.unsent.map(draftOf), this.keys.recall.draft].filter(Boolean).join('\n');
   }
 
   handle(input: Input): void {
@@ -70,17 +72,21 @@ export class Chat {
 
   #compose(input: Input): void {
     const action = actionFor('chat', input);
+    const setting = actionFor('settings', input);
     const wasAskedToQuit = this.state.get().hint === QUIT_HINT;
     const wasAskedToRewind = this.state.get().hint === REWIND_HINT;
     this.#hint(undefined);
     if (this.keys.intercept(input)) return;
     if (action === 'send') this.#submit();
+    else if (action === 'queue') this.#queue();
+    else if (action === 'takeBack') this.#attempt(this.outbox.takeBack());
     else if (action === 'interrupt' && this.#canRewind) this.#rewind(wasAskedToRewind);
     else if (action === 'interrupt') this.#attempt(this.conversation.interrupt());
     else if (action === 'cancel') this.#cancel(wasAskedToQuit);
     else if (action === 'quit' && !this.composer.text) this.context.leave('quit');
     else if (action === 'agents' && !this.composer.text) this.#attempt(this.context.showAgents());
     else if (action === 'trajectory') this.#attempt(this.context.showTrajectory());
+    else if (setting) this.#attempt(SETTING_KEYS[setting](this.context));
     else if (action === 'copy') this.#run('copy', '');
     else if (action === 'latestCall') this.#attempt(this.context.showTrajectory('latest'));
     else if (this.keys.handle(input)) this.panels.gate.typed();
@@ -91,13 +97,22 @@ export class Chat {
     this.outbox.send({ text, ...attachments });
   }
 
-  #submit(): void {
+  /** Codex's queue holds messages only, and a command that was meant for later must not run now. */
+  #queue(): void {
+    const { text } = this.composer;
+    const isCommand = parseCommand(text) || text.startsWith('!');
+    if (isCommand && runningTurn(this.conversation.state.get().thread))
+      this.#hint(`A command cannot be queued; ${keyOf(KEYS.chat.send)} runs it now`);
+    else if (text.trim()) this.#submit('queue');
+  }
+
+  #submit(way: 'send' | 'queue' = 'send'): void {
     const { text } = this.composer;
     const call = parseCommand(text);
     const command = COMMANDS.find(({ name }) => name === call?.name);
     this.panels.gate.submitted();
     if (!text.trim()) {
-      this.#attempt(this.conversation.connect());
+      this.#attempt(this.conversation.resumeQueue());
     } else if (call && !command) {
       this.state.patch({
         failure: `There is no command /${call.name}. /help lists them; a space in front sends it as text.`,
@@ -105,13 +120,14 @@ export class Chat {
     } else if (call || text.startsWith('!')) {
       this.keys.clear();
       this.state.patch({ failure: undefined });
-      if (call) this.#run(call.name, unpack(call.argument).text);
+      if (call) this.#run(call.name, unpack(call.argument).text, text);
       else this.#attempt(runShell(this.context, text));
     } else {
       const message = unpack(text);
       if (!this.#canSend(message)) return;
       this.keys.clear();
-      this.send(message.text, message);
+      this.state.patch({ failure: undefined });
+      this.outbox[way](message);
     }
   }
 
@@ -128,8 +144,15 @@ export class Chat {
     }
   }
 
-  #run(command: string, argument: string): void {
-    this.#attempt((async () => COMMANDS.find(({ name }) => name === command)?.run(this.context, argument))());
+  /** `typed` returns to the composer if the command fails. */
+  #run(command: string, argument: string, typed?: string): void {
+    const run = async () => COMMANDS.find(({ name }) => name === command)?.run(this.context, argument);
+    this.#attempt(
+      run().catch((error) => {
+        if (typed) this.composer.restore(typed);
+        throw error;
+      }),
+    );
   }
 
   #cancel(wasAskedToQuit: boolean): void {

@@ -25,7 +25,11 @@ function footerLine(state: ConversationState, env: Env, width: number): string {
   const model = safeLine([thread.model, thread.effort].filter(Boolean).join(' '));
   const context = left === undefined ? '' : `${Math.round(left * 100)}% context left`;
   const join = (folder: string) =>
-    [...[model, folder, context].map((part) => part && paint.dim(part)), stateLabel(state)]
+    [
+      thread.planning && paint.magenta('Plan mode'),
+      ...[model, folder, context].map((part) => part && paint.dim(part)),
+      stateLabel(state),
+    ]
       .filter(Boolean)
       .join(paint.dim(' · '));
   const folder = [...safeLine(shortenPath(thread.cwd ?? '', env))];

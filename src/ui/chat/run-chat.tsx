@@ -12,6 +12,7 @@ import { proseRows } from '../text-rows.ts';
 import { Chat } from './chat.ts';
 import { ChatPage } from './chat-page.tsx';
 import { recoverDraft } from './composer/recover-draft.ts';
+import { followPlans } from './commands/follow-plans.ts';
 import type { ChatSurface, Destination } from './context.ts';
 import { DraftFile } from './drafts.ts';
 import { followFirstRun } from './first-run/follow-first-run.ts';
@@ -147,6 +148,7 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
     // A prompt must never be on screen before what it asks about.
     chat.panels.gate.shown.subscribe(() => scrollback.refresh()),
     followRequests(chat.context),
+    followPlans(chat.context),
     followFirstRun(chat.context),
     followAttention(chat.context),
     chat.composer.buffer.subscribe(draft.saveSoon),
@@ -156,6 +158,7 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
     }),
   ];
   process.on('exit', draft.save);
+  conversation.attend();
   scrollback.refresh();
   const unmount = renderFrames(<ChatPage chat={chat} size={tty.size} env={env} />, tty.size, (rows) =>
     scrollback.showFrame(rows),

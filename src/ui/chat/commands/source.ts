@@ -11,7 +11,7 @@ export function lastAnswer({ turns }: Thread): string {
   throw new CodexyError('no_answer', 'There is no answer yet.', 'Send a message first.');
 }
 
-export function showSource({ conversation, print }: ChatContext): void {
-  const text = lastAnswer(conversation.state.get().thread);
+export function showSource({ history, print }: ChatContext): void {
+  const text = lastAnswer(history.state.get().thread);
   print(({ width }) => exactRows(text, width));
 }

@@ -41,7 +41,7 @@ export function itemRows(item: StillItem, view: View, number?: number): string[]
     ...hang(paint.dim('  └ '), details, '    '),
   ];
   const output = (text: string) =>
-    outputRows(text, view.width - 4, running ? { head: 0, tail: 5 } : { head: 4, tail: 6 });
+    outputRows(text, view.width - 4, running ? { head: 0, tail: 5 } : { head: 4, tail: 6, call: number });
   const line = (text: string) => truncate(safeLine(text.slice(0, TITLE_LIMIT)), 3 * view.width);
 
   switch (item.kind) {
@@ -51,7 +51,7 @@ export function itemRows(item: StillItem, view: View, number?: number): string[]
       return [...commandTitle(item, ending, view.width), ...hang(paint.dim('  └ '), output(item.output), '    ')];
     case 'patch': {
       const applied = item.state === 'completed';
-      const style = { mark: MARKS[item.state], outcome: ending, maxRows: applied ? DIFF_ROWS : 0 };
+      const style = { mark: MARKS[item.state], outcome: ending, call: number, maxRows: applied ? DIFF_ROWS : 0 };
       return patchRows(item.changes, view, { ...style, tense: applied ? 'done' : 'proposed' });
     }
     case 'plan':

@@ -11,6 +11,7 @@ import {
 import { hang } from '../../text-rows.ts';
 import { ProseBlock } from './blocks.ts';
 import type { CallNumbers } from './call-numbers.ts';
+import { closingRows } from './closing-rows.ts';
 import { callTag, itemRows, MARKS, noticeRows, type StillItem } from './item-rows.ts';
 import { patchRows } from './patch-rows.ts';
 import { subjectRows } from './subject-rows.ts';
@@ -46,7 +47,9 @@ export class Narrator {
   follow(thread: Thread): void {
     for (const warning of thread.warnings.slice(this.#warnings)) this.#notice('warning', warning);
     this.#warnings = thread.warnings.length;
-    for (const turn of thread.turns) {
+    // Turns that are loaded later, as for an export, have no place above those that are printed.
+    const firstTold = thread.turns.findIndex(({ id }) => this.#told.has(id));
+    for (const turn of thread.turns.slice(Math.max(0, firstTold))) {
       const told: Told = this.#told.get(turn.id) ?? { ended: false, items: new Set(), streaming: new Map() };
       this.#told.set(turn.id, told);
       if (told.turn !== turn) this.#followTurn(turn, told);
@@ -82,6 +85,7 @@ export class Narrator {
     }
     if (turn.state === 'running' || told.ended) return;
     told.ended = true;
+    this.#transcript.add(still((view) => closingRows(turn, view, this.#calls)));
     if (turn.state === 'failed') this.#notice('error', turn.error ?? 'The turn failed.');
     if (turn.state === 'interrupted')
       this.#transcript.add(still(() => [`${MARKS.interrupted} ${paint.yellow('Interrupted')}`]));

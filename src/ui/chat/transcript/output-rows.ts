@@ -1,29 +1,41 @@
 import { hardWrap } from '../../../markdown/wrap.ts';
-import { safeText } from '../../../terminal/safe-text.ts';
+import { ProgramOutput } from '../../../terminal/program-output.ts';
 import { paint } from '../../../terminal/style.ts';
-import { expandTabs, truncate } from '../../../terminal/width.ts';
+import { truncate } from '../../../terminal/width.ts';
 import { count } from '../../format.ts';
 
 const ROWS_PER_LINE = 3;
-/** Enough of one line for its rows, whatever it holds. A minified file must not be laid out whole. */
-const LINE_LIMIT = 4096;
 
-/** A tool's output, folded to its first `head` and last `tail` lines. */
-export function outputRows(output: string, width: number, { head, tail }: { head: number; tail: number }): string[] {
-  const lines = output.trimEnd().split('\n');
-  if (lines.length === 1 && !lines[0]) return [];
-  const rows = (shown: string[]) => shown.flatMap((line) => lineRows(line, width));
-  const hidden = lines.length - head - tail;
-  if (hidden <= 1) return rows(lines);
-  const gap = paint.dim.italic(truncate(`… ${count(hidden, 'more line')}`, width));
-  return [...rows(lines.slice(0, head)), gap, ...rows(lines.slice(-tail))];
+interface Fold {
+  readonly head: number;
+  readonly tail: number;
+  /** The tool call's number. */
+  readonly call?: number;
 }
 
-function lineRows(line: string, width: number): string[] {
-  // A carriage return starts the line again, as a progress bar does.
-  const final = line.split('\r').findLast(Boolean) ?? '';
-  const rows = hardWrap(expandTabs(safeText(final.slice(0, LINE_LIMIT))), width);
-  if (rows.length > ROWS_PER_LINE)
-    rows.splice(ROWS_PER_LINE - 1, Infinity, truncate(`${rows[ROWS_PER_LINE - 1]}……`, width));
-  return rows.map((row) => row && paint.dim(row));
+/** Stands for what a fold hides, and says where to read it. */
+export function foldRow(hidden: string, width: number, call?: number): string {
+  return paint.dim.italic(truncate(`… ${hidden}${call ? ` · /trajectory ${call} opens it` : ''}`, width));
+}
+
+/** A tool's output, folded to its first `head` and last `tail` lines. */
+export function outputRows(output: string, width: number, { head, tail, call }: Fold): string[] {
+  const lines = output.trimEnd().split('\n');
+  if (lines.length === 1 && !lines[0]) return [];
+  const reader = new ProgramOutput();
+  let isCut = false;
+  const rows = (shown: string[]) =>
+    shown.flatMap((line) => {
+      const rows = hardWrap(reader.line(line), width);
+      if (rows.length > ROWS_PER_LINE) {
+        rows.splice(ROWS_PER_LINE - 1, Infinity, truncate(`${rows[ROWS_PER_LINE - 1]}……`, width));
+        isCut = true;
+      }
+      return rows.map((row) => row && paint.dim(row));
+    });
+  const hidden = lines.length - head - tail;
+  if (hidden <= 1) return [...rows(lines), ...(isCut && call ? [foldRow('cut short', width, call)] : [])];
+  const first = rows(lines.slice(0, head));
+  reader.skip(lines.slice(head, -tail).join('\n'));
+  return [...first, foldRow(count(hidden, 'more line'), width, call), ...rows(lines.slice(-tail))];
 }

@@ -4,6 +4,7 @@ import { paint } from '../../../terminal/style.ts';
 import type { FileChange } from '../../../thread/model.ts';
 import { count } from '../../format.ts';
 import { hang } from '../../text-rows.ts';
+import { foldRow } from './output-rows.ts';
 import type { View } from './view.ts';
 
 const VERBS = {
@@ -17,6 +18,8 @@ interface PatchStyle {
   /** The most rows of each file's diff to show. */
   readonly maxRows: number;
   readonly outcome?: string;
+  /** The tool call's number. */
+  readonly call?: number;
 }
 
 export function patchRows(changes: readonly FileChange[], view: View, style: PatchStyle): string[] {
@@ -26,7 +29,8 @@ export function patchRows(changes: readonly FileChange[], view: View, style: Pat
     const counts = `(${paint.green(`+${added}`)} ${paint.red(`-${removed}`)})`;
     const title = [paint.bold(VERBS[style.tense][change.kind]), path, counts, style.outcome].filter(Boolean).join(' ');
     const hidden = rows.length - style.maxRows;
-    const more = style.maxRows > 0 && hidden > 0 ? [paint.dim.italic(`… ${count(hidden, 'more row')}`)] : [];
+    const more =
+      style.maxRows > 0 && hidden > 0 ? [foldRow(count(hidden, 'more row'), view.width - 2, style.call)] : [];
     return hang(`${style.mark} `, [...wrapRow(title, view.width - 2), ...rows.slice(0, style.maxRows), ...more]);
   });
 }

@@ -1,0 +1,76 @@
+// What a thread can be set to, and setting it.
+import { allPages } from './all-pages.ts';
+import { Refusal } from './client.ts';
+import type { ThreadLink } from './session.ts';
+
+export interface ModelOffer {
+  readonly name: string;
+  readonly description: string;
+  readonly hidden: boolean;
+  /** From the least to the most. */
+  readonly efforts: readonly { readonly name: string; readonly description: string }[];
+  readonly defaultEffort: string;
+}
+
+export interface Access {
+  readonly profile: string;
+  readonly approval: 'on-request' | 'never';
+  readonly autoReview: boolean;
+}
+
+export interface ModelChoice {
+  readonly model?: string;
+  readonly effort?: string;
+}
+
+export async function listModels({ client }: ThreadLink): Promise<ModelOffer[]> {
+  const models = await allPages((cursor) => client.call('model/list', { cursor, includeHidden: true }));
+  return models.map(({ model, description, hidden, supportedReasoningEfforts, defaultReasoningEffort }) => ({
+    name: model,
+    description,
+    hidden,
+    efforts: supportedReasoningEfforts.map(({ reasoningEffort, description }) => ({
+      name: reasoningEffort,
+      description,
+    })),
+    defaultEffort: defaultReasoningEffort,
+  }));
+}
+
+/** The permission profiles that an administrator's requirements leave open. */
+export async function listProfiles({ client }: ThreadLink, cwd?: string) {
+  const profiles = await allPages((cursor) => client.call('permissionProfile/list', { cursor, cwd }));
+  return profiles
+    .filter(({ allowed }) => allowed)
+    .map(({ id, description }) => ({ id, description: description ?? '' }));
+}
+
+export async function setModel({ client, threadId }: ThreadLink, choice: ModelChoice): Promise<void> {
+  await client.call('thread/settings/update', { threadId, ...choice });
+}
+
+/** Whether the running turn took it. That needs the engine's `step_model_switching` feature. */
+export async function setTurnModel({ client, threadId }: ThreadLink, turnId: string, choice: ModelChoice) {
+  try {
+    return (await client.call('turn/settings/update', { threadId, turnId, ...choice })).status === 'applied';
+  } catch (error) {
+    if (error instanceof Refusal) return false;
+    throw error;
+  }
+}
+
+export async function setAccess({ client, threadId }: ThreadLink, access: Access): Promise<void> {
+  await client.call('thread/settings/update', {
+    threadId,
+    permissions: access.profile,
+    approvalPolicy: access.approval,
+    approvalsReviewer: access.autoReview ? 'auto_review' : 'user',
+  });
+}
+
+/** A mode carries a model and an effort, which replace the thread's. */
+export async function setPlanning({ client, threadId }: ThreadLink, planning: boolean, kept: ModelChoice) {
+  const settings = { model: kept.model ?? '', reasoning_effort: kept.effort ?? null, developer_instructions: null };
+  const collaborationMode = { mode: planning ? 'plan' : 'default', settings } as const;
+  await client.call('thread/settings/update', { threadId, collaborationMode });
+}

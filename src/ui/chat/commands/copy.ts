@@ -1,0 +1,51 @@
+import { CodexyError } from '../../../base/errors.ts';
+import { findCodeBlocks } from '../../../markdown/code-blocks.ts';
+import { findFormulas } from '../../../markdown/render.ts';
+import { copyText } from '../../../terminal/clipboard.ts';
+import { count } from '../../format.ts';
+import type { ChatContext } from '../context.ts';
+import { choose } from '../panels/choose.ts';
+import { lastAnswer } from './source.ts';
+
+const PREVIEW_LENGTH = 200;
+
+interface Part {
+  readonly label: string;
+  readonly what: string;
+  readonly text: string;
+}
+
+function partsOf(answer: string): Part[] {
+  const blocks = findCodeBlocks(answer).filter(({ language, code }) => language !== 'math' && code !== '');
+  const formulas = findFormulas(answer).toSorted((one, other) => Number(other.display) - Number(one.display));
+  return [
+    { label: 'The whole answer', what: 'the answer', text: answer },
+    ...blocks.map(({ language, code }) => ({
+      label: language ? `Code (${language})` : 'Code',
+      what: 'the code',
+      text: code,
+    })),
+    ...[...new Set(formulas.map(({ tex }) => tex))].map((text) => ({ label: 'Formula', what: 'the formula', text })),
+  ];
+}
+
+/** `number` is a part's number in the menu, which is shown when there is a choice. */
+export async function copyAnswer(chat: ChatContext, number: string): Promise<void> {
+  const parts = partsOf(lastAnswer(chat.history.state.get().thread));
+  if (number && !parts[Number(number) - 1])
+    throw new CodexyError('no_part', `The answer has no part ${number}.`, '/copy alone lists them.');
+  const choices = parts.map((value) => ({
+    label: value.label,
+    description: value.text.slice(0, PREVIEW_LENGTH),
+    value,
+  }));
+  const isPlain = number !== '' || parts.length === 1;
+  const part = isPlain ? parts[Number(number || 1) - 1] : await choose(chat.panels, { title: 'Copy what?', choices });
+  if (part) await copyAndSay(chat, part.what, part.text);
+}
+
+export async function copyAndSay({ env, say }: ChatContext, what: string, text: string): Promise<void> {
+  const subject = `${what}, ${count(text.length, 'character')}`;
+  const isCopied = (await copyText(text, env)) === 'copied';
+  say('info', isCopied ? `Copied ${subject}.` : `Sent ${subject}, to the terminal's clipboard.`);
+}

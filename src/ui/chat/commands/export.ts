@@ -1,0 +1,57 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { writeFile as replaceFile } from 'atomically';
+import { CodexyError, codeOf, messageOf } from '../../../base/errors.ts';
+import { isFolder } from '../../../base/files.ts';
+import { resolvePath, shortenPath } from '../../../base/paths.ts';
+import { count } from '../../format.ts';
+import type { ChatContext } from '../context.ts';
+import { choose } from '../panels/choose.ts';
+import { copyAndSay } from './copy.ts';
+import { threadMarkdown } from './thread-markdown.ts';
+
+export async function exportThread(chat: ChatContext, argument: string): Promise<void> {
+  if (chat.history.state.get().hasEarlierTurns) await chat.history.loadEarlierTurns();
+  const { thread } = chat.history.state.get();
+  const { turns } = thread;
+  if (turns.length === 0) throw new CodexyError('no_turns', 'There is nothing to export yet.', 'Send a message first.');
+  const markdown = threadMarkdown(thread);
+  const name = `codex-${thread.id}.md`;
+  const choices = [
+    { label: 'To a file', description: name, value: 'file' },
+    { label: 'To the clipboard', value: 'clipboard' },
+  ];
+  const place = argument ? 'file' : await choose(chat.panels, { title: 'Export the thread as Markdown', choices });
+  if (place === 'clipboard') return copyAndSay(chat, 'the thread', markdown);
+  if (!place) return;
+  const folder = !chat.conversation.isRemote && thread.cwd && isFolder(thread.cwd) ? thread.cwd : '.';
+  const given = resolvePath(argument.replace(/^(["'])(.*)\1$/, '$2'), chat.env, folder);
+  const path = isFolder(given) ? join(given, name) : given;
+  const shown = shortenPath(path, chat.env);
+  try {
+    const isWritten = await write(chat, path, markdown);
+    chat.say('info', isWritten ? `Exported ${count(turns.length, 'turn')} to ${shown}` : `Kept ${shown} as it was.`);
+  } catch (cause) {
+    const why = codeOf(cause) === 'ENOENT' ? 'its folder does not exist' : messageOf(cause);
+    throw new CodexyError('not_exported', `Could not write ${shown}: ${why}.`, 'Give another path.', { cause });
+  }
+}
+
+async function write({ panels, env }: ChatContext, path: string, text: string): Promise<boolean> {
+  try {
+    await writeFile(path, text, { flag: 'wx' });
+    return true;
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+  }
+  const mayReplace = await choose(panels, {
+    title: 'That file exists. Replace it?',
+    detail: shortenPath(path, env),
+    choices: [
+      { label: 'No, keep it', value: false },
+      { label: 'Yes, replace it', value: true },
+    ],
+  });
+  if (mayReplace) await replaceFile(path, text);
+  return mayReplace === true;
+}

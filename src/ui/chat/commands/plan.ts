@@ -1,0 +1,34 @@
+import { controlsOf } from '../../../bridge/controls/thread-controls.ts';
+import { settingsOf } from '../../../bridge/controls/thread-settings.ts';
+import type { ChatContext } from '../context.ts';
+import { choose } from '../panels/choose.ts';
+import { fromWhen } from './takes-effect.ts';
+
+export async function togglePlanning({ conversation, hint }: ChatContext): Promise<void> {
+  const effect = await settingsOf(conversation).setPlanning('toggle');
+  const state = conversation.state.get().thread.planning ? 'on' : 'off';
+  if (effect === 'nextTurn') hint(`Plan mode is ${state}${fromWhen(effect)}`);
+}
+
+export async function plan(chat: ChatContext, task: string): Promise<void> {
+  if (!task) return togglePlanning(chat);
+  // The task would steer the running turn, which is free to make changes.
+  if (!chat.conversation.state.get().thread.planning) controlsOf(chat.conversation).checkIdle();
+  await settingsOf(chat.conversation).setPlanning(true);
+  chat.send(task);
+}
+
+export async function offerToImplement(chat: ChatContext, signal: AbortSignal): Promise<void> {
+  const isAccepted = await choose(chat.panels, {
+    title: 'Implement this plan?',
+    choices: [
+      { label: 'Yes, implement it', description: 'Leaves plan mode', value: true },
+      { label: 'No, keep planning', value: false },
+    ],
+    unasked: true,
+    signal,
+  });
+  if (!isAccepted) return;
+  await settingsOf(chat.conversation).setPlanning(false);
+  chat.send('Implement the plan.');
+}

@@ -1,0 +1,73 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../../base/errors.ts';
+import { shortenPath } from '../../../base/paths.ts';
+import { controlsOf, type RateLimit } from '../../../bridge/controls/thread-controls.ts';
+import { contextLeft, type Thread, type Tokens } from '../../../thread/model.ts';
+import { count, formatNumber, formatSeconds } from '../../format.ts';
+import type { ChatContext } from '../context.ts';
+import { describePermissions } from './permissions.ts';
+import { type Field, reportRows } from './report-rows.ts';
+
+/** Rate limits come over the network, and the rest should not wait long for them. */
+const ACCOUNT_MS = 4000;
+const DAY_MINUTES = 24 * 60;
+
+export async function showStatus({ conversation, env, print }: ChatContext): Promise<void> {
+  const account = await accountFields(controlsOf(conversation));
+  const { thread } = conversation.state.get();
+  const fields: Field[] = [
+    ['Thread', thread.id],
+    ['Name', thread.name],
+    ['Folder', thread.cwd && shortenPath(thread.cwd, env)],
+    ['Model', [thread.model, thread.effort].filter(Boolean).join(' ')],
+    ['Mode', thread.planning ? 'Plan' : undefined],
+    ['Permissions', thread.permissions && describePermissions(thread.permissions)],
+    ['Tokens', thread.usage ? describeTokens(thread.usage.total) : 'none recorded yet'],
+    ['Context', describeContext(thread)],
+    ...account,
+  ];
+  print(({ width }) => reportRows('Status', fields, width));
+}
+
+async function accountFields(controls: ReturnType<typeof controlsOf>): Promise<Field[]> {
+  const fields: Field[] = [];
+  const read = async () => {
+    const { name, hasLimits } = await controls.account();
+    fields.push(['Account', name]);
+    if (hasLimits) fields.push(...(await controls.rateLimits()).map((limit) => limitField(limit, Date.now())));
+    return undefined;
+  };
+  const problem = await Promise.race([read().catch(messageOf), sleep(ACCOUNT_MS, 'No answer came.', { ref: false })]);
+  return [...fields, [fields.length > 0 ? 'Limits' : 'Account', problem && `not available. ${problem}`]];
+}
+
+export function limitField({ name, usedPercent, windowMinutes, resetsAt }: RateLimit, now: number): Field {
+  const window = windowMinutes && `over ${span(windowMinutes)}`;
+  const share = [`${Math.max(0, Math.round(100 - usedPercent))}% left`, window, name && `for ${name}`];
+  const reset = resetsAt && resetsAt > now ? `, resets in ${span(Math.ceil((resetsAt - now) / 60_000))}` : '';
+  return ['Limit', share.filter(Boolean).join(' ') + reset];
+}
+
+function span(minutes: number): string {
+  if (minutes >= 2 * DAY_MINUTES) return count(Math.round(minutes / DAY_MINUTES), 'day');
+  return formatSeconds(minutes * 60).replace(/ 0[ms]$/, '');
+}
+
+function describeTokens({ total, input, cachedInput, output, reasoning }: Tokens): string {
+  const figure = (amount: number | undefined, what: string) => (amount ? `${formatNumber(amount)} ${what}` : '');
+  const part = (whole: string, share: string) => (share ? `${whole} (${share})` : whole);
+  return [
+    `${formatNumber(total)} in all`,
+    part(figure(input, 'in'), figure(cachedInput, 'cached')),
+    part(figure(output, 'out'), figure(reasoning, 'reasoning')),
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function describeContext(thread: Thread): string | undefined {
+  const { last, contextWindow } = thread.usage ?? {};
+  const left = contextLeft(thread);
+  if (left === undefined || !last || !contextWindow) return undefined;
+  return `${Math.round(left * 100)}% left (${formatNumber(last.total)} of ${formatNumber(contextWindow)} used)`;
+}
