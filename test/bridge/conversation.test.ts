@@ -101,16 +101,17 @@ test('a request for more access is granted as asked', async () => {
   expect(threadOf(conversation).turns[0].items.find(({ kind }) => kind === 'command').exitCode).toBe(0);
 });
 
-test('a request that has no prompt is declined, so the turn goes on', async () => {
+test('a form waits for a person, who may decline it so that the turn goes on', async () => {
   const lab = await openLab(
     { ask: [(reply) => reply.call('survey', {}, 'mcp__echo')] },
     { mcp_servers: { echo: ECHO_MCP } },
   );
   const conversation = await lab.conversation();
   await conversation.send('ask');
+  await expect.poll(() => threadOf(conversation).approvals[0]?.subject.message).toBe('A short survey');
+  await conversation.answer(threadOf(conversation).approvals[0].id, 'decline');
   await turnEnds(conversation);
   expect(lab.requests.at(-1).toolOutputs[0]).toContain('decline');
-  expect(threadOf(conversation).warnings).toContainEqual(expect.stringContaining('A short survey'));
 });
 
 test('a thread that another process holds is refused with its reason', async () => {
