@@ -15,13 +15,16 @@ export class LiveDrawings implements Drawings {
   readonly progress = new Store(0);
   readonly #tty: Tty;
   readonly #env: Env;
+  /** A remote thread's paths would name other files here. */
+  readonly #isRemote: boolean;
   #loading: Promise<Media> | undefined;
   #media: Media | undefined;
   #loadingPictures: Promise<void> | undefined;
   #pictures: Pictures | undefined;
   #wanted = false;
 
-  constructor(tty: Tty, env: Env) {
+  constructor(tty: Tty, env: Env, { isRemote = false } = {}) {
+    this.#isRemote = isRemote;
     this.#tty = tty;
     this.#env = env;
     tty.display.subscribe(() => {
@@ -39,6 +42,8 @@ export class LiveDrawings implements Drawings {
   }
 
   picture(picture: Picture, place: PicturePlace): ShownPicture | 'pending' {
+    if (this.#isRemote && !/^(data|https?):/i.test(picture.source))
+      return { reason: 'the file is on the remote machine' };
     this.#loadPictures();
     const maxRows = Math.min(place.maxRows ?? Infinity, Math.max(2, this.#tty.size.get().rows - SPARE_ROWS));
     return this.#pictures?.picture(picture, { ...place, maxRows }) ?? 'pending';
@@ -77,7 +82,12 @@ export class LiveDrawings implements Drawings {
   #loadPictures(): void {
     const display = this.#tty.display.get();
     if (this.#loadingPictures || !(display || richMediaOff(this.#env))) return;
-    const canvas = display?.protocol && { cell: display.cell, markers: this.#tty.flush.markers };
+    const { flush } = this.#tty;
+    const canvas = display?.protocol && {
+      cell: display.cell,
+      markers: flush.markers,
+      prepare: flush.prepare.bind(flush),
+    };
     const loading = import('../media/pictures/pictures.ts').then(({ Pictures }) => {
       if (this.#loadingPictures !== loading) return;
       this.#pictures = new Pictures({ canvas, env: this.#env });
