@@ -2,7 +2,7 @@ import { CodexyError } from '../base/errors.ts';
 import { isFolder } from '../base/files.ts';
 import { type Env, resolvePath } from '../base/paths.ts';
 import { findInstallation, type Installation, type Remote } from '../codex/installation.ts';
-import type { ThreadSettings } from '../codex/rpc/session.ts';
+import type { ThreadSettings } from '../codex/rpc/thread-settings.ts';
 import { isThreadId } from '../codex/thread-id.ts';
 import { Conversation } from './conversation.ts';
 
@@ -24,26 +24,30 @@ export class Bridge {
     this.installation = installation;
   }
 
-  /** The absolute path of a folder that a person named. */
-  folder(path = '.'): string {
-    const folder = resolvePath(path, this.installation.env);
+  get isRemote(): boolean {
+    return this.installation.remote !== undefined;
+  }
+
+  /** The absolute path of a folder that a person named. A remote server resolves its own, and has a default for ''. */
+  folder(path?: string): string {
+    if (this.isRemote) return path ?? '';
+    const folder = resolvePath(path ?? '.', this.installation.env);
     if (!isFolder(folder)) throw new CodexyError('no_folder', `${folder} is not a folder.`, 'Check the path.');
     return folder;
   }
 
-  startConversation({ cwd, model }: ThreadSettings): Conversation {
-    return new Conversation(this.installation, { cwd: this.folder(cwd), model });
+  startConversation({ cwd, ...settings }: ThreadSettings): Conversation {
+    return new Conversation(this.installation, { ...settings, cwd: this.folder(cwd) });
   }
 
   /** The thread keeps its own settings, except those that are given. */
-  resumeConversation(threadId: string, { cwd, model }: ThreadSettings = {}): Conversation {
-    return new Conversation(this.installation, { threadId, cwd: cwd && this.folder(cwd), model });
+  resumeConversation(threadId: string, { cwd, ...settings }: ThreadSettings = {}): Conversation {
+    return new Conversation(this.installation, { ...settings, threadId, cwd: cwd && this.folder(cwd) });
   }
 
   /** The id that a reference means. A whole id is taken as it is, which spares a resume the catalog. */
   async threadIdOf(reference: string): Promise<string> {
     if (isThreadId(reference)) return reference.toLowerCase();
-    const { resolveThread } = await import('./look/resolve.ts');
-    return resolveThread(this.installation.home, reference).id;
+    return (await import('./threads/actions.ts')).resolveId(this.installation, reference);
   }
 }

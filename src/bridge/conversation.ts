@@ -1,17 +1,19 @@
-import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { CodexyError } from '../base/errors.ts';
+import { CodexyError, codeOf, messageOf } from '../base/errors.ts';
 import { Store } from '../base/store.ts';
 import type { Installation } from '../codex/installation.ts';
-import { Session, type SessionTarget, type ThreadLink } from '../codex/rpc/session.ts';
+import { ChosenSettings } from '../codex/rpc/chosen-settings.ts';
+import { Session, type SessionListener, type SessionTarget, type ThreadLink } from '../codex/rpc/session.ts';
+import { SideWork } from '../codex/rpc/side-work.ts';
+import { ThreadQueue } from '../codex/rpc/thread-queue.ts';
 import type { ThreadEvent } from '../thread/events.ts';
-import type { Attachments, Message } from '../thread/message.ts';
+import type { Message } from '../thread/message.ts';
 import { EMPTY_THREAD, type Reply, runningTurn, type Thread } from '../thread/model.ts';
 import { reduce } from '../thread/reduce.ts';
 import { FirstRun } from './first-run.ts';
-import { checkMessage } from './message.ts';
-
-const PARTING_MS = 2000;
+import { Courier } from './live/courier.ts';
+import { type SendOptions, when } from './live/delivery.ts';
+import { fileOfImage } from './live/queued-images.ts';
+import { Reconnector } from './live/reconnector.ts';
 
 export interface ConversationState {
   readonly link: 'connecting' | 'connected' | 'offline';
@@ -31,17 +33,30 @@ export class Conversation {
     hasEarlierTurns: false,
   });
   readonly firstRun: FirstRun;
+  readonly queue = new ThreadQueue();
+  readonly sideWork = new SideWork();
+  readonly reconnector: Reconnector;
+  readonly #settings = new ChosenSettings();
+  readonly #companions = [this.queue, this.sideWork, this.#settings];
+  readonly #courier: Courier;
+  #rolloutPath: string | undefined;
   #signingIn: Promise<void> | undefined;
   readonly #installation: Installation;
   readonly #target: SessionTarget;
   #session: Promise<Session> | undefined;
-  /** The latest send, so that messages keep their order and an interrupt finds the turn that it starts. */
-  #lastSend: Promise<unknown> = Promise.resolve();
-  readonly #pending = new Set<Promise<unknown>>();
 
   constructor(installation: Installation, target: SessionTarget) {
     this.#installation = installation;
     this.#target = target;
+    this.reconnector = new Reconnector(installation, () => this.connect());
+    this.#courier = new Courier({
+      installation,
+      state: this.state,
+      recovery: this.reconnector.recovery,
+      queue: this.queue,
+      rolloutPath: () => this.#rolloutPath,
+      session: () => this.#signedIn(),
+    });
     this.firstRun = new FirstRun(installation);
   }
 
@@ -77,57 +92,54 @@ export class Conversation {
     await this.#ready();
   }
 
-  /** Resolves once the engine has recorded the message. If it rejects, the text is still the caller's to keep. */
-  send(text: string, { images }: Attachments = {}): Promise<void> {
-    return this.#track(this.#send({ text, images }));
+  /** For a conversation that a person watches: it reconnects by itself, and finds out how full the context is. */
+  attend(): void {
+    this.reconnector.isEnabled = true;
+    this.#recallUsage().catch(() => {});
   }
 
-  /** Stops the running turn and the commands that it started. Those of earlier turns run on. */
+  /** Resolves once the engine has recorded the message. If it rejects, the text is still the caller's to keep. */
+  send(text: string, options: SendOptions = {}): Promise<void> {
+    return this.#courier.send(text, options);
+  }
+
+  /** As `send`, but the message waits in Codex's queue for a turn of its own. */
+  enqueue(text: string, options: SendOptions = {}): Promise<void> {
+    return this.#courier.enqueue(text, options);
+  }
+
+  /** Takes the last message out of the queue, if one still waits there. */
+  takeBackQueued(): Promise<Message | undefined> {
+    return this.#courier.inOrder(async () => {
+      const entry = this.queue.entries.get().at(-1);
+      if (!entry) return undefined;
+      const images = entry.images?.map((image) => fileOfImage(image, this.#installation.env));
+      return (await this.queue.remove(await this.link(), entry.id)) ? { text: entry.text, images } : undefined;
+    });
+  }
+
+  /** Starts a queue that stands still, as it does after another program's interrupt. */
+  async resumeQueue(): Promise<void> {
+    const { link } = await this.#ready();
+    if (this.queue.entries.get().length > 0) await this.queue.start(link);
+  }
+
+  /** Stops the running turn and the commands that it started. Those of earlier turns run on, and so does the queue. */
   interrupt(): Promise<void> {
-    return this.#track(this.#interrupt());
+    return this.#courier.inOrder(async () => {
+      const turnId = runningTurn(this.state.get().thread)?.id;
+      const session = turnId && (await this.#session);
+      if (!session) return;
+      await session.interrupt(turnId);
+      const items = this.state.get().thread.turns.findLast(({ id }) => id === turnId)?.items ?? [];
+      await session.endCommands(items.filter((item) => item.state === 'running').map((item) => item.id));
+      await this.queue.start(session.link);
+    });
   }
 
   /** Gives a send or an interrupt that is under way a moment to finish. Closing would cut it off halfway. */
-  async finishPending(): Promise<void> {
-    await Promise.race([Promise.allSettled(this.#pending), sleep(PARTING_MS, undefined, { ref: false })]);
-  }
-
-  #track(work: Promise<void>): Promise<void> {
-    this.#pending.add(work);
-    return work.finally(() => this.#pending.delete(work));
-  }
-
-  async #send(message: Message): Promise<void> {
-    if (message.text.trim() || !message.images?.length) checkMessage(message.text);
-    const clientId = randomUUID();
-    const accepted = this.#lastSend.then(async () => {
-      const session = await this.#ready();
-      await this.#signingIn;
-      if (this.state.get().signedOut) throw new CodexyError('signed_out', 'Nobody is signed in.', 'Sign in first.');
-      const turnId = await session.send(message, clientId, runningTurn(this.state.get().thread)?.id);
-      // The engine names a turn before it starts it, and until then the turn can be neither steered nor stopped.
-      await this.#until(({ turns }) => turns.some(({ id }) => id === turnId) || undefined);
-      return turnId;
-    });
-    this.#lastSend = accepted.catch(() => undefined);
-    const turnId = await accepted;
-    const recorded = await this.#until(({ turns }) => {
-      const turn = turns.findLast(({ id }) => id === turnId);
-      if (turn?.items.some((item) => item.kind === 'user' && item.clientId === clientId)) return true;
-      return turn && turn.state !== 'running' ? false : undefined;
-    });
-    if (!recorded)
-      throw new CodexyError('not_delivered', 'The turn ended before Codex read the message.', 'Send it again.');
-  }
-
-  async #interrupt(): Promise<void> {
-    await this.#lastSend;
-    const session = await this.#session;
-    const turnId = runningTurn(this.state.get().thread)?.id;
-    if (!session || !turnId) return;
-    await session.interrupt(turnId);
-    const items = this.state.get().thread.turns.findLast(({ id }) => id === turnId)?.items ?? [];
-    await session.endCommands(items.filter((item) => item.state === 'running').map((item) => item.id));
+  finishPending(): Promise<void> {
+    return this.#courier.finish();
   }
 
   async answer(approvalId: string, decision: Reply): Promise<void> {
@@ -149,10 +161,28 @@ export class Conversation {
   }
 
   close(): void {
+    this.reconnector.close();
     this.#session?.then(
       (session) => session.close(),
       () => {},
     );
+  }
+
+  async #signedIn(): Promise<Session> {
+    const session = await this.#ready();
+    await this.#signingIn;
+    if (this.state.get().signedOut) throw new CodexyError('signed_out', 'Nobody is signed in.', 'Sign in first.');
+    return session;
+  }
+
+  /** The engine does not repeat the figures to every client that resumes. */
+  async #recallUsage(): Promise<void> {
+    await when([this.state], () => this.state.get().link === 'connected');
+    const { turns, usage: known } = this.state.get().thread;
+    if (known || turns.length === 0 || !this.#rolloutPath) return;
+    const { readRecorded } = await import('./live/recorded.ts');
+    const { usage } = await readRecorded(this.#installation.home, this.#rolloutPath, (read) => Boolean(read.usage));
+    if (usage && !this.state.get().thread.usage) this.#apply([{ type: 'facts', facts: { usage } }]);
   }
 
   async #ready(): Promise<Session> {
@@ -164,11 +194,17 @@ export class Conversation {
 
   /** A thread with no turn was never stored, so it goes with its server and must be started anew. */
   #currentTarget(): SessionTarget {
-    const { id, turns, model } = this.state.get().thread;
+    const { id, turns, model, permissions } = this.state.get().thread;
     if (!id || turns.length === 0) return this.#target;
-    // The engine stores neither of these with the thread, and a config can make it forget the model.
-    const { config, addDirs } = this.#target;
-    return { threadId: id, config, addDirs, model: config && model };
+    // The engine restores none of these but a profile of permissions, and a config can make it forget the model.
+    const { config, addDirs, sandbox } = this.#target;
+    return {
+      threadId: id,
+      config,
+      addDirs,
+      model: config && model,
+      sandbox: permissions?.profile ? undefined : sandbox,
+    };
   }
 
   #connected(): Promise<Session> {
@@ -180,16 +216,47 @@ export class Conversation {
   }
 
   async #open(): Promise<Session> {
+    const before = this.state.get();
     this.state.patch({ link: 'connecting', problem: undefined });
-    const session = await Session.open(this.#installation, this.#currentTarget(), {
+    this.reconnector.connecting();
+    let loss: unknown;
+    const session = await this.#attach({
+      companions: this.#companions,
       prepare: (client) => this.firstRun.settleTrust(client, this.#currentTarget().cwd),
       events: (events) => this.#apply(events),
-      lost: (error) => this.#wentOffline(error),
+      lost: (error) => {
+        loss = error;
+        if (this.state.get().link === 'connected') this.#wentOffline(error);
+      },
     });
-    this.state.patch({ hasEarlierTurns: session.hasEarlierTurns });
-    await this.#checkSignIn(session);
+    this.#rolloutPath = this.isRemote ? undefined : session.rolloutPath;
+    const hadAllTurns = before.thread.turns.length > 0 && !before.hasEarlierTurns;
+    this.state.patch({ hasEarlierTurns: session.hasEarlierTurns && !hadAllTurns });
+    // A turn that we did not see may have come with newer settings.
+    if (before.thread.turns.at(-1)?.id !== this.state.get().thread.turns.at(-1)?.id) this.#settings.forget();
+    await this.#settings.restore(session.link).catch((error) => {
+      if (!loss) this.#apply([{ type: 'warning', text: `Your settings were not restored. ${messageOf(error)}` }]);
+    });
+    await this.#checkSignIn(session).catch((error) => {
+      throw loss ?? error;
+    });
+    this.reconnector.connected();
     this.state.patch({ link: 'connected' });
     return session;
+  }
+
+  /** A thread that we saw no turn of may be there all the same: it was named, or its first message just got through. */
+  async #attach(listener: SessionListener): Promise<Session> {
+    const target = this.#currentTarget();
+    const threadId = this.state.get().thread.id;
+    if (threadId && !('threadId' in target)) {
+      try {
+        return await Session.open(this.#installation, { ...target, threadId }, listener);
+      } catch (error) {
+        if (codeOf(error) !== 'thread_not_found') throw error;
+      }
+    }
+    return Session.open(this.#installation, target, listener);
   }
 
   async #checkSignIn(session: Session): Promise<void> {
@@ -208,27 +275,13 @@ export class Conversation {
 
   #wentOffline(problem: unknown): void {
     this.#session = undefined;
+    for (const companion of this.#companions) companion.detached();
+    this.reconnector.lost(problem);
     const thread = reduce(this.state.get().thread, [{ type: 'serverLost' }]);
     this.state.patch({ link: 'offline', problem, thread });
   }
 
   #apply(events: ThreadEvent[]): void {
     this.state.patch({ thread: reduce(this.state.get().thread, events) });
-  }
-
-  /** Waits for `check` to give an answer, and rejects when the link goes down first. */
-  #until<Answer>(check: (thread: Thread) => Answer | undefined): Promise<Answer> {
-    return new Promise((resolve, reject) => {
-      const look = () => {
-        const { thread, link, problem } = this.state.get();
-        const answer = check(thread);
-        if (answer === undefined && link !== 'offline') return;
-        unsubscribe();
-        if (answer || link !== 'offline') resolve(answer as Answer);
-        else reject(problem);
-      };
-      const unsubscribe = this.state.subscribe(look);
-      look();
-    });
   }
 }

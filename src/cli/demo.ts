@@ -12,7 +12,9 @@ export async function demo(): Promise<void> {
   needTerminal(process.env, NO_TERMINAL);
   const { bridge, project: cwd, close } = await openDemo(process.env);
   try {
-    await new Window(bridge, { cwd, prompt: DEMO_PROMPT, notice: NOTICE }).run(bridge.startConversation({ cwd }));
+    await new Window(bridge, { settings: { cwd }, prompt: DEMO_PROMPT, notice: NOTICE }).run(
+      bridge.startConversation({ cwd }),
+    );
   } finally {
     await close();
   }

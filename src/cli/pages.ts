@@ -2,20 +2,16 @@ import { CodexyError } from '../base/errors.ts';
 import { Bridge } from '../bridge/bridge.ts';
 import { needTerminal } from '../terminal/tty.ts';
 import { runningTurn, type Thread } from '../thread/model.ts';
+import type { PageFlags } from './chat-flags.ts';
+import { imagesOf, remoteOf, settingsOf } from './flag-settings.ts';
 import { type Start, Window } from './window.ts';
-
-export interface PageFlags {
-  readonly codexHome?: string;
-  readonly model?: string;
-  readonly cd?: string;
-}
 
 export const NO_TERMINAL =
   'Run it in one, or use `codexy render` to show Markdown and `codexy threads` to list threads.';
 
 export async function chat(prompt: string | undefined, flags: PageFlags): Promise<void> {
   const { bridge, options } = await prepare(flags);
-  const conversation = bridge.startConversation(options);
+  const conversation = bridge.startConversation(options.settings);
   await sayHowToReturn(await new Window(bridge, { ...options, prompt }).run(conversation), flags);
 }
 
@@ -58,14 +54,21 @@ export async function showTrajectory(bridge: Bridge, reference: string | undefin
 }
 
 async function prepare(flags: PageFlags) {
+  const bridge = await Bridge.open({ codexHome: flags.codexHome, remote: remoteOf(flags, process.env) });
+  const options = { settings: await settingsOf(flags, bridge), images: imagesOf(flags, bridge) };
   needTerminal(process.env, NO_TERMINAL);
-  const bridge = await Bridge.open(flags);
-  return { bridge, options: { cwd: flags.cd && bridge.folder(flags.cd), model: flags.model } };
+  return { bridge, options };
 }
 
-async function sayHowToReturn(thread: Thread | undefined, { codexHome }: PageFlags): Promise<void> {
+async function sayHowToReturn(thread: Thread | undefined, flags: PageFlags): Promise<void> {
   if (!thread?.id || thread.turns.length === 0) return;
   const { join } = await import('shlex');
-  const command = join(['codexy', 'resume', thread.id, ...(codexHome ? ['--codex-home', codexHome] : [])]);
+  const where = {
+    '--codex-home': flags.codexHome,
+    '--remote': flags.remote,
+    '--remote-auth-token-env': flags.remoteAuthTokenEnv,
+  };
+  const kept = Object.entries(where).flatMap(([flag, value]) => (value ? [flag, value] : []));
+  const command = join(['codexy', 'resume', thread.id, ...kept]);
   process.stdout.write(`\n${runningTurn(thread) ? 'The task is still running. ' : ''}To come back:\n  ${command}\n`);
 }

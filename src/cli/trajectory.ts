@@ -1,5 +1,5 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { openBrowser } from '../base/browser.ts';
 import { CodexyError } from '../base/errors.ts';
 import { Bridge } from '../bridge/bridge.ts';
 import type { TrajectorySource } from '../bridge/trajectory/source.ts';
@@ -66,16 +66,10 @@ async function serve(source: TrajectorySource): Promise<void> {
   const stopped = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
   process.stdout.write(`${server.url}\n`);
   process.stderr.write('Anyone on this machine who has that address can read the thread. Ctrl+C stops serving.\n');
-  if (process.stdout.isTTY) openBrowser(server.url);
+  if (process.stdout.isTTY)
+    openBrowser(server.url, process.env, () =>
+      process.stderr.write('No browser could be started. Open the address in one.\n'),
+    );
   await stopped;
   await server.close();
-}
-
-function openBrowser(url: string): void {
-  const isMac = process.platform === 'darwin';
-  // With no display, xdg-open would start a text browser that nobody sees.
-  if (!isMac && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY && !process.env.BROWSER) return;
-  spawn(isMac ? 'open' : 'xdg-open', [url], { stdio: 'ignore', detached: true })
-    .on('error', () => process.stderr.write('No browser could be started. Open the address in one.\n'))
-    .unref();
 }

@@ -2,8 +2,10 @@ import manifest from '../../package.json' with { type: 'json' };
 import { messageOf } from '../base/errors.ts';
 import type { Bridge } from '../bridge/bridge.ts';
 import type { Conversation } from '../bridge/conversation.ts';
+import { needLocal } from '../bridge/local-only.ts';
 import type { TaskBoard } from '../bridge/tasks/task-board.ts';
 import type { TrajectorySource } from '../bridge/trajectory/source.ts';
+import type { ThreadSettings } from '../codex/rpc/thread-settings.ts';
 import { paint } from '../terminal/style.ts';
 import { Tty } from '../terminal/tty.ts';
 import type { Thread } from '../thread/model.ts';
@@ -11,9 +13,10 @@ import type { Destination, Opening } from '../ui/chat/context.ts';
 import { LiveDrawings } from '../ui/live-drawings.ts';
 
 export interface WindowOptions {
-  /** The folder and the model of the tasks that are started here. */
-  readonly cwd?: string;
-  readonly model?: string;
+  /** For the threads that are started, resumed or forked here. A task opened from the agents page keeps its own. */
+  readonly settings?: ThreadSettings;
+  /** Attached to the first message. */
+  readonly images?: string[];
   /** Sent in the first chat. */
   readonly prompt?: string;
   /** Shown at the top of each chat. */
@@ -36,19 +39,22 @@ export class Window {
   readonly #tty: Tty;
   readonly #drawings: LiveDrawings;
   #board: TaskBoard | undefined;
+  #pickedTask: Destination | undefined;
+  #images: string[] | undefined;
 
   constructor(bridge: Bridge, options: WindowOptions) {
     this.#bridge = bridge;
     this.#options = options;
+    this.#images = options.images;
     this.#tty = new Tty(bridge.installation.env, bridge.installation.settings);
-    this.#drawings = new LiveDrawings(this.#tty, bridge.installation.env);
+    this.#drawings = new LiveDrawings(this.#tty, bridge.installation.env, bridge);
   }
 
   /** Starts in a chat, or without one on the agents page. Gives the thread of the last chat, when the user quits. */
   async run(first?: Conversation, start?: Start): Promise<Thread | undefined> {
     try {
       let next = first ? 'new' : await (start ? this.#open(start) : this.#agents());
-      let conversation = first ?? this.#conversationAt(next, start && this.#options);
+      let conversation = first ?? this.#conversationAt(next, start && this.#options.settings);
       let thread: Thread | undefined;
       for (let { prompt } = this.#options; conversation; prompt = undefined) {
         next = await this.#chat(conversation, typeof next === 'object' ? next : {}, prompt);
@@ -81,11 +87,12 @@ export class Window {
   }
 
   async #pickThread({ verb, all }: Start): Promise<string | undefined> {
+    needLocal(this.#bridge, 'The thread picker');
     const { pickThread } = await import('../ui/picker/pick-thread.ts');
     return pickThread(this.#bridge.installation, this.#surface(), {
       verb,
       all,
-      folder: this.#bridge.folder(this.#options.cwd),
+      folder: this.#bridge.folder(this.#options.settings?.cwd),
     });
   }
 
@@ -109,6 +116,7 @@ export class Window {
   }
 
   async #trajectory(threadId: string, itemId?: string) {
+    needLocal(this.#bridge, 'The trajectory');
     const { openTrajectory } = await import('../bridge/trajectory/source.ts');
     return this.#showTrajectory(await openTrajectory(this.#bridge, threadId), { canGoBack: true, itemId });
   }
@@ -127,14 +135,25 @@ export class Window {
     await Promise.all([this.#tty.close(), this.#drawings.close()]);
   }
 
-  #conversationAt(destination: Destination, overrides?: WindowOptions): Conversation | undefined {
-    if (destination === 'new' || destination === 'clear') return this.#bridge.startConversation(this.#options);
+  #conversationAt(destination: Destination, overrides?: ThreadSettings): Conversation | undefined {
+    if (destination === 'new' || destination === 'clear')
+      return this.#bridge.startConversation(this.#options.settings ?? {});
     return typeof destination === 'object'
-      ? this.#bridge.resumeConversation(destination.open, overrides ?? { cwd: destination.cwd })
+      ? this.#bridge.resumeConversation(
+          destination.open,
+          overrides ?? { ...this.#carriedTo(destination), cwd: destination.cwd },
+        )
       : undefined;
   }
 
+  /** A thread keeps its model, except that a config would make the engine forget it. */
+  #carriedTo(opening: Opening): ThreadSettings {
+    const { settings } = this.#options;
+    return opening === this.#pickedTask ? {} : { ...settings, model: settings?.config && settings.model };
+  }
+
   async #chat(conversation: Conversation, opening: Partial<Opening>, prompt: string | undefined): Promise<Destination> {
+    conversation.firstRun.isAttended = true;
     // Connecting overlaps the loading of the page, which shows why it failed and can try again.
     conversation.connect().catch(() => {});
     const [{ runChat }, { proseRows }] = await Promise.all([
@@ -158,24 +177,27 @@ export class Window {
         conversation,
         heading,
         prompt,
+        images: this.#images,
         agents,
         trajectory,
       });
     } finally {
+      this.#images = undefined;
       conversation.close();
     }
   }
 
   async #agents(from?: Conversation): Promise<Destination> {
+    needLocal(this.#bridge, 'The agents page');
     const [{ TaskBoard }, { runAgents }] = await Promise.all([
       import('../bridge/tasks/task-board.ts'),
       import('../ui/agents/run-agents.ts'),
     ]);
-    this.#board ??= new TaskBoard(this.#bridge.installation, { model: this.#options.model });
+    this.#board ??= new TaskBoard(this.#bridge.installation, this.#options.settings);
     const options = {
       ...this.#surface(),
       board: this.#board,
-      cwd: this.#bridge.folder(this.#options.cwd),
+      cwd: this.#bridge.folder(this.#options.settings?.cwd),
       canGoBack: from !== undefined,
     };
     let exit = await runAgents({ ...options, select: from?.state.get().thread.id });
@@ -183,6 +205,7 @@ export class Window {
       const problem = await this.#trajectory(exit.trajectory).then(() => undefined, messageOf);
       exit = await runAgents({ ...options, problem });
     }
+    this.#pickedTask = exit;
     return exit;
   }
 

@@ -4,9 +4,11 @@ import { CodexyError } from '../../base/errors.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { findHolders } from '../../codex/locks.ts';
 import { type ForkRequest, fork, rename, revert } from '../../codex/rpc/branches.ts';
+import { listThreads } from '../../codex/rpc/list-threads.ts';
 import { withEngine } from '../../codex/server.ts';
 import { isThreadId } from '../../codex/thread-id.ts';
 import type { Conversation } from '../conversation.ts';
+import { findThread } from '../find-thread.ts';
 
 const LOCK_POLL_MS = 1000;
 
@@ -33,13 +35,13 @@ export function needLocalThreads({ remote }: Installation): void {
     throw new CodexyError(
       'local_only',
       'The threads of a --remote server cannot be listed.',
-      "Give the thread's whole id.",
+      "Give the thread's id or name.",
     );
 }
 
 export async function resolveId(installation: Installation, reference: string): Promise<string> {
   if (installation.remote && isThreadId(reference)) return reference.toLowerCase();
-  needLocalThreads(installation);
+  if (installation.remote) return findThread(await withEngine(installation, listThreads), reference).id;
   return (await import('../look/resolve.ts')).resolveThread(installation.home, reference).id;
 }
 

@@ -23,7 +23,14 @@ export async function wireSettings(client: RpcClient, settings: ThreadSettings &
   const root = addDirs && (cwd ?? (threadId && (await client.call('thread/read', { threadId })).thread.cwd));
   // A later resume restores a profile but not a mode. Only the mode, though, reads [sandbox_workspace_write].
   const access = sandbox === 'workspace-write' ? { sandbox } : { permissions: sandbox && `:${sandbox}` };
-  return { cwd, model, approvalPolicy, config, ...access, runtimeWorkspaceRoots: root ? [root, ...addDirs] : undefined };
+  return {
+    cwd,
+    model,
+    approvalPolicy,
+    config,
+    ...access,
+    runtimeWorkspaceRoots: root ? [root, ...addDirs] : undefined,
+  };
 }
 
 const SANDBOX_TYPES = {

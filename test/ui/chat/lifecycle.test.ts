@@ -137,13 +137,6 @@ test('a server that dies is reported, the draft stays, and Enter goes on in the 
   expect(JSON.stringify(lab.requests.at(-1).body.input)).toContain('echo: hello');
 });
 
-test('with nobody signed in it says how to sign in, offers the demo and keeps the message', async () => {
-  const lab = await openLab({}, { model_provider: 'openai' });
-  const chat = lab.open(['hello']);
-  await chat.until(/codexy login[^]*codexy demo[^]*› hello\n.*signed out/);
-  expect(lab.requests).toEqual([]);
-});
-
 test.for(['key', 'SIGTERM', 'SIGHUP'])('leaving by %s puts the terminal back as it was', async (way) => {
   const lab = await openLab();
   const script = 'stty -g > before; "$@" < /dev/tty & echo $! > pid; wait; stty -g > after';

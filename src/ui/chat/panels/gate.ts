@@ -42,7 +42,10 @@ export class Gate<Prompt> {
     const prompt = this.shown.get();
     const early = performance.now() - this.#shownAt < REACTION_MS;
     if (this.#held) this.#release(input);
-    else if (!prompt || (early && (input.kind === 'paste' || this.#exits.hasDraft() || this.#exits.isWary?.(prompt)))) this.#exits.pass(input);
+    else if (!prompt || (early && input.kind === 'paste')) this.#exits.pass(input);
+    else if (early && this.#exits.isWary?.(prompt)) {
+      if (input.text) this.#exits.pass(input);
+    } else if (early && this.#exits.hasDraft()) this.#exits.pass(input);
     else if (early && input.text)
       this.#held = { input, prompt, timer: setTimeout(() => this.#release(), NEXT_LETTER_MS) };
     else this.#answer(prompt, input);

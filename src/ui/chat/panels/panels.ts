@@ -31,7 +31,11 @@ export class Panels {
   readonly #wary = new WeakSet<Panel>();
 
   constructor(composer: Omit<GateExits<Panel>, 'answer'>) {
-    this.gate = new Gate({ ...composer, isWary: (panel) => this.#wary.has(panel), answer: (panel, input) => this.#give(panel, input) });
+    this.gate = new Gate({
+      ...composer,
+      isWary: (panel) => this.#wary.has(panel),
+      answer: (panel, input) => this.#give(panel, input),
+    });
     this.#pass = composer.pass;
     this.gate.shown.subscribe(() => {
       this.gate.shown.get()?.appeared?.();
