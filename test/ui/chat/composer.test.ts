@@ -2,6 +2,7 @@ import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { stopServer } from '../../../src/codex/server.ts';
 import { gate, openLab, sayInParts } from '../../support/lab.ts';
 import { RED, solid } from '../../support/pictures.ts';
 import { KEY } from '../../support/pty-terminal.ts';
@@ -122,7 +123,8 @@ test('?, /, @, ! and Tab', async () => {
   expect(JSON.stringify(lab.requests[1].body.input)).toContain('42th');
   await press(chat, 'later\t', /later[^]*› Ask Codex/);
   end.open();
-  await chat.until('echo: later');
+  await chat.until(/echo: later[^]*ready/);
+  await press(chat, KEY.ctrl('o'), () => chat.output.includes(`\x1b]52;c;${btoa('echo: later')}\x07`));
 });
 
 test('images attach in four ways, and stay with the draft', async () => {
@@ -142,10 +144,11 @@ test('images attach in four ways, and stay with the draft', async () => {
   await press(first, KEY.backspace.repeat(2) + KEY.ctrl('g'), draft(`${labels} edited`));
   await first.close();
 
+  await stopServer(lab.home);
   const broken = lab.open([], { ...SMALL, env: { CODEX_BIN: '/nowhere/codex' } });
   await broken.until(/Up brings back[^]*offline/);
   await press(broken, `${KEY.up}!`, draft(`${labels} edited!`));
-  broken.write(KEY.enter);
+  await press(broken, `${KEY.enter}\x1b[200~meanwhile\x1b[201~`, draft(`${labels} edited!\n  meanwhile`));
   await broken.close();
 
   const chat = lab.open([], SMALL);

@@ -10,7 +10,7 @@ import type { History } from './history.ts';
  * whoever opens a new chat starts typing at once, and would send both as one message.
  */
 export function recoverDraft({ conversation, composer, print }: ChatContext, file: DraftFile, history: History): void {
-  const isNewChat = conversation.subject.startsWith('/');
+  const isNewChat = conversation.resumedId === undefined;
   let moved = 0;
   for (let text = isNewChat && file.recover('closed'); text; text = file.save() && file.recover('closed')) {
     if (!history.add(text)) {

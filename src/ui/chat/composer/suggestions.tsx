@@ -3,6 +3,7 @@ import { safeLine } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { fit, truncate } from '../../../terminal/width.ts';
 import { KEYS, keyOf } from '../../keys.ts';
+import { hang, proseRows } from '../../text-rows.ts';
 import { useStore } from '../../use-store.ts';
 import type { CompletionList } from './completions.ts';
 import type { ComposerKeys } from './composer-keys.ts';
@@ -19,10 +20,10 @@ function completionRows({ word, items, cursor, searching, failure }: CompletionL
   return rows.length < items.length ? [...rows, note(`${cursor + 1} of ${items.length}`)] : rows;
 }
 
-function keyRows(maxRows: number): string[] {
+function keyRows(width: number, maxRows: number): string[] {
   const { shortcuts: _, ...composer } = KEYS.composer;
-  const rows = [...Object.values(KEYS.chat), KEYS.field.newline, ...Object.values(composer)].map(
-    (binding) => `  ${paint.cyan(fit(keyOf(binding), 12))}${binding.help}`,
+  const rows = [...Object.values(KEYS.chat), KEYS.field.newline, ...Object.values(composer)].flatMap((binding) =>
+    hang(`  ${paint.cyan(fit(keyOf(binding), 12))}`, proseRows(binding.help, Math.max(10, width - 14)), ' '.repeat(14)),
   );
   const signs = Object.entries({ '/': 'commands', '@': 'files and skills', '!': 'shell', '/help': 'all keys' });
   const last = signs.map(([sign, what]) => `  ${paint.cyan(sign)} ${paint.dim(what)}`).join('');
@@ -35,6 +36,6 @@ export function Suggestions({ keys, width, maxRows }: { keys: ComposerKeys; widt
   const showsKeys = useStore(keys.showsKeys);
   if (!list && !showsKeys) return null;
   const room = Math.max(2, maxRows);
-  const rows = list ? completionRows(list, width, room) : keyRows(room);
+  const rows = list ? completionRows(list, width, room) : keyRows(width, room);
   return <Text wrap="truncate">{rows.map((row) => truncate(row, width)).join('\n')}</Text>;
 }
