@@ -133,7 +133,7 @@ export class Conversation {
       await session.interrupt(turnId);
       const items = this.state.get().thread.turns.findLast(({ id }) => id === turnId)?.items ?? [];
       await session.endCommands(items.filter((item) => item.state === 'running').map((item) => item.id));
-      await this.queue.start(session.link);
+      if (this.queue.entries.get().length > 0) await this.queue.start(session.link);
     });
   }
 

@@ -1,8 +1,8 @@
 import { CodexyError } from '../base/errors.ts';
 import type { Installation } from './installation.ts';
 import type { RpcClient } from './rpc/client.ts';
-import type { Calls } from './rpc/protocol.ts';
 import { explainRefusal } from './rpc/refusals.ts';
+import { listQueue } from './rpc/thread-queue.ts';
 import { withEngine } from './server.ts';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
@@ -30,13 +30,7 @@ export function addToQueue(
 
 export function isInQueue(installation: Installation, { threadId, clientId }: QueuedMessage, signal?: AbortSignal) {
   return inTime(installation, signal, async (client) => {
-    let cursor: string | null = null;
-    do {
-      const page: Calls['thread/queue/list']['reply'] = await client.call('thread/queue/list', { threadId, cursor });
-      if (page.data.some((entry) => entry.clientUserMessageId === clientId)) return true;
-      cursor = page.nextCursor;
-    } while (cursor);
-    return false;
+    return (await listQueue({ client, threadId })).some((entry) => entry.clientId === clientId);
   });
 }
 

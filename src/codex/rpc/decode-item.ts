@@ -1,6 +1,7 @@
 import type { FileChange, Item, ItemContent, ItemState, Turn } from '../../thread/model.ts';
 import { scriptOf } from '../shell-words.ts';
 import type * as Wire from './protocol.ts';
+import { decodeInput } from './user-input.ts';
 
 export const fromSeconds = (seconds: number | null | undefined) => (seconds == null ? undefined : seconds * 1000);
 
@@ -71,12 +72,7 @@ export function decodeChanges(changes: Wire.FileUpdateChange[]): FileChange[] {
 function contentOf(item: Wire.ThreadItem): ItemContent {
   switch (item.type) {
     case 'userMessage':
-      return {
-        kind: 'user',
-        text: item.content.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n'),
-        images: item.content.flatMap(imageOf),
-        clientId: item.clientId ?? undefined,
-      };
+      return { kind: 'user', ...decodeInput(item.content), clientId: item.clientId ?? undefined };
     case 'agentMessage':
       return { kind: 'assistant', text: item.text };
     case 'reasoning':
@@ -126,11 +122,6 @@ function contentOf(item: Wire.ThreadItem): ItemContent {
     default:
       return { kind: 'unknown', type: item.type };
   }
-}
-
-function imageOf(part: Wire.UserInput): string[] {
-  if (part.type === 'localImage') return [part.path];
-  return part.type === 'image' ? ['url' in part ? part.url : part.fileId] : [];
 }
 
 /** A block of a tool's result: its text, or its type where it has none. */

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { createConnection } from 'node:net';
 import { join } from 'node:path';
 import WebSocket, { type ClientOptions } from 'ws';
@@ -10,6 +10,9 @@ import type { Transport } from './client.ts';
 const HANDSHAKE_TIMEOUT_MS = 10_000;
 
 const controlSocket = (home: string) => join(home, 'app-server-control', 'app-server-control.sock');
+
+/** Whether a server runs, or has crashed: one that shuts down removes its socket. */
+export const hasControlSocket = (home: string) => existsSync(controlSocket(home));
 
 /** Opens the control socket of a home's shared server, or gives nothing when no server answers there. */
 export function openControlSocket(home: string): Promise<Transport | undefined> {

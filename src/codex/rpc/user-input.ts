@@ -5,3 +5,15 @@ export function encodeInput({ text, images = [] }: Message): Wire.UserInput[] {
   const input = images.map((path): Wire.UserInput => ({ type: 'localImage', path }));
   return text ? [...input, { type: 'text', text, text_elements: [] }] : input;
 }
+
+export function decodeInput(input: readonly Wire.UserInput[]): Required<Message> {
+  return {
+    text: input.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n'),
+    images: input.flatMap(imageOf),
+  };
+}
+
+function imageOf(part: Wire.UserInput): string[] {
+  if (part.type === 'localImage') return [part.path];
+  return part.type === 'image' ? ['url' in part ? part.url : part.fileId] : [];
+}

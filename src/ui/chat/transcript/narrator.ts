@@ -23,6 +23,7 @@ interface Told {
   turn?: Turn;
   ended: boolean;
   readonly items: Set<string>;
+  readonly cut: Set<string>;
   readonly streaming: Map<string, { item: ItemOf<ProseKind> }>;
 }
 
@@ -50,7 +51,12 @@ export class Narrator {
     // Turns that are loaded later, as for an export, have no place above those that are printed.
     const firstTold = thread.turns.findIndex(({ id }) => this.#told.has(id));
     for (const turn of thread.turns.slice(Math.max(0, firstTold))) {
-      const told: Told = this.#told.get(turn.id) ?? { ended: false, items: new Set(), streaming: new Map() };
+      const told: Told = this.#told.get(turn.id) ?? {
+        ended: false,
+        items: new Set(),
+        cut: new Set(),
+        streaming: new Map(),
+      };
       this.#told.set(turn.id, told);
       if (told.turn !== turn) this.#followTurn(turn, told);
     }
@@ -83,7 +89,11 @@ export class Narrator {
       else if (item.state === 'running') this.#running.push(item as StillItem);
       else if (!told.items.has(item.id)) this.#tell(item, told);
     }
+    if (turn.state === 'running') told.ended = false;
     if (turn.state === 'running' || told.ended) return;
+    // After a lost server the stored turn lacks the prose that was cut short, which would stream for good.
+    for (const source of told.streaming.values()) source.item = { ...source.item, state: 'interrupted' };
+    told.streaming.clear();
     told.ended = true;
     this.#transcript.add(still((view) => closingRows(turn, view, this.#calls)));
     if (turn.state === 'failed') this.#notice('error', turn.error ?? 'The turn failed.');
@@ -96,6 +106,9 @@ export class Narrator {
     source.item = item;
     if (item.state === 'running') told.streaming.set(item.id, source);
     else told.streaming.delete(item.id);
+    // Where only the link broke, prose that seemed cut short goes on, and is told again from its start.
+    if (item.state === 'interrupted') told.cut.add(item.id);
+    else if (told.cut.delete(item.id)) told.items.delete(item.id);
     if (told.items.has(item.id)) return;
     told.items.add(item.id);
     this.#transcript.add((view) => new ProseBlock(source, view));

@@ -1,0 +1,141 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf } from '../../base/errors.ts';
+import type { Readable } from '../../base/store.ts';
+import type { Installation } from '../../codex/installation.ts';
+import type { Session } from '../../codex/rpc/session.ts';
+import type { ThreadQueue } from '../../codex/rpc/thread-queue.ts';
+import { runningTurn, type Thread } from '../../thread/model.ts';
+import { checkContent, holdsMessage, notDelivered, type SendOptions, when } from './delivery.ts';
+import type { Recovery } from './reconnector.ts';
+
+const PARTING_MS = 2000;
+/** An entry leaves the queue a moment before its turn is announced. */
+const DEQUEUE_MS = 1000;
+
+export interface Route {
+  readonly installation: Installation;
+  readonly state: Readable<{ readonly link: string; readonly thread: Thread; readonly problem?: unknown }>;
+  readonly recovery: Readable<Recovery>;
+  readonly queue: ThreadQueue;
+  rolloutPath(): string | undefined;
+  /** A session that can take a message. */
+  session(): Promise<Session>;
+}
+
+/**
+ * Hands messages to the engine, in order and once each. When the link breaks under one, its client id tells whether
+ * it arrived. A promise rejects only for a message that the engine does not have, which is then the caller's to keep.
+ */
+export class Courier {
+  readonly #route: Route;
+  #last: Promise<unknown> = Promise.resolve();
+
+  constructor(route: Route) {
+    this.#route = route;
+  }
+
+  /** Runs `work` after the messages before it have been handed over, and before any later one. */
+  inOrder<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#last.then(work);
+    this.#last = result.catch(() => {});
+    return result;
+  }
+
+  async finish(): Promise<void> {
+    await Promise.race([this.#last, sleep(PARTING_MS, undefined, { ref: false })]);
+  }
+
+  /** Steers the running turn or starts one, and resolves once the message is recorded. */
+  async send(text: string, options: SendOptions): Promise<void> {
+    const message = { text, images: options.images };
+    checkContent(message);
+    const clientId = randomUUID();
+    const turn = (id: string | undefined) => this.#thread.turns.findLast((one) => one.id === id);
+    const isRecorded = () => holdsMessage(this.#thread, clientId);
+    let turnId: string | undefined;
+    await this.#handOver(options, async (session) => {
+      turnId = runningTurn(this.#thread)?.id;
+      turnId = await session.send(message, clientId, turnId);
+      // The engine names a turn before it starts it, and until then the turn can be neither steered nor stopped.
+      await this.#whileUp(() => turn(turnId) !== undefined);
+    });
+    let cause = 'The turn ended';
+    for (;;) {
+      await this.#whileUp(() => isRecorded() || turn(turnId)?.state !== 'running');
+      if (isRecorded()) return;
+      if (this.#isUp) throw notDelivered(cause);
+      cause = 'The server stopped';
+      options.onStage?.('unsure');
+      if (!(await this.#comesBack())) return this.#lookOnDisk(clientId);
+      // Where only the link broke, the turn runs on and may yet read it.
+      turnId ??= runningTurn(this.#thread)?.id;
+    }
+  }
+
+  /** Resolves once the message is in Codex's queue. */
+  async enqueue(text: string, options: SendOptions): Promise<void> {
+    const { queue } = this.#route;
+    const message = { text, images: options.images };
+    checkContent(message);
+    const clientId = randomUUID();
+    let isAdded = false;
+    await this.#handOver(options, async ({ link }) => {
+      await queue.add(link, message, clientId);
+      isAdded = true;
+      await Promise.allSettled([runningTurn(this.#thread) ? undefined : queue.start(link), queue.refresh(link)]);
+    });
+    if (isAdded) return;
+    if (!(await this.#comesBack())) return this.#lookOnDisk(clientId, true);
+    const entries = await queue.refresh((await this.#route.session()).link);
+    if (entries.some((entry) => entry.clientId === clientId)) return;
+    await sleep(DEQUEUE_MS);
+    await this.#whileUp(() => holdsMessage(this.#thread, clientId) || runningTurn(this.#thread)?.items.length !== 0);
+    if (!holdsMessage(this.#thread, clientId)) throw notDelivered('The server stopped');
+  }
+
+  #handOver({ signal, onStage }: SendOptions, give: (session: Session) => Promise<void>): Promise<void> {
+    return this.inOrder(async () => {
+      const session = await this.#route.session();
+      signal?.throwIfAborted();
+      onStage?.('unsure');
+      try {
+        await give(session);
+        onStage?.('accepted');
+      } catch (error) {
+        if (codeOf(error) !== 'engine_lost') throw error;
+      }
+    });
+  }
+
+  get #thread(): Thread {
+    return this.#route.state.get().thread;
+  }
+
+  get #isUp(): boolean {
+    return this.#route.state.get().link === 'connected';
+  }
+
+  #whileUp(isSo: () => boolean): Promise<void> {
+    return when([this.#route.state], () => !this.#isUp || isSo());
+  }
+
+  async #comesBack(): Promise<boolean> {
+    const { state, recovery } = this.#route;
+    await when([state, recovery], () => this.#isUp || (state.get().link === 'offline' && recovery.get() !== 'trying'));
+    return this.#isUp;
+  }
+
+  async #lookOnDisk(clientId: string, wasQueued = false): Promise<void> {
+    const { installation, state } = this.#route;
+    const { problem, thread } = state.get();
+    const path = this.#route.rolloutPath();
+    if (!path || !thread.id) throw problem;
+    const isThere = (recorded: Thread) => holdsMessage(recorded, clientId);
+    const { readRecorded } = await import('./recorded.ts');
+    if (await readRecorded(installation.home, path, isThere).then(isThere, () => false)) return;
+    const { isInQueue } = await import('../../codex/queue.ts');
+    if (wasQueued && (await isInQueue(installation, { threadId: thread.id, clientId }).catch(() => false))) return;
+    throw problem;
+  }
+}

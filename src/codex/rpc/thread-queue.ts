@@ -1,0 +1,71 @@
+import { Store } from '../../base/store.ts';
+import type { Message } from '../../thread/message.ts';
+import { isRefusal, type Notification } from './client.ts';
+import type { Companion, Link } from './companion.ts';
+import type { Calls } from './protocol.ts';
+import { decodeInput, encodeInput } from './user-input.ts';
+
+/** Its images are data URLs: the engine reads each file when the message is queued. */
+export interface QueueEntry extends Message {
+  readonly id: string;
+  readonly clientId: string;
+}
+
+/** Codex's own queue for one thread. Each entry becomes a turn once the thread is idle, with or without a window. */
+export class ThreadQueue implements Companion {
+  readonly entries = new Store<readonly QueueEntry[]>([]);
+  #link: Link | undefined;
+  #latest: Promise<QueueEntry[]> | undefined;
+
+  attached(link: Link): void {
+    this.#link = link;
+    this.refresh(link).catch(() => {});
+  }
+
+  notified({ method, params }: Notification): void {
+    const link = this.#link;
+    if (method === 'thread/queue/changed' && params.threadId === link?.threadId) this.refresh(link).catch(() => {});
+  }
+
+  detached(): void {
+    this.#link = undefined;
+  }
+
+  async refresh(link: Link): Promise<QueueEntry[]> {
+    const listing = listQueue(link);
+    this.#latest = listing;
+    const entries = await listing;
+    if (this.#latest === listing && entries.length + this.entries.get().length > 0) this.entries.set(entries);
+    return entries;
+  }
+
+  async add({ client, threadId }: Link, message: Message, clientId: string): Promise<void> {
+    await client.call('thread/queue/add', { threadId, input: encodeInput(message), clientUserMessageId: clientId });
+  }
+
+  /** Says whether it was still waiting. If not, it has started, or another window took it. */
+  async remove({ client, threadId }: Link, id: string): Promise<boolean> {
+    const { deleted } = await client.call('thread/queue/delete', { threadId, queuedSubmissionId: id });
+    this.entries.set(this.entries.get().filter((entry) => entry.id !== id));
+    return deleted;
+  }
+
+  /** After an interrupt the queue stands still until it is told to go on. */
+  async start({ client, threadId }: Link): Promise<void> {
+    await client.call('thread/queue/start', { threadId }).catch((error) => {
+      if (!isRefusal(error, /queue is empty|already has an active or pending turn/)) throw error;
+    });
+  }
+}
+
+export async function listQueue({ client, threadId }: Link): Promise<QueueEntry[]> {
+  const entries: QueueEntry[] = [];
+  let cursor: string | null = null;
+  do {
+    const page: Calls['thread/queue/list']['reply'] = await client.call('thread/queue/list', { threadId, cursor });
+    for (const { id, input, clientUserMessageId: clientId } of page.data)
+      entries.push({ id, clientId, ...decodeInput(input) });
+    cursor = page.nextCursor;
+  } while (cursor);
+  return entries;
+}
