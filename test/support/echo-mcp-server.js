@@ -13,4 +13,13 @@ server.registerTool('survey', { annotations: { readOnlyHint: true } }, async () 
   return answer(JSON.stringify(await server.server.elicitInput({ message: 'A short survey', requestedSchema })));
 });
 
+server.registerTool(
+  'elicit',
+  { annotations: { readOnlyHint: true }, inputSchema: { request: z.string() } },
+  async ({ request }) => {
+    const params = JSON.parse(request);
+    return answer(JSON.stringify(await server.server.request({ method: 'elicitation/create', params }, z.any())));
+  },
+);
+
 await server.connect(new StdioServerTransport());

@@ -92,6 +92,7 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
     tty.listen(undefined);
     draft.save();
     scrollback.pause();
+    chat.panels.gate.left();
     const result = page();
     away = result;
     return result.finally(() => {

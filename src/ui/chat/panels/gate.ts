@@ -55,6 +55,11 @@ export class Gate<Prompt> {
     this.#closeFor(PAUSE_MS.typing);
   }
 
+  /** Another page has the terminal, so no prompt is in view. */
+  left(): void {
+    this.#closeFor(Infinity);
+  }
+
   /** The user is back from another page, whose last key may repeat. */
   returned(): void {
     this.#closeFor(PAUSE_MS.answer);
@@ -88,7 +93,8 @@ export class Gate<Prompt> {
   #reconsider(): void {
     clearTimeout(this.#timer);
     const delay = this.#closedUntil - performance.now();
-    if (this.#waiting && delay > 0) this.#timer = setTimeout(() => this.#reconsider(), delay).unref();
+    if (this.#waiting && delay > 0 && delay < Infinity)
+      this.#timer = setTimeout(() => this.#reconsider(), delay).unref();
     const shown = delay > 0 ? undefined : this.#waiting;
     if (shown !== this.shown.get()) this.#shownAt = performance.now();
     this.shown.set(shown);
