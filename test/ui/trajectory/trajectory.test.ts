@@ -97,7 +97,7 @@ test('from chat it keeps the draft, follows until the cursor moves up, and shows
   await press(chat, KEY.alt('o'), /1 second-call/);
   await press(chat, 'q', '› my draft');
   await press(chat, `${KEY.ctrl('u')}/trajectory 9\r`, 'Give a number from 1 to 2');
-  await press(chat, '/trajectory 1\r', 'one␛]0;title␇␛[2Jtwo');
+  await press(chat, `${KEY.ctrl('u')}/trajectory 1\r`, 'one␛]0;title␇␛[2Jtwo');
   expect(chat.output).not.toContain('\x1b]0;title');
   await press(chat, '\tc', 'Copied');
   expect(readFileSync(join(lab.root, 'copied'), 'utf8')).toBe('one\x1b]0;title\x07\x1b[2Jtwo\n');
