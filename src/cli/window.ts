@@ -87,7 +87,6 @@ export class Window {
   }
 
   async #pickThread({ verb, all }: Start): Promise<string | undefined> {
-    needLocal(this.#bridge, 'The thread picker');
     const { pickThread } = await import('../ui/picker/pick-thread.ts');
     return pickThread(this.#bridge.installation, this.#surface(), {
       verb,

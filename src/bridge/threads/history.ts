@@ -24,6 +24,7 @@ export class History {
   readonly #closed = new AbortController();
   /** Aborted when the engine has answered, one way or the other. */
   readonly #answered = new AbortController();
+  readonly #opened = new AbortController();
   readonly #unsubscribe: () => void;
   #recording: Recording | undefined;
   #recorded: readonly Turn[] = [];
@@ -62,8 +63,10 @@ export class History {
 
   /** Drops a turn that was taken back, and those after it. */
   forget(turnId: string): void {
-    const index = this.#recorded.findIndex(({ id }) => id === turnId);
-    if (index >= 0) this.#recorded = this.#recorded.slice(0, index);
+    const { turns } = this.#conversation.state.get().thread;
+    const taken = new Set(turns.slice(turns.findIndex(({ id }) => id === turnId)).map(({ id }) => id));
+    this.#recorded = this.#recorded.filter(({ id }) => !taken.has(id));
+    for (const id of taken) this.#past?.delete(id);
     this.#conversation.forget(turnId);
   }
 
@@ -88,7 +91,8 @@ export class History {
         isWaiting && turn === turns.at(-1) && turn.state === 'running' && this.#recorded.at(-1)?.id !== turn.id;
       this.#recorded = turns.filter((turn) => !isLeft(turn));
       this.#publish();
-      await sleep(FOLLOW_MS, undefined, { signal, ref: false });
+      await sleep(FOLLOW_MS, undefined, { signal: this.#opened.signal, ref: false }).catch(() => {});
+      signal.throwIfAborted();
       if (!this.#past && (await recording.read(signal))) turns = recording.turns();
     }
     const known = new Set([...this.#past, ...turns.map(({ id }) => id)]);
@@ -105,6 +109,7 @@ export class History {
   #publish(): void {
     const { thread, link, hasEarlierTurns } = this.#conversation.state.get();
     if (thread.id) this.#past ??= new Set(thread.turns.filter(({ state }) => state !== 'running').map(({ id }) => id));
+    if (thread.id) this.#opened.abort();
     if (thread.id || link === 'offline') this.#answered.abort();
     const recording = this.#recording;
     const turns = [...this.#recorded, ...(this.#joined ? this.#liveTurns() : [])];

@@ -24,6 +24,8 @@ export async function fork(client: RpcClient, request: ForkRequest): Promise<str
       });
     })
     .catch((error) => Promise.reject(explainRefusal(error)));
+  // A fork inherits the name, which would then no longer say which of the two is meant.
+  if (thread.name) await rename(client, thread.id, `${thread.name} (fork)`);
   await client.call('thread/unsubscribe', { threadId: thread.id });
   return thread.id;
 }

@@ -12,10 +12,15 @@ type Way = Choice<(() => unknown) | undefined>;
 const READ: Way = { label: 'Only read it', value: undefined };
 
 /** `signal` ends the offer, once the state that it answers has passed. */
-export async function offerWayOn(chat: ChatContext, threadId: string, problem: unknown, signal: AbortSignal) {
+export async function offerWayOn(
+  chat: ChatContext,
+  threadId: string,
+  problem: unknown,
+  { signal, unasked }: { signal: AbortSignal; unasked: boolean },
+) {
   const { conversation } = chat;
   const offer = async (title: string, detail: string, choices: Way[]) =>
-    (await choose(chat.panels, { title, detail, choices, unasked: true, signal }))?.();
+    (await choose(chat.panels, { title, detail, choices, unasked, signal }))?.();
   const code = codeOf(problem);
 
   if (code === 'thread_held') {

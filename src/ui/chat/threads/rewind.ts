@@ -34,7 +34,7 @@ export async function rewind(chat: ChatContext): Promise<void> {
   const draft = draftOf(chosen);
   if (!(await revertThread(conversation, chosen.turnId))) {
     const open = await forkThread(conversation.installation, { threadId: id, beforeTurnId: chosen.turnId, model });
-    const notice = `Codex cannot shorten that thread, so this is a fork without its last ${count(taken.length, 'turn')}. ${FILES_STAY}`;
+    const notice = `Codex cannot shorten that thread, so this is a fork that ends before the chosen prompt. ${FILES_STAY}`;
     return chat.leave({ open, draft, notice });
   }
   history.forget(chosen.turnId);
