@@ -8,7 +8,7 @@ export function followRequests(chat: ChatContext): Unsubscribe {
   const { conversation, attempt } = chat;
   let open: { approval: Approval; resolved: AbortController } | undefined;
   const look = () => {
-    const [approval] = conversation.state.get().thread.approvals;
+    const [approval] = chat.history.state.get().thread.approvals;
     if (approval === open?.approval) return;
     open?.resolved.abort();
     open = approval && { approval, resolved: new AbortController() };
@@ -18,7 +18,7 @@ export function followRequests(chat: ChatContext): Unsubscribe {
     );
   };
   look();
-  return conversation.state.subscribe(look);
+  return chat.history.state.subscribe(look);
 }
 
 async function ask(chat: ChatContext, approval: Approval, signal: AbortSignal): Promise<Reply | undefined> {
