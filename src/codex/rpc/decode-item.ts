@@ -16,6 +16,14 @@ export function decodeTurnHead(turn: Wire.Turn): Omit<Turn, 'items'> {
   };
 }
 
+/** A review stores its reviewer's turn too, with only a prompt and no end. That one is left out. */
+export function decodeTurns(turns: readonly Wire.Turn[]): Turn[] {
+  const reviews = new Set(turns.filter(({ items }) => items[0]?.type === 'enteredReviewMode').map(({ id }) => id));
+  const isReviewers = ({ rootTurnId, items }: Wire.Turn) =>
+    reviews.has(rootTurnId ?? '') && items.length === 1 && items[0]?.type === 'userMessage';
+  return turns.filter((turn) => !isReviewers(turn)).map(decodeTurn);
+}
+
 export function decodeTurn(turn: Wire.Turn): Turn {
   const items = turn.items.map((wire): Item => {
     const item = decodeItem(wire, 'completed');

@@ -7,7 +7,7 @@ import type { Installation } from '../installation.ts';
 import { connectServer } from '../server.ts';
 import { isRefusal, type Notification, type RpcClient, type ServerRequest } from './client.ts';
 import type { Companion } from './companion.ts';
-import { decodeTurn } from './decode-item.ts';
+import { decodeTurns } from './decode-item.ts';
 import { decodeNotification, threadOf } from './decode-notification.ts';
 import { decodeSettings } from './decode-settings.ts';
 import type * as Wire from './protocol.ts';
@@ -198,7 +198,7 @@ export class Session {
 
   #history(page: Wire.TurnsPage, position: 'earlier' | 'latest'): ThreadEvent {
     this.#earlierTurns = page.nextCursor;
-    const turns = page.data.map(decodeTurn).reverse();
+    const turns = decodeTurns(page.data).reverse();
     for (const item of turns.at(-1)?.items ?? []) this.#notePatch({ type: 'item', turnId: '', item });
     return { type: 'history', turns, position };
   }

@@ -98,7 +98,7 @@ export class SideWork implements Companion {
 
 /** The name that its parent gave it, or else the one that the engine did. */
 function nameOf({ source, agentNickname }: Wire.Thread): string | undefined {
-  const { subagent } = source as { subagent?: { thread_spawn?: { agent_path: string | null } } };
-  const path = subagent?.thread_spawn?.agent_path;
+  const origin = typeof source === 'object' && 'subAgent' in source ? source.subAgent : undefined;
+  const path = typeof origin === 'object' && 'thread_spawn' in origin ? origin.thread_spawn.agent_path : undefined;
   return path?.replace(/^\/root\//, '') ?? agentNickname ?? undefined;
 }

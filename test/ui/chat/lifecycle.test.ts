@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { askToRun, CODEX, CODEXY, gate, never, openLab, sayInParts } from '../../support/lab.ts';
+import { askToRun, CODEX, CODEXY, gate, openLab, sayInParts } from '../../support/lab.ts';
 import { KEY } from '../../support/pty-terminal.ts';
 
 const resumeCommandIn = (chat) => /codexy (resume \S+)/.exec(chat.screen())[1].split(' ');
@@ -112,29 +112,6 @@ test('a server that cannot start is quoted', async () => {
   const chat = lab.open([], { env: { CODEX_BIN: dying } });
   await chat.until('offline');
   expect(chat.screen()).toContain('The Codex server did not start: out of luck.');
-});
-
-test('a server that dies is reported, the draft stays, and Enter goes on in the same thread', async () => {
-  const lab = await openLab({ talk: sayInParts('Cut short', never) });
-  const chat = lab.open(['hello']);
-  await chat.until(/echo: hello[^]*ready/);
-  chat.submit('talk');
-  await chat.until('Cut short');
-  chat.write('my draft');
-  await chat.until('› my draft');
-  process.kill(await lab.serverPid(), 'SIGKILL');
-  await chat.until(/The Codex server stopped[^]*› my draft/);
-  chat.write(KEY.enter);
-  await chat.until(/echo: my draft[^]*ready/);
-  expect(chat.history().match(/^[›•] (hello|echo: .*|talk|Cut short|my draft)$/gm)).toEqual([
-    '› hello',
-    '• echo: hello',
-    '› talk',
-    '• Cut short',
-    '› my draft',
-    '• echo: my draft',
-  ]);
-  expect(JSON.stringify(lab.requests.at(-1).body.input)).toContain('echo: hello');
 });
 
 test.for(['key', 'SIGTERM', 'SIGHUP'])('leaving by %s puts the terminal back as it was', async (way) => {

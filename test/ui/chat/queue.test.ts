@@ -58,15 +58,10 @@ test('an interrupt returns unread steers in order and with their images, and the
   await chat.until('› [Image #1]');
   chat.write(KEY.enter);
   await chat.until('↳ [Image #1]');
-  await expect
-    .poll(() => {
-      if (chat.screen().includes('› [Image #1]')) chat.write(KEY.enter);
-      else chat.write(ALT_UP);
-      return chat.screen();
-    })
-    .toContain('Codex already has it');
+  await chat.until('Ask Codex');
+  chat.write(ALT_UP);
+  await chat.until('Codex already has it');
   await queue(chat, 'afterwards');
-  console.log(chat.screen());
   chat.write(KEY.escape);
   await chat.until(/echo: afterwards[^]*─\n› steer one\n {2}\[Image #1\][^]*ready/);
   expect(promptsOf(lab)).toEqual(['work', 'afterwards']);
@@ -116,7 +111,20 @@ test.for(['v1', 'v2'])('a %s subagent and a background command show while they r
   await chat.until(/1 background command running · \/ps .* \/stop[^]*ready/);
   chat.submit('delegate');
   await chat.until(kind === 'v1' ? /◦ (?!Subagent)\w+ is running until/ : '◦ scout is running until');
-  console.log(chat.screen());
+  expect(chat.screen()).toContain('1 background command');
   for (const file of ['found', 'served']) writeFileSync(join(lab.project, file), '');
   await chat.until((screen) => screen.includes('ready') && !/is running|background command/.test(screen));
+});
+
+test('a steer that Codex has is read after the window closes, and is not kept as a draft too', async () => {
+  const lab = await openLab({ work: [runCommand('until [ -e go ]; do sleep 0.1; done', { yield_time_ms: 30_000 })] });
+  const chat = lab.open(['work']);
+  await chat.until('Running until');
+  chat.submit('last words');
+  await chat.until('↳ last words');
+  await chat.close();
+  writeFileSync(join(lab.project, 'go'), '');
+  const again = lab.open(['resume', await threadOf(lab)]);
+  await again.until(/echo: last words[^]*ready/);
+  expect(again.screen()).toContain('› Ask Codex');
 });

@@ -103,3 +103,17 @@ test('a server that keeps dying is given up on, until Enter', async () => {
   await chat.until('ready');
   expect(chat.screen()).not.toContain('server');
 });
+
+test('a second window learns how full the context is, and an archived thread is not reconnected', async () => {
+  const lab = await openLab();
+  const first = await lab.conversation();
+  await first.send('hello');
+  await expect.poll(() => first.state.get().thread.turns[0].state, { timeout: 20_000 }).toBe('completed');
+  const { client, threadId } = await first.link();
+  const second = await lab.conversation(threadId);
+  second.attend();
+  await expect.poll(() => second.state.get().thread.usage, { timeout: 20_000 }).toEqual(first.state.get().thread.usage);
+  await client.call('thread/archive', { threadId });
+  await expect.poll(() => second.state.get().problem?.code, { timeout: 20_000 }).toBe('thread_archived');
+  expect(second.reconnector.recovery.get()).toBe('none');
+});
