@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CODE_MODE_CONFIG } from '../../support/code-mode.ts';
@@ -168,5 +168,18 @@ test('only a window that is not focused notifies, in the way of its terminal, un
     ['\x07', '\x07'],
     null,
     null,
+  ]);
+});
+
+test('an answer that is half typed when the window is closed is kept as a draft', async () => {
+  const requestedSchema = { type: 'object', properties: { story: { type: 'string' } } };
+  const lab = await openLab({ go: elicit({ message: 'Tell', requestedSchema }) }, { mcp_servers: { echo: ECHO_MCP } });
+  const chat = lab.open(['go'], SMALL);
+  await on(chat, 'story', 'once upon a');
+  await chat.until('once upon a');
+  await chat.close();
+  const drafts = join(lab.env.CODEXY_HOME, 'drafts');
+  expect(readdirSync(drafts).map((name) => JSON.parse(readFileSync(join(drafts, name), 'utf8')).text)).toEqual([
+    'once upon a',
   ]);
 });

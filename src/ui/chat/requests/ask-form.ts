@@ -9,8 +9,18 @@ import { FormPanel } from './form-panel.ts';
 
 /** Gives the reply, or none when `resolved` comes first. Typed text that was not sent goes to the composer. */
 export async function askForm(chat: ChatContext, fields: readonly Field[], resolved: AbortSignal) {
-  const { panels, composer } = chat;
+  const { panels, composer, tty } = chat;
   let panel: FormPanel | undefined;
+  const rescue = () => {
+    const begun = panel?.steps.filter(({ typed }) => typed.trim()) ?? [];
+    const kept = begun.filter(({ field }) => !field.secret).map(({ typed }) => typed);
+    if (kept.length > 0) composer.restore(kept.join('\n'));
+    panel = undefined;
+    return { begun, kept };
+  };
+  // On a signal or a crash this comes before the draft is saved.
+  process.prependListener('exit', rescue);
+  tty.ending.addEventListener('abort', rescue);
   const reply = await panels.show<Reply>(
     (close) => {
       panel = new FormPanel(fields, close, panels.redraw);
@@ -18,13 +28,13 @@ export async function askForm(chat: ChatContext, fields: readonly Field[], resol
     },
     { signal: resolved, unasked: true },
   );
+  process.off('exit', rescue);
+  tty.ending.removeEventListener('abort', rescue);
   if (typeof reply === 'object') {
     chat.print(({ width }) => answerRows(fields, reply, width));
     return reply;
   }
-  const begun = panel?.steps.filter(({ typed }) => typed.trim()) ?? [];
-  const kept = begun.filter(({ field }) => !field.secret).map(({ typed }) => typed);
-  if (kept.length > 0) composer.restore(kept.join('\n'));
+  const { begun, kept } = rescue();
   const words = [
     reply ? 'You did not answer.' : 'This was answered in another window, or withdrawn.',
     kept.length > 0 && 'What you typed is in the composer.',
