@@ -26,10 +26,6 @@ export async function restoreThread(installation: Installation, threadId: string
   await (await import('../bin/archive.ts')).unarchiveThread(installation, threadId);
 }
 
-export async function queueFor(installation: Installation, thread: string, message: string): Promise<void> {
-  await (await import('../queue/queue-message.ts')).queueMessage(installation, { thread, message, waitMs: 0 }, {});
-}
-
 export function needLocalThreads({ remote }: Installation): void {
   if (remote)
     throw new CodexyError(

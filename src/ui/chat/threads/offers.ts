@@ -1,7 +1,7 @@
 // What a chat offers when it cannot go on in its thread as that thread is.
 import { codeOf, messageOf } from '../../../base/errors.ts';
 import { isFolder } from '../../../base/files.ts';
-import { queueFor, restoreThread, untilFree } from '../../../bridge/threads/actions.ts';
+import { restoreThread, untilFree } from '../../../bridge/threads/actions.ts';
 import type { ChatContext } from '../context.ts';
 import { askText } from '../panels/ask-text.ts';
 import { type Choice, choose } from '../panels/choose.ts';
@@ -59,7 +59,8 @@ async function queue(chat: ChatContext, threadId: string): Promise<void> {
   const text = await askText(chat.panels, { title: 'Queue which message?', initial: chat.composer.text });
   if (!text?.trim()) return;
   chat.composer.set(text);
-  await queueFor(chat.conversation.installation, threadId, text);
+  const { queueMessage } = await import('../../../bridge/queue/queue-message.ts');
+  await queueMessage(chat.conversation.installation, { thread: threadId, message: text, waitMs: 0 }, {});
   if (chat.composer.text === text) chat.composer.set('');
   chat.say('info', `Queued for the program that has this thread: ${text}`);
 }
