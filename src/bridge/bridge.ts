@@ -48,6 +48,6 @@ export class Bridge {
   /** The id that a reference means. A whole id is taken as it is, which spares a resume the catalog. */
   async threadIdOf(reference: string): Promise<string> {
     if (isThreadId(reference)) return reference.toLowerCase();
-    return (await import('./threads/actions.ts')).resolveId(this.installation, reference);
+    return (await import('./threads/resolve-id.ts')).resolveId(this.installation, reference);
   }
 }

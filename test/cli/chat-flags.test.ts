@@ -116,7 +116,7 @@ test("--remote uses that server alone, and shows none of this machine's data", a
   for (const [command, answer] of [
     ['/agents', /agents page.*--remote/],
     ['/trajectory', /trajectory.*--remote/],
-    ['/resume', /picker.*--remote/],
+    ['/resume', /--remote server cannot be listed/],
     ['/diff', /repository.*--remote/],
     ['/rename Far', /Far/],
   ]) {

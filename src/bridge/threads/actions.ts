@@ -4,11 +4,8 @@ import { CodexyError } from '../../base/errors.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { findHolders } from '../../codex/locks.ts';
 import { type ForkRequest, fork, rename, revert } from '../../codex/rpc/branches.ts';
-import { listThreads } from '../../codex/rpc/list-threads.ts';
 import { withEngine } from '../../codex/server.ts';
-import { isThreadId } from '../../codex/thread-id.ts';
 import type { Conversation } from '../conversation.ts';
-import { findThread } from '../find-thread.ts';
 
 const LOCK_POLL_MS = 1000;
 
@@ -33,12 +30,6 @@ export function needLocalThreads({ remote }: Installation): void {
       'The threads of a --remote server cannot be listed.',
       "Give the thread's id or name.",
     );
-}
-
-export async function resolveId(installation: Installation, reference: string): Promise<string> {
-  if (installation.remote && isThreadId(reference)) return reference.toLowerCase();
-  if (installation.remote) return findThread(await withEngine(installation, listThreads), reference).id;
-  return (await import('../look/resolve.ts')).resolveThread(installation.home, reference).id;
 }
 
 /** Waits for another program to let go of the thread, and then says so in place of the refusal. It takes no lock. */

@@ -1,5 +1,6 @@
 import { CodexyError } from '../../../base/errors.ts';
-import { renameThread, resolveId } from '../../../bridge/threads/actions.ts';
+import { renameThread } from '../../../bridge/threads/actions.ts';
+import { resolveId } from '../../../bridge/threads/resolve-id.ts';
 import type { ChatContext } from '../context.ts';
 import { askText } from '../panels/ask-text.ts';
 import { openFork } from './open-fork.ts';
