@@ -3,6 +3,9 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { isAlive } from '../../../src/base/processes.ts';
+import { controlsOf } from '../../../src/bridge/controls/thread-controls.ts';
+import { settingsOf } from '../../../src/bridge/controls/thread-settings.ts';
+import { limitField } from '../../../src/ui/chat/commands/status.ts';
 import { COMMANDS } from '../../../src/ui/chat/commands/table.ts';
 import { applyPatch, gate, never, openLab, runCommand } from '../../support/lab.ts';
 import { ECHO_MCP } from '../../support/mcp-servers.ts';
@@ -82,6 +85,7 @@ test('settings reach the model, from an empty thread and from a running turn', a
   held.open();
   await chat.until(/let go[^]*ready/);
   expect(lab.requests.at(-1).body.model).toBe('gpt-5.5');
+  expect(latest(lab.requests.at(-1).body, 'permissions')).toContain('`read-only`');
   const last = await ask('two');
   expect([last.model, last.reasoning.effort]).toEqual(['gpt-6-sol', 'low']);
   expect(latest(last, 'permissions')).toContain('`danger-full-access`');
@@ -202,4 +206,50 @@ test('a turn is readable and harmless, and copies keep their bytes', async () =>
     expect(chat.history()).toMatch(part);
   expect(chat.output).toContain('\x1b[32m+ second');
   expect(existsSync(join(lab.root, 'ran'))).toBe(false);
+});
+
+test('a running turn switches where the engine allows, and a resumed thread keeps its mode and exports whole', async () => {
+  const held = gate();
+  const lab = await openLab(
+    { hold: [async (reply) => held.opened.then(() => runCommand('true')(reply)), 'let go'] },
+    {
+      features: {
+        plugins: false,
+        remote_plugin: false,
+        apps: false,
+        daemon_updates: false,
+        step_model_switching: true,
+      },
+    },
+  );
+  const conversation = await lab.conversation();
+  const thread = () => conversation.state.get().thread;
+  const idle = () =>
+    expect.poll(() => thread().turns.every(({ state }) => state === 'completed'), { interval: 5 }).toBe(true);
+  await conversation.send('hold');
+  await expect.poll(() => lab.requests.length).toBe(1);
+  expect(await settingsOf(conversation).setModel({ effort: 'xhigh' })).toBe('now');
+  held.open();
+  await idle();
+  expect(lab.requests.map(({ body }) => body.reasoning.effort)).toEqual(['medium', 'xhigh']);
+  for (let turn = 0; turn < 50; turn++) await conversation.send(`turn ${turn}`).then(idle);
+  await controlsOf(conversation).review({ type: 'custom', instructions: 'closely' });
+  await expect.poll(() => lab.requests.at(-1).prompt).toBe('closely');
+  await idle();
+  await settingsOf(conversation).setPlanning(true);
+
+  const chat = lab.open(['resume', thread().id]);
+  await chat.until(/Review finished[^]*Plan mode.*ready/);
+  chat.submit('/export all.md');
+  await chat.until('Exported 52 turns');
+  expect(readFileSync(join(lab.project, 'all.md'), 'utf8')).toMatch(/## User\n\nhold[^]*echo: turn 49/);
+  expect(chat.screen()).not.toContain('let go');
+});
+
+test('a rate limit shows only the figures that it has', () => {
+  expect(limitField({ usedPercent: 12, windowMinutes: 300, resetsAt: 90 * 60_000 }, 0)[1]).toBe(
+    '88% left over 5h, resets in 1h 30m',
+  );
+  expect(limitField({ usedPercent: 104, windowMinutes: 10_080 }, 0)[1]).toBe('0% left over 7 days');
+  expect(limitField({ usedPercent: 0 }, 0)[1]).toBe('100% left');
 });

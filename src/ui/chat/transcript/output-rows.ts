@@ -31,7 +31,8 @@ export function outputRows(output: string, width: number, { head, tail, call }: 
         rows.splice(ROWS_PER_LINE - 1, Infinity, truncate(`${rows[ROWS_PER_LINE - 1]}……`, width));
         isCut = true;
       }
-      return rows.map((row) => row && paint.dim(row));
+      // A dimmed colour is hard to read.
+      return rows.map((row) => (row === '' || row.includes('\x1b') ? row : paint.dim(row)));
     });
   const hidden = lines.length - head - tail;
   if (hidden <= 1) return [...rows(lines), ...(isCut && call ? [foldRow('cut short', width, call)] : [])];
