@@ -45,7 +45,6 @@ const CALLS: Record<string, string | undefined> = {
   'thread/goal/get': 'v2/ThreadGoalGetResponse',
   'thread/goal/clear': 'v2/ThreadGoalClearResponse',
   'mcpServerStatus/list': 'v2/ListMcpServerStatusResponse',
-  'thread/backgroundTerminals/clean': undefined,
   'config/read': 'v2/ConfigReadResponse',
   'config/batchWrite': undefined,
   'account/login/start': 'v2/LoginAccountResponse',
@@ -83,7 +82,6 @@ const NOTIFICATIONS = [
   'thread/deleted',
   'thread/closed',
   'account/login/completed',
-  'account/updated',
   'thread/queue/changed',
 ];
 

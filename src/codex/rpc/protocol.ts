@@ -39,7 +39,6 @@ export interface Calls {
   "thread/goal/get": { params: ThreadGoalGetParams; reply: ThreadGoalGetResponse };
   "thread/goal/clear": { params: ThreadGoalClearParams; reply: ThreadGoalClearResponse };
   "mcpServerStatus/list": { params: ListMcpServerStatusParams; reply: ListMcpServerStatusResponse };
-  "thread/backgroundTerminals/clean": { params: ThreadBackgroundTerminalsCleanParams; reply: unknown };
   "config/read": { params: ConfigReadParams; reply: ConfigReadResponse };
   "config/batchWrite": { params: ConfigBatchWriteParams; reply: unknown };
   "account/login/start": { params: LoginAccountParams; reply: LoginAccountResponse };
@@ -77,7 +76,6 @@ export interface Notifications {
   "thread/deleted": ThreadDeletedNotification;
   "thread/closed": ThreadClosedNotification;
   "account/login/completed": AccountLoginCompletedNotification;
-  "account/updated": AccountUpdatedNotification;
   "thread/queue/changed": ThreadQueueChangedNotification;
 }
 
@@ -92,8 +90,6 @@ export interface Requests {
 export type AbsolutePathBuf = string;
 export type Account = { "type": "apiKey", } | { "type": "chatgpt", email: string | null, planType: PlanType, workspaceName: string | null, } | { "type": "amazonBedrock", usesCodexManagedCredentials: boolean, } | { "type": "gcp", };
 export type AccountLoginCompletedNotification = { loginId: string | null, success: boolean, error: string | null, onboardingEntrypoint: DesktopOnboardingEntrypoint | null, };
-export type AccountUpdateReason = "workspaceRoutingReady" | "unknown";
-export type AccountUpdatedNotification = { authMode: AuthMode | null, planType: PlanType | null, reason: AccountUpdateReason | null, };
 export type ActivePermissionProfile = { id: string, extends: string | null, };
 export type AdditionalContextEntry = unknown;
 export type AdditionalFileSystemPermissions = { read: Array<LegacyAppPathString> | null, write: Array<LegacyAppPathString> | null, globScanMaxDepth?: number, entries?: Array<FileSystemSandboxEntry>, };
@@ -113,7 +109,6 @@ export type AppsConfig = { _default: AppsDefaultConfig | null, } & ({ [key in st
 export type AppsDefaultConfig = { enabled: boolean, approvals_reviewer: ApprovalsReviewer | null, destructive_enabled: boolean, open_world_enabled: boolean, default_tools_approval_mode: AppToolApproval | null, };
 export type AskForApproval = "untrusted" | "on-request" | { "granular": { sandbox_approval: boolean, rules: boolean, skill_approval: boolean, request_permissions: boolean, mcp_elicitations: boolean, } } | "never";
 export type AsyncUserInputQuestion = { title: string, options: Array<string> | null, };
-export type AuthMode = "apikey" | "chatgpt" | "chatgptAuthTokens" | "headers" | "agentIdentity" | "personalAccessToken" | "bedrockApiKey" | "bedrockAccessKeys";
 export type AutoCompactTokenLimitScope = "total" | "body_after_prefix";
 export type BedrockProviderId = "amazon-bedrock" | "amazon-bedrock-runtime";
 export type BrowserUseConfig = { allow_history_access: boolean | null, default_origin_policy: BrowserUseOriginPolicyConfig | null, origins: { [key in string]?: BrowserUseOriginPolicyConfig } | null, };
@@ -295,7 +290,6 @@ export type ThreadActiveFlag = "waitingOnApproval" | "waitingOnUserInput";
 export type ThreadArchiveParams = { threadId: string, };
 export type ThreadArchivedNotification = { threadId: string, };
 export type ThreadBackgroundTerminal = { itemId: string, processId: string, command: string, cwd: LegacyAppPathString, osPid: number | null, cpuPercent: number | null, rssKb: bigint | null, };
-export type ThreadBackgroundTerminalsCleanParams = { threadId: string, };
 export type ThreadBackgroundTerminalsListParams = { threadId: string, cursor?: string | null, limit?: number | null, };
 export type ThreadBackgroundTerminalsListResponse = { data: Array<ThreadBackgroundTerminal>, nextCursor: string | null, };
 export type ThreadBackgroundTerminalsTerminateParams = { threadId: string, processId: string, };
