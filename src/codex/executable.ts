@@ -1,13 +1,12 @@
-import { accessSync, constants, readdirSync, realpathSync, statSync } from 'node:fs';
+import { readdirSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { execa } from 'execa';
 import { CodexyError } from '../base/errors.ts';
+import { isProgram } from '../base/files.ts';
 import { packageFile, resolvePath, userHome } from '../base/paths.ts';
 import type { Installation } from './installation.ts';
-
-/** The oldest engine that the tests run against. */
-export const OLDEST_VERSION = '0.177.3';
+import { isTooOld, OLDEST_VERSION } from './version.ts';
 
 export interface Executable {
   readonly path: string;
@@ -38,7 +37,7 @@ export async function findExecutable(installation: Installation): Promise<Execut
 async function named(path: string, source: string, installation: Installation): Promise<Executable> {
   const remedy = 'Correct it, or remove it to use the engine that comes with codexy.';
   const candidates = path.includes('/') ? [resolvePath(path, installation.env)] : onPath(path, installation);
-  const found = await inspect(candidates.find(isExecutable) ?? '', source, installation);
+  const found = await inspect(candidates.find(isProgram) ?? '', source, installation);
   if (!found)
     throw new CodexyError('no_engine', `${source} is ${path}, which is not a Codex engine that runs.`, remedy);
   if (isTooOld(found.version)) {
@@ -84,17 +83,8 @@ function nativeBinary(from: string): string | undefined {
   }
 }
 
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
 async function inspect(candidate: string, source: string, { env }: Installation): Promise<Executable | undefined> {
-  if (!isExecutable(candidate)) return undefined;
+  if (!isProgram(candidate)) return undefined;
   // npm's `codex` is a Node script that only starts the native binary.
   const real = realpathSync(candidate);
   const path = (real.endsWith('/bin/codex.js') && nativeBinary(real)) || candidate;
@@ -103,9 +93,4 @@ async function inspect(candidate: string, source: string, { env }: Installation)
   const { stdout } = await execa(path, ['--version'], { ...options, stdin: 'ignore' });
   const version = /^codex\S* (\d+\.\d+\.\d+\S*)/m.exec(stdout ?? '')?.[1];
   return version ? { path, version, source } : undefined;
-}
-
-function isTooOld(version: string): boolean {
-  // A build from source calls itself 0.0.0.
-  return version !== '0.0.0' && version.localeCompare(OLDEST_VERSION, 'en', { numeric: true }) < 0;
 }
