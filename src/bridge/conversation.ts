@@ -5,6 +5,7 @@ import { ChosenSettings } from '../codex/rpc/chosen-settings.ts';
 import { Session, type SessionListener, type SessionTarget, type ThreadLink } from '../codex/rpc/session.ts';
 import { SideWork } from '../codex/rpc/side-work.ts';
 import { ThreadQueue } from '../codex/rpc/thread-queue.ts';
+import { readGoal, setGoal } from '../codex/rpc/thread-work.ts';
 import type { ThreadEvent } from '../thread/events.ts';
 import type { Message } from '../thread/message.ts';
 import { EMPTY_THREAD, type Reply, runningTurn, type Thread } from '../thread/model.ts';
@@ -74,6 +75,11 @@ export class Conversation {
     return 'threadId' in this.#target ? this.#target.threadId : undefined;
   }
 
+  /** For a fork, before it connects: what was chosen in the original wins over the window's flags. */
+  inheritSettings(original: Conversation): void {
+    this.#settings.inherit(original.#settings);
+  }
+
   /** Drops a turn that the engine has taken back, and those after it. */
   forget(turnId: string): void {
     const { thread } = this.state.get();
@@ -98,7 +104,7 @@ export class Conversation {
     this.#recallUsage().catch(() => {});
   }
 
-  /** Resolves once the engine has recorded the message. If it rejects, the text is still the caller's to keep. */
+  /** Resolves once the engine has the message for good. If it rejects, the text is still the caller's to keep. */
   send(text: string, options: SendOptions = {}): Promise<void> {
     return this.#courier.send(text, options);
   }
@@ -124,12 +130,13 @@ export class Conversation {
     if (this.queue.entries.get().length > 0) await this.queue.start(link);
   }
 
-  /** Stops the running turn and the commands that it started. Those of earlier turns run on, and so does the queue. */
+  /** Stops the running turn, its commands and its goal. The commands of earlier turns run on, and so does the queue. */
   interrupt(): Promise<void> {
     return this.#courier.inOrder(async () => {
       const turnId = runningTurn(this.state.get().thread)?.id;
       const session = turnId && (await this.#session);
       if (!session) return;
+      await this.#pauseGoal(session.link);
       await session.interrupt(turnId);
       const items = this.state.get().thread.turns.findLast(({ id }) => id === turnId)?.items ?? [];
       await session.endCommands(items.filter((item) => item.state === 'running').map((item) => item.id));
@@ -166,6 +173,15 @@ export class Conversation {
       (session) => session.close(),
       () => {},
     );
+  }
+
+  /** An active goal would start the next turn at once. A thread may have goals turned off, which must not bar a stop. */
+  async #pauseGoal(link: ThreadLink): Promise<void> {
+    try {
+      if ((await readGoal(link))?.status !== 'active') return;
+      await setGoal(link, 'paused');
+      this.#apply([{ type: 'warning', text: 'The goal is paused. /goal resume goes on.' }]);
+    } catch {}
   }
 
   async #signedIn(): Promise<Session> {
@@ -233,7 +249,8 @@ export class Conversation {
     const hadAllTurns = before.thread.turns.length > 0 && !before.hasEarlierTurns;
     this.state.patch({ hasEarlierTurns: session.hasEarlierTurns && !hadAllTurns });
     // A turn that we did not see may have come with newer settings.
-    if (before.thread.turns.at(-1)?.id !== this.state.get().thread.turns.at(-1)?.id) this.#settings.forget();
+    const missedTurn = before.thread.turns.at(-1)?.id !== this.state.get().thread.turns.at(-1)?.id;
+    if (before.thread.id && missedTurn) this.#settings.forget();
     await this.#settings.restore(session.link).catch((error) => {
       if (!loss) this.#apply([{ type: 'warning', text: `Your settings were not restored. ${messageOf(error)}` }]);
     });

@@ -34,6 +34,16 @@ export class FirstRun {
     await storeTrust(client, folder, isTrusted);
   }
 
+  /** For a page that can only ask yes or no. A no leaves the folder undecided. */
+  askOnlyTrust(trusts: (folder: string) => Promise<boolean>): void {
+    this.isAttended = true;
+    this.question.subscribe(async () => {
+      const asked = this.question.get();
+      if (asked?.kind === 'trust') asked.answer((await trusts(asked.folder)) || undefined);
+      else asked?.answer();
+    });
+  }
+
   /** Resolves when the user has signed in or given up. */
   async offerSignIn(): Promise<void> {
     if (!this.isAttended) return;

@@ -137,18 +137,18 @@ export class Window {
   #conversationAt(destination: Destination, overrides?: ThreadSettings): Conversation | undefined {
     if (destination === 'new' || destination === 'clear')
       return this.#bridge.startConversation(this.#options.settings ?? {});
-    return typeof destination === 'object'
-      ? this.#bridge.resumeConversation(
-          destination.open,
-          overrides ?? { ...this.#carriedTo(destination), cwd: destination.cwd },
-        )
-      : undefined;
+    if (typeof destination !== 'object') return undefined;
+    const settings = overrides ?? { ...this.#carriedTo(destination), cwd: destination.cwd };
+    const conversation = this.#bridge.resumeConversation(destination.open, settings);
+    if (destination.original) conversation.inheritSettings(destination.original);
+    return conversation;
   }
 
   /** A thread keeps its model, except that a config would make the engine forget it. */
   #carriedTo(opening: Opening): ThreadSettings {
     const { settings } = this.#options;
-    return opening === this.#pickedTask ? {} : { ...settings, model: settings?.config && settings.model };
+    const model = opening.original?.state.get().thread.model ?? settings?.model;
+    return opening === this.#pickedTask ? {} : { ...settings, model: settings?.config && model };
   }
 
   async #chat(conversation: Conversation, opening: Partial<Opening>, prompt: string | undefined): Promise<Destination> {

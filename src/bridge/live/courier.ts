@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../../base/errors.ts';
 import type { Readable } from '../../base/store.ts';
 import type { Installation } from '../../codex/installation.ts';
+import { isRefusal } from '../../codex/rpc/client.ts';
 import type { Session } from '../../codex/rpc/session.ts';
 import type { ThreadQueue } from '../../codex/rpc/thread-queue.ts';
 import { runningTurn, type Thread } from '../../thread/model.ts';
@@ -46,8 +47,15 @@ export class Courier {
     await Promise.race([this.#last, sleep(PARTING_MS, undefined, { ref: false })]);
   }
 
-  /** Steers the running turn or starts one, and resolves once the message is recorded. */
-  async send(text: string, options: SendOptions): Promise<void> {
+  /** Resolves once the message is recorded, or queued behind a review or a compaction, which cannot be steered. */
+  send(text: string, options: SendOptions): Promise<void> {
+    return this.#steerOrStart(text, options).catch((error) => {
+      if (!isRefusal(error, /ActiveTurnNotSteerable|cannot steer/)) throw error;
+      return this.enqueue(text, options);
+    });
+  }
+
+  async #steerOrStart(text: string, options: SendOptions): Promise<void> {
     const message = { text, images: options.images };
     checkContent(message);
     const clientId = randomUUID();

@@ -6,6 +6,7 @@ import type { Installation } from '../../codex/installation.ts';
 import { locateRollout, readRolloutHead } from '../../codex/rollouts/files.ts';
 import type { SessionTarget } from '../../codex/rpc/session.ts';
 import type { ThreadSettings } from '../../codex/rpc/thread-settings.ts';
+import type { Attachments } from '../../thread/message.ts';
 import type { Decision } from '../../thread/model.ts';
 import type { Conversation } from '../conversation.ts';
 import { checkMessage } from '../message.ts';
@@ -19,6 +20,11 @@ export type { BoardState, PreviewState };
 interface Removal {
   /** Without it, a task that is running is refused with the code `would_stop`. */
   readonly stopRunning?: boolean;
+}
+
+interface Sending extends Attachments {
+  /** Asked about a folder that has no answer yet. After a no, nothing is started or stored. */
+  trusts?(folder: string): Promise<boolean>;
 }
 
 /** Every task of a home, live, and what can be done to one. An action has updated `state` when it settles. */
@@ -81,15 +87,15 @@ export class TaskBoard {
       yield { threadId, snippet };
   }
 
-  async startTask(cwd: string, text: string): Promise<string> {
+  async startTask(cwd: string, text: string, sending: Sending = {}): Promise<string> {
     const folder = resolvePath(cwd, this.#installation.env);
     if (!isFolder(folder)) throw new CodexyError('no_folder', `${folder} is not a folder.`, 'Check the path.');
-    return this.#send({ ...this.#forNewTasks, cwd: folder }, text);
+    return this.#send({ ...this.#forNewTasks, cwd: folder }, text, sending);
   }
 
   /** Steers the running turn, or starts one. If it rejects, the text is still the caller's to keep. */
-  async reply(id: string, text: string): Promise<void> {
-    await this.#send({ threadId: id }, text);
+  async reply(id: string, text: string, attachments: Attachments = {}): Promise<void> {
+    await this.#send({ threadId: id }, text, attachments);
   }
 
   async answer(id: string, approvalId: string, decision: Decision): Promise<void> {
@@ -109,7 +115,10 @@ export class TaskBoard {
     if (this.#feed.rows.taskOf(id)?.status === 'held')
       throw new CodexyError('thread_held', 'Another Codex process has this task open.', 'Stop it there.');
     if (status === 'active' || status === 'waiting')
-      await this.#converse({ threadId: id }, (conversation) => conversation.interrupt());
+      await this.#converse({ threadId: id }, async (conversation) => {
+        await conversation.connect();
+        await conversation.interrupt();
+      });
   }
 
   async rename(id: string, name: string): Promise<void> {
@@ -167,10 +176,11 @@ export class TaskBoard {
     return watch;
   }
 
-  #send(target: SessionTarget, text: string): Promise<string> {
+  #send(target: SessionTarget, text: string, { images, trusts }: Sending): Promise<string> {
     checkMessage(text);
     return this.#converse(target, async (conversation) => {
-      await conversation.send(text);
+      if (trusts) conversation.firstRun.askOnlyTrust(trusts);
+      await conversation.send(text, { images });
       const { id = '' } = conversation.state.get().thread;
       if (!this.#feed.prompts.has(id)) this.#feed.prompts.set(id, firstLine(text));
     });
@@ -180,7 +190,6 @@ export class TaskBoard {
     const [{ Conversation }] = await Promise.all([import('../conversation.ts'), this.#feed.connect()]);
     const conversation = new Conversation(this.#installation, target);
     try {
-      await conversation.connect();
       await work(conversation);
       return conversation.state.get().thread.id ?? '';
     } finally {

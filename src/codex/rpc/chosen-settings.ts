@@ -18,6 +18,10 @@ export class ChosenSettings implements Companion {
 
   detached(): void {}
 
+  inherit(original: ChosenSettings): void {
+    this.#settings = original.#settings;
+  }
+
   forget(): void {
     this.#settings = undefined;
   }

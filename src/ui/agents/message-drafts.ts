@@ -1,5 +1,8 @@
 import type { Env } from '../../base/paths.ts';
+import type { Message } from '../../thread/message.ts';
+import { checkImage } from '../chat/composer/images.ts';
 import { DraftFile } from '../chat/drafts.ts';
+import { unpack } from '../field/attachments.ts';
 import { TextField } from '../field/text-field.ts';
 
 /** A message in the writing. Its text stays on disk until the engine has it. */
@@ -19,12 +22,14 @@ export class MessageDraft {
     return [...this.#sending, this.field.text].filter(Boolean).join('\n');
   }
 
-  async send<Result>(deliver: (text: string) => Promise<Result>): Promise<Result> {
+  async send<Result>(deliver: (message: Message) => Promise<Result>): Promise<Result> {
     const { text } = this.field;
     this.#sending.push(text);
     this.field.set('');
     try {
-      return await deliver(text);
+      const message = unpack(text);
+      message.images.forEach(checkImage);
+      return await deliver(message);
     } catch (error) {
       this.field.restore(text);
       throw error;

@@ -6,6 +6,8 @@ import { type Action, actionFor, KEYS, keyOf } from '../keys.ts';
 import type { Agents, Visit } from './agents.ts';
 import { nameOf } from './dialogue.ts';
 
+const TRUST_MEANS = 'Its own Codex settings, hooks and rules then take effect, and they can run commands.';
+
 export const isRunning = ({ status }: Task) => status === 'working' || status === 'needs-you';
 
 export function runTaskAction(page: Agents, input: Input, visit: Visit): void {
@@ -49,7 +51,9 @@ function start(page: Agents, { cwd, leave }: Visit): void {
     if (!draft.field.text.trim()) return leave('new');
     page.search.find('');
     page.list.show({ filter: 'all' });
-    const started = draft.send((text) => page.board.startTask(cwd, text));
+    const trusts = (folder: string) =>
+      page.dialogue.ask(`Do you trust ${page.showFolder(folder)}? ${TRUST_MEANS}`, 'trust it and start');
+    const started = draft.send(({ text, images }) => page.board.startTask(cwd, text, { images, trusts }));
     reveal(page, started, 'Started the task');
   };
   const label = `New task in ${page.showFolder(cwd)}`;
@@ -62,7 +66,7 @@ function reply(page: Agents, task: Task): void {
   const draft = page.drafts.on(task.id);
   const accept = () => {
     if (!draft.field.text.trim()) return;
-    const sent = draft.send((text) => page.board.reply(task.id, text));
+    const sent = draft.send(({ text, images }) => page.board.reply(task.id, text, { images }));
     page.dialogue.attempt(sent.then(() => page.dialogue.say('done', `Sent to ${nameOf([task])}`)));
   };
   const placeholder = 'Your message; it steers a turn that is running';

@@ -6,7 +6,7 @@ import { checkMessage } from '../../bridge/message.ts';
 import type { Input } from '../../terminal/input.ts';
 import type { Attachments } from '../../thread/message.ts';
 import { runningTurn } from '../../thread/model.ts';
-import { draftOf, unpack } from '../field/attachments.ts';
+import { ATTACHMENT, draftOf, splitImages, unpack } from '../field/attachments.ts';
 import { TextField } from '../field/text-field.ts';
 import { actionFor, KEYS, keyOf } from '../keys.ts';
 import { parseCommand } from './commands/command.ts';
@@ -26,7 +26,7 @@ const REWIND_HINT = `${keyOf(KEYS.chat.interrupt)} again to go back to an earlie
 export interface ChatState {
   /** A passing word in the footer. */
   readonly hint?: string;
-  /** Why the last thing that the user asked for did not happen. It stays until they try again. */
+  /** Why the last thing that the user asked for did not happen. It stays until they try again or give up. */
   readonly failure?: string;
 }
 
@@ -100,7 +100,7 @@ export class Chat {
   /** Codex's queue holds messages only, and a command that was meant for later must not run now. */
   #queue(): void {
     const { text } = this.composer;
-    const isCommand = parseCommand(text) || text.startsWith('!');
+    const isCommand = parseCommand(splitImages(text)[1]) || text.startsWith('!');
     if (isCommand && runningTurn(this.conversation.state.get().thread))
       this.#hint(`A command cannot be queued; ${keyOf(KEYS.chat.send)} runs it now`);
     else if (text.trim()) this.#submit('queue');
@@ -108,7 +108,8 @@ export class Chat {
 
   #submit(way: 'send' | 'queue' = 'send'): void {
     const { text } = this.composer;
-    const call = parseCommand(text);
+    const [images, rest] = splitImages(text);
+    const call = parseCommand(rest);
     const command = COMMANDS.find(({ name }) => name === call?.name);
     this.panels.gate.submitted();
     if (!text.trim()) {
@@ -117,18 +118,29 @@ export class Chat {
       this.state.patch({
         failure: `There is no command /${call.name}. /help lists them; a space in front sends it as text.`,
       });
-    } else if (call || text.startsWith('!')) {
-      this.keys.clear();
-      this.state.patch({ failure: undefined });
-      if (call) this.#run(call.name, unpack(call.argument).text, text);
-      else this.#attempt(runShell(this.context, text));
+    } else if (call && command?.takesImages && call.argument) {
+      if (!this.#canSend(unpack(images + call.argument))) return;
+      this.#take();
+      this.#run(call.name, images + call.argument, text);
+    } else if (call) {
+      this.#take();
+      // They were attached for the next message.
+      if (images) this.composer.set(images);
+      this.#run(call.name, call.argument.replace(ATTACHMENT, '$1'), rest);
+    } else if (text.startsWith('!')) {
+      this.#take();
+      this.#attempt(runShell(this.context, text));
     } else {
       const message = unpack(text);
       if (!this.#canSend(message)) return;
-      this.keys.clear();
-      this.state.patch({ failure: undefined });
+      this.#take();
       this.outbox[way](message);
     }
+  }
+
+  #take(): void {
+    this.keys.clear();
+    this.state.patch({ failure: undefined });
   }
 
   /** A draft that would be refused stays as it is, and the page says why. */
@@ -157,7 +169,7 @@ export class Chat {
 
   #cancel(wasAskedToQuit: boolean): void {
     if (this.composer.text) {
-      this.keys.clear();
+      this.#take();
       this.#hint(`${keyOf(KEYS.field.up)} brings the draft back`);
     } else if (wasAskedToQuit) {
       this.context.leave('quit');

@@ -14,6 +14,8 @@ export interface Opening {
   readonly cwd?: string;
   readonly notice?: string;
   readonly draft?: string;
+  /** The chat that it is a fork of, whose settings it goes on with. */
+  readonly original?: Conversation;
 }
 
 /** Where the user goes from a page. `clear` is a new chat on an empty screen. */
@@ -30,6 +32,8 @@ export interface ChatSurface {
   say(level: NoticeLevel, text: string): void;
   /** Lends the terminal to another page or program, and takes it back when that ends. */
   visit<Result>(page: () => Promise<Result>): Promise<Result>;
+  /** For work that may end in `leave`: what is typed meanwhile waits, and goes to the chat that is open afterwards. */
+  holdKeys(work: () => Promise<unknown>): Promise<void>;
   leave(destination: Destination): void;
   showWholeHistory(): Promise<void>;
   showAgents(): Promise<void>;

@@ -86,7 +86,14 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
   const leaving = new Promise<Destination>((resolve) => {
     leave = resolve;
   });
-  const takeKeys = () => tty.listen((input) => chat.handle(input));
+  let holds = 0;
+  function takeKeys(): void {
+    if (holds === 0) tty.listen((input) => chat.handle(input));
+  }
+  function holdKeys(): void {
+    holds++;
+    if (!away) tty.listen(undefined);
+  }
   let away: Promise<unknown> | undefined;
   function visit<Result>(page: () => Promise<Result>): Promise<Result> {
     tty.listen(undefined);
@@ -108,14 +115,27 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
     history,
     visit,
     pickThread: () => visit(options.pickThread),
-    leave: (destination) => leave(destination),
-    async showAgents() {
-      const destination = await visit(options.agents);
-      const isHere = typeof destination === 'object' && destination.open === thread().id;
-      if (destination !== 'back' && !(isHere && conversation.state.get().link !== 'offline')) leave(destination);
-      // A reply that was begun on that page goes on here.
-      else if (!chat.unsentText && draft.save()) chat.composer.set(draft.recover());
+    async holdKeys(work) {
+      holdKeys();
+      try {
+        await work();
+      } finally {
+        holds--;
+        takeKeys();
+      }
     },
+    leave(destination) {
+      holdKeys();
+      leave(destination);
+    },
+    showAgents: () =>
+      surface.holdKeys(async () => {
+        const destination = await visit(options.agents);
+        const isHere = typeof destination === 'object' && destination.open === thread().id;
+        if (destination !== 'back' && !(isHere && conversation.state.get().link !== 'offline')) leave(destination);
+        // A reply that was begun on that page goes on here.
+        else if (!chat.unsentText && draft.save()) chat.composer.set(draft.recover());
+      }),
     async showTrajectory(call) {
       const { id, turns } = thread();
       if (!id || turns.length === 0)

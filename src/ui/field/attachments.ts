@@ -17,6 +17,12 @@ export function attach(text: string, images: readonly string[] = []): string {
   return images.map((path) => `${attachment(path)} `).join('') + text;
 }
 
+/** The images that a draft opens with, as `-i` leaves them, and the rest of it. */
+export function splitImages(draft: string): [images: string, rest: string] {
+  const [images = ''] = new RegExp(`^(?:${ATTACHMENT.source} ?)+`).exec(draft) ?? [];
+  return [images, draft.slice(images.length)];
+}
+
 /** A draft as it is sent: each image's label in the text, and their paths in the same order. */
 export function unpack(draft: string): { text: string; images: string[] } {
   const images: string[] = [];

@@ -116,7 +116,8 @@ test('reviews, compaction, goals, skills, servers and background commands', asyn
   await run('/compact', /Compacted the context[^]*ready/);
   await run('/review stall', 'working');
   await expect.poll(() => lab.requests.at(-1).prompt).toBe('stall');
-  await press(KEY.escape, /Interrupted[^]*ready/);
+  await run('after the review', /Queued.*\n {2}↳ after the review/);
+  await press(KEY.escape, /Interrupted[^]*echo: after the review[^]*ready/);
 
   await run('serve', /serving[^]*ready/);
   await run('/ps', /Background commands.*\n +\d+ .*sleep 600/);

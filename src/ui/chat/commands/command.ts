@@ -3,6 +3,8 @@ import type { ChatContext } from '../context.ts';
 export interface SlashCommand {
   readonly name: string;
   readonly help: string;
+  /** Its argument is a draft, with images. Any other command gets their paths. */
+  readonly takesImages?: boolean;
   run(chat: ChatContext, argument: string): unknown;
 }
 

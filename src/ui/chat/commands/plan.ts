@@ -1,5 +1,6 @@
 import { controlsOf } from '../../../bridge/controls/thread-controls.ts';
 import { settingsOf } from '../../../bridge/controls/thread-settings.ts';
+import { unpack } from '../../field/attachments.ts';
 import type { ChatContext } from '../context.ts';
 import { choose } from '../panels/choose.ts';
 import { fromWhen } from './takes-effect.ts';
@@ -15,7 +16,8 @@ export async function plan(chat: ChatContext, task: string): Promise<void> {
   // The task would steer the running turn, which is free to make changes.
   if (!chat.conversation.state.get().thread.planning) controlsOf(chat.conversation).checkIdle();
   await settingsOf(chat.conversation).setPlanning(true);
-  chat.send(task);
+  const { text, images } = unpack(task);
+  chat.send(text, { images });
 }
 
 export async function offerToImplement(chat: ChatContext, signal: AbortSignal): Promise<void> {

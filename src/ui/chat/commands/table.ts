@@ -16,6 +16,7 @@ export const COMMANDS: readonly SlashCommand[] = [
   {
     name: 'plan',
     help: 'Turn plan mode on or off; with a task, plan it',
+    takesImages: true,
     run: async (chat, task) => (await import('./plan.ts')).plan(chat, task),
   },
   {
@@ -62,12 +63,12 @@ export const COMMANDS: readonly SlashCommand[] = [
   {
     name: 'resume',
     help: 'Open another thread, by name or from a list',
-    run: async (chat, thread) => (await import('../threads/commands.ts')).resume(chat, thread),
+    run: (chat, thread) => chat.holdKeys(async () => (await import('../threads/commands.ts')).resume(chat, thread)),
   },
   {
     name: 'fork',
     help: 'Go on in a copy of this thread',
-    run: async (chat) => (await import('../threads/commands.ts')).fork(chat),
+    run: (chat) => chat.holdKeys(async () => (await import('../threads/commands.ts')).fork(chat)),
   },
   {
     name: 'rename',

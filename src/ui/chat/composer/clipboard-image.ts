@@ -1,14 +1,10 @@
-import { randomUUID } from 'node:crypto';
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { execa } from 'execa';
 import { CodexyError } from '../../../base/errors.ts';
-import { makePrivateFolder } from '../../../base/files.ts';
-import { codexyHome, type Env } from '../../../base/paths.ts';
+import type { Env } from '../../../base/paths.ts';
+import { keepImage } from '../../../bridge/live/kept-images.ts';
 import { IMAGE_BYTES } from './images.ts';
 
 const PROGRAM_MS = 5000;
-const IMAGES_KEPT = 100;
 const PNG_START = Buffer.from('\x89PNG', 'latin1');
 const REMEDY = 'Paste or drag the path of an image file instead.';
 
@@ -24,13 +20,7 @@ function programsFor(env: Env): string[][] {
 
 /** Saves the clipboard's image among the latest ones in codexy's home, and gives its path. */
 export async function saveClipboardImage(env: Env): Promise<string> {
-  const png = await readClipboard(env);
-  const folder = join(codexyHome(env), 'images');
-  makePrivateFolder(folder);
-  const path = join(folder, `${Date.now()}-${randomUUID().slice(0, 8)}.png`);
-  writeFileSync(path, png, { mode: 0o600 });
-  for (const old of readdirSync(folder).sort().slice(0, -IMAGES_KEPT)) rmSync(join(folder, old), { force: true });
-  return path;
+  return keepImage(await readClipboard(env), 'png', env);
 }
 
 async function readClipboard(env: Env): Promise<Buffer> {

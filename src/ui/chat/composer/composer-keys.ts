@@ -61,8 +61,8 @@ export class ComposerKeys {
   #edit(input: Input): boolean {
     const { composer, env, conversation } = this.#chat;
     const { text } = composer;
-    // After a command, a path is its argument.
-    const mayAttach = input.kind === 'paste' && !/^(!|\/[a-z]+\s)/.test(text);
+    // After a command, a path is its argument, except in a task to plan.
+    const mayAttach = input.kind === 'paste' && !/^(!|\/(?!plan\s)[a-z]+\s)/.test(text);
     const images = mayAttach ? pastedImages(input.text, env, conversation.state.get().thread.cwd) : [];
     if (images.length > 0) composer.insert(attach('', images));
     else if (!composer.handle(input)) return false;

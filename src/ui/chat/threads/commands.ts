@@ -15,7 +15,8 @@ export async function fork(chat: ChatContext): Promise<void> {
   const { id, turns, model } = chat.history.state.get().thread;
   if (!id || turns.length === 0)
     throw new CodexyError('no_turns', 'There is nothing to fork yet.', 'Send a message first.');
-  chat.leave(await openFork(chat.conversation.installation, { threadId: id, model }));
+  const opening = await openFork(chat.conversation.installation, { threadId: id, model });
+  chat.leave({ ...opening, original: chat.conversation });
 }
 
 export async function rename(chat: ChatContext, argument: string): Promise<void> {

@@ -35,7 +35,7 @@ export async function rewind(chat: ChatContext): Promise<void> {
   if (!(await revertThread(conversation, chosen.turnId))) {
     const open = await forkThread(conversation.installation, { threadId: id, beforeTurnId: chosen.turnId, model });
     const notice = `Codex cannot shorten that thread, so this is a fork that ends before the chosen prompt. ${FILES_STAY}`;
-    return chat.leave({ open, draft, notice });
+    return chat.leave({ open, draft, notice, original: conversation });
   }
   history.forget(chosen.turnId);
   chat.print(({ width }) => [
