@@ -39,7 +39,7 @@ export interface Form {
   readonly fields: readonly Field[];
 }
 
-const isDate = (text: string) => /^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text);
+const isDate = (text: string) => /^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text) === true;
 const TIME = /^T([01]\d|2[0-3])(:[0-5]\d){2}(\.\d+)?(Z|[+-]\d\d:\d\d)$/i;
 
 const FORMATS: Record<string, { name: string; fits(text: string): boolean }> = {

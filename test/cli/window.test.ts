@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { gate, openLab, sayInParts } from '../support/lab.ts';
 import { KEY } from '../support/pty-terminal.ts';
@@ -49,9 +50,13 @@ test('a chat whose thread is binned elsewhere says so and keeps its draft', asyn
   const window = lab.open(['resume', id]);
   await window.until('ready');
   window.write('unsent');
+  await window.until('› unsent');
   await lab.run(['bin', 'put', id]);
-  await window.until('moved to the bin');
-  await lab.run(['bin', 'restore', id]);
+  await window.until('archived or in the bin');
+  // With a draft, a key right after a prompt appears is taken for typing.
+  await sleep(600);
+  window.write(KEY.enter);
+  await window.until(/› unsent[^]*ready/);
   window.write(KEY.enter);
   await window.until('echo: unsent');
   expect((await lab.json(['threads'])).total).toBe(1);

@@ -25,7 +25,8 @@ test.for([
   ['\x1b[A\x1bOB\x1b[1;5C\x1b[3~\x1b[Z', ['up', 'down', 'ctrl+right', 'delete', 'shift+tab']],
   ['\x1b[13;2u\x1b[99;5u\x1b[27u\x1b[27;2;13~', ['shift+enter', 'ctrl+c', 'escape', 'shift+enter']],
   ['\x1b[99;133u', ['ctrl+c']],
-  ['\x1b[I\x1b[<0;1;1M\x1b]52;c;aGk=\x07', []],
+  ['\x1b[I', [{ focused: true }]],
+  ['\x1b[<0;1;1M\x1b]52;c;aGk=\x07', []],
 ])('%j is %j', ([bytes, names]) => {
   expect(read(bytes)).toEqual(names);
 });

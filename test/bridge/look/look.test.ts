@@ -80,7 +80,7 @@ test('the look operations show a home, and leave every file of it unchanged', as
   await expect(look(lab, 'read', { thread: 'nobody' })).rejects.toMatchObject({ code: 'thread_not_found' });
   await expect(look(lab, 'read', { thread: 'gone.jsonl' })).rejects.toMatchObject({ code: 'rollout_missing' });
 
-  expect((await lab.json(['search', 'NEEDLE', '--thread', ''])).matches).toMatchObject([
+  expect((await lab.json(['search', 'NEEDLE'])).matches).toMatchObject([
     { threadId: real, kind: 'user', snippet: 'find the needle' },
     { threadId: real, kind: 'assistant', snippet: 'a Needle found' },
   ]);
