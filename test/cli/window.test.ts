@@ -52,7 +52,7 @@ test('a chat whose thread is binned elsewhere says so and keeps its draft', asyn
   window.write('unsent');
   await window.until('› unsent');
   await lab.run(['bin', 'put', id]);
-  await window.until('archived or in the bin');
+  await window.until('1. Restore it');
   // With a draft, a key right after a prompt appears is taken for typing.
   await sleep(600);
   window.write(KEY.enter);

@@ -152,7 +152,7 @@ test('a thread is read, and a way on is offered, when it is binned or its folder
   const id = await lab.newThread('keep me');
   await lab.run(['bin', 'put', id]);
   const binned = lab.open(['resume', id], SIZE);
-  await binned.until(/echo: keep me[^]*archived or in the bin/);
+  await binned.until(/echo: keep me[^]*1\. Restore it/);
   binned.write(KEY.enter);
   await binned.until('ready');
   expect((await lab.json(['bin', 'list'])).entries).toEqual([]);
