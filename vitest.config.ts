@@ -8,5 +8,7 @@ export default defineConfig({
     hookTimeout: 90_000,
     expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 25 } },
     maxWorkers: 3,
+    // No test mocks a module, so the files of a worker can share what it has imported.
+    isolate: false,
   },
 });
