@@ -112,6 +112,7 @@ function taskOf(entry: CatalogEntry, { watch, goals, held, runs, prompts }: Surr
     updatedAt: entry.updatedAt,
     parentId: entry.parentId,
     headless: entry.source === 'exec',
+    internal: entry.source === 'subagent' && !entry.parentId,
     pinned: entry.pinned,
     archived: entry.archived,
     status: loaded ? STATUSES[loaded] : held.has(id) ? 'held' : 'inactive',

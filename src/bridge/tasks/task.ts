@@ -14,6 +14,8 @@ export interface Task {
   /** The thread that spawned this subagent. */
   readonly parentId: string | null;
   readonly headless: boolean;
+  /** The engine made it for work of its own, such as a review. */
+  readonly internal?: boolean;
   readonly pinned: boolean;
   readonly archived: boolean;
   readonly status: TaskStatus;

@@ -16,6 +16,7 @@ export interface ListOptions {
   readonly query: string;
   /** Only the tasks that work in this folder. */
   readonly folder?: string;
+  readonly hidesInternal?: boolean;
   /** A snippet for each thread whose messages hold the query. */
   readonly hits: ReadonlyMap<string, string>;
 }
@@ -62,6 +63,7 @@ export function listTasks(
   const words = options.query.toLowerCase().split(/\s+/).filter(Boolean);
   const found = (task: Task) => {
     if (options.folder && task.cwd !== options.folder) return false;
+    if (options.hidesInternal && task.internal) return false;
     if (words.length === 0 || hits.has(task.id)) return true;
     const text = `${task.title}\n${task.cwd}\n${task.goal?.objective ?? ''}`.toLowerCase();
     return words.every((word) => text.includes(word) || word === task.id);

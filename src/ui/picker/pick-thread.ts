@@ -16,6 +16,7 @@ export async function pickThread(
   needLocalThreads(installation);
   const tasks = new StoredTasks(installation);
   const picker = new Picker(tasks, { title: TITLES[verb], verb, folder, restores: true });
+  picker.list.show({ hidesInternal: true });
   if (all) picker.list.show({ folder: undefined });
   try {
     for (;;) {

@@ -133,6 +133,7 @@ test('reviews, compaction, goals, skills, servers and background commands', asyn
   await expect.poll(() => JSON.stringify(lab.requests.at(-1).body)).toContain('Paint the fence');
   await run('/goal clear', 'Cleared the goal');
   await run('/goal', 'has no goal');
+  await run('/resume', /Resume a thread +1 thread in/);
 });
 
 test('a turn is readable and harmless, and copies keep their bytes', async () => {

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { controlsOf } from '../../../src/bridge/controls/thread-controls.ts';
 import { fileOfImage } from '../../../src/bridge/live/queued-images.ts';
 import { runningTurn } from '../../../src/thread/model.ts';
+import { Panels } from '../../../src/ui/chat/panels/panels.ts';
 import { never, openLab } from '../../support/lab.ts';
 import { RED, solid } from '../../support/pictures.ts';
 import { KEY } from '../../support/pty-terminal.ts';
@@ -89,4 +90,17 @@ test('an interrupt pauses the goal, and the images that are taken back do not pi
   const files = Array.from({ length: 105 }, (_, n) => fileOfImage(`data:image/png;base64,${btoa(`${n}`)}`, lab.env));
   expect(readdirSync(join(files[0], '..'))).toHaveLength(100);
   expect(readFileSync(files.at(-1), 'utf8')).toBe('104');
+});
+
+test('the key that closes a menu does not answer the prompt behind it when it repeats', async () => {
+  const panels = new Panels({ hasDraft: () => false, pass() {} });
+  const heard = [];
+  const named = (name) => (close) => ({ rows: () => [name], handle: () => close(heard.push(name)) });
+  panels.show(named('menu'));
+  panels.show(named('prompt'), { unasked: true });
+  const key = { kind: 'key', name: 'escape' };
+  panels.route(key);
+  panels.route(key);
+  expect(heard).toEqual(['menu']);
+  await expect.poll(() => panels.shown.get().panel?.rows(), { timeout: 20_000 }).toEqual(['prompt']);
 });

@@ -79,7 +79,13 @@ function taskRows(page: Agents, row: Row, current: boolean, width: number, now: 
   const right = `${project} ${when}`.trimStart();
 
   const subagents = entry && entry.members.length > 1 && `+${count(entry.members.length - 1, 'subagent')}`;
-  const tags = [details.forkOf && 'fork', task.headless && 'headless', task.pinned && branch && 'pinned', subagents]
+  const tags = [
+    details.forkOf && 'fork',
+    task.headless && 'headless',
+    task.internal && 'internal',
+    task.pinned && branch && 'pinned',
+    subagents,
+  ]
     .filter(Boolean)
     .join(' ');
   const lead = `${gutter}${paint.dim(branch)}${style(mark)} `;

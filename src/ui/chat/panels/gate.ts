@@ -60,7 +60,7 @@ export class Gate<Prompt> {
     this.#closeFor(Infinity);
   }
 
-  /** The user is back from another page, whose last key may repeat. */
+  /** The user is back from another page or a menu, whose last key may repeat. */
   returned(): void {
     this.#closeFor(PAUSE_MS.answer);
   }

@@ -60,6 +60,8 @@ export class Panels {
       if (signal?.aborted) return resolve(undefined);
       const close = (answer?: Answer) => {
         signal?.removeEventListener('abort', abort);
+        // The key that closes a menu may repeat, and must not answer the prompt that waited behind it.
+        if (!unasked && this.#unasked.length > 0) this.gate.returned();
         this.#asked = this.#asked.filter((one) => one !== panel);
         this.#unasked = this.#unasked.filter((one) => one !== panel);
         this.#changed();
