@@ -1,4 +1,4 @@
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { CodexyError } from '../base/errors.ts';
 import { chatOptions } from './chat-flags.ts';
@@ -102,7 +102,41 @@ function buildProgram(): Command {
     .description('serve the bridge as MCP tools on stdio')
     .action(async () => (await import('./mcp-server.ts')).serveMcp(program.opts().codexHome));
 
+  addSetupCommands(program);
   return program;
+}
+
+function addSetupCommands(program: Command): void {
+  const json = ['--json', 'print one JSON object'] as const;
+  program
+    .command('doctor')
+    .description('check the engine, the home, sign-in, TeX and the terminal')
+    .option(...json)
+    .action(async (options) => (await import('./doctor.ts')).doctor({ ...program.opts(), ...options }));
+
+  const server = program.command('server').description("the Codex home's shared server: status, stop");
+  server
+    .command('status')
+    .description("show the server's version and its running tasks")
+    .option(...json)
+    .action(async (options) => (await import('./server.ts')).showServer({ ...program.opts(), ...options }));
+  server
+    .command('stop')
+    .description('stop the server; asks first when tasks are running')
+    .option('--yes', 'interrupt running tasks without asking')
+    .option(...json)
+    .action(async (options) => (await import('./server.ts')).endServer({ ...program.opts(), ...options }));
+
+  program
+    .command('completion')
+    .description('print the script that completes commands and options in a shell')
+    .addArgument(new Argument('<shell>').choices(['bash', 'zsh', 'fish']))
+    .action(async (shell) => {
+      (await import('./operation-commands.ts')).addOperationCommands(program);
+      const extra = (command: Command) =>
+        command === program || CHAT_COMMANDS.includes(command.name()) ? chatOptions() : [];
+      process.stdout.write((await import('./completion.ts')).completionScript(shell, program, extra));
+    });
 }
 
 export async function runProgram(args: string[]): Promise<void> {
@@ -118,6 +152,7 @@ export async function runProgram(args: string[]): Promise<void> {
     if (isOurs ? CHAT_COMMANDS.includes(word) : !isOperation) for (const flag of chatFlags) program.addOption(flag);
     const wantsHelp = args.includes('--help') || args.includes('-h');
     if (isOperation || (wantsHelp && !isOurs)) (await import('./operation-commands.ts')).addOperationCommands(program);
+    if (wantsHelp) (await import('./examples.ts')).addExamples(program);
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return;

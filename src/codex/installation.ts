@@ -20,10 +20,13 @@ export interface Installation {
   readonly remote?: Remote;
 }
 
-const defaultHome = (env: Env) => join(userHome(env), '.codex');
+export const defaultHome = (env: Env) => join(userHome(env), '.codex');
 
 export async function findInstallation(env: Env, codexHome?: string): Promise<Installation> {
-  const settings = await loadSettings(env);
+  return installationOf(env, await loadSettings(env), codexHome);
+}
+
+export function installationOf(env: Env, settings: Settings, codexHome?: string): Installation {
   const choices = {
     '--codex-home': codexHome,
     'the codexHome setting': settings.codexHome,

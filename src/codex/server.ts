@@ -2,10 +2,25 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CodexyError } from '../base/errors.ts';
 import { isAlive } from '../base/processes.ts';
 import type { Installation } from './installation.ts';
-import { RpcClient, type RpcListener } from './rpc/client.ts';
+import { isRefusal, RpcClient, type RpcListener } from './rpc/client.ts';
 import { openControlSocket, openRemoteSocket } from './rpc/socket.ts';
+import { isTooOld, OLDEST_VERSION } from './version.ts';
 
 const STOP_GRACE_MS = 2000;
+const END_BY_HAND =
+  "Close the program that started it, or end its process, which `pgrep -fl 'codex app-server'` shows.";
+
+export function oldServer(version: string, remedy = END_BY_HAND): CodexyError {
+  const problem = `The running server is Codex ${version}, and codexy needs ${OLDEST_VERSION} or later.`;
+  return new CodexyError('old_server', problem, remedy);
+}
+
+/** An older server refuses calls and omits events, so no work is started on it. */
+function recentEnough(client: RpcClient, remedy?: string): RpcClient {
+  if (!client.engineVersion || !isTooOld(client.engineVersion)) return client;
+  client.close();
+  throw oldServer(client.engineVersion, remedy);
+}
 
 /** Connects to the home's shared server, if one is running. */
 export async function joinServer(home: string, listener?: RpcListener): Promise<RpcClient | undefined> {
@@ -16,9 +31,12 @@ export async function joinServer(home: string, listener?: RpcListener): Promise<
 /** Connects to the remote server, or to the home's shared one, which is started if need be and outlives this process. */
 export async function connectServer(installation: Installation, listener?: RpcListener): Promise<RpcClient> {
   const { home, remote } = installation;
-  if (remote) return RpcClient.open(await openRemoteSocket(remote, home), listener);
+  if (remote) {
+    const client = await RpcClient.open(await openRemoteSocket(remote, home), listener);
+    return recentEnough(client, `Update the Codex at ${remote.address}.`);
+  }
   const running = await joinServer(home, listener);
-  if (running) return running;
+  if (running) return recentEnough(running);
   const { startServer } = await import('./start-server.ts');
   return RpcClient.open(await startServer(installation), listener);
 }
@@ -32,7 +50,7 @@ export async function withEngine<Result>(
   const shared = await (installation.remote
     ? connectServer(installation, listener)
     : joinServer(installation.home, listener));
-  if (shared) return work(shared).finally(() => shared.close());
+  if (shared) return work(recentEnough(shared)).finally(() => shared.close());
   const server = await (await import('./rpc/stdio.ts')).openStdioServer(installation);
   const client = await RpcClient.open(server, listener).catch(async (cause) => {
     server.close();
@@ -47,12 +65,25 @@ export async function withEngine<Result>(
   }
 }
 
+/** An old server does not say. */
+export async function pidOf(client: RpcClient): Promise<number | undefined> {
+  try {
+    return (await client.call('server/diagnostics', {})).process.id;
+  } catch (error) {
+    if (isRefusal(error, /unknown variant/)) return undefined;
+    throw error;
+  }
+}
+
 /** Ends the home's shared server, and with it whatever is running there. Says whether there was one. */
 export async function stopServer(home: string): Promise<boolean> {
   const client = await joinServer(home);
   if (!client) return false;
-  const { id: pid } = (await client.call('server/diagnostics', {})).process;
-  client.close();
+  const pid = await pidOf(client).finally(() => client.close());
+  if (!pid) {
+    const problem = `The server is Codex ${client.engineVersion}, which is too old to be stopped from here.`;
+    throw new CodexyError('old_server', problem, END_BY_HAND);
+  }
   // The first signal lets running turns finish, the second ends them.
   for (const signal of ['SIGTERM', 'SIGTERM', 'SIGKILL']) {
     if (isAlive(pid)) process.kill(pid, signal);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { packageFile } from '../../src/base/paths.ts';
 import { findExecutable } from '../../src/codex/executable.ts';
+import { OLDEST_VERSION } from '../../src/codex/version.ts';
 import { CODEX } from '../support/lab.ts';
 import { makeScratch } from '../support/scratch.ts';
 
@@ -39,6 +40,13 @@ test('an old engine is passed over when it is found, and refused when it is name
   const [old, recent] = ['0.99.0', '0.200.0'].map(claiming);
   expect((await find({ PATH: `${join(old, '..')}:${join(recent, '..')}` })).path).toBe(recent);
   await expect(find({ CODEX_BIN: old })).rejects.toThrow(/CODEX_BIN is Codex 0\.99\.0, and codexy needs/);
+  await expect(find({}, { executable: old })).rejects.toThrow(
+    /the executable setting is Codex 0\.99\.0, and codexy needs/,
+  );
+});
+
+test('the oldest version accepted is the pinned one, which every test runs', async () => {
+  expect((await machine().find({ CODEX_BIN: CODEX })).version).toBe(OLDEST_VERSION);
 });
 
 test('npm’s launcher is replaced by its native binary', async () => {

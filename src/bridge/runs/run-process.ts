@@ -20,9 +20,14 @@ export const isRunning = ({ pid, start }: ProcessMark) => start !== '' && isAliv
 
 /** Whether a Codex process was started as `codex exec`. */
 export function isExec(pid: number): boolean {
-  const isLinux = process.platform === 'linux';
-  const words = isLinux ? readProc(`${pid}/cmdline`)?.split('\0') : ps('-o', 'args=', '-p', String(pid)).split(' ');
-  return words?.[1] === 'exec' || words?.[1] === 'e';
+  const word = process.platform === 'linux' ? readProc(`${pid}/cmdline`)?.split('\0')[1] : firstArgumentByPs(pid);
+  return word === 'exec' || word === 'e';
+}
+
+/** `ps` joins the words with spaces, which the program's path may hold too. On macOS, `comm` is that whole path. */
+function firstArgumentByPs(pid: number): string | undefined {
+  const column = (name: string) => ps('-ww', '-o', `${name}=`, '-p', String(pid));
+  return column('args').slice(column('comm').length).split(' ')[1];
 }
 
 /** Interrupts a process, and after `graceMs` kills whatever is left of it and of all that it started. */

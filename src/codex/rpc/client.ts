@@ -45,6 +45,7 @@ export const isRefusal = (error: unknown, reason: RegExp) => error instanceof Re
 
 /** Codex's JSON-RPC, which has no `jsonrpc` field. */
 export class RpcClient {
+  engineVersion: string | undefined;
   readonly #transport: Transport;
   readonly #listener: RpcListener;
   readonly #waiting = new Map<RequestId, { method: string; resolve(reply: never): void; reject(error: Error): void }>();
@@ -53,10 +54,11 @@ export class RpcClient {
 
   static async open(transport: Transport, listener: RpcListener = {}): Promise<RpcClient> {
     const client = new RpcClient(transport, listener);
-    await client.call('initialize', {
+    const { userAgent } = await client.call('initialize', {
       clientInfo: { name: manifest.name, title: 'Codex Y', version: manifest.version },
       capabilities: { experimentalApi: true, requestAttestation: false },
     });
+    client.engineVersion = /^[^/]*\/(\d+\.\d+\.\d+\S*)/.exec(userAgent)?.[1];
     client.#send({ method: 'initialized' });
     return client;
   }

@@ -1,0 +1,53 @@
+import { Media } from '../media/media.ts';
+import { type Check, examine } from '../setup/doctor/examine.ts';
+import { SAMPLE } from '../setup/doctor/math.ts';
+import { chooseStyling, type Display } from '../terminal/display.ts';
+import { Flush } from '../terminal/flush.ts';
+import { awaitingPermission, probeStdout } from '../terminal/probe.ts';
+import { safeText } from '../terminal/safe-text.ts';
+import { paint } from '../terminal/style.ts';
+import { EXIT } from './report.ts';
+
+const COLOURS = { ok: paint.green, warn: paint.yellow, fail: paint.red, skip: paint.dim };
+const INDENT = ' '.repeat(16);
+
+const write = async (bytes: string) => void process.stdout.write(bytes);
+
+export async function doctor({ json, codexHome }: { json?: boolean; codexHome?: string }): Promise<void> {
+  const probe = probeStdout(process.env);
+  const pending = examine(process.env, probe, codexHome);
+  // The terminal is in raw mode until it has answered.
+  const display = await probe.catch(() => undefined);
+  const flush = new Flush(display?.styling ?? chooseStyling({ NO_COLOR: process.env.NO_COLOR }, process.stdout));
+  if (!json) for (const check of pending) for (const row of rowsOf(await check)) await write(`${flush.encode(row)}\n`);
+  const checks = await Promise.all(pending);
+  const named = (wanted: Check['status']) => checks.filter(({ status }) => status === wanted).map(({ name }) => name);
+  const [failed, warned] = [named('fail'), named('warn')];
+  if (failed.length > 0) process.exitCode = EXIT.failure;
+  if (json) return write(`${JSON.stringify({ ok: failed.length === 0, checks })}\n`);
+  if (display?.protocol) await showSample(display, flush);
+  const verdict = failed.length > 0 ? `Failed: ${failed.join(', ')}.` : 'No check failed.';
+  await write(`\n${verdict}${warned.length > 0 ? ` Warnings: ${warned.join(', ')}.` : ''}\n`);
+}
+
+function rowsOf({ name, status, detail, remedy }: Check): string[] {
+  const line = (text: string) => safeText(text.replace(/\s*\n\s*/g, ' '));
+  const first = `${COLOURS[status](status.padEnd(6))}${paint.bold(name.padEnd(10))}${line(detail)}`;
+  return remedy ? [first, INDENT + paint.cyan(line(remedy))] : [first];
+}
+
+/** Only the user can tell whether an image really appears. */
+async function showSample(display: Display, flush: Flush): Promise<void> {
+  await flush.use(display);
+  const media = new Media({ cell: display.cell, markers: flush.markers, env: process.env });
+  const width = Math.max(10, (process.stdout.columns || 80) - INDENT.length);
+  try {
+    await media.outcome(SAMPLE, width);
+    const drawing = media.formula(SAMPLE, width);
+    if (typeof drawing === 'string') return;
+    await write(`${INDENT}If no integral appears below, set CODEXY_RICH_MEDIA=0.\n`);
+    await awaitingPermission(display, write)(drawing.rows.map((row) => `${flush.encode(INDENT + row)}\n`).join(''));
+  } finally {
+    await media.close();
+  }
+}
