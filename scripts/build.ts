@@ -2,10 +2,11 @@
 
 import { mkdirSync } from 'node:fs';
 import { readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
+import { basename, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
+import { licenceNotices } from './licences.ts';
 
 const KEEP_OLD_MS = 10 * 60_000;
 
@@ -30,6 +31,7 @@ const program = build({
   entryPoints: { main: 'src/cli/main.ts', library: 'src/cli/library.ts' },
   outdir: 'dist',
   write: false,
+  metafile: true,
   bundle: true,
   splitting: true,
   minify: true,
@@ -47,6 +49,7 @@ const page = build({
   entryPoints: { page: 'src/web/page/main.tsx' },
   outdir: 'dist',
   write: false,
+  metafile: true,
   bundle: true,
   minify: true,
   target: 'es2023',
@@ -59,6 +62,7 @@ const mathjax = build({
   entryPoints: ['src/media/mathjax/worker.ts'],
   outdir: 'dist/mathjax',
   write: false,
+  metafile: true,
   bundle: true,
   minify: true,
   format: 'esm',
@@ -83,6 +87,14 @@ async function fontParts() {
 
 const bundles = await Promise.all([program, page, mathjax, fontParts()]);
 const outputFiles = bundles.flatMap<{ path: string; contents: string | Uint8Array }>((bundle) => bundle.outputFiles);
+const metafiles = bundles.flatMap((bundle) => ('metafile' in bundle ? [bundle.metafile] : []));
+outputFiles.push({ path: resolve('dist/THIRD-PARTY-NOTICES.txt'), contents: licenceNotices(metafiles) });
+// npm packs this build's files, and none of the old ones.
+const packed = [...outputFiles.map(({ path }) => relative('dist', path)), 'library.d.ts'];
+outputFiles.push({
+  path: resolve('dist/.npmignore'),
+  contents: `*.*\n${packed.map((path) => `!/${path}\n`).join('')}`,
+});
 mkdirSync('dist/mathjax', { recursive: true });
 // A codexy that is running still loads its chunks, so each file is replaced whole and old ones stay for a while.
 for (const { path, contents } of outputFiles.toSorted((a, b) => b.path.length - a.path.length)) {

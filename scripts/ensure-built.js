@@ -1,4 +1,5 @@
 // Installs and builds whatever is missing or stale. Plain JavaScript, because it runs before anything is installed.
+import '../bin/check-node.js';
 import { execSync } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -9,4 +10,6 @@ const newestIn = (folder) =>
 const run = (command) => execSync(command, { stdio: ['ignore', 2, 2] });
 
 if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) run('npm ci --include=dev');
-if (changedAt('dist/main.js') < Math.max(newestIn('src'), newestIn('scripts'))) run('npm run --silent build');
+const editedAt = Math.max(newestIn('src'), newestIn('scripts'));
+if (changedAt('dist/main.js') < editedAt) run('npm run --silent build');
+if (process.argv.includes('--types') && changedAt('dist/library.d.ts') < editedAt) run('npm run --silent build:types');

@@ -1,0 +1,53 @@
+// Each install gets a new folder, since a codexy or a server that is running goes on loading files from its own.
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { execa } from 'execa';
+import { makePrivateFolder, writeRecord } from '../../base/files.ts';
+import { codexyHome, type Env } from '../../base/paths.ts';
+import { isAlive } from '../../base/processes.ts';
+
+const PART = /^(?:release|engine)-(\d+)-/;
+
+export const appFolder = (env: Env) => join(codexyHome(env), 'app');
+export const recordPath = (env: Env) => join(appFolder(env), 'install.json');
+
+/** Where the last install put the command. */
+export function installedCommand(env: Env): string | undefined {
+  try {
+    return JSON.parse(readFileSync(recordPath(env), 'utf8')).command;
+  } catch {
+    return undefined;
+  }
+}
+
+export function recordCommand(command: string, env: Env): void {
+  const record = { formatVersion: 1, command };
+  writeRecord(recordPath(env), record);
+}
+
+export function makePart(kind: 'release' | 'engine', env: Env): string {
+  makePrivateFolder(appFolder(env));
+  return mkdtempSync(join(appFolder(env), `${kind}-${process.pid}-`));
+}
+
+/** The folders that a process runs from, or that another installer is filling. Without `ps`, that may be any of them. */
+export async function partsInUse(env: Env): Promise<string[]> {
+  const { stdout, failed } = await execa('ps', ['-A', '-ww', '-o', 'args='], { reject: false });
+  return listParts(env).filter((part) => {
+    const installer = Number(PART.exec(basename(part))?.[1]);
+    return failed || stdout.includes(`/${basename(part)}/`) || (installer !== process.pid && isAlive(installer));
+  });
+}
+
+/** Removes each folder that is not in use and holds none of the `needed` paths. */
+export async function removeOldParts(needed: readonly (string | undefined)[], env: Env): Promise<void> {
+  const kept = [...needed, ...(await partsInUse(env))];
+  for (const part of listParts(env)) {
+    if (!kept.some((path) => path?.includes(basename(part)))) rmSync(part, { recursive: true, force: true });
+  }
+}
+
+function listParts(env: Env): string[] {
+  const names = existsSync(appFolder(env)) ? readdirSync(appFolder(env)) : [];
+  return names.filter((name) => PART.test(name)).map((name) => join(appFolder(env), name));
+}

@@ -1,0 +1,81 @@
+// A user's machine with Node, npm and git, and no compiler, Codex or TeX.
+import { cpSync, existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { expect, onTestFinished } from 'vitest';
+import { packageFile } from '../../src/base/paths.ts';
+import { openLab, runCommand } from '../support/lab.ts';
+import { makeScratch } from '../support/scratch.ts';
+
+export const CHECKOUT = dirname(packageFile('package.json'));
+export const INSTALL_TIMEOUT_MS = 400_000;
+
+const PROGRAMS = ['npm', 'git', 'sh', 'ps', 'basename', 'sed', 'uname'];
+const which = (name) =>
+  process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, name))
+    .find(existsSync);
+
+/** The caller's registry, certificates and cache, which npm would not find from another HOME. */
+async function npmConfig() {
+  const { stdout } = await execa('npm', ['config', 'get', 'cache', 'userconfig', 'globalconfig']);
+  const pairs = stdout.split('\n').map((line) => /^(\w+)=(.*)/.exec(line));
+  return Object.fromEntries(pairs.map(([, key, value]) => [`npm_config_${key}`, value]));
+}
+
+export async function openMachine() {
+  const scratch = makeScratch();
+  onTestFinished(scratch.remove);
+  const [home, tools] = [join(scratch.path, 'Ada Lovelace'), join(scratch.path, 'tools')];
+  const prefix = join(home, 'npm');
+  for (const folder of [home, tools]) mkdirSync(folder);
+  symlinkSync(process.execPath, join(tools, 'node'));
+  for (const name of PROGRAMS) symlinkSync(which(name), join(tools, name));
+  const inherited = Object.entries(process.env).filter(([name]) => !/^CODEX|^npm_config_.*prefix$/i.test(name));
+  const env = {
+    ...Object.fromEntries(inherited),
+    ...(await npmConfig()),
+    HOME: home,
+    PATH: tools,
+    npm_config_prefix: prefix,
+    npm_config_prefer_offline: 'true',
+    npm_config_audit: 'false',
+  };
+  const run = (command, args, options = {}) =>
+    execa(command, args, { cwd: home, extendEnv: false, ...options, env: { ...env, ...options.env } });
+  return { home, tools, prefix, run };
+}
+
+/** What a clone of the working tree would hold. */
+export async function copySource(target) {
+  const { stdout } = await execa('git', ['ls-files', '-zco', '--exclude-standard'], { cwd: CHECKOUT });
+  for (const path of stdout.split('\0')) {
+    if (path && existsSync(join(CHECKOUT, path))) cpSync(join(CHECKOUT, path), join(target, path));
+  }
+  return target;
+}
+
+export const TURNS = {
+  prove: [
+    runCommand('echo tool-$((6 * 7))', { login: false }),
+    (reply, { toolOutputs }) => reply.say(`Saw ${/tool-\d+/.exec(toolOutputs[0])} and $x^2$ there.`),
+  ],
+};
+export const CONFIG = { sandbox_mode: 'danger-full-access' };
+
+/** Runs a turn with a tool call and a formula in `chat`. */
+export async function expectWorkingTurn(chat) {
+  await chat.until('›');
+  chat.submit('prove');
+  await chat.until(() => /Saw tool-42 and .*1337;File.* there/s.test(chat.output));
+  expect(chat.history()).not.toContain('$x^2$');
+}
+
+/** Proves that the global install works, on its own engine. */
+export async function expectWorkingInstall({ home, tools, prefix }) {
+  const lab = await openLab(TURNS, CONFIG);
+  const env = { HOME: home, PATH: tools, CODEX_BIN: '' };
+  await expectWorkingTurn(lab.openProgram(join(prefix, 'bin', 'codexy'), [], { kind: 'iterm', env }));
+  const server = await execa('ps', ['-ww', '-o', 'args=', '-p', String(await lab.serverPid())]);
+  expect(server.stdout).toContain(join(prefix, 'lib', 'node_modules', 'codexy', 'node_modules'));
+}
