@@ -1,3 +1,4 @@
+import { wrapRow } from '../markdown/wrap.ts';
 import { Media } from '../media/media.ts';
 import { type Check, examine } from '../setup/doctor/examine.ts';
 import { SAMPLE } from '../setup/doctor/math.ts';
@@ -30,17 +31,23 @@ export async function doctor({ json, codexHome }: { json?: boolean; codexHome?: 
   await write(`\n${verdict}${warned.length > 0 ? ` Warnings: ${warned.join(', ')}.` : ''}\n`);
 }
 
+const textWidth = () => Math.max(10, (process.stdout.columns || 80) - INDENT.length);
+
 function rowsOf({ name, status, detail, remedy }: Check): string[] {
-  const line = (text: string) => safeText(text.replace(/\s*\n\s*/g, ' '));
-  const first = `${COLOURS[status](status.padEnd(6))}${paint.bold(name.padEnd(10))}${line(detail)}`;
-  return remedy ? [first, INDENT + paint.cyan(line(remedy))] : [first];
+  const wrap = (text: string) => {
+    const line = safeText(text.replace(/\s*\n\s*/g, ' '));
+    return process.stdout.isTTY ? wrapRow(line, textWidth()) : [line];
+  };
+  const label = COLOURS[status](status.padEnd(6)) + paint.bold(name.padEnd(10));
+  const rows = [...wrap(detail), ...(remedy ? wrap(remedy).map((row) => paint.cyan(row)) : [])];
+  return rows.map((row, index) => (index === 0 ? label : INDENT) + row);
 }
 
 /** Only the user can tell whether an image really appears. */
 async function showSample(display: Display, flush: Flush): Promise<void> {
   await flush.use(display);
   const media = new Media({ cell: display.cell, markers: flush.markers, env: process.env });
-  const width = Math.max(10, (process.stdout.columns || 80) - INDENT.length);
+  const width = textWidth();
   try {
     await media.outcome(SAMPLE, width);
     const drawing = media.formula(SAMPLE, width);
