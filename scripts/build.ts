@@ -4,28 +4,12 @@ import { mkdirSync } from 'node:fs';
 import { readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build, type Plugin } from 'esbuild';
+import { build } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 import { licenceNotices } from './licences.ts';
+import { quickLibraries } from './quick-libraries.ts';
 
 const KEEP_OLD_MS = 10 * 60_000;
-
-/** Modules that are replaced, with the reason. */
-const REPLACED: Record<string, string> = {
-  // Ink imports its development tools, which are not installed.
-  'react-devtools-core': 'export default {};',
-  // Importing node:process as a module reads every property of it, which opens all three standard streams.
-  'node:process': 'module.exports = process;',
-};
-
-const replaceModules: Plugin = {
-  name: 'replace-modules',
-  setup(bundler) {
-    const filter = new RegExp(`^(${Object.keys(REPLACED).join('|')})$`);
-    bundler.onResolve({ filter }, ({ path }) => ({ path, namespace: 'replaced' }));
-    bundler.onLoad({ filter, namespace: 'replaced' }, ({ path }) => ({ contents: REPLACED[path] }));
-  },
-};
 
 const program = build({
   entryPoints: { main: 'src/cli/main.ts', library: 'src/cli/library.ts' },
@@ -40,8 +24,10 @@ const program = build({
   target: 'node20',
   external: [...Object.keys(manifest.dependencies), 'bufferutil', 'utf-8-validate'],
   define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },
-  banner: { js: 'import{createRequire as __require}from"node:module";const require=__require(import.meta.url);' },
-  plugins: [replaceModules],
+  banner: {
+    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+  },
+  plugins: [quickLibraries],
 });
 
 // The trajectory page, which src/web/document.ts puts inline.

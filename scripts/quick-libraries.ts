@@ -1,0 +1,46 @@
+// Changes that the build makes to bundled libraries, each of which would otherwise delay every start.
+import { readFile } from 'node:fs/promises';
+import type { Plugin } from 'esbuild';
+
+/** The module is put in the place of the one named. */
+const REPLACED: Record<string, string> = {
+  // Ink imports its development tools, which are not installed.
+  'react-devtools-core': 'export default {};',
+  // Importing node:process as a module reads every property of it, which opens all three standard streams.
+  'node:process': 'module.exports = process;',
+};
+
+/** Answers as `/^\p{RGI_Emoji}$/v` does, but builds that pattern only for an emoji of several code points. */
+export const LAZY_EMOJI_PATTERN = String.raw`{
+  test(text) {
+    if (/^.$/su.test(text)) return /(?!\p{Regional_Indicator})\p{Emoji_Presentation}/u.test(text);
+    return /^\p{Emoji}/u.test(text) && (this.whole ??= new RegExp('^\\p{RGI_Emoji}$', 'v')).test(text);
+  },
+}`;
+
+const EDITS: { file: RegExp; find: RegExp; put(...match: string[]): string }[] = [
+  // V8 spends 90 ms on this literal: it expands it when it parses the file, again when it runs it, and then compiles it.
+  { file: /string-width\/index\.js$/, find: /\/\^\\p\{RGI_Emoji\}\$\/v/, put: () => LAZY_EMOJI_PATTERN },
+  // Yoga reads its WebAssembly from a data URL with `fetch`, which takes 25 ms to load. Emscripten also accepts bytes.
+  {
+    file: /yoga-wasm-base64-esm\.js$/,
+    find: /loadYoga \|\| \{\}(.*?base64,)([\w+/=]{1000,})/s,
+    put: (_, between, wasm) => `{ wasmBinary: Buffer.from('${wasm}', 'base64') }${between}`,
+  },
+];
+
+export const quickLibraries: Plugin = {
+  name: 'quick-libraries',
+  setup(bundler) {
+    const filter = new RegExp(`^(${Object.keys(REPLACED).join('|')})$`);
+    bundler.onResolve({ filter }, ({ path }) => ({ path, namespace: 'replaced' }));
+    bundler.onLoad({ filter, namespace: 'replaced' }, ({ path }) => ({ contents: REPLACED[path] }));
+    for (const { file, find, put } of EDITS) {
+      bundler.onLoad({ filter: file }, async ({ path }) => {
+        const source = await readFile(path, 'utf8');
+        if (!find.test(source)) throw new Error(`${path} no longer holds ${find}. Update scripts/quick-libraries.ts.`);
+        return { contents: source.replace(find, put) };
+      });
+    }
+  },
+};
