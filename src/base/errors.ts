@@ -12,11 +12,24 @@ export class CodexyError extends Error {
   }
 }
 
+/** A system error is given in its words and with its path, without the errno and the call. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (!(error instanceof Error)) return String(error);
+  const { syscall, path } = error as NodeJS.ErrnoException;
+  const words = syscall && /^E[A-Z]+: ([^,]+),/.exec(error.message)?.[1];
+  return words ? `${words}${path ? ` (${path})` : ''}` : error.message;
 }
 
 /** The `code` of a CodexyError or of a system error such as ENOENT. */
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+/** For a read whose failure means only that there is nothing to read. */
+export function attempt<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
 }

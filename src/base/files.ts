@@ -1,4 +1,4 @@
-import { accessSync, constants, mkdirSync, statSync } from 'node:fs';
+import { accessSync, constants, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { CodexyError } from './errors.ts';
@@ -28,6 +28,17 @@ export function isFolder(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** Gives the path back, or refuses it. */
+export function needFolder(path: string, remedy = 'Check the path.'): string {
+  if (!isFolder(path)) throw new CodexyError('no_folder', `${path} is not a folder.`, remedy);
+  return path;
+}
+
+/** The names in a folder. One that is not there has none. */
+export function listFolder(path: string): string[] {
+  return isFolder(path) ? readdirSync(path) : [];
 }
 
 export function isProgram(path: string): boolean {

@@ -1,5 +1,4 @@
-import { CodexyError } from '../base/errors.ts';
-import { isFolder } from '../base/files.ts';
+import { needFolder } from '../base/files.ts';
 import { type Env, resolvePath } from '../base/paths.ts';
 import { findInstallation, type Installation, type Remote } from '../codex/installation.ts';
 import type { ThreadSettings } from '../codex/rpc/thread-settings.ts';
@@ -31,9 +30,7 @@ export class Bridge {
   /** The absolute path of a folder that a person named. A remote server resolves its own, and has a default for ''. */
   folder(path?: string): string {
     if (this.isRemote) return path ?? '';
-    const folder = resolvePath(path ?? '.', this.installation.env);
-    if (!isFolder(folder)) throw new CodexyError('no_folder', `${folder} is not a folder.`, 'Check the path.');
-    return folder;
+    return needFolder(resolvePath(path ?? '.', this.installation.env));
   }
 
   startConversation({ cwd, ...settings }: ThreadSettings): Conversation {

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 
-export const SANDBOXES = ['read-only', 'workspace-write', 'danger-full-access'] as const;
-export const APPROVALS = ['untrusted', 'on-request', 'never'] as const;
+const SANDBOXES = ['read-only', 'workspace-write', 'danger-full-access'] as const;
+const APPROVALS = ['untrusted', 'on-request', 'never'] as const;
 
 export interface PageFlags {
   readonly codexHome?: string;

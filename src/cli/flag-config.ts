@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { CodexyError, messageOf } from '../base/errors.ts';
-import { decodeText, isFolder } from '../base/files.ts';
+import { decodeText, listFolder } from '../base/files.ts';
 import { engineEnv, type Installation } from '../codex/installation.ts';
 import type { ConfigTable } from '../codex/rpc/thread-settings.ts';
 import type { PageFlags } from './chat-flags.ts';
@@ -52,7 +52,7 @@ function tomlValue(text: string): Value {
 }
 
 function readProfile(home: string, name: string): ConfigTable {
-  const files = (isFolder(home) ? readdirSync(home) : []).filter((file) => file.endsWith(PROFILE_SUFFIX));
+  const files = listFolder(home).filter((file) => file.endsWith(PROFILE_SUFFIX));
   const path = join(home, name + PROFILE_SUFFIX);
   if (!files.includes(name + PROFILE_SUFFIX)) {
     const names = files.map((file) => file.slice(0, -PROFILE_SUFFIX.length)).join(', ');

@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
 import { CodexyError, codeOf, messageOf } from '../base/errors.ts';
-import { decodeText, isFolder } from '../base/files.ts';
+import { decodeText, listFolder } from '../base/files.ts';
 import { isThreadId } from './thread-id.ts';
 
 /** A scheduled prompt of the desktop app. */
@@ -25,7 +25,7 @@ export function readAutomations(home: string): { automations: Automation[]; warn
   const root = join(home, 'automations');
   const automations: Automation[] = [];
   const warnings: string[] = [];
-  for (const folder of isFolder(root) ? readdirSync(root).sort() : []) {
+  for (const folder of listFolder(root).sort()) {
     const path = join(root, folder, 'automation.toml');
     try {
       const fields = parse(decodeText(readFileSync(path), path));

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { attempt } from '../base/errors.ts';
 import { type CatalogEntry, newestFirst, PREVIEW_LENGTH } from './catalog-entry.ts';
 import { readIndexEntry, readIndexPage } from './catalog-index.ts';
 import { listRollouts, locateRollout, type RolloutFile, type RolloutHead, readRolloutHead } from './rollouts/files.ts';
@@ -107,12 +108,4 @@ function readNames(home: string): Map<string, string | null> {
     if (typeof id === 'string' && typeof name === 'string') names.set(id, name || null);
   }
   return names;
-}
-
-function attempt<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

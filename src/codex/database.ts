@@ -1,7 +1,7 @@
-import { readdirSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
-import { isFolder } from '../base/files.ts';
+import { listFolder } from '../base/files.ts';
 
 /** Codex's databases use a write-ahead log, so a reader waits only for a recovery or a migration. */
 const BUSY_TIMEOUT_MS = 250;
@@ -10,7 +10,7 @@ export type Query = <Row>(sql: string, ...values: (string | number)[]) => Row[];
 
 /** The newest generation of one of Codex's databases, such as `state_5.sqlite` for `state`. */
 export function findDatabase(home: string, family: string): string | undefined {
-  const name = (isFolder(home) ? readdirSync(home) : [])
+  const name = listFolder(home)
     .filter((file) => file.startsWith(family) && file.endsWith('.sqlite'))
     .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
     .at(-1);

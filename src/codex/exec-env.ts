@@ -1,10 +1,7 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { parse } from 'smol-toml';
-import { decodeText } from '../base/files.ts';
 import type { Env } from '../base/paths.ts';
+import { peekConfig } from './config-file.ts';
 import { engineEnv, type Installation } from './installation.ts';
-import { type Fields, fieldsOf, stringOf } from './rollouts/record.ts';
+import { fieldsOf, stringOf } from './rollouts/record.ts';
 
 const ALLOWED = `HOME USER LOGNAME SHELL PATH PATHEXT LANG LC_ALL TEMP TMP TMPDIR
   XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME XDG_STATE_HOME
@@ -34,17 +31,8 @@ export function keysBehind(error: string, withheld: readonly string[]): readonly
 
 /** The provider that a turn uses: `preferred` while config.toml declares it, else the configured one. */
 export function providerOf(home: string, preferred?: string | null): { override?: string; envKey?: string } {
-  const config = readConfig(join(home, 'config.toml'));
+  const config = peekConfig(home);
   const providers = fieldsOf(config.model_providers);
   const override = preferred && Object.hasOwn(providers, preferred) ? preferred : undefined;
   return { override, envKey: stringOf(fieldsOf(providers[override ?? stringOf(config.model_provider) ?? '']).env_key) };
-}
-
-function readConfig(path: string): Fields {
-  try {
-    return parse(decodeText(readFileSync(path), path));
-  } catch {
-    // The engine says what is wrong with its own file.
-    return {};
-  }
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { parse } from 'smol-toml';
 import { isFolder } from '../base/files.ts';
+import { peekConfig } from './config-file.ts';
 import type { RpcClient } from './rpc/client.ts';
 
 type Config = { readonly projects?: Record<string, { readonly trust_level?: string } | undefined> | null };
@@ -13,7 +13,7 @@ export async function undecidedFolder(client: RpcClient, home: string, cwd: stri
   const folders = [cwd, real, root, repositoryRoot(cwd) ?? cwd];
   const decides = ({ projects }: Config) => folders.some((folder) => projects?.[folder]?.trust_level);
   // The user's own file nearly always has the answer, which spares the start a round trip.
-  if (decides(userConfig(home))) return undefined;
+  if (decides(peekConfig(home))) return undefined;
   return decides((await client.call('config/read', {})).config as Config) ? undefined : root;
 }
 
@@ -21,15 +21,6 @@ export async function storeTrust(client: RpcClient, folder: string, isTrusted: b
   // A key path would split at the dots in the folder's name.
   const value = { [folder]: { trust_level: isTrusted ? 'trusted' : 'untrusted' } };
   await client.call('config/batchWrite', { edits: [{ keyPath: 'projects', value, mergeStrategy: 'upsert' }] });
-}
-
-function userConfig(home: string): Config {
-  try {
-    return parse(readFileSync(join(home, 'config.toml'), 'utf8'));
-  } catch {
-    // The engine is asked next, and says what is wrong with the file.
-    return {};
-  }
 }
 
 /** A linked worktree shares the trust of its main repository. */

@@ -207,3 +207,6 @@ export function contextLeft({ usage }: Thread): number | undefined {
   if (!usage?.last || !usage.contextWindow) return undefined;
   return Math.max(0, 1 - usage.last.total / usage.contextWindow);
 }
+
+/** What was recorded between turns is not one. */
+export const lastTurn = (thread: Thread) => thread.turns.findLast((turn) => !turn.between);

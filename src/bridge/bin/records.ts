@@ -1,10 +1,9 @@
-import { createHash } from 'node:crypto';
-import { closeSync, fsyncSync, openSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { closeSync, fsyncSync, openSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf, messageOf } from '../../base/errors.ts';
-import { isFolder, writeRecord } from '../../base/files.ts';
-import { codexyHome } from '../../base/paths.ts';
+import { listFolder, writeRecord } from '../../base/files.ts';
 import type { Installation } from '../../codex/installation.ts';
+import { realHome, recordsFolder } from '../home-folder.ts';
 
 export const KEEP_MS = 30 * 86_400_000;
 const FORMAT_VERSION = 1;
@@ -52,19 +51,18 @@ export type StoredRecord = BinRecord | UnreadableRecord;
 
 export const isReadable = (record: StoredRecord): record is BinRecord => 'members' in record;
 
-/** The records of one Codex home. A copy of a home has the same thread ids, so each home has a folder. */
+/** The records of one Codex home. */
 export class Records {
   readonly folder: string;
   readonly #codexHome: string;
 
-  constructor({ home, env }: Installation) {
-    this.#codexHome = isFolder(home) ? realpathSync(home) : home;
-    const key = createHash('sha256').update(this.#codexHome).digest('hex').slice(0, 16);
-    this.folder = join(codexyHome(env), 'bin', key);
+  constructor(installation: Installation) {
+    this.#codexHome = realHome(installation.home);
+    this.folder = recordsFolder(installation, 'bin');
   }
 
   all(): StoredRecord[] {
-    const names = isFolder(this.folder) ? readdirSync(this.folder) : [];
+    const names = listFolder(this.folder);
     return names.flatMap((name) => (/^[\w-]+\.json$/.test(name) && this.get(name.slice(0, -5))) || []);
   }
 

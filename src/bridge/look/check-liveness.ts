@@ -6,6 +6,7 @@ import { readGoals } from '../../codex/goals.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { isCompressed, locateRollout } from '../../codex/rollouts/files.ts';
 import { readTail } from '../../codex/rollouts/read.ts';
+import { lastTurn } from '../../thread/model.ts';
 import { findThread } from '../find-thread.ts';
 import type { Caller } from '../operations/operation.ts';
 import { lastActivityOf } from './activity.ts';
@@ -75,7 +76,7 @@ export async function checkLiveness(installation: Installation, request: Request
       goalsUnreadable: unreadable,
       automated: automations.some(({ threadId, status }) => threadId === id && status === 'ACTIVE'),
       quietMs: checkedAt - lastActivity,
-      lastTurn: await lastTurnOf(home, entry, caller.signal),
+      lastTurn: await readLastTurn(home, entry, caller.signal),
     };
     const row = { id, name, title: titleOf(entry), goal: goal?.status ?? null, lastActivityAt: isoTime(lastActivity) };
     threads.push({ ...row, ...judge(evidence, thresholds), nudged: false });
@@ -96,12 +97,12 @@ export async function checkLiveness(installation: Installation, request: Request
   };
 }
 
-async function lastTurnOf(home: string, entry: CatalogEntry, signal?: AbortSignal) {
+async function readLastTurn(home: string, entry: CatalogEntry, signal?: AbortSignal) {
   const path = locateRollout(entry.path);
   // Codex expands a file before it runs a turn, and the end of a compressed one is slow to reach.
   if (!path || isCompressed(path)) return undefined;
   try {
-    return (await readTail(path, { bytes: TAIL_BYTES, home, signal })).thread.turns.findLast(({ between }) => !between);
+    return lastTurn((await readTail(path, { bytes: TAIL_BYTES, home, signal })).thread);
   } catch (error) {
     if (signal?.aborted || !codeOf(error)) throw error;
     return undefined;

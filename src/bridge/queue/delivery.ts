@@ -1,4 +1,5 @@
 import type { Item, Thread, Turn } from '../../thread/model.ts';
+import { lastTurn } from '../../thread/model.ts';
 
 /** What has become of a queued message. */
 export interface Delivery {
@@ -23,14 +24,12 @@ export const NO_DELIVERY: Delivery = {
   note: null,
 };
 
-export const lastTurnOf = (thread: Thread) => thread.turns.findLast((turn) => !turn.between);
-
 /** `held` is null where the system cannot tell. */
 export function deliveryOf(thread: Thread, threadId: string, clientId: string, held: boolean | null): Delivery {
   const isOwn = (item: Item) => item.kind === 'user' && item.clientId === clientId;
   const turn = thread.turns.findLast(({ items }) => items.some(isOwn));
   if (turn) return outcomeOf(turn, turn.items.slice(turn.items.findIndex(isOwn) + 1));
-  const last = lastTurnOf(thread)?.state;
+  const last = lastTurn(thread)?.state;
   const stalled = last === 'interrupted';
   return { ...NO_DELIVERY, stalled, note: `Not delivered yet. ${obstacleOf(threadId, held, last)}` };
 }

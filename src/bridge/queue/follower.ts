@@ -5,8 +5,9 @@ import { isInQueue, type QueuedMessage } from '../../codex/queue.ts';
 import { rolloutIdOf } from '../../codex/rollouts/files.ts';
 import { type Reading, readTail } from '../../codex/rollouts/read.ts';
 import type { Thread } from '../../thread/model.ts';
+import { lastTurn } from '../../thread/model.ts';
 import { resolveThread } from '../look/resolve.ts';
-import { type Delivery, deliveryOf, lastTurnOf, NO_DELIVERY } from './delivery.ts';
+import { type Delivery, deliveryOf, NO_DELIVERY } from './delivery.ts';
 
 const TAIL_BYTES = 64 * 1024;
 /** Reaches back past the longest message, which is recorded twice. */
@@ -45,7 +46,7 @@ export class Follower {
     const thread = await this.#read();
     const delivery = deliveryOf(thread, threadId, clientId, held);
     if (thread !== this.#lull.thread || held !== this.#lull.held) this.#lull = { thread, held, since: Date.now() };
-    const isQuiet = held === false || lastTurnOf(thread)?.state !== 'running';
+    const isQuiet = held === false || lastTurn(thread)?.state !== 'running';
     if (delivery.status !== 'queued' || !isQuiet || Date.now() - this.#lull.since < SETTLE_MS) {
       return { ...delivery, held };
     }

@@ -1,21 +1,12 @@
 import { createHash } from 'node:crypto';
-import {
-  closeSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  readSync,
-  realpathSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isFolder, makePrivateFolder, writeRecord } from '../../base/files.ts';
-import { codexyHome } from '../../base/paths.ts';
+import { attempt } from '../../base/errors.ts';
+import { listFolder, makePrivateFolder, writeRecord } from '../../base/files.ts';
 import { threadIdIn } from '../../codex/exec-events.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { fieldsOf, parseFields } from '../../codex/rollouts/record.ts';
+import { recordsFolder } from '../home-folder.ts';
 import { isRunning, type ProcessMark } from './run-process.ts';
 
 const FORMAT_VERSION = 1;
@@ -44,9 +35,8 @@ export interface RunRecord {
 export class RunStore {
   readonly folder: string;
 
-  constructor({ home, env }: Installation) {
-    const scope = createHash('sha256').update(isFolder(home) ? realpathSync(home) : home);
-    this.folder = join(codexyHome(env), 'runs', scope.digest('hex').slice(0, 16));
+  constructor(installation: Installation) {
+    this.folder = recordsFolder(installation, 'runs');
   }
 
   file(runId: string, name: 'run.json' | 'stdin' | 'stdout' | 'stderr'): string {
@@ -54,7 +44,7 @@ export class RunStore {
   }
 
   ids(): string[] {
-    return isFolder(this.folder) ? readdirSync(this.folder).filter((name) => RUN_ID.test(name)) : [];
+    return listFolder(this.folder).filter((name) => RUN_ID.test(name));
   }
 
   /** Newest first. */
@@ -67,7 +57,7 @@ export class RunStore {
   /** Nothing for a record that is missing, damaged or of another version. */
   read(runId: string): RunRecord | undefined {
     const fields = RUN_ID.test(runId)
-      ? parseFields(attempt(() => readFileSync(this.file(runId, 'run.json'), 'utf8')))
+      ? parseFields(attempt(() => readFileSync(this.file(runId, 'run.json'), 'utf8')) ?? '')
       : {};
     const { pid, start } = fieldsOf(fields?.process);
     const isWhole =
@@ -98,14 +88,14 @@ export class RunStore {
 
   /** Null until the engine has made the new thread. */
   threadOf({ runId, resumed }: RunRecord): string | null {
-    return resumed ?? threadIdIn(attempt(() => readHead(this.file(runId, 'stdout')))) ?? null;
+    return resumed ?? threadIdIn(attempt(() => readHead(this.file(runId, 'stdout'))) ?? '') ?? null;
   }
 
   /** Removes the ended runs that are old or many runs back. Their threads keep all that was said. */
   prune(now = Date.now()): void {
     const ageOf = (path: string) => now - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
     const unsent = join(this.folder, 'unsent');
-    for (const name of isFolder(unsent) ? readdirSync(unsent) : [])
+    for (const name of listFolder(unsent))
       if (ageOf(join(unsent, name)) > KEPT_MS) rmSync(join(unsent, name), { force: true });
     for (const [place, { runId, process }] of this.list().entries()) {
       const keptMs = place < KEPT_RUNS ? KEPT_MS : KEPT_AT_LEAST_MS;
@@ -130,13 +120,5 @@ function readHead(path: string): string {
     return head.toString('utf8', 0, readSync(descriptor, head));
   } finally {
     closeSync(descriptor);
-  }
-}
-
-function attempt(read: () => string): string {
-  try {
-    return read();
-  } catch {
-    return '';
   }
 }

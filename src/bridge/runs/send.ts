@@ -1,5 +1,4 @@
-import { CodexyError } from '../../base/errors.ts';
-import { isFolder } from '../../base/files.ts';
+import { needFolder } from '../../base/files.ts';
 import { resolvePath } from '../../base/paths.ts';
 import type { CatalogEntry } from '../../codex/catalog-entry.ts';
 import { readIndexEntry } from '../../codex/catalog-index.ts';
@@ -18,8 +17,6 @@ import { type Run, RunReader } from './run-reader.ts';
 import { RunStore } from './run-store.ts';
 import { follow } from './runs.ts';
 import { withMessageKept } from './unsent.ts';
-
-export { waitForRun } from './runs.ts';
 
 const START_WAIT_MS = 20_000;
 const STORE_WAIT_MS = 3000;
@@ -107,7 +104,5 @@ function chooseFolder({ env, settings }: Installation, named?: string, own?: str
     [settings.defaultCwd, 'Correct the defaultCwd setting.'],
   ];
   const [path = '.', remedy = 'Name a folder with cwd (--cwd).'] = choices.find(([choice]) => choice) ?? [];
-  const folder = resolvePath(path, env);
-  if (!isFolder(folder)) throw new CodexyError('no_folder', `${folder} is not a folder.`, remedy);
-  return folder;
+  return needFolder(resolvePath(path, env), remedy);
 }

@@ -1,5 +1,5 @@
 import { CodexyError } from '../../base/errors.ts';
-import { isFolder } from '../../base/files.ts';
+import { needFolder } from '../../base/files.ts';
 import { resolvePath } from '../../base/paths.ts';
 import type { Readable } from '../../base/store.ts';
 import type { Installation } from '../../codex/installation.ts';
@@ -88,8 +88,7 @@ export class TaskBoard {
   }
 
   async startTask(cwd: string, text: string, sending: Sending = {}): Promise<string> {
-    const folder = resolvePath(cwd, this.#installation.env);
-    if (!isFolder(folder)) throw new CodexyError('no_folder', `${folder} is not a folder.`, 'Check the path.');
+    const folder = needFolder(resolvePath(cwd, this.#installation.env));
     return this.#send({ ...this.#forNewTasks, cwd: folder }, text, sending);
   }
 

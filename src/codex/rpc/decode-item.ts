@@ -68,7 +68,7 @@ const STATES: Record<string, ItemState> = {
   interrupted: 'interrupted',
 };
 
-export function decodeChanges(changes: Wire.FileUpdateChange[]): FileChange[] {
+function decodeChanges(changes: Wire.FileUpdateChange[]): FileChange[] {
   return changes.map(({ path, kind, diff }) => ({
     path,
     kind: kind.type,

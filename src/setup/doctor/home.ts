@@ -1,11 +1,12 @@
 // These only read files: the engine writes in its home whatever it is asked.
+
 import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { parse, TomlError } from 'smol-toml';
-import { CodexyError, codeOf } from '../../base/errors.ts';
-import { decodeText, isFolder } from '../../base/files.ts';
+import { codeOf } from '../../base/errors.ts';
+import { isFolder } from '../../base/files.ts';
 import { codexyHome, type Env } from '../../base/paths.ts';
 import { loadSettings, settingsPath } from '../../base/settings.ts';
+import { readConfig } from '../../codex/config-file.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { type Fields, fieldsOf, stringOf } from '../../codex/rollouts/record.ts';
 import { type Finding, fail, ok, skip, warn } from './finding.ts';
@@ -61,19 +62,6 @@ function checkCredentials(path: string): Finding {
   } catch {
     // The parser's message would quote the file.
     return warn(`${path} cannot be read.`, SIGN_IN);
-  }
-}
-
-function readConfig(home: string): Fields {
-  const path = join(home, 'config.toml');
-  try {
-    return parse(decodeText(readFileSync(path), path), { integersAsBigInt: 'asNeeded' });
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return {};
-    // Only the line's number, since the line may hold a key.
-    if (error instanceof TomlError)
-      throw new CodexyError('bad_config', `${path} is not valid TOML at line ${error.line}.`, 'Correct that line.');
-    throw error;
   }
 }
 

@@ -1,8 +1,10 @@
 // Each install gets a new folder, since a codexy or a server that is running goes on loading files from its own.
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { execa } from 'execa';
-import { makePrivateFolder, writeRecord } from '../../base/files.ts';
+import { attempt } from '../../base/errors.ts';
+import { listFolder, makePrivateFolder, writeRecord } from '../../base/files.ts';
 import { codexyHome, type Env } from '../../base/paths.ts';
 import { isAlive } from '../../base/processes.ts';
 
@@ -13,11 +15,7 @@ export const recordPath = (env: Env) => join(appFolder(env), 'install.json');
 
 /** Where the last install put the command. */
 export function installedCommand(env: Env): string | undefined {
-  try {
-    return JSON.parse(readFileSync(recordPath(env), 'utf8')).command;
-  } catch {
-    return undefined;
-  }
+  return attempt(() => JSON.parse(readFileSync(recordPath(env), 'utf8')).command);
 }
 
 export function recordCommand(command: string, env: Env): void {
@@ -48,6 +46,7 @@ export async function removeOldParts(needed: readonly (string | undefined)[], en
 }
 
 function listParts(env: Env): string[] {
-  const names = existsSync(appFolder(env)) ? readdirSync(appFolder(env)) : [];
-  return names.filter((name) => PART.test(name)).map((name) => join(appFolder(env), name));
+  return listFolder(appFolder(env))
+    .filter((name) => PART.test(name))
+    .map((name) => join(appFolder(env), name));
 }
