@@ -1,10 +1,9 @@
 import { common, createLowlight } from 'lowlight';
-import { paint } from '../terminal/style.ts';
+import { paint, type Style } from '../terminal/style.ts';
 import { expandTabs } from '../terminal/width.ts';
 
 type Lowlight = ReturnType<typeof createLowlight>;
 type Node = ReturnType<Lowlight['highlight']>['children'][number];
-type Style = (text: string) => string;
 
 // Yellow, white and black are left out: each is unreadable on one of the usual backgrounds.
 const STYLES: [Style, string][] = [

@@ -38,7 +38,7 @@ export const MAX_SIDE = 8000;
 const MAX_PIXELS = 6_000_000;
 
 /** The em that gives the text's x-height (0.9 cells wide, 0.43 em), or the largest whose brackets fit in a row. */
-export function emPixels(cell: CellStyle): number {
+function emPixels(cell: CellStyle): number {
   return Math.min(2.08 * cell.width, 0.95 * cell.height);
 }
 

@@ -1,5 +1,7 @@
 import { Chalk } from 'chalk';
 
+export type Style = (text: string) => string;
+
 /**
  * Styles for rows. They keep to the terminal's own sixteen colours, which suit both dark and light themes.
  * They are always on here; the flush removes what the output should not have.

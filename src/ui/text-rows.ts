@@ -1,10 +1,14 @@
 // Plain outside text as rows.
+
 import { hardWrap, wrapRow } from '../markdown/wrap.ts';
-import { safeText, visibleText } from '../terminal/safe-text.ts';
+import { safeLine, safeText, visibleText } from '../terminal/safe-text.ts';
+import type { Style } from '../terminal/style.ts';
 import { expandTabs } from '../terminal/width.ts';
 
-type Style = (text: string) => string;
 const plain: Style = (text) => text;
+
+/** As one line, of which no more is read than any window can show. */
+export const shortLine = (text: string) => safeLine(text.slice(0, 400));
 
 /** Wrapped at words. */
 export function proseRows(text: string, width: number, style = plain): string[] {

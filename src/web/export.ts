@@ -7,7 +7,7 @@ import { pageDocument } from './document.ts';
 import { ROOT_THREAD, subagentsOf } from './protocol.ts';
 
 /** A browser has to hold the whole file as one string, and again as objects. */
-export const MAX_EXPORT_BYTES = 200_000_000;
+const MAX_EXPORT_BYTES = 200_000_000;
 
 export async function trajectoryHtml(root: TrajectorySource, maxBytes = MAX_EXPORT_BYTES): Promise<string> {
   const threads: string[] = [];

@@ -6,7 +6,7 @@ import { childrenOf, SUBAGENT_MODELS } from './subagents.ts';
 
 export const CODE_MODE_CONFIG = { model: SUBAGENT_MODELS.v2, sandbox_mode: 'danger-full-access' };
 export const CODE_MODE_PROMPT = 'The variance test fails. Find out why, fix it, and have the fix reviewed.';
-export const CODE_MODE_ANSWER = String.raw`The test failed because **variance** divided by $n$. The sample variance is
+const CODE_MODE_ANSWER = String.raw`The test failed because **variance** divided by $n$. The sample variance is
 
 $$s^2 = \frac{1}{n-1}\sum_{i=1}^{n}(x_i - \bar{x})^2$$
 

@@ -1,4 +1,4 @@
-import { paint } from '../../terminal/style.ts';
+import { paint, type Style } from '../../terminal/style.ts';
 import { textWidth } from '../../terminal/width.ts';
 import type { Alignment, Prose, Table } from '../parse/piece.ts';
 import { type Draw, type FlowRow, flow, GAP } from './flow.ts';
@@ -87,8 +87,6 @@ function inCell(draw: Draw, tableWidth: number): Draw {
     },
   };
 }
-
-type Style = (text: string) => string;
 
 function gridRows(
   cells: readonly Prose[],

@@ -2,13 +2,13 @@ import { type Env, shortenPath } from '../../base/paths.ts';
 import { Store } from '../../base/store.ts';
 import type { TaskBoard } from '../../bridge/tasks/task-board.ts';
 import { safeLine } from '../../terminal/safe-text.ts';
+import { Dialogue } from '../dialogue.ts';
 import { TextField } from '../field/text-field.ts';
+import { MessageSearch } from '../tasks/message-search.ts';
+import { TaskList } from '../tasks/task-list.ts';
 import { ApprovalGuard } from './approval-guard.ts';
-import { Dialogue } from './dialogue.ts';
 import { MessageDrafts } from './message-drafts.ts';
-import { MessageSearch } from './message-search.ts';
 import { Removals } from './removals.ts';
-import { TaskList } from './task-list.ts';
 
 export type AgentsExit = { open: string } | { trajectory: string } | 'new' | 'back' | 'quit';
 

@@ -1,8 +1,8 @@
 // Gives each key to the part of the page that has the keys: a field, the help, a question or the list.
 import type { Input } from '../../terminal/input.ts';
 import { type Action, actionFor } from '../keys.ts';
+import type { Shelf } from '../tasks/listing.ts';
 import type { Agents, Entry, Visit } from './agents.ts';
-import type { Shelf } from './listing.ts';
 import { runTaskAction } from './task-actions.ts';
 
 export function handleInput(page: Agents, input: Input, visit: Visit): void {

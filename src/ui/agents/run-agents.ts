@@ -2,15 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Env } from '../../base/paths.ts';
 import type { TaskBoard } from '../../bridge/tasks/task-board.ts';
 import type { Tty } from '../../terminal/tty.ts';
+import { FIELD_MARGIN } from '../dialogue-rows.ts';
 import { FullScreen } from '../full-screen.ts';
 import type { LiveDrawings } from '../live-drawings.ts';
 import { takeKeys } from '../take-keys.ts';
+import { Preview } from '../tasks/preview.ts';
 import { proseRows } from '../text-rows.ts';
 import { Agents, type AgentsExit } from './agents.ts';
 import { followAttention } from './follow-attention.ts';
 import { handleInput } from './handle-input.ts';
-import { Preview } from './preview.ts';
-import { FIELD_MARGIN } from './view/footer-rows.ts';
 import { pageRows, type Scene } from './view/page-rows.ts';
 
 /** How often ages are drawn again. */
@@ -64,7 +64,7 @@ export async function runAgents({
     return rows;
   });
   async function loadExchange() {
-    exchange = await import('./view/exchange-rows.ts');
+    exchange = await import('../tasks/exchange-rows.ts');
     screen.invalidate();
   }
   const { state, list, dialogue, search, approvals, drafts } = page;

@@ -3,8 +3,8 @@ import type { Task } from '../../bridge/tasks/task.ts';
 import type { Input } from '../../terminal/input.ts';
 import type { Decision } from '../../thread/model.ts';
 import { type Action, actionFor, KEYS, keyOf } from '../keys.ts';
+import { nameOf } from '../tasks/names.ts';
 import type { Agents, Visit } from './agents.ts';
-import { nameOf } from './dialogue.ts';
 
 const TRUST_MEANS = 'Its own Codex settings, hooks and rules then take effect, and they can run commands.';
 

@@ -2,6 +2,8 @@ import { visibleText } from '../../terminal/safe-text.ts';
 import { caret } from '../../terminal/screen.ts';
 import { paint } from '../../terminal/style.ts';
 import { textWidth, truncate } from '../../terminal/width.ts';
+import { formatNumber } from '../format.ts';
+import { centredOn } from '../scroll.ts';
 import { imageLabel, isAttachmentAt } from './attachments.ts';
 import { characters, type TextBuffer } from './buffer.ts';
 
@@ -25,7 +27,7 @@ function* cellsOf({ text, folds }: TextBuffer, width: number): Generator<Cell> {
       at += character.length;
     }
     if (!fold) break;
-    const pasted = `[Pasted ${(fold.end - fold.start).toLocaleString('en')} characters]`;
+    const pasted = `[Pasted ${formatNumber(fold.end - fold.start)} characters]`;
     const label = truncate(isAttachmentAt(text, at) ? imageLabel(++images) : pasted, width);
     yield { at, shown: paint.cyan(label), width: label.length };
     at = fold.end;
@@ -69,7 +71,7 @@ export function fieldRows(buffer: TextBuffer, width: number, maxRows: number, fo
   const rows = wrap(buffer, width);
   const place = locate(rows, buffer.cursor);
   const current = focused ? rows[place.row]?.[place.cell] : undefined;
-  const top = Math.max(0, Math.min(place.row - Math.floor(maxRows / 2), rows.length - maxRows));
+  const top = centredOn(place.row, maxRows, rows.length);
   return rows
     .slice(top, top + maxRows)
     .map((row) => row.map((cell) => (cell === current ? caret(cell.shown) : cell.shown)).join(''));

@@ -4,17 +4,18 @@ import { type Env, shortenPath } from '../../base/paths.ts';
 import { safeLine } from '../../terminal/safe-text.ts';
 import { paint, unstyled } from '../../terminal/style.ts';
 import type { WindowSize } from '../../terminal/tty.ts';
-import { fit, truncate } from '../../terminal/width.ts';
-import { titleOf } from '../agents/dialogue.ts';
-import { promptRows } from '../agents/view/footer-rows.ts';
-import { DOT, padRows, rule, spread } from '../agents/view/looks.ts';
-import type { PreviewSources } from '../agents/view/preview-pane.ts';
+import { truncate } from '../../terminal/width.ts';
 import { showPath } from '../chat/transcript/view.ts';
+import { briefNoticeRows, promptRows } from '../dialogue-rows.ts';
 import { count, formatAge } from '../format.ts';
 import { hintRow } from '../key-rows.ts';
 import { KEYS, keyOf } from '../keys.ts';
+import { DOT, padRows, rule, sideBySide, spread } from '../layout-rows.ts';
 import { rememberLast } from '../remember-last.ts';
-import { hang, proseRows } from '../text-rows.ts';
+import { scrolledTo } from '../scroll.ts';
+import { titleOf } from '../tasks/names.ts';
+import type { PreviewSources } from '../tasks/preview.ts';
+import { proseRows } from '../text-rows.ts';
 import type { Picker } from './picker.ts';
 
 const SIDE_BY_SIDE = 110;
@@ -43,7 +44,7 @@ export function pickerRows(picker: Picker, scene: Scene, { columns, rows: height
   const keys = KEYS.picker;
   const footer = [
     rule(width),
-    ...(failure ? hang(paint.red(' ■ '), proseRows(failure, width - 4, paint.red).slice(0, 3), '   ') : []),
+    ...(failure ? briefNoticeRows({ level: 'error', text: failure }, width) : []),
     hintRow(
       [
         list.current && [keys.choose, archived && purpose.restores ? 'restore' : purpose.verb],
@@ -68,9 +69,7 @@ function bodyRows(picker: Picker, scene: Scene, width: number, height: number): 
   if (width >= SIDE_BY_SIDE) {
     const half = Math.floor(width / 2);
     const pane = previewRows(picker, scene, width - half - 3, height);
-    return threadRows(picker, half, height, scene.now).map(
-      (row, at) => `${fit(row, half)}${paint.dim('│')} ${pane[at] ?? ''}`,
-    );
+    return sideBySide(threadRows(picker, half, height, scene.now), pane, half, height);
   }
   const listHeight = Math.ceil(height / 2);
   const pane = previewRows(picker, scene, width - 2, height - listHeight - 1);
@@ -79,7 +78,7 @@ function bodyRows(picker: Picker, scene: Scene, width: number, height: number): 
 
 function threadRows({ list }: Picker, width: number, height: number, now: number): string[] {
   const { index, listing } = list;
-  const top = Math.max(0, Math.min(Math.max(list.window.top, index - height + 1), index, listing.rows.length - height));
+  const top = scrolledTo(index, list.window.top, height, listing.rows.length, 0);
   list.window = { top, size: height };
   const rows = listing.rows.slice(top, top + height).map(({ task, branch, snippet }, at) => {
     const found = snippet ? DOT + paint.dim.italic(safeLine(snippet)) : '';

@@ -1,10 +1,10 @@
 import type { StoredTasks } from '../../bridge/tasks/stored-tasks.ts';
 import type { Input } from '../../terminal/input.ts';
-import { Dialogue } from '../agents/dialogue.ts';
-import { MessageSearch } from '../agents/message-search.ts';
-import { TaskList } from '../agents/task-list.ts';
+import { Dialogue } from '../dialogue.ts';
 import { TextField } from '../field/text-field.ts';
 import { type Action, actionFor } from '../keys.ts';
+import { MessageSearch } from '../tasks/message-search.ts';
+import { TaskList } from '../tasks/task-list.ts';
 
 /** What a thread is picked for: the page's title, and the word beside Enter. */
 export interface Purpose {

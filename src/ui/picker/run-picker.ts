@@ -1,10 +1,10 @@
 import type { Env } from '../../base/paths.ts';
 import type { Tty } from '../../terminal/tty.ts';
-import { Preview } from '../agents/preview.ts';
-import type { PreviewSources } from '../agents/view/preview-pane.ts';
 import { FullScreen } from '../full-screen.ts';
 import type { LiveDrawings } from '../live-drawings.ts';
 import { takeKeys } from '../take-keys.ts';
+import type { PreviewSources } from '../tasks/preview.ts';
+import { Preview } from '../tasks/preview.ts';
 import type { Picker } from './picker.ts';
 import { pickerRows } from './picker-rows.ts';
 
@@ -24,7 +24,7 @@ export async function runPicker(
   const stores = [tasks.state, list.options, search.running, dialogue.state, preview.state, drawings.progress];
   const subscriptions = stores.map((store) => store.subscribe(screen.invalidate));
   dialogue.attempt(tasks.load());
-  void import('../agents/view/exchange-rows.ts').then((loaded) => {
+  void import('../tasks/exchange-rows.ts').then((loaded) => {
     exchange = loaded;
     screen.invalidate();
   });

@@ -1,15 +1,15 @@
 import type { Readable } from '../../base/store.ts';
-import { graph } from '../../trajectory/graph.ts';
+import { EDGE_KINDS, graph } from '../../trajectory/graph.ts';
 import type { Trajectory, TrajectoryRecord } from '../../trajectory/model.ts';
 import { replayDelay } from '../../trajectory/replay.ts';
 import { matches } from '../../trajectory/search.ts';
 import { rememberLast } from '../remember-last.ts';
+import { nearestIndex } from '../scroll.ts';
 
 export type Graph = ReturnType<typeof graph>;
 export type EdgeKind = Graph['edges'][number]['kind'];
 
-export const EDGE_KINDS: readonly EdgeKind[] = ['prompt', 'result', 'call', 'subcall', 'loop'];
-export const WINDOW = 400;
+const WINDOW = 400;
 
 /** The graph with its cursor, which a replay moves. The window of records goes where the cursor does. */
 export class GraphWalk {
@@ -72,7 +72,7 @@ export class GraphWalk {
 
   moveBy(distance: number): void {
     const { records } = this;
-    const index = Math.max(0, Math.min(this.index + distance, records.length - 1));
+    const index = nearestIndex(this.index + distance, records.length);
     this.select(distance > 0 && index === records.length - 1 ? undefined : records[index]?.id);
   }
 

@@ -1,7 +1,9 @@
 // Gives each key to the part of the page that has the keys: the search field, the help, the inspector or the view.
+
 import type { Input } from '../../terminal/input.ts';
 import { TextField } from '../field/text-field.ts';
 import { type Action, actionFor, KEYS, keyOf } from '../keys.ts';
+import { nearestIndex } from '../scroll.ts';
 import { timeOf } from './inspector.ts';
 import { type TrajectoryPage, VIEWS } from './trajectory-page.ts';
 import { slowestOf } from './view/statistics-rows.ts';
@@ -80,7 +82,7 @@ function move(page: TrajectoryPage, distance: number): void {
   const { view, inspecting } = page.state.get();
   if (inspecting) page.inspector.pager.scroll(distance);
   else if (view === 'statistics') {
-    page.slowIndex = Math.max(0, Math.min(page.slowIndex + distance, slowestOf(page).length - 1));
+    page.slowIndex = nearestIndex(page.slowIndex + distance, slowestOf(page).length);
   } else {
     const list = view === 'graph' ? page.walk : page.ledger;
     if (distance < 0 && list.index <= 0) page.load('page');

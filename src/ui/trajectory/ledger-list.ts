@@ -2,6 +2,7 @@ import type { Readable } from '../../base/store.ts';
 import { type LedgerRow, ledgerRows } from '../../trajectory/ledger.ts';
 import type { Trajectory } from '../../trajectory/model.ts';
 import { rememberLast } from '../remember-last.ts';
+import { nearestIndex } from '../scroll.ts';
 
 export type Span = [from: number, to: number];
 
@@ -101,7 +102,7 @@ export class LedgerList {
 
   #place(wanted: number, direction: 1 | -1): number {
     const { rows } = this;
-    let index = Math.max(0, Math.min(wanted, rows.length - 1));
+    let index = nearestIndex(wanted, rows.length);
     while (rows[index]?.type === 'request' && rows[index + direction]) index += direction;
     while (rows[index]?.type === 'request' && index > 0) index--;
     this.#cursor = { id: idOf(rows[index]) ?? this.#cursor.id, index };

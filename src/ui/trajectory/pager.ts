@@ -1,3 +1,5 @@
+import { nearestIndex } from '../scroll.ts';
+
 /** Rows that are laid out only when they come into view. */
 export interface Block {
   /** The index of the inspector's part that it belongs to. */
@@ -64,7 +66,7 @@ export class Pager {
       this.#row -= length();
       this.#block++;
     }
-    this.#row = Math.max(0, Math.min(this.#row, length() - 1));
+    this.#row = nearestIndex(this.#row, length());
   }
 
   #visible(): { rows: string[]; end: number } {

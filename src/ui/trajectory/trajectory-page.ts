@@ -1,7 +1,7 @@
 import { Store } from '../../base/store.ts';
 import type { TrajectorySource } from '../../bridge/trajectory/source.ts';
 import type { Trajectory } from '../../trajectory/model.ts';
-import { Dialogue } from '../agents/dialogue.ts';
+import { Dialogue } from '../dialogue.ts';
 import type { TextField } from '../field/text-field.ts';
 import { GraphWalk } from './graph-walk.ts';
 import { Inspector, type Subject, timeOf } from './inspector.ts';

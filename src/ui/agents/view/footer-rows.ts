@@ -1,25 +1,14 @@
 import { messageOf } from '../../../base/errors.ts';
-import { caret } from '../../../terminal/screen.ts';
-import { paint } from '../../../terminal/style.ts';
+import { paint, type Style } from '../../../terminal/style.ts';
 import { textWidth, truncate } from '../../../terminal/width.ts';
-import { fieldRows } from '../../field/layout.ts';
-import type { TextField } from '../../field/text-field.ts';
+import type { Notice } from '../../dialogue.ts';
+import { FIELD_MARGIN, NOTICES, promptRows } from '../../dialogue-rows.ts';
 import { type Hint, hintRow } from '../../key-rows.ts';
 import { KEYS } from '../../keys.ts';
+import { rule } from '../../layout-rows.ts';
 import { hang, proseRows } from '../../text-rows.ts';
 import type { Agents, Entry } from '../agents.ts';
-import type { Notice } from '../dialogue.ts';
 import { isRunning } from '../task-actions.ts';
-import { rule } from './looks.ts';
-
-/** The cells of a row that a field does not get. */
-export const FIELD_MARGIN = 4;
-
-export const NOTICES = {
-  info: { mark: paint.cyan('•'), style: String },
-  done: { mark: paint.green('✓'), style: String },
-  error: { mark: paint.red('■'), style: paint.red },
-};
 
 /** What is under the list: a notice, then a field or a question, then the keys that matter now. */
 export function footerRows(page: Agents, width: number, maxRows: number, canGoBack: boolean): string[] {
@@ -28,7 +17,7 @@ export function footerRows(page: Agents, width: number, maxRows: number, canGoBa
   const { problem } = page.board.state.get();
   const question = help === undefined ? questions[0] : undefined;
   const said: Notice | undefined = notice ?? (problem ? { level: 'error', text: messageOf(problem) } : undefined);
-  const text = (mark: string, words: string, style: (text: string) => string) => {
+  const text = (mark: string, words: string, style: Style) => {
     const rows = proseRows(words.slice(0, 2000), width - FIELD_MARGIN, style);
     return hang(` ${mark} `, rows.length > maxRows ? [...rows.slice(0, maxRows - 1), paint.dim('…')] : rows, '   ');
   };
@@ -50,14 +39,6 @@ export function footerRows(page: Agents, width: number, maxRows: number, canGoBa
           [KEYS.list.back, 'close'],
         ];
   return [rule(width), ...told, hintRow(hints, width)];
-}
-
-/** A field that has the keys. */
-export function promptRows(field: TextField, placeholder: string, width: number, maxRows = 1): string[] {
-  const rows = field.text
-    ? fieldRows(field.buffer.get(), width - FIELD_MARGIN, maxRows)
-    : [paint.dim(caret(placeholder.slice(0, 1)) + placeholder.slice(1))];
-  return hang(paint.cyan.bold(' › '), rows, '   ');
 }
 
 function entryRows({ kind, label, placeholder, field }: Entry, width: number, maxRows: number): string[] {

@@ -2,9 +2,10 @@ import { safeLine } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { textWidth, truncate } from '../../../terminal/width.ts';
 import { count, formatNumber } from '../../format.ts';
+import { DOT, spread } from '../../layout-rows.ts';
+import { FILTERS, type Filter, type Shelf } from '../../tasks/listing.ts';
 import type { Agents } from '../agents.ts';
-import { FILTERS, type Filter, type Shelf } from '../listing.ts';
-import { DOT, LOOKS, spread } from './looks.ts';
+import { LOOKS } from './looks.ts';
 
 const ABOUT = {
   archive: 'Archived tasks are kept until you bring them back.',

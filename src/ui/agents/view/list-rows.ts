@@ -1,21 +1,20 @@
 import { basename } from 'node:path';
 import type { TaskDetails } from '../../../bridge/tasks/task.ts';
-import { safeLine } from '../../../terminal/safe-text.ts';
 import { paint, unstyled } from '../../../terminal/style.ts';
 import { fit, textWidth, truncate } from '../../../terminal/width.ts';
 import { count, formatAge, formatNumber } from '../../format.ts';
 import { KEYS, keyOf } from '../../keys.ts';
-import { proseRows } from '../../text-rows.ts';
+import { DOT, spread } from '../../layout-rows.ts';
+import type { Row } from '../../tasks/listing.ts';
+import { titleOf } from '../../tasks/names.ts';
+import { proseRows, shortLine } from '../../text-rows.ts';
 import type { Agents } from '../agents.ts';
-import { titleOf } from '../dialogue.ts';
-import type { Row } from '../listing.ts';
-import { DOT, HELD, LOOKS, MISSING, spread, timeLeft } from './looks.ts';
+import { HELD, LOOKS, MISSING, timeLeft } from './looks.ts';
 
 /** Under this height, groups have no blank row between them. */
 const ROOMY = 14;
 /** Under this height, they have no headings. */
 const HEADED = 3;
-const line = (text: string) => safeLine(text.slice(0, 400));
 
 /** The rows in view, scrolled no further than it takes to hold the cursor. Nothing is laid out for the others. */
 export function listRows(page: Agents, width: number, height: number, now: number): string[] {
@@ -74,7 +73,7 @@ function taskRows(page: Agents, row: Row, current: boolean, width: number, now: 
   const gutter = `${current ? '›' : ' '}${marked ? paint.cyan('■') : ' '}`;
 
   const projectWidth = Math.min(20, Math.floor(width / 5));
-  const project = branch ? '' : truncate(line(basename(task.cwd)), projectWidth);
+  const project = branch ? '' : truncate(shortLine(basename(task.cwd)), projectWidth);
   const when = entry ? timeLeft(entry, now).padStart(12) : formatAge(now - task.updatedAt).padStart(4);
   const right = `${project} ${when}`.trimStart();
 
@@ -103,11 +102,11 @@ function noteOf({ task, entry, snippet }: Row, { missing }: TaskDetails): string
   const { status, activity, goal } = task;
   const tone = status === 'needs-you' || status === 'failed' ? LOOKS[status].style : paint.dim;
   const parts = [
-    entry?.blocked && paint.yellow(line(entry.blocked)),
+    entry?.blocked && paint.yellow(shortLine(entry.blocked)),
     missing && paint.red(MISSING),
-    snippet && paint.italic(line(snippet)),
-    activity ? tone(line(activity)) : status === 'held' && tone(HELD),
-    goal && `${paint.magenta('◎')} ${paint.dim(line(goal.objective))}`,
+    snippet && paint.italic(shortLine(snippet)),
+    activity ? tone(shortLine(activity)) : status === 'held' && tone(HELD),
+    goal && `${paint.magenta('◎')} ${paint.dim(shortLine(goal.objective))}`,
   ];
   return parts.filter(Boolean).join(DOT);
 }

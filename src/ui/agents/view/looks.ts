@@ -1,7 +1,6 @@
 import type { BinEntry } from '../../../bridge/bin/recycle-bin.ts';
 import type { TaskStatus } from '../../../bridge/tasks/task.ts';
 import { paint } from '../../../terminal/style.ts';
-import { fit, textWidth, truncate } from '../../../terminal/width.ts';
 import { formatTimeLeft } from '../../format.ts';
 
 /**
@@ -19,18 +18,6 @@ export const LOOKS: Record<TaskStatus, { mark: string; label: string; style(text
 
 export const HELD = 'Open in another process';
 export const MISSING = 'Its history file is missing';
-export const DOT = paint.dim(' · ');
 
 export const timeLeft = ({ unreadable, expiresAt }: BinEntry, now: number) =>
   unreadable ? 'no expiry' : formatTimeLeft(expiresAt - now);
-
-export const rule = (width: number) => paint.dim('─'.repeat(Math.max(0, width)));
-
-/** `left` gives way to `right`. */
-export function spread(left: string, right: string, width: number): string {
-  return right ? truncate(`${fit(left, width - textWidth(right) - 2)}  ${right}`, width) : fit(left, width);
-}
-
-/** Exactly `height` rows. */
-export const padRows = (rows: readonly string[], height: number) =>
-  Array.from({ length: height }, (_, index) => rows[index] ?? '');

@@ -1,13 +1,12 @@
-import { paint } from '../../../terminal/style.ts';
 import type { WindowSize } from '../../../terminal/tty.ts';
-import { fit } from '../../../terminal/width.ts';
+import { padRows, rule, sideBySide } from '../../layout-rows.ts';
+import type { PreviewSources } from '../../tasks/preview.ts';
 import type { Agents } from '../agents.ts';
 import { footerRows } from './footer-rows.ts';
 import { headerRows } from './header-rows.ts';
 import { helpRows } from './help-rows.ts';
 import { listRows } from './list-rows.ts';
-import { padRows, rule } from './looks.ts';
-import { type Pane, type PreviewSources, previewPane } from './preview-pane.ts';
+import { type Pane, previewPane } from './preview-pane.ts';
 
 /** From this width the preview is beside the list, and otherwise under it. */
 const SIDE_BY_SIDE = 110;
@@ -52,11 +51,7 @@ function bodyRows(page: Agents, scene: Scene, width: number, height: number): Pa
   if (width >= SIDE_BY_SIDE) {
     const listWidth = Math.min(MAX_LIST_WIDTH, Math.floor(width / 2));
     const pane = previewPane(page, row, scene, { width: width - listWidth - 3, height, maxHeight: height }, now);
-    const list = padRows(listRows(page, listWidth, height, now), height);
-    return {
-      ...pane,
-      rows: list.map((left, index) => `${fit(left, listWidth)}${paint.dim('│')} ${pane.rows[index] ?? ''}`),
-    };
+    return { ...pane, rows: sideBySide(listRows(page, listWidth, height, now), pane.rows, listWidth, height) };
   }
   const usual = Math.floor((height - 1) * 0.42);
   const pane = previewPane(

@@ -1,28 +1,19 @@
 import type { Task } from '../../../bridge/tasks/task.ts';
-import type { Drawings } from '../../../terminal/drawing.ts';
 import { safeLine } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { truncate } from '../../../terminal/width.ts';
 import type { Approval } from '../../../thread/model.ts';
 import { showPath, type View } from '../../chat/transcript/view.ts';
 import { KEYS, keyOf } from '../../keys.ts';
+import { DOT } from '../../layout-rows.ts';
 import { rememberLast } from '../../remember-last.ts';
+import type * as Exchange from '../../tasks/exchange-rows.ts';
+import type { Row } from '../../tasks/listing.ts';
+import { titleOf } from '../../tasks/names.ts';
+import type { PreviewSources, ShownPreview } from '../../tasks/preview.ts';
 import { proseRows } from '../../text-rows.ts';
 import type { Agents } from '../agents.ts';
-import { titleOf } from '../dialogue.ts';
-import type { Row } from '../listing.ts';
-import type { ShownPreview } from '../preview.ts';
-import type * as Exchange from './exchange-rows.ts';
-import { DOT, HELD, LOOKS, MISSING, timeLeft } from './looks.ts';
-
-export interface PreviewSources {
-  readonly preview: ShownPreview;
-  readonly drawings: Drawings;
-  /** Changes when an image may have become ready. */
-  readonly progress: number;
-  /** Missing until it has loaded. */
-  readonly exchange?: typeof Exchange;
-}
+import { HELD, LOOKS, MISSING, timeLeft } from './looks.ts';
 
 export interface Pane {
   readonly rows: readonly string[];

@@ -1,6 +1,7 @@
 import { safeLine } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { fit, textWidth, truncate } from '../../../terminal/width.ts';
+import { centredOn } from '../../scroll.ts';
 
 /** Its texts may be outside text. */
 interface Listed {
@@ -15,7 +16,7 @@ export interface Completion extends Listed {
 
 /** The part of a list around its cursor. */
 export function listRows(items: readonly Listed[], cursor: number, width: number, maxRows: number): string[] {
-  const top = Math.max(0, Math.min(cursor - (maxRows >> 1), items.length - maxRows));
+  const top = centredOn(cursor, maxRows, items.length);
   const shown = items.slice(top, top + maxRows);
   const labelWidth = Math.max(0, ...items.map(({ label, detail }) => (detail ? textWidth(safeLine(label)) : 0)));
   return shown.map(({ label, detail }, index) => {

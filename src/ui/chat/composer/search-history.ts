@@ -4,6 +4,7 @@ import { fieldRows } from '../../field/layout.ts';
 import { TextField } from '../../field/text-field.ts';
 import { hintRow } from '../../key-rows.ts';
 import { actionFor, KEYS } from '../../keys.ts';
+import { nearestIndex } from '../../scroll.ts';
 import type { ChatContext } from '../context.ts';
 import type { History } from './history.ts';
 import { listRows } from './list-rows.ts';
@@ -29,7 +30,7 @@ export async function searchHistory({ panels, composer }: ChatContext, history: 
   const chosen = await panels.show<string>((close) => ({
     handle(input) {
       const action = actionFor('history', input);
-      if (action === 'older') cursor = Math.max(0, Math.min(cursor + 1, matches.length - 1));
+      if (action === 'older') cursor = nearestIndex(cursor + 1, matches.length);
       else if (action === 'newer') cursor = Math.max(cursor - 1, 0);
       else if (action === 'cancel') close();
       else if (action === 'accept') close(matches[cursor]?.draft);

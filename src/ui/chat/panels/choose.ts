@@ -3,6 +3,7 @@ import { paint } from '../../../terminal/style.ts';
 import { fit, textWidth, truncate } from '../../../terminal/width.ts';
 import { hintRow } from '../../key-rows.ts';
 import { actionFor, KEYS } from '../../keys.ts';
+import { centredOn } from '../../scroll.ts';
 import { type Heading, headingRows } from './heading.ts';
 import type { PanelOptions, Panels } from './panels.ts';
 
@@ -38,7 +39,7 @@ export function choose<Value>(
       rows(width, maxRows) {
         const heading = headingRows(menu, width, maxRows - Math.min(choices.length, 4) - 1);
         const room = Math.max(1, maxRows - heading.length - 1);
-        const top = Math.max(0, Math.min(cursor - (room >> 1), choices.length - room));
+        const top = centredOn(cursor, room, choices.length);
         const shown = choices.slice(top, top + room);
         const labelWidth = Math.min(width - 7, Math.max(...shown.map(({ label }) => textWidth(safeLine(label)))));
         const rows = shown.map(({ label, description = '' }, index) => {

@@ -1,11 +1,10 @@
 import { Store } from '../../../base/store.ts';
 import type { Input } from '../../../terminal/input.ts';
+import { REACTION_MS } from '../../reaction.ts';
 
 /** A prompt stays back until typing has paused this long, and a little after an answer, whose key may repeat. */
 const PAUSE_MS = { typing: 1000, answer: 600 };
-/** A key this soon after a prompt appears may have been on its way before anyone saw the prompt. */
-const REACTION_MS = 500;
-/** Such a key is the start of a word when another letter follows it within this time. */
+/** A key within `REACTION_MS` of a prompt is the start of a word when another letter follows it within this time. */
 const NEXT_LETTER_MS = 350;
 
 export interface GateExits<Prompt> {

@@ -1,16 +1,16 @@
 // What is above and below every view.
+
 import { paint } from '../../../terminal/style.ts';
 import { truncate } from '../../../terminal/width.ts';
 import { formatDuration } from '../../../trajectory/format.ts';
-import { NOTICES, promptRows } from '../../agents/view/footer-rows.ts';
-import { DOT, rule, spread } from '../../agents/view/looks.ts';
+import { briefNoticeRows, promptRows } from '../../dialogue-rows.ts';
 import { count, formatNumber } from '../../format.ts';
 import { type Hint, hintRow } from '../../key-rows.ts';
 import { KEYS } from '../../keys.ts';
-import { hang, proseRows } from '../../text-rows.ts';
+import { DOT, rule, spread } from '../../layout-rows.ts';
+import { shortLine } from '../../text-rows.ts';
 import { type TrajectoryPage, VIEWS } from '../trajectory-page.ts';
 import type { Scene } from './inspector-rows.ts';
-import { line } from './looks.ts';
 
 const TABS = { ledger: 'Ledger', time: 'Time', graph: 'Graph', statistics: 'Stats' };
 
@@ -19,7 +19,7 @@ export function headerRows(page: TrajectoryPage, { depth }: Scene, width: number
   const { view, loading } = page.state.get();
   const { query, range } = page.ledger;
   const prompt = sections.find(({ between }) => !between)?.records.find(({ kind }) => kind === 'user');
-  const name = line(thread.name ?? ((!page.trajectory.hasEarlier && prompt?.summary) || thread.id) ?? '');
+  const name = shortLine(thread.name ?? ((!page.trajectory.hasEarlier && prompt?.summary) || thread.id) ?? '');
   const origin = depth > 0 || thread.parentId ? 'subagent ' : thread.forkedFromId ? 'fork ' : '';
   const totals = summary
     ? [
@@ -33,7 +33,7 @@ export function headerRows(page: TrajectoryPage, { depth }: Scene, width: number
   );
   const follows = (view === 'graph' ? page.walk : page.ledger).following;
   const notes = [
-    query && paint.cyan(`/${truncate(line(query), 16)}`),
+    query && paint.cyan(`/${truncate(shortLine(query), 16)}`),
     range && view !== 'graph' && paint.cyan(`range ${formatDuration(range[1] - range[0])}`),
     loading && paint.dim('loading…'),
     warnings.length > 0 && paint.yellow(`! ${formatNumber(warnings.length)}`),
@@ -52,10 +52,7 @@ export function headerRows(page: TrajectoryPage, { depth }: Scene, width: number
 export function footerRows(page: TrajectoryPage, scene: Scene, width: number): string[] {
   const { notice } = page.dialogue.state.get();
   const { search } = page.state.get();
-  const look = notice && NOTICES[notice.level];
-  const told = look
-    ? hang(` ${look.mark} `, proseRows(notice.text.slice(0, 2000), width - 4, look.style).slice(0, 3), '   ')
-    : [];
+  const told = notice ? briefNoticeRows(notice, width) : [];
   const field = search ? promptRows(search, 'A label, a kind, an id or some content', width) : [];
   return [rule(width), ...told, ...field, hintRow(hintsOf(page, scene), width)];
 }

@@ -6,11 +6,12 @@ import { paint } from '../../../terminal/style.ts';
 import { textWidth, truncate } from '../../../terminal/width.ts';
 import { sectionTitle } from '../../../trajectory/format.ts';
 import type { Inspection } from '../../../trajectory/inspect.ts';
-import { rule, spread } from '../../agents/view/looks.ts';
+import { rule, spread } from '../../layout-rows.ts';
 import { rememberLast } from '../../remember-last.ts';
+import { shortLine } from '../../text-rows.ts';
 import type { Block } from '../pager.ts';
 import type { TrajectoryPage } from '../trajectory-page.ts';
-import { line, nameOf, STATES, stateOf, styleOf } from './looks.ts';
+import { nameOf, STATES, stateOf, styleOf } from './looks.ts';
 import type * as Parts from './part-blocks.ts';
 
 /** What a frame depends on, besides the page. */
@@ -48,7 +49,7 @@ export function inspectorRows(
     );
     inspector.levels = Math.max(0, ...laidOut.map((part) => part?.levels ?? 0));
     const partBlocks = inspection.parts.flatMap(({ title }, part): Block[] => [
-      { part, rows: () => titleRows(line(title), page.state.get().inspecting && pager.part === part, width) },
+      { part, rows: () => titleRows(shortLine(title), page.state.get().inspecting && pager.part === part, width) },
       ...(laidOut[part]?.draws ?? []).map((draw) => lazyBlock(draw, part)),
     ]);
     const place = { maxColumns: width, maxRows: height - 4 };
@@ -79,7 +80,7 @@ function pictureBlock(picture: Picture, place: PicturePlace, drawings: Drawings)
       const shown = drawings.picture?.(picture, place) ?? 'pending';
       if (shown === 'pending') return [];
       if (shown.drawing) return ['', ...shown.drawing.rows];
-      return shown.reason ? wrapRow(paint.yellow(`[image] ${line(shown.reason)}`), place.maxColumns) : [];
+      return shown.reason ? wrapRow(paint.yellow(`[image] ${shortLine(shown.reason)}`), place.maxColumns) : [];
     },
   };
 }
@@ -93,11 +94,11 @@ function titleRows(text: string, isChosen: boolean, width: number): string[] {
 function factRows(facts: Inspection['facts'], width: number): string[] {
   const rows: string[] = [];
   for (const { label, value } of facts) {
-    const fact = `${paint.dim(line(label))} ${line(value)}`;
+    const fact = `${paint.dim(shortLine(label))} ${shortLine(value)}`;
     const last = rows.at(-1);
     if (last && !/tokens$/i.test(label) && textWidth(last + fact) + 2 <= width)
       rows[rows.length - 1] = `${last}  ${fact}`;
-    else rows.push(...wrapRow(`${paint.dim(line(label))} ${safeText(value.slice(0, 2000))}`, width));
+    else rows.push(...wrapRow(`${paint.dim(shortLine(label))} ${safeText(value.slice(0, 2000))}`, width));
   }
   return rows;
 }

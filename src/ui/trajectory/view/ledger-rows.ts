@@ -3,12 +3,13 @@ import { fit } from '../../../terminal/width.ts';
 import { formatDuration, sectionTitle } from '../../../trajectory/format.ts';
 import type { LedgerRow } from '../../../trajectory/ledger.ts';
 import type { Request, Section } from '../../../trajectory/model.ts';
-import { DOT, spread } from '../../agents/view/looks.ts';
 import { count, formatNumber } from '../../format.ts';
 import { KEYS, keyOf } from '../../keys.ts';
-import { proseRows } from '../../text-rows.ts';
+import { DOT, spread } from '../../layout-rows.ts';
+import { scrolledTo } from '../../scroll.ts';
+import { proseRows, shortLine } from '../../text-rows.ts';
 import type { TrajectoryPage } from '../trajectory-page.ts';
-import { line, nameOf, STATES, scrolledTo, stateOf, styleOf, summaryOf, took } from './looks.ts';
+import { nameOf, STATES, stateOf, styleOf, summaryOf, took } from './looks.ts';
 import { barRow, LABEL_WIDTH } from './time-rows.ts';
 
 /** The rows in view. In the time view each has its bar in place of its summary. */
@@ -85,9 +86,9 @@ function sectionText(section: Section, folded: boolean): string {
   ];
   const parts = [
     STATES[state],
-    error && paint.red(line(error)),
+    error && paint.red(shortLine(error)),
     ...facts.map((fact) => fact && paint.dim(fact)),
-    prompt && line(prompt.summary),
+    prompt && shortLine(prompt.summary),
   ];
   return parts.filter(Boolean).join(DOT);
 }

@@ -1,9 +1,7 @@
-import { paint } from '../../../terminal/style.ts';
 import type { WindowSize } from '../../../terminal/tty.ts';
-import { fit } from '../../../terminal/width.ts';
-import { padRows, rule } from '../../agents/view/looks.ts';
 import { keyHelpRows } from '../../key-rows.ts';
 import { KEYS } from '../../keys.ts';
+import { padRows, rule, sideBySide } from '../../layout-rows.ts';
 import type { TrajectoryPage } from '../trajectory-page.ts';
 import { footerRows, headerRows } from './frame-rows.ts';
 import { graphRows } from './graph-rows.ts';
@@ -49,13 +47,7 @@ function bodyRows(page: TrajectoryPage, scene: Scene, width: number, height: num
     view === 'graph' ? graphRows(page, left, room, scene.tick) : { rows: ledgerViewRows(page, left, room) };
   if (!isSplit) return { ...main, rows: [...above, ...main.rows] };
   const pane = inspectorRows(page, scene, width - left - 3, room);
-  return {
-    ...main,
-    rows: [
-      ...above,
-      ...padRows(main.rows, room).map((row, at) => `${fit(row, left)}${paint.dim('│')} ${pane[at] ?? ''}`),
-    ],
-  };
+  return { ...main, rows: [...above, ...sideBySide(main.rows, pane, left, room)] };
 }
 
 function helpRows(page: TrajectoryPage, wanted: number, width: number, height: number): string[] {

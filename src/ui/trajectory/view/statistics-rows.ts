@@ -1,13 +1,14 @@
-import { paint, unstyled } from '../../../terminal/style.ts';
+import { paint, type Style, unstyled } from '../../../terminal/style.ts';
 import { fit } from '../../../terminal/width.ts';
 import type { Trajectory, TrajectoryRecord } from '../../../trajectory/model.ts';
 import { slowestTools, tokenBuckets } from '../../../trajectory/stats.ts';
 import { count, formatNumber } from '../../format.ts';
 import { KEYS, keyOf } from '../../keys.ts';
 import { rememberLast } from '../../remember-last.ts';
-import { proseRows } from '../../text-rows.ts';
+import { scrolledTo } from '../../scroll.ts';
+import { proseRows, shortLine } from '../../text-rows.ts';
 import type { TrajectoryPage } from '../trajectory-page.ts';
-import { line, nameOf, type Style, scrolledTo, styleOf, summaryOf, took } from './looks.ts';
+import { nameOf, styleOf, summaryOf, took } from './looks.ts';
 
 const SLOWEST = 10;
 const remember = rememberLast<readonly TrajectoryRecord[]>();
@@ -54,7 +55,7 @@ function totalRows(
     amount === undefined
       ? []
       : [
-          `  ${fit(line(label), 18)}${formatNumber(amount).padStart(13)} ${style && totalTokens ? bar(Math.min(1, amount / totalTokens), style) : ''}`,
+          `  ${fit(shortLine(label), 18)}${formatNumber(amount).padStart(13)} ${style && totalTokens ? bar(Math.min(1, amount / totalTokens), style) : ''}`,
         ];
   const figures = [
     ...(tokens ? tokenBuckets(tokens) : []).flatMap((bucket) => figure(bucket.label, bucket.tokens, paint.blue)),

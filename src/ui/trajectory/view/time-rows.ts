@@ -1,4 +1,6 @@
 // The time overview: three lanes over an axis, and the bar of a single row.
+
+import type { Style } from '../../../terminal/style.ts';
 import { paint } from '../../../terminal/style.ts';
 import { fit } from '../../../terminal/width.ts';
 import { formatClock, formatDuration } from '../../../trajectory/format.ts';
@@ -8,7 +10,6 @@ import { rememberLast } from '../../remember-last.ts';
 import { timeOf } from '../inspector.ts';
 import type { TimeAxis } from '../time-axis.ts';
 import type { TrajectoryPage } from '../trajectory-page.ts';
-import type { Style } from './looks.ts';
 
 /** The cells before the bars of the time view. */
 export const LABEL_WIDTH = 26;

@@ -1,5 +1,5 @@
+import type { Style } from '../../../terminal/style.ts';
 import { paint } from '../../../terminal/style.ts';
-import type { Style } from './looks.ts';
 
 export type Point = readonly [x: number, y: number];
 

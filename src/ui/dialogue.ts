@@ -1,9 +1,5 @@
-import { messageOf } from '../../base/errors.ts';
-import { Store } from '../../base/store.ts';
-import type { Task } from '../../bridge/tasks/task.ts';
-import { safeLine } from '../../terminal/safe-text.ts';
-import { truncate } from '../../terminal/width.ts';
-import { count } from '../format.ts';
+import { messageOf } from '../base/errors.ts';
+import { Store } from '../base/store.ts';
 
 export interface Notice {
   readonly level: 'info' | 'done' | 'error';
@@ -57,12 +53,4 @@ export class Dialogue {
     await Promise.all(this.#pending);
     unsubscribe();
   }
-}
-
-export const titleOf = (task: Task) => safeLine(task.title.slice(0, 400)) || 'Empty task';
-
-/** Tasks as a sentence names them. */
-export function nameOf(tasks: readonly Task[]): string {
-  const [only] = tasks;
-  return only && tasks.length === 1 ? `“${truncate(titleOf(only), 32)}”` : count(tasks.length, 'task');
 }

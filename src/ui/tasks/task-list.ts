@@ -1,10 +1,9 @@
 import { type Readable, Store } from '../../base/store.ts';
 import type { Task } from '../../bridge/tasks/task.ts';
 import type { BoardState } from '../../bridge/tasks/task-board.ts';
+import { REACTION_MS } from '../reaction.ts';
+import { nearestIndex } from '../scroll.ts';
 import { FILTERS, type Listing, type ListOptions, listTasks, type Row, type Shelf } from './listing.ts';
-
-/** A key this soon after the screen changed may have been on its way before anyone saw the change. */
-export const REACTION_MS = 500;
 
 /** The list with its cursor and selection. The cursor is on a thread, not on a place, and follows it as rows move. */
 export class TaskList {
@@ -147,7 +146,7 @@ export class TaskList {
   }
 
   #place(index: number, rows: readonly Row[]): void {
-    this.#index = Math.max(0, Math.min(index, rows.length - 1));
+    this.#index = nearestIndex(index, rows.length);
     this.#cursors[this.options.get().shelf] = rows[this.#index]?.task.id;
   }
 }

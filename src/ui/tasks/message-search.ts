@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../base/errors.ts';
 import { Store } from '../../base/store.ts';
 import type { TaskBoard } from '../../bridge/tasks/task-board.ts';
-import type { Dialogue } from './dialogue.ts';
+import type { Dialogue } from '../dialogue.ts';
 import type { TaskList } from './task-list.ts';
 
 const TYPING_PAUSE_MS = 200;

@@ -1,10 +1,21 @@
 import { Store, type Unsubscribe } from '../../base/store.ts';
 import type { PreviewState, TaskBoard } from '../../bridge/tasks/task-board.ts';
+import type { Drawings } from '../../terminal/drawing.ts';
+import type * as Exchange from './exchange-rows.ts';
 
 /** A cursor that only passes over a row reads nothing. */
 const REST_MS = 40;
 
 export type ShownPreview = PreviewState & { readonly id?: string };
+
+export interface PreviewSources {
+  readonly preview: ShownPreview;
+  readonly drawings: Drawings;
+  /** Changes when an image may have become ready. */
+  readonly progress: number;
+  /** Missing until it has loaded. */
+  readonly exchange?: typeof Exchange;
+}
 
 /** The last exchange of the thread under the cursor. */
 export class Preview {

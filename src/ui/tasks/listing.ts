@@ -4,7 +4,7 @@ import type { Task, TaskStatus } from '../../bridge/tasks/task.ts';
 import type { BoardState } from '../../bridge/tasks/task-board.ts';
 
 /** Most urgent first. */
-export const STATUSES = ['needs-you', 'working', 'ready', 'failed', 'held', 'inactive'] as const;
+const STATUSES = ['needs-you', 'working', 'ready', 'failed', 'held', 'inactive'] as const;
 export const FILTERS = ['all', ...STATUSES] as const;
 export type Filter = (typeof FILTERS)[number];
 export type Shelf = 'tasks' | 'archive' | 'bin';

@@ -5,9 +5,10 @@ import { unstyled } from '../../../src/terminal/style.ts';
 import { textWidth } from '../../../src/terminal/width.ts';
 import { Agents } from '../../../src/ui/agents/agents.ts';
 import { ApprovalGuard } from '../../../src/ui/agents/approval-guard.ts';
-import { REACTION_MS, TaskList } from '../../../src/ui/agents/task-list.ts';
-import * as exchange from '../../../src/ui/agents/view/exchange-rows.ts';
 import { pageRows } from '../../../src/ui/agents/view/page-rows.ts';
+import { REACTION_MS } from '../../../src/ui/reaction.ts';
+import * as exchange from '../../../src/ui/tasks/exchange-rows.ts';
+import { TaskList } from '../../../src/ui/tasks/task-list.ts';
 
 const task = (id, more = {}) => ({
   id,

@@ -1,15 +1,15 @@
 // The parts of the preview that need Markdown and highlighting. The page loads this file after its first rows.
-import { firstTextRow } from '../../../markdown/layout/flow.ts';
-import { renderMarkdown } from '../../../markdown/render.ts';
-import type { Drawings } from '../../../terminal/drawing.ts';
-import { paint } from '../../../terminal/style.ts';
-import { type Approval, type Decision, type Item, isProse, type Turn } from '../../../thread/model.ts';
-import { itemRows, noticeRows, type StillItem } from '../../chat/transcript/item-rows.ts';
-import { patchRows } from '../../chat/transcript/patch-rows.ts';
-import { subjectRows } from '../../chat/transcript/subject-rows.ts';
-import type { View } from '../../chat/transcript/view.ts';
-import { KEYS, keyOf } from '../../keys.ts';
-import { exactRows, hang, proseRows } from '../../text-rows.ts';
+import { firstTextRow } from '../../markdown/layout/flow.ts';
+import { renderMarkdown } from '../../markdown/render.ts';
+import type { Drawings } from '../../terminal/drawing.ts';
+import { paint } from '../../terminal/style.ts';
+import { type Approval, type Decision, type Item, isProse, type Turn } from '../../thread/model.ts';
+import { itemRows, noticeRows, type StillItem } from '../chat/transcript/item-rows.ts';
+import { patchRows } from '../chat/transcript/patch-rows.ts';
+import { subjectRows } from '../chat/transcript/subject-rows.ts';
+import type { View } from '../chat/transcript/view.ts';
+import { KEYS, keyOf } from '../keys.ts';
+import { exactRows, hang, proseRows } from '../text-rows.ts';
 
 const MORE = paint.dim('  …');
 /** Under this height, items have no blank row between them. */
