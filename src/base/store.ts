@@ -34,3 +34,17 @@ export class Store<State> implements Readable<State> {
     if (keys.some((key) => !Object.is(fields[key], this.#state[key]))) this.set({ ...this.#state, ...fields });
   }
 }
+
+/** Resolves once `isSo`, which is asked now and after each change of a store, or else when `patienceMs` is up. */
+export function when(stores: readonly Readable<unknown>[], isSo: () => boolean, patienceMs?: number): Promise<void> {
+  return new Promise((resolve) => {
+    const finish = () => {
+      clearTimeout(timer);
+      for (const unsubscribe of subscriptions) unsubscribe();
+      resolve();
+    };
+    const timer = patienceMs === undefined ? undefined : setTimeout(finish, patienceMs).unref();
+    const subscriptions = stores.map((store) => store.subscribe(() => isSo() && finish()));
+    if (isSo()) finish();
+  });
+}

@@ -1,5 +1,7 @@
+import { Sequence } from '../../base/sequence.ts';
+import { when } from '../../base/store.ts';
 import * as engine from '../../codex/rpc/change-settings.ts';
-import type { ThreadLink } from '../../codex/rpc/session.ts';
+import type { ThreadLink } from '../../codex/rpc/thread-link.ts';
 import { runningTurn, type Thread } from '../../thread/model.ts';
 import type { Conversation } from '../conversation.ts';
 
@@ -10,34 +12,22 @@ export type TakesEffect = 'now' | 'nextTurn';
 
 /** The engine replies to a change before it announces it, and announces none that changes nothing. */
 const ANNOUNCEMENT_MS = 2000;
-const lastChanges = new WeakMap<Conversation, Promise<unknown>>();
+const changes = new WeakMap<Conversation, Sequence>();
 
 /** The settings of a conversation's thread. They last for that thread, and leave `config.toml` alone. */
 export function settingsOf(conversation: Conversation) {
   const thread = () => conversation.state.get().thread;
-  const when = (): TakesEffect => (runningTurn(thread()) ? 'nextTurn' : 'now');
+  const takesEffect = (): TakesEffect => (runningTurn(thread()) ? 'nextTurn' : 'now');
 
   /** Each change starts from what the one before it left, however fast the keys come. */
   function inOrder<Result>(change: (link: ThreadLink) => Promise<Result>): Promise<Result> {
-    const result = Promise.allSettled([lastChanges.get(conversation)]).then(async () =>
-      change(await conversation.link()),
-    );
-    lastChanges.set(conversation, result);
-    return result;
+    const sequence = changes.get(conversation) ?? new Sequence();
+    changes.set(conversation, sequence);
+    return sequence.run(async () => change(await conversation.link()));
   }
 
-  function announced(holds: (thread: Thread) => boolean): Promise<void> {
-    return new Promise((resolve) => {
-      const finish = () => {
-        clearTimeout(timer);
-        unsubscribe();
-        resolve();
-      };
-      const timer = setTimeout(finish, ANNOUNCEMENT_MS).unref();
-      const unsubscribe = conversation.state.subscribe(() => holds(thread()) && finish());
-      if (holds(thread())) finish();
-    });
-  }
+  const announced = (holds: (thread: Thread) => boolean) =>
+    when([conversation.state], () => holds(thread()), ANNOUNCEMENT_MS);
 
   async function changeModel(link: ThreadLink, choice: engine.ModelChoice): Promise<TakesEffect> {
     await engine.setModel(link, choice);
@@ -62,14 +52,14 @@ export function settingsOf(conversation: Conversation) {
       inOrder(async (link) => {
         await engine.setAccess(link, access);
         await announced(({ permissions }) => permissions?.profile === access.profile);
-        return when();
+        return takesEffect();
       }),
     setPlanning: (wanted: boolean | 'toggle') =>
       inOrder(async (link) => {
         const planning = wanted === 'toggle' ? !thread().planning : wanted;
         await engine.setPlanning(link, planning, thread());
         await announced((thread) => thread.planning === planning);
-        return when();
+        return takesEffect();
       }),
   };
 }

@@ -1,56 +1,46 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../../base/errors.ts';
-import type { Readable } from '../../base/store.ts';
-import type { Installation } from '../../codex/installation.ts';
-import { isRefusal } from '../../codex/rpc/client.ts';
-import type { Session } from '../../codex/rpc/session.ts';
+import { Sequence } from '../../base/sequence.ts';
+import { when } from '../../base/store.ts';
+import type { ThreadLink } from '../../codex/rpc/thread-link.ts';
 import type { ThreadQueue } from '../../codex/rpc/thread-queue.ts';
+import { isUnsteerable, sendMessage } from '../../codex/rpc/turns.ts';
 import { runningTurn, type Thread } from '../../thread/model.ts';
-import { checkContent, holdsMessage, notDelivered, type SendOptions, when } from './delivery.ts';
-import type { Recovery } from './reconnector.ts';
+import type { Connection } from './connection.ts';
+import { checkContent, holdsMessage, notDelivered, type SendOptions } from './delivery.ts';
 
 const PARTING_MS = 2000;
 /** An entry leaves the queue a moment before its turn is announced. */
 const DEQUEUE_MS = 1000;
-
-export interface Route {
-  readonly installation: Installation;
-  readonly state: Readable<{ readonly link: string; readonly thread: Thread; readonly problem?: unknown }>;
-  readonly recovery: Readable<Recovery>;
-  readonly queue: ThreadQueue;
-  rolloutPath(): string | undefined;
-  /** A session that can take a message. */
-  session(): Promise<Session>;
-}
 
 /**
  * Hands messages to the engine, in order and once each. When the link breaks under one, its client id tells whether
  * it arrived. A promise rejects only for a message that the engine does not have, which is then the caller's to keep.
  */
 export class Courier {
-  readonly #route: Route;
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #connection: Connection;
+  readonly #queue: ThreadQueue;
+  readonly #order = new Sequence();
 
-  constructor(route: Route) {
-    this.#route = route;
+  constructor(connection: Connection, queue: ThreadQueue) {
+    this.#connection = connection;
+    this.#queue = queue;
   }
 
   /** Runs `work` after the messages before it have been handed over, and before any later one. */
   inOrder<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#last.then(work);
-    this.#last = result.catch(() => {});
-    return result;
+    return this.#order.run(work);
   }
 
   async finish(): Promise<void> {
-    await Promise.race([this.#last, sleep(PARTING_MS, undefined, { ref: false })]);
+    await Promise.race([this.#order.settled, sleep(PARTING_MS, undefined, { ref: false })]);
   }
 
   /** Resolves once the message is recorded, or queued behind a review or a compaction, which cannot be steered. */
   send(text: string, options: SendOptions): Promise<void> {
     return this.#steerOrStart(text, options).catch((error) => {
-      if (!isRefusal(error, /ActiveTurnNotSteerable|cannot steer/)) throw error;
+      if (!isUnsteerable(error)) throw error;
       return this.enqueue(text, options);
     });
   }
@@ -62,9 +52,9 @@ export class Courier {
     const turn = (id: string | undefined) => this.#thread.turns.findLast((one) => one.id === id);
     const isRecorded = () => holdsMessage(this.#thread, clientId);
     let turnId: string | undefined;
-    await this.#handOver(options, async (session) => {
+    await this.#handOver(options, async (link) => {
       turnId = runningTurn(this.#thread)?.id;
-      turnId = await session.send(message, clientId, turnId);
+      turnId = await sendMessage(link, message, clientId, turnId);
       // The engine names a turn before it starts it, and until then the turn can be neither steered nor stopped.
       await this.#whileUp(() => turn(turnId) !== undefined);
     });
@@ -83,32 +73,32 @@ export class Courier {
 
   /** Resolves once the message is in Codex's queue. */
   async enqueue(text: string, options: SendOptions): Promise<void> {
-    const { queue } = this.#route;
+    const queue = this.#queue;
     const message = { text, images: options.images };
     checkContent(message);
     const clientId = randomUUID();
     let isAdded = false;
-    await this.#handOver(options, async ({ link }) => {
+    await this.#handOver(options, async (link) => {
       await queue.add(link, message, clientId);
       isAdded = true;
       await Promise.allSettled([runningTurn(this.#thread) ? undefined : queue.start(link), queue.refresh(link)]);
     });
     if (isAdded) return;
     if (!(await this.#comesBack())) return this.#lookOnDisk(clientId, true);
-    const entries = await queue.refresh((await this.#route.session()).link);
+    const entries = await queue.refresh(await this.#connection.signedIn());
     if (entries.some((entry) => entry.clientId === clientId)) return;
     await sleep(DEQUEUE_MS);
     await this.#whileUp(() => holdsMessage(this.#thread, clientId) || runningTurn(this.#thread)?.items.length !== 0);
     if (!holdsMessage(this.#thread, clientId)) throw notDelivered('The server stopped');
   }
 
-  #handOver({ signal, onStage }: SendOptions, give: (session: Session) => Promise<void>): Promise<void> {
+  #handOver({ signal, onStage }: SendOptions, give: (link: ThreadLink) => Promise<void>): Promise<void> {
     return this.inOrder(async () => {
-      const session = await this.#route.session();
+      const link = await this.#connection.signedIn();
       signal?.throwIfAborted();
       onStage?.('unsure');
       try {
-        await give(session);
+        await give(link);
         onStage?.('accepted');
       } catch (error) {
         if (codeOf(error) !== 'engine_lost') throw error;
@@ -117,27 +107,28 @@ export class Courier {
   }
 
   get #thread(): Thread {
-    return this.#route.state.get().thread;
+    return this.#connection.state.get().thread;
   }
 
   get #isUp(): boolean {
-    return this.#route.state.get().link === 'connected';
+    return this.#connection.state.get().link === 'connected';
   }
 
   #whileUp(isSo: () => boolean): Promise<void> {
-    return when([this.#route.state], () => !this.#isUp || isSo());
+    return when([this.#connection.state], () => !this.#isUp || isSo());
   }
 
   async #comesBack(): Promise<boolean> {
-    const { state, recovery } = this.#route;
+    const { state } = this.#connection;
+    const { recovery } = this.#connection.reconnector;
     await when([state, recovery], () => this.#isUp || (state.get().link === 'offline' && recovery.get() !== 'trying'));
     return this.#isUp;
   }
 
   async #lookOnDisk(clientId: string, wasQueued = false): Promise<void> {
-    const { installation, state } = this.#route;
+    const { installation, state } = this.#connection;
     const { problem, thread } = state.get();
-    const path = this.#route.rolloutPath();
+    const path = this.#connection.rolloutPath;
     if (!path || !thread.id) throw problem;
     const isThere = (recorded: Thread) => holdsMessage(recorded, clientId);
     const { readRecorded } = await import('./recorded.ts');

@@ -1,5 +1,4 @@
 import { CodexyError } from '../../base/errors.ts';
-import type { Readable } from '../../base/store.ts';
 import type { Attachments, Message } from '../../thread/message.ts';
 import type { Thread } from '../../thread/model.ts';
 import { checkMessage } from '../message.ts';
@@ -25,16 +24,3 @@ export function holdsMessage({ turns }: Thread, clientId: string): boolean {
 
 export const notDelivered = (what: string) =>
   new CodexyError('not_delivered', `${what} before Codex read the message.`, 'Send it again.');
-
-/** Resolves once `isSo`, which is asked now and after each change of a store. */
-export function when(stores: readonly Readable<unknown>[], isSo: () => boolean): Promise<void> {
-  return new Promise((resolve) => {
-    const look = () => {
-      if (!isSo()) return;
-      for (const unsubscribe of subscriptions) unsubscribe();
-      resolve();
-    };
-    const subscriptions = stores.map((store) => store.subscribe(look));
-    look();
-  });
-}

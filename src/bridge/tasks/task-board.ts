@@ -4,7 +4,7 @@ import { resolvePath } from '../../base/paths.ts';
 import type { Readable } from '../../base/store.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { locateRollout, readRolloutHead } from '../../codex/rollouts/files.ts';
-import type { SessionTarget } from '../../codex/rpc/session.ts';
+import type { ThreadTarget } from '../../codex/rpc/open-thread.ts';
 import type { ThreadSettings } from '../../codex/rpc/thread-settings.ts';
 import type { Attachments } from '../../thread/message.ts';
 import type { Decision } from '../../thread/model.ts';
@@ -175,7 +175,7 @@ export class TaskBoard {
     return watch;
   }
 
-  #send(target: SessionTarget, text: string, { images, trusts }: Sending): Promise<string> {
+  #send(target: ThreadTarget, text: string, { images, trusts }: Sending): Promise<string> {
     checkMessage(text);
     return this.#converse(target, async (conversation) => {
       if (trusts) conversation.firstRun.askOnlyTrust(trusts);
@@ -185,7 +185,7 @@ export class TaskBoard {
     });
   }
 
-  async #converse(target: SessionTarget, work: (conversation: Conversation) => Promise<void>): Promise<string> {
+  async #converse(target: ThreadTarget, work: (conversation: Conversation) => Promise<void>): Promise<string> {
     const [{ Conversation }] = await Promise.all([import('../conversation.ts'), this.#feed.connect()]);
     const conversation = new Conversation(this.#installation, target);
     try {

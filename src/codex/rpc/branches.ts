@@ -1,6 +1,6 @@
 import { isRefusal, type RpcClient } from './client.ts';
 import { explainRefusal, PROVIDER_MISSING } from './refusals.ts';
-import type { ThreadLink } from './session.ts';
+import type { ThreadLink } from './thread-link.ts';
 
 export interface ForkRequest {
   readonly threadId: string;

@@ -1,7 +1,7 @@
 // What a thread can be set to, and setting it.
 import { allPages } from './all-pages.ts';
 import { Refusal } from './client.ts';
-import type { ThreadLink } from './session.ts';
+import type { ThreadLink } from './thread-link.ts';
 
 export interface ModelOffer {
   readonly name: string;

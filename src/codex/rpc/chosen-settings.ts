@@ -1,13 +1,13 @@
 import type { Notification } from './client.ts';
-import type { Companion, Link } from './companion.ts';
 import type * as Wire from './protocol.ts';
+import type { Companion, ThreadLink } from './thread-link.ts';
 
 /** The settings last chosen for a thread. The engine stores them with a turn, so a restart can lose them. */
 export class ChosenSettings implements Companion {
   #threadId: string | undefined;
   #settings: Wire.ThreadSettings | undefined;
 
-  attached({ threadId }: Link): void {
+  attached({ threadId }: ThreadLink): void {
     this.#threadId = threadId;
   }
 
@@ -26,7 +26,7 @@ export class ChosenSettings implements Companion {
     this.#settings = undefined;
   }
 
-  async restore({ client, threadId }: Link): Promise<void> {
+  async restore({ client, threadId }: ThreadLink): Promise<void> {
     if (!this.#settings) return;
     const { activePermissionProfile: profile, sandboxPolicy, ...chosen } = this.#settings;
     const { cwd, model, effort, summary, serviceTier, approvalPolicy, approvalsReviewer, collaborationMode } = chosen;

@@ -1,32 +1,20 @@
-import { existsSync } from 'node:fs';
-import { CodexyError, messageOf } from '../../base/errors.ts';
+import { CodexyError } from '../../base/errors.ts';
 import type { ThreadEvent } from '../../thread/events.ts';
-import type { Message } from '../../thread/message.ts';
 import type { FileChange, Reply } from '../../thread/model.ts';
 import type { Installation } from '../installation.ts';
 import { connectServer } from '../server.ts';
-import { isRefusal, type Notification, type RpcClient, type ServerRequest } from './client.ts';
-import type { Companion } from './companion.ts';
+import type { Notification, RpcClient, ServerRequest } from './client.ts';
 import { decodeTurns } from './decode-item.ts';
 import { decodeNotification, threadOf } from './decode-notification.ts';
 import { decodeSettings } from './decode-settings.ts';
+import { openThread, type ThreadTarget } from './open-thread.ts';
 import type * as Wire from './protocol.ts';
 import { explainRefusal } from './refusals.ts';
 import { decodeRequest } from './server-requests.ts';
-import { ignoredSettings, type ThreadSettings, wireSettings } from './thread-settings.ts';
-import { encodeInput } from './user-input.ts';
+import type { Companion, ThreadLink } from './thread-link.ts';
+import { ignoredSettings } from './thread-settings.ts';
 
-/** The latest turns that a resume loads, and the most that one page of earlier ones holds. */
-const TURNS_AT_RESUME = 50;
 const TURNS_PER_PAGE = 100;
-
-export type SessionTarget = ThreadSettings & ({ readonly threadId: string } | { readonly cwd: string });
-
-/** What a call about an open thread needs. */
-export interface ThreadLink {
-  readonly client: RpcClient;
-  readonly threadId: string;
-}
 
 export interface SessionListener {
   events(events: ThreadEvent[]): void;
@@ -53,7 +41,7 @@ export class Session {
   readonly #replies = new Map<string, (decision: Reply) => void>();
   readonly #openPatches = new Map<string, readonly FileChange[]>();
 
-  static async open(installation: Installation, target: SessionTarget, listener: SessionListener): Promise<Session> {
+  static async open(installation: Installation, target: ThreadTarget, listener: SessionListener): Promise<Session> {
     const session = new Session(listener);
     const inOrder = (handle: () => void) => (session.#early ? session.#early.push(handle) : handle());
     session.#client = await connectServer(installation, {
@@ -102,35 +90,6 @@ export class Session {
     }
   }
 
-  /** Steers the running turn, or starts one. Gives the id of the turn that took the message. */
-  async send(content: Message, clientId: string, runningTurnId?: string): Promise<string> {
-    const message = { threadId: this.#threadId, input: encodeInput(content), clientUserMessageId: clientId };
-    if (runningTurnId) {
-      try {
-        return (await this.#client.call('turn/steer', { ...message, expectedTurnId: runningTurnId })).turnId;
-      } catch (error) {
-        if (!isRefusal(error, TURN_IS_OVER)) throw error;
-      }
-    }
-    return (await this.#client.call('turn/start', message)).turn.id;
-  }
-
-  async interrupt(turnId: string): Promise<void> {
-    await this.#client.call('turn/interrupt', { threadId: this.#threadId, turnId }).catch((error) => {
-      if (!isRefusal(error, TURN_IS_OVER)) throw error;
-    });
-  }
-
-  /** An interrupt only moves a running command to the background. This ends it. */
-  async endCommands(itemIds: readonly string[]): Promise<void> {
-    const threadId = this.#threadId;
-    const { data } = await this.#client.call('thread/backgroundTerminals/list', { threadId });
-    for (const { itemId, processId } of data) {
-      if (itemIds.includes(itemId))
-        await this.#client.call('thread/backgroundTerminals/terminate', { threadId, processId });
-    }
-  }
-
   answer(approvalId: string, decision: Reply): void {
     this.#replies.get(approvalId)?.(decision);
     this.#replies.delete(approvalId);
@@ -140,14 +99,8 @@ export class Session {
     this.#client.close();
   }
 
-  async #attach(target: SessionTarget): Promise<void> {
-    const reply =
-      'threadId' in target
-        ? await this.#resume(target)
-        : {
-            ...(await this.#client.call('thread/start', await wireSettings(this.#client, target))),
-            initialTurnsPage: null,
-          };
+  async #attach(target: ThreadTarget): Promise<void> {
+    const reply = await openThread(this.#client, target);
     const { thread, cwd, model, reasoningEffort, initialTurnsPage } = reply;
     this.#threadId = thread.id;
     this.rolloutPath = thread.path ?? undefined;
@@ -164,36 +117,6 @@ export class Session {
     const early = this.#early ?? [];
     this.#early = undefined;
     for (const handle of early) handle();
-  }
-
-  async #resume({ threadId, ...settings }: ThreadSettings & { threadId: string }) {
-    const overrides = await wireSettings(this.#client, { ...settings, threadId });
-    const resume = () =>
-      this.#client.call('thread/resume', {
-        ...overrides,
-        threadId,
-        excludeTurns: true,
-        initialTurnsPage: { limit: TURNS_AT_RESUME, sortDirection: 'desc', itemsView: 'full' },
-      });
-    // Other settings make the engine shut an idle thread down and rebuild it from its file, so the file comes first.
-    if (Object.values(settings).some(Boolean)) await this.#storeIfEmpty(threadId);
-    try {
-      return await resume();
-    } catch (error) {
-      if (await this.#storeIfEmpty(threadId)) return resume();
-      throw error;
-    }
-  }
-
-  /** A thread with no turn lives only in the server. Reading its turns writes its file, and adds nothing to it. */
-  async #storeIfEmpty(threadId: string): Promise<boolean> {
-    const { thread } = (await this.#client.call('thread/read', { threadId }).catch(() => undefined)) ?? {};
-    const isStored = () => !thread?.path || existsSync(thread.path);
-    if (thread?.status.type !== 'idle' || isStored()) return false;
-    const failure = await this.#client.call('thread/read', { threadId, includeTurns: true }).then(() => '', messageOf);
-    if (isStored()) return true;
-    const problem = `Codex could not write ${thread.path}${failure && ` (${failure})`}.`;
-    throw new CodexyError('not_stored', problem, 'The task is still open. Make that folder writable and try again.');
   }
 
   #history(page: Wire.TurnsPage, position: 'earlier' | 'latest'): ThreadEvent {
@@ -246,5 +169,3 @@ const REMOVALS: Partial<Record<Notification['method'], (id: string) => CodexyErr
     ),
   'thread/deleted': () => new CodexyError('thread_not_found', 'This thread was deleted.', 'Start a new one.'),
 };
-
-const TURN_IS_OVER = /^no active turn|^expected active turn id/;

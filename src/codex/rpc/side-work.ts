@@ -1,9 +1,9 @@
 import { Store } from '../../base/store.ts';
 import type { Item } from '../../thread/model.ts';
 import type { Notification } from './client.ts';
-import type { Companion, Link } from './companion.ts';
 import { decodeItem } from './decode-item.ts';
 import type * as Wire from './protocol.ts';
+import type { Companion, ThreadLink } from './thread-link.ts';
 
 export interface Subagent {
   readonly id: string;
@@ -16,10 +16,10 @@ export interface Subagent {
 export class SideWork implements Companion {
   readonly subagents = new Store<readonly Subagent[]>([]);
   readonly backgroundCommands = new Store(0);
-  #link: Link | undefined;
+  #link: ThreadLink | undefined;
   readonly #openCommands = new Set<string>();
 
-  attached(link: Link): void {
+  attached(link: ThreadLink): void {
     this.#link = link;
     this.#countCommands();
   }

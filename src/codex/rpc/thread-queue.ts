@@ -1,8 +1,8 @@
 import { Store } from '../../base/store.ts';
 import type { Message } from '../../thread/message.ts';
 import { isRefusal, type Notification } from './client.ts';
-import type { Companion, Link } from './companion.ts';
 import type { Calls } from './protocol.ts';
+import type { Companion, ThreadLink } from './thread-link.ts';
 import { decodeInput, encodeInput } from './user-input.ts';
 
 /** Its images are data URLs: the engine reads each file when the message is queued. */
@@ -14,10 +14,10 @@ export interface QueueEntry extends Message {
 /** Codex's own queue for one thread. Each entry becomes a turn once the thread is idle, with or without a window. */
 export class ThreadQueue implements Companion {
   readonly entries = new Store<readonly QueueEntry[]>([]);
-  #link: Link | undefined;
+  #link: ThreadLink | undefined;
   #latest: Promise<QueueEntry[]> | undefined;
 
-  attached(link: Link): void {
+  attached(link: ThreadLink): void {
     this.#link = link;
     this.refresh(link).catch(() => {});
   }
@@ -31,7 +31,7 @@ export class ThreadQueue implements Companion {
     this.#link = undefined;
   }
 
-  async refresh(link: Link): Promise<QueueEntry[]> {
+  async refresh(link: ThreadLink): Promise<QueueEntry[]> {
     const listing = listQueue(link);
     this.#latest = listing;
     const entries = await listing;
@@ -39,26 +39,26 @@ export class ThreadQueue implements Companion {
     return entries;
   }
 
-  async add({ client, threadId }: Link, message: Message, clientId: string): Promise<void> {
+  async add({ client, threadId }: ThreadLink, message: Message, clientId: string): Promise<void> {
     await client.call('thread/queue/add', { threadId, input: encodeInput(message), clientUserMessageId: clientId });
   }
 
   /** Says whether it was still waiting. If not, it has started, or another window took it. */
-  async remove({ client, threadId }: Link, id: string): Promise<boolean> {
+  async remove({ client, threadId }: ThreadLink, id: string): Promise<boolean> {
     const { deleted } = await client.call('thread/queue/delete', { threadId, queuedSubmissionId: id });
     this.entries.set(this.entries.get().filter((entry) => entry.id !== id));
     return deleted;
   }
 
   /** After an interrupt the queue stands still until it is told to go on. */
-  async start({ client, threadId }: Link): Promise<void> {
+  async start({ client, threadId }: ThreadLink): Promise<void> {
     await client.call('thread/queue/start', { threadId }).catch((error) => {
       if (!isRefusal(error, /queue is empty|already has an active or pending turn/)) throw error;
     });
   }
 }
 
-export async function listQueue({ client, threadId }: Link): Promise<QueueEntry[]> {
+export async function listQueue({ client, threadId }: ThreadLink): Promise<QueueEntry[]> {
   const entries: QueueEntry[] = [];
   let cursor: string | null = null;
   do {

@@ -1,6 +1,6 @@
 // Work that a thread does for something other than a message.
 import type * as Wire from './protocol.ts';
-import type { ThreadLink } from './session.ts';
+import type { ThreadLink } from './thread-link.ts';
 
 export type ReviewTarget = Wire.ReviewTarget;
 export type Goal = Pick<Wire.ThreadGoal, 'objective' | 'status' | 'tokenBudget' | 'tokensUsed' | 'timeUsedSeconds'>;

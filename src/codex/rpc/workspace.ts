@@ -1,5 +1,5 @@
 // The thread's folder, as the engine sees it. So all of this also works on another machine.
-import type { ThreadLink } from './session.ts';
+import type { ThreadLink } from './thread-link.ts';
 
 export interface FoundFile {
   readonly path: string;

@@ -1,6 +1,6 @@
 import { Text } from 'ink';
 import { type Env, shortenPath } from '../../base/paths.ts';
-import type { ConversationState } from '../../bridge/conversation.ts';
+import type { ConversationState } from '../../bridge/live/connection.ts';
 import { safeLine } from '../../terminal/safe-text.ts';
 import { paint } from '../../terminal/style.ts';
 import { textWidth, truncate } from '../../terminal/width.ts';

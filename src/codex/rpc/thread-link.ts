@@ -1,11 +1,15 @@
 import type { Notification, RpcClient } from './client.ts';
 
+/** What a call about an open thread needs. */
+export interface ThreadLink {
+  readonly client: RpcClient;
+  readonly threadId: string;
+}
+
 /** Keeps track of something beside a thread's turns, from one connection to the next. */
 export interface Companion {
   /** The thread is open and its history has been told. It must not make anyone wait. */
-  attached(link: { readonly client: RpcClient; readonly threadId: string }): void;
+  attached(link: ThreadLink): void;
   notified(notification: Notification): void;
   detached(): void;
 }
-
-export type Link = Parameters<Companion['attached']>[0];

@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import { CodexyError, messageOf } from '../../base/errors.ts';
+import type { RpcClient } from './client.ts';
+import { type ThreadSettings, wireSettings } from './thread-settings.ts';
+
+const TURNS_AT_RESUME = 50;
+
+export type ThreadTarget = ThreadSettings & ({ readonly threadId: string } | { readonly cwd: string });
+
+/** Starts a thread, or resumes one with its latest turns. Either way the client is then subscribed to it. */
+export async function openThread(client: RpcClient, target: ThreadTarget) {
+  if ('threadId' in target) return resumeThread(client, target);
+  return { ...(await client.call('thread/start', await wireSettings(client, target))), initialTurnsPage: null };
+}
+
+async function resumeThread(client: RpcClient, { threadId, ...settings }: ThreadSettings & { threadId: string }) {
+  const overrides = await wireSettings(client, { ...settings, threadId });
+  const resume = () =>
+    client.call('thread/resume', {
+      ...overrides,
+      threadId,
+      excludeTurns: true,
+      initialTurnsPage: { limit: TURNS_AT_RESUME, sortDirection: 'desc', itemsView: 'full' },
+    });
+  // Other settings make the engine shut an idle thread down and rebuild it from its file, so the file comes first.
+  if (Object.values(settings).some(Boolean)) await storeIfEmpty(client, threadId);
+  try {
+    return await resume();
+  } catch (error) {
+    if (await storeIfEmpty(client, threadId)) return resume();
+    throw error;
+  }
+}
+
+/** A thread with no turn lives only in the server. Reading its turns writes its file, and adds nothing to it. */
+async function storeIfEmpty(client: RpcClient, threadId: string): Promise<boolean> {
+  const { thread } = (await client.call('thread/read', { threadId }).catch(() => undefined)) ?? {};
+  const isStored = () => !thread?.path || existsSync(thread.path);
+  if (thread?.status.type !== 'idle' || isStored()) return false;
+  const failure = await client.call('thread/read', { threadId, includeTurns: true }).then(() => '', messageOf);
+  if (isStored()) return true;
+  const problem = `Codex could not write ${thread.path}${failure && ` (${failure})`}.`;
+  throw new CodexyError('not_stored', problem, 'The task is still open. Make that folder writable and try again.');
+}
