@@ -1,6 +1,6 @@
 import type { Installation } from './installation.ts';
 import type { RpcClient } from './rpc/client.ts';
-import { explainRefusal } from './rpc/refusals.ts';
+import { throwExplained } from './rpc/refusals.ts';
 import { withEngine } from './server.ts';
 
 const PAGE = 100;
@@ -54,8 +54,7 @@ export class Lifecycle {
     return ids;
   }
 
-  readonly #call: RpcClient['call'] = (method, params) =>
-    this.#client.call(method, params).catch((error) => Promise.reject(explainRefusal(error)));
+  readonly #call: RpcClient['call'] = (method, params) => this.#client.call(method, params).catch(throwExplained);
 }
 
 export const withLifecycle = <Result>(installation: Installation, work: (engine: Lifecycle) => Promise<Result>) =>

@@ -7,12 +7,12 @@ import type { Installation } from '../../codex/installation.ts';
 import { isCompressed, locateRollout } from '../../codex/rollouts/files.ts';
 import { readTail } from '../../codex/rollouts/read.ts';
 import { lastTurn } from '../../thread/model.ts';
-import { findThread } from '../find-thread.ts';
 import type { Caller } from '../operations/operation.ts';
+import { findThread } from '../threads/find-thread.ts';
+import { listedIn, titleOf } from '../threads/listed.ts';
 import { lastActivityOf } from './activity.ts';
 import { nudgeThread } from './nudge.ts';
 import { readPresence } from './presence.ts';
-import { listedIn, titleOf } from './resolve.ts';
 import { judge } from './verdict.ts';
 import { fewWarnings, isoTime } from './wording.ts';
 

@@ -1,6 +1,7 @@
 import { readCatalog } from '../../codex/catalog.ts';
 import { readGoals } from '../../codex/goals.ts';
-import { resolveThread, titleOf } from './resolve.ts';
+import { titleOf } from '../threads/listed.ts';
+import { resolveThread } from '../threads/resolve-thread.ts';
 import { cut, isoTime } from './wording.ts';
 
 const OBJECTIVE_LENGTH = 4000;

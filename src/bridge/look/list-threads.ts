@@ -4,9 +4,9 @@ import { type CatalogEntry, readCatalog } from '../../codex/catalog.ts';
 import { findExecutable } from '../../codex/executable.ts';
 import { readGoals } from '../../codex/goals.ts';
 import type { Installation } from '../../codex/installation.ts';
+import { listedIn, titleOf } from '../threads/listed.ts';
 import { lastActivityOf, statRollout } from './activity.ts';
 import { type Presence, readPresence } from './presence.ts';
-import { listedIn, titleOf } from './resolve.ts';
 import { fewWarnings, isoTime } from './wording.ts';
 
 interface Filter {

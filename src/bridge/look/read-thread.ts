@@ -6,7 +6,7 @@ import { readGoals } from '../../codex/goals.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { readTail } from '../../codex/rollouts/read.ts';
 import { currentPath } from '../../codex/rollouts/segments.ts';
-import { resolveThread } from './resolve.ts';
+import { resolveThread } from '../threads/resolve-thread.ts';
 import { type Kind, transcriptOf } from './transcript.ts';
 import { cut, fewWarnings, isoTime } from './wording.ts';
 

@@ -2,8 +2,9 @@ import { messageOf } from '../../base/errors.ts';
 import { readCatalog } from '../../codex/catalog.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { searchRollouts } from '../../codex/rollouts/search.ts';
+import { listedIn, titleOf } from '../threads/listed.ts';
+import { resolveThread } from '../threads/resolve-thread.ts';
 import { isWakingPrompt } from './heartbeat.ts';
-import { listedIn, resolveThread, titleOf } from './resolve.ts';
 import { fewWarnings, isoTime } from './wording.ts';
 
 interface Request {

@@ -3,7 +3,7 @@ import { CodexyError } from '../../base/errors.ts';
 import { archiveThread, unarchiveThread } from '../bin/archive.ts';
 import { type BinEntry, RecycleBin } from '../bin/recycle-bin.ts';
 import type { Bridge } from '../bridge.ts';
-import { findThread } from '../find-thread.ts';
+import { findThread } from '../threads/find-thread.ts';
 import { operation } from './operation.ts';
 
 const DAY_MS = 86_400_000;

@@ -4,13 +4,13 @@ import { CodexyError, messageOf } from '../../base/errors.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { addToQueue } from '../../codex/queue.ts';
 import { statRollout } from '../look/activity.ts';
-import { resolveThread } from '../look/resolve.ts';
 import { checkMessage } from '../message.ts';
 import type { Caller } from '../operations/operation.ts';
 import { withMessageKept } from '../runs/unsent.ts';
+import { resolveThread } from '../threads/resolve-thread.ts';
 import { NO_DELIVERY } from './delivery.ts';
-import { Follower, type Sighting } from './follower.ts';
 import { outlastRun } from './headless-holder.ts';
+import { MessageFollower, type Sighting } from './message-follower.ts';
 
 const SHORTEST_POLL_MS = 20;
 
@@ -52,7 +52,7 @@ async function add(installation: Installation, request: QueueRequest, deadline: 
   const entry = reachableThread(installation.home, request.thread);
   await outlastRun(installation, entry.id, deadline, caller);
   const message = { threadId: entry.id, clientId: randomUUID() };
-  const follower = await Follower.open(installation, entry, message);
+  const follower = await MessageFollower.open(installation, entry, message);
   return { entry, follower, queuedId: await addToQueue(installation, message, request.message, caller.signal) };
 }
 

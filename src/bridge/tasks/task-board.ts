@@ -1,7 +1,6 @@
 import { CodexyError } from '../../base/errors.ts';
 import { needFolder } from '../../base/files.ts';
 import { resolvePath } from '../../base/paths.ts';
-import type { Readable } from '../../base/store.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { locateRollout, readRolloutHead } from '../../codex/rollouts/files.ts';
 import type { ThreadTarget } from '../../codex/rpc/open-thread.ts';
@@ -11,9 +10,10 @@ import type { Decision } from '../../thread/model.ts';
 import type { Conversation } from '../conversation.ts';
 import { checkMessage } from '../message.ts';
 import { firstLine } from './activity.ts';
-import { type PreviewState, TaskPreview } from './preview.ts';
+import type { PreviewState } from './preview.ts';
+import { StoredTasks } from './stored-tasks.ts';
 import type { TaskDetails } from './task.ts';
-import { type BoardState, TaskFeed } from './task-feed.ts';
+import type { BoardState } from './task-feed.ts';
 
 export type { BoardState, PreviewState };
 
@@ -28,20 +28,14 @@ interface Sending extends Attachments {
 }
 
 /** Every task of a home, live, and what can be done to one. An action has updated `state` when it settles. */
-export class TaskBoard {
-  readonly state: TaskFeed['state'];
-  readonly #installation: Installation;
+export class TaskBoard extends StoredTasks {
   readonly #forNewTasks: ThreadSettings;
-  readonly #feed: TaskFeed;
   readonly #details = new Map<string, { version: string; details: TaskDetails }>();
-  #preview: TaskPreview | undefined;
 
   /** Fills in the first rows. Nothing else is read, and nothing heavy is loaded, before `start`. */
   constructor(installation: Installation, forNewTasks: ThreadSettings = {}) {
+    super(installation);
     this.#forNewTasks = forNewTasks;
-    this.#installation = installation;
-    this.#feed = new TaskFeed(installation, () => this.#preview?.update());
-    this.state = this.#feed.state;
   }
 
   /** Loads the rest and follows the server, starting one if need be. A failure shows in `state`, not as a rejection. */
@@ -51,14 +45,14 @@ export class TaskBoard {
 
   /** Reads everything again, reconnects when offline, and lets the bin expire what is due. */
   async refresh(): Promise<void> {
-    await this.#feed.refresh();
+    await this.feed.refresh();
     this.#details.clear();
   }
 
   details(id: string): TaskDetails {
-    const entry = this.#feed.rows.entryOf(id);
+    const entry = this.feed.rows.entryOf(id);
     if (!entry) return NO_DETAILS;
-    const isLoaded = this.#feed.watch?.statuses.has(id) ?? false;
+    const isLoaded = this.feed.watch?.statuses.has(id) ?? false;
     const version = `${entry.path} ${entry.updatedAt} ${isLoaded}`;
     const known = this.#details.get(id);
     if (known?.version === version) return known.details;
@@ -70,25 +64,8 @@ export class TaskBoard {
     return details;
   }
 
-  /** A task's last exchange. Asking for another task's ends the updates of this one. */
-  preview(id: string): Readable<PreviewState> {
-    if (this.#preview?.id !== id) {
-      this.#preview?.close();
-      this.#preview = new TaskPreview(this.#installation.home, id, this.#feed);
-    }
-    return this.#preview.state;
-  }
-
-  /** The tasks whose messages hold `text`, newest first, as they are found. */
-  async *search(text: string, signal: AbortSignal): AsyncIterable<{ threadId: string; snippet: string }> {
-    const { searchRollouts } = await import('../../codex/rollouts/search.ts');
-    const files = (await this.#feed.wholeCatalog()).map(({ id, path }) => ({ threadId: id, path }));
-    for await (const { threadId, snippet } of searchRollouts(files, text, { signal, perThread: 1 }))
-      yield { threadId, snippet };
-  }
-
   async startTask(cwd: string, text: string, sending: Sending = {}): Promise<string> {
-    const folder = needFolder(resolvePath(cwd, this.#installation.env));
+    const folder = needFolder(resolvePath(cwd, this.installation.env));
     return this.#send({ ...this.#forNewTasks, cwd: folder }, text, sending);
   }
 
@@ -98,20 +75,20 @@ export class TaskBoard {
   }
 
   async answer(id: string, approvalId: string, decision: Decision): Promise<void> {
-    const isOpen = this.#feed.watch?.follower.answer(id, approvalId, decision);
+    const isOpen = this.feed.watch?.follower.answer(id, approvalId, decision);
     if (!isOpen) throw new CodexyError('approval_gone', 'That request is no longer open.', 'Look at the task again.');
-    await (decision === 'cancel' ? this.stop(id) : this.#feed.settle(id));
+    await (decision === 'cancel' ? this.stop(id) : this.feed.settle(id));
   }
 
   /** Stops the running turn and its commands. A task that is at rest is left alone. */
   async stop(id: string): Promise<void> {
-    const run = this.#feed.runs.byThread.get(id);
+    const run = this.feed.runs.byThread.get(id);
     if (run?.status === 'working') {
-      await this.#act(async () => (await import('../runs/runs.ts')).cancelRun(this.#installation, run.runId));
+      await this.#act(async () => (await import('../runs/runs.ts')).cancelRun(this.installation, run.runId));
       return;
     }
-    const status = (await this.#feed.connect()).statuses.get(id);
-    if (this.#feed.rows.taskOf(id)?.status === 'held')
+    const status = (await this.feed.connect()).statuses.get(id);
+    if (this.feed.rows.taskOf(id)?.status === 'held')
       throw new CodexyError('thread_held', 'Another Codex process has this task open.', 'Stop it there.');
     if (status === 'active' || status === 'waiting')
       await this.#converse({ threadId: id }, async (conversation) => {
@@ -122,7 +99,7 @@ export class TaskBoard {
 
   async rename(id: string, name: string): Promise<void> {
     if (!name.trim()) throw new CodexyError('empty_name', 'The name is empty.', 'Write a name.');
-    await this.#act(async () => (await this.#feed.connect()).rename(id, name.trim()));
+    await this.#act(async () => (await this.feed.connect()).rename(id, name.trim()));
   }
 
   async pin(id: string, pinned: boolean): Promise<void> {
@@ -134,29 +111,23 @@ export class TaskBoard {
   }
 
   async moveToBin(id: string, options: Removal = {}): Promise<void> {
-    await this.#act(() => this.#feed.bin.put(id, options));
+    await this.#act(() => this.feed.bin.put(id, options));
   }
 
   async restore(id: string): Promise<void> {
-    await this.#act(() => this.#feed.bin.restore(id));
+    await this.#act(() => this.feed.bin.restore(id));
   }
 
   async deleteForGood(id: string): Promise<void> {
-    await this.#act(() => this.#feed.bin.delete(id));
+    await this.#act(() => this.feed.bin.delete(id));
   }
 
   async archive(id: string, options: Removal = {}): Promise<void> {
-    await this.#act(async () => (await import('../bin/archive.ts')).archiveThread(this.#installation, id, options));
+    await this.#act(async () => (await import('../bin/archive.ts')).archiveThread(this.installation, id, options));
   }
 
   async unarchive(id: string): Promise<void> {
-    await this.#act(async () => (await import('../bin/archive.ts')).unarchiveThread(this.#installation, id));
-  }
-
-  /** Tasks keep running. */
-  close(): void {
-    this.#preview?.close();
-    this.#feed.close();
+    await this.#act(async () => (await import('../bin/archive.ts')).unarchiveThread(this.installation, id));
   }
 
   /** An action that fails may have done part of its work, so the list is read again either way. */
@@ -164,12 +135,12 @@ export class TaskBoard {
     try {
       return await work();
     } finally {
-      await this.#feed.settle();
+      await this.feed.settle();
     }
   }
 
   async #stored(id: string) {
-    const watch = await this.#feed.connect();
+    const watch = await this.feed.connect();
     const path = watch.entries.get(id)?.path;
     if (path && !locateRollout(path)) await watch.persist(id);
     return watch;
@@ -181,19 +152,19 @@ export class TaskBoard {
       if (trusts) conversation.firstRun.askOnlyTrust(trusts);
       await conversation.send(text, { images });
       const { id = '' } = conversation.state.get().thread;
-      if (!this.#feed.prompts.has(id)) this.#feed.prompts.set(id, firstLine(text));
+      if (!this.feed.prompts.has(id)) this.feed.prompts.set(id, firstLine(text));
     });
   }
 
   async #converse(target: ThreadTarget, work: (conversation: Conversation) => Promise<void>): Promise<string> {
-    const [{ Conversation }] = await Promise.all([import('../conversation.ts'), this.#feed.connect()]);
-    const conversation = new Conversation(this.#installation, target);
+    const [{ Conversation }] = await Promise.all([import('../conversation.ts'), this.feed.connect()]);
+    const conversation = new Conversation(this.installation, target);
     try {
       await work(conversation);
       return conversation.state.get().thread.id ?? '';
     } finally {
       conversation.close();
-      await this.#feed.settle(conversation.state.get().thread.id);
+      await this.feed.settle(conversation.state.get().thread.id);
     }
   }
 }

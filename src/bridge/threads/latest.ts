@@ -1,8 +1,8 @@
 import { CodexyError } from '../../base/errors.ts';
 import { readCatalog } from '../../codex/catalog.ts';
 import type { Installation } from '../../codex/installation.ts';
-import { listedIn } from '../look/resolve.ts';
 import { needLocalThreads } from './actions.ts';
+import { listedIn } from './listed.ts';
 
 /** The thread that was used last, in one folder or in any. Subagents do not count. */
 export function latestThread(installation: Installation, folder?: string): string {

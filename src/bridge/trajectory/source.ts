@@ -4,7 +4,7 @@ import { type Readable, Store } from '../../base/store.ts';
 import { readPicture, readRaw, readWhole } from '../../codex/rollouts/read.ts';
 import type { Section, Trajectory, TrajectoryRecord } from '../../trajectory/model.ts';
 import type { Bridge } from '../bridge.ts';
-import { Follower } from './follower.ts';
+import { RolloutFollower } from './rollout-follower.ts';
 import { findSubject, type Subject, threadSubject } from './subject.ts';
 
 const POLL_MS = 200;
@@ -20,7 +20,7 @@ export async function openTrajectory(bridge: Bridge, threadOrFile: string): Prom
 export class TrajectorySource {
   readonly state: Readable<Trajectory>;
   readonly #subject: Subject;
-  readonly #follower: Follower;
+  readonly #follower: RolloutFollower;
   readonly #closing = new AbortController();
   /** Made on first use, so that an export finds each record at once and a live thread pays nothing. */
   readonly #indexes = new WeakMap<readonly Section[], Map<string, TrajectoryRecord>>();
@@ -43,7 +43,7 @@ export class TrajectorySource {
     });
     this.state = store;
     this.#subject = subject;
-    this.#follower = new Follower(subject, store, this.#closing.signal);
+    this.#follower = new RolloutFollower(subject, store, this.#closing.signal);
   }
 
   loadEarlier(): Promise<void> {

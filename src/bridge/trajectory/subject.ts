@@ -42,7 +42,7 @@ function fileSubject(named: string): Subject {
 }
 
 export async function threadSubject(home: string, reference: string): Promise<Subject> {
-  const { resolveThread } = await import('../look/resolve.ts');
+  const { resolveThread } = await import('../threads/resolve-thread.ts');
   try {
     const { id, name, agentName, path } = resolveThread(home, reference);
     return { home, id, name: name ?? agentName ?? undefined, path, isFile: false };

@@ -4,9 +4,9 @@ import { type CatalogEntry, readCatalog } from '../../codex/catalog.ts';
 import { readGoals } from '../../codex/goals.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { readTail } from '../../codex/rollouts/read.ts';
-import { findThread } from '../find-thread.ts';
 import { lastActivityOf, statRollout } from '../look/activity.ts';
 import { parseHeartbeat } from '../look/heartbeat.ts';
+import { findThread } from '../threads/find-thread.ts';
 import { loadWatchConfig, type WatchConfig } from './config.ts';
 import { type Alert, alert, type Beat, threadAlerts } from './rules.ts';
 

@@ -1,5 +1,5 @@
 import { isRefusal, type RpcClient } from './client.ts';
-import { explainRefusal, PROVIDER_MISSING } from './refusals.ts';
+import { explainRefusal, PROVIDER_MISSING, throwExplained } from './refusals.ts';
 import type { ThreadLink } from './thread-link.ts';
 
 export interface ForkRequest {
@@ -23,7 +23,7 @@ export async function fork(client: RpcClient, request: ForkRequest): Promise<str
         model: config.model,
       });
     })
-    .catch((error) => Promise.reject(explainRefusal(error)));
+    .catch(throwExplained);
   // A fork inherits the name, which would then no longer say which of the two is meant.
   if (thread.name) await rename(client, thread.id, `${thread.name} (fork)`);
   await client.call('thread/unsubscribe', { threadId: thread.id });
@@ -42,5 +42,5 @@ export async function revert({ client, threadId }: ThreadLink, beforeTurnId: str
 }
 
 export async function rename(client: RpcClient, threadId: string, name: string): Promise<void> {
-  await client.call('thread/name/set', { threadId, name }).catch((error) => Promise.reject(explainRefusal(error)));
+  await client.call('thread/name/set', { threadId, name }).catch(throwExplained);
 }

@@ -47,3 +47,7 @@ export function explainRefusal(error: unknown): unknown {
   }
   return error;
 }
+
+export function throwExplained(error: unknown): never {
+  throw explainRefusal(error);
+}

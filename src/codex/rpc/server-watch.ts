@@ -2,10 +2,11 @@ import type { CodexyError } from '../../base/errors.ts';
 import { type CatalogEntry, PINNED_SECTION, PREVIEW_LENGTH, readSource } from '../catalog-entry.ts';
 import type { Installation } from '../installation.ts';
 import { connectServer } from '../server.ts';
+import { rename } from './branches.ts';
 import type { Notification, RpcClient } from './client.ts';
-import { Follower } from './follower.ts';
 import type * as Wire from './protocol.ts';
-import { explainRefusal } from './refusals.ts';
+import { throwExplained } from './refusals.ts';
+import { TurnFollower } from './turn-follower.ts';
 
 export type LoadedStatus = 'waiting' | 'active' | 'idle' | 'failed';
 
@@ -20,7 +21,7 @@ export class ServerWatch {
   readonly statuses = new Map<string, LoadedStatus>();
   /** The server's own description of each loaded thread, which is all there is of one that has no turn yet. */
   readonly entries = new Map<string, CatalogEntry>();
-  readonly follower: Follower;
+  readonly follower: TurnFollower;
   pid = 0;
   #client!: RpcClient;
   readonly #listener: WatchListener;
@@ -48,7 +49,7 @@ export class ServerWatch {
 
   private constructor(listener: WatchListener) {
     this.#listener = listener;
-    this.follower = new Follower(
+    this.follower = new TurnFollower(
       () => this.#client,
       () => listener.changed(false),
     );
@@ -72,21 +73,21 @@ export class ServerWatch {
 
   /** Makes the engine write a thread that has no turn, which it can otherwise neither resume, pin nor fork. */
   async persist(threadId: string): Promise<void> {
-    await this.#client.call('thread/read', { threadId, includeTurns: true }).catch(explain);
+    await this.#client.call('thread/read', { threadId, includeTurns: true }).catch(throwExplained);
   }
 
   async rename(threadId: string, name: string): Promise<void> {
-    await this.#client.call('thread/name/set', { threadId, name }).catch(explain);
+    await rename(this.#client, threadId, name);
   }
 
   async pin(threadId: string, pinned: boolean): Promise<void> {
     const sectionId = pinned ? PINNED_SECTION : null;
-    await this.#client.call('thread/section/move', { threadId, sectionId }).catch(explain);
+    await this.#client.call('thread/section/move', { threadId, sectionId }).catch(throwExplained);
   }
 
   async fork(threadId: string): Promise<string> {
     const params = { threadId, excludeTurns: true, deferGoalContinuation: true };
-    const { thread } = await this.#client.call('thread/fork', params).catch(explain);
+    const { thread } = await this.#client.call('thread/fork', params).catch(throwExplained);
     await this.#client.call('thread/unsubscribe', { threadId: thread.id });
     return thread.id;
   }
@@ -136,10 +137,6 @@ export class ServerWatch {
       this.follower.release(threadId);
     }
   }
-}
-
-function explain(error: unknown): never {
-  throw explainRefusal(error);
 }
 
 function entryOf(thread: Wire.Thread): CatalogEntry {

@@ -23,7 +23,7 @@ interface Followed {
  * The latest turn of each active thread. It answers only what a person decides: another window may be showing the
  * same request, and the first answer counts for all.
  */
-export class Follower {
+export class TurnFollower {
   readonly #client: () => RpcClient;
   readonly #progressed: () => void;
   readonly #followed = new Map<string, Followed>();

@@ -27,7 +27,7 @@ interface Opened {
 }
 
 /** Keeps a store up with what a thread's files hold. */
-export class Follower {
+export class RolloutFollower {
   /** Settles when the whole thread has been counted, or cannot be. */
   counting: Promise<void> = Promise.resolve();
   readonly #subject: Subject;

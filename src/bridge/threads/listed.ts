@@ -1,15 +1,7 @@
-import { type CatalogEntry, readCatalog, readCatalogEntry } from '../../codex/catalog.ts';
+import type { CatalogEntry } from '../../codex/catalog.ts';
 import type { Installation } from '../../codex/installation.ts';
-import { isThreadId } from '../../codex/thread-id.ts';
 import { RecycleBin } from '../bin/recycle-bin.ts';
-import { findThread } from '../find-thread.ts';
 import { firstLine } from '../tasks/activity.ts';
-
-/** The thread that a reference means, archived or not. A whole id is spared the catalog. */
-export function resolveThread(home: string, reference: string): CatalogEntry {
-  const id = reference.trim().toLowerCase();
-  return (isThreadId(id) && readCatalogEntry(home, id)) || findThread(readCatalog(home), reference);
-}
 
 /** Tells the threads that a list shows: none from the bin, and archived ones only when they are asked for. */
 export function listedIn(installation: Installation, withArchived = false): (entry: CatalogEntry) => boolean {

@@ -6,7 +6,7 @@ import { rolloutIdOf } from '../../codex/rollouts/files.ts';
 import { type Reading, readTail } from '../../codex/rollouts/read.ts';
 import type { Thread } from '../../thread/model.ts';
 import { lastTurn } from '../../thread/model.ts';
-import { resolveThread } from '../look/resolve.ts';
+import { resolveThread } from '../threads/resolve-thread.ts';
 import { type Delivery, deliveryOf, NO_DELIVERY } from './delivery.ts';
 
 const TAIL_BYTES = 64 * 1024;
@@ -18,7 +18,7 @@ const SETTLE_MS = 2000;
 export type Sighting = Delivery & { readonly held: boolean | null };
 
 /** Follows one queued message through the thread's rollout, whichever process runs it. */
-export class Follower {
+export class MessageFollower {
   readonly #installation: Installation;
   readonly #message: QueuedMessage;
   #path: string;
@@ -27,9 +27,13 @@ export class Follower {
   #lull: { thread?: Thread; held?: boolean | null; since: number; isQueued?: boolean } = { since: 0 };
 
   /** Must be opened before the message is queued, so that its record lies ahead. */
-  static async open(installation: Installation, { path }: CatalogEntry, message: QueuedMessage): Promise<Follower> {
+  static async open(
+    installation: Installation,
+    { path }: CatalogEntry,
+    message: QueuedMessage,
+  ): Promise<MessageFollower> {
     const reading = await readTail(path, { bytes: TAIL_BYTES, home: installation.home });
-    return new Follower(installation, message, path, reading);
+    return new MessageFollower(installation, message, path, reading);
   }
 
   private constructor(installation: Installation, message: QueuedMessage, path: string, reading: Reading) {

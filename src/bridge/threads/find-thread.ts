@@ -1,4 +1,4 @@
-import { CodexyError } from '../base/errors.ts';
+import { CodexyError } from '../../base/errors.ts';
 
 const CANDIDATES_SHOWN = 8;
 

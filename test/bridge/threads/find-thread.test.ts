@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findThread } from '../../src/bridge/find-thread.ts';
+import { findThread } from '../../../src/bridge/threads/find-thread.ts';
 
 const threads = [
   { id: 'abc111', name: 'Fix Login' },
