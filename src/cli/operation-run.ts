@@ -1,5 +1,6 @@
 import { CodexyError } from '../base/errors.ts';
 import { decodeText } from '../base/files.ts';
+import { formatNumber } from '../base/text.ts';
 import { Bridge } from '../bridge/bridge.ts';
 import { MESSAGE_LIMIT } from '../bridge/message.ts';
 import { dispatch, type Operation } from '../bridge/operations/operation.ts';
@@ -58,7 +59,7 @@ async function readStdin(name: string): Promise<string> {
   for await (const chunk of process.stdin) {
     size += chunk.length;
     if (size > MAX_STDIN_BYTES) {
-      const problem = `Standard input is over the limit of ${MESSAGE_LIMIT.toLocaleString('en')} characters.`;
+      const problem = `Standard input is over the limit of ${formatNumber(MESSAGE_LIMIT)} characters.`;
       throw new CodexyError('message_too_long', problem, 'Shorten it, or save it to a file and name the file.');
     }
     chunks.push(chunk);

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { attempt } from '../base/errors.ts';
+import { firstCharacters } from '../base/text.ts';
 import { type CatalogEntry, newestFirst, PREVIEW_LENGTH } from './catalog-entry.ts';
 import { readIndexEntry, readIndexPage } from './catalog-index.ts';
 import { listRollouts, locateRollout, type RolloutFile, type RolloutHead, readRolloutHead } from './rollouts/files.ts';
@@ -86,7 +87,7 @@ function entryOfFile({ threadId, path, archived }: RolloutFile, heads?: Map<stri
     id: threadId,
     path,
     name: null,
-    preview: [...(head?.preview ?? '')].slice(0, PREVIEW_LENGTH).join(''),
+    preview: firstCharacters(head?.preview ?? '', PREVIEW_LENGTH),
     cwd: head?.cwd ?? '',
     createdAt: head?.createdAt ?? updatedAt,
     updatedAt,

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodexyError, messageOf } from '../base/errors.ts';
 import type { Env } from '../base/paths.ts';
+import { oneLine } from '../base/text.ts';
 import { HOST_NAME } from '../codex/host.ts';
 import { runLoneTurn } from '../codex/rpc/lone-turn.ts';
 import { openStdioServer } from '../codex/rpc/stdio.ts';
@@ -26,7 +27,7 @@ const FAILURES = {
 
 function failure(step: keyof typeof FAILURES, reason: string): CodexyError {
   const [what, remedy] = FAILURES[step];
-  const cause = reason.replace(/\s+/g, ' ').trim().slice(0, 600).replace(/\.$/, '');
+  const cause = oneLine(reason).slice(0, 600).replace(/\.$/, '');
   return new CodexyError(`smoke_${step}`, `The smoke test failed at ${what}: ${cause}.`, remedy);
 }
 

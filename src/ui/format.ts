@@ -1,3 +1,5 @@
+import { count } from '../base/text.ts';
+
 export function formatDuration(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)}ms`;
   return ms < 10_000 ? `${(ms / 1000).toFixed(1)}s` : formatSeconds(Math.round(ms / 1000));
@@ -26,8 +28,3 @@ export function formatAge(ms: number): string {
 }
 
 export const formatTimeLeft = (ms: number) => (ms > 0 ? `${count(Math.ceil(ms / DAY_MS), 'day')} left` : 'expired');
-
-/** A whole number with commas. The first call of `toLocaleString` loads locale data, which a first frame cannot afford. */
-export const formatNumber = (amount: number) => String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
-
-export const count = (amount: number, noun: string) => `${formatNumber(amount)} ${noun}${amount === 1 ? '' : 's'}`;

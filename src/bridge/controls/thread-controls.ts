@@ -1,10 +1,13 @@
 import { CodexyError } from '../../base/errors.ts';
 import * as reports from '../../codex/rpc/thread-reports.ts';
 import * as work from '../../codex/rpc/thread-work.ts';
+import * as workspace from '../../codex/rpc/workspace.ts';
 import { runningTurn } from '../../thread/model.ts';
 import type { Conversation } from '../conversation.ts';
 
 export type RateLimit = reports.RateLimit;
+export type FoundFile = workspace.FoundFile;
+export type Skill = workspace.Skill;
 export type Goal = work.Goal;
 export type ReviewTarget = work.ReviewTarget;
 
@@ -27,7 +30,9 @@ export function controlsOf(conversation: Conversation) {
     account: async () => reports.readAccount(await link()),
     rateLimits: async () => reports.readRateLimits(await link()),
     mcpServers: async () => reports.listMcpServers(await link()),
-    skills: async () => reports.listSkills(await link(), thread().cwd),
+    skills: async ({ forceReload = true } = {}) => workspace.listSkills(await link(), thread().cwd, { forceReload }),
+    findFiles: async (query: string) => workspace.findFiles(await link(), thread().cwd ?? '.', query),
+    runShellCommand: async (command: string) => workspace.runShellCommand(await link(), command),
     backgroundCommands: async () => reports.listBackgroundCommands(await link()),
     stopCommand: async (processId: string) => work.stopCommand(await link(), processId),
     review: async (target: ReviewTarget) => work.startReview(await idleLink(), target),

@@ -1,14 +1,12 @@
-// How the look operations put times, sizes and outside text into their results.
+// How operations put times, sizes and outside text into their results.
+import { firstCharacters, oneLine } from '../../base/text.ts';
 
 export const isoTime = (at: number) => new Date(at).toISOString();
 
 /** At most `length` characters, with an ellipsis as the last where more were given. */
 export function cut(text: string, length: number): string {
-  const characters = [...text.slice(0, 2 * length + 1)];
-  return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : text;
+  return firstCharacters(text, length) === text ? text : `${firstCharacters(text, length - 1)}…`;
 }
-
-export const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
 
 export function span(ms: number): string {
   const seconds = Math.max(0, Math.floor(ms / 1000));

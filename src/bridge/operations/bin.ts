@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { CodexyError } from '../../base/errors.ts';
+import { count } from '../../base/text.ts';
 import { archiveThread, unarchiveThread } from '../bin/archive.ts';
 import { type BinEntry, RecycleBin } from '../bin/recycle-bin.ts';
 import type { Bridge } from '../bridge.ts';
@@ -25,8 +26,6 @@ function present({ id, name, title, binnedAt, expiresAt, members, blocked, unrea
   const time = (at: number) => (unreadable ? null : new Date(at).toISOString());
   return { id, name, title, binnedAt: time(binnedAt), expiresAt: time(expiresAt), members, blocked };
 }
-
-const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
 function describe({ id, title, expiresAt, members, blocked }: z.output<typeof entry>): string {
   const days = expiresAt && Math.max(0, Math.ceil((Date.parse(expiresAt) - Date.now()) / DAY_MS));

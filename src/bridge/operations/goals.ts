@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { age, cut, listLine, oneLine } from '../look/wording.ts';
+import { oneLine } from '../../base/text.ts';
+import { age, cut, listLine } from '../look/wording.ts';
 import { clamped, operation } from './operation.ts';
 
 export const goals = operation({

@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { oneLine } from '../../base/text.ts';
 import { KINDS, type Kind } from '../look/transcript.ts';
-import { age, oneLine, size, warningLines } from '../look/wording.ts';
+import { age, size, warningLines } from '../look/wording.ts';
 import { clamped, operation } from './operation.ts';
 
 const text = z.string().nullable();

@@ -1,4 +1,5 @@
 import { CodexyError } from '../../base/errors.ts';
+import { count } from '../../base/text.ts';
 import type { CatalogEntry } from '../../codex/catalog-entry.ts';
 import { countQueued } from '../../codex/exec-resume.ts';
 import type { Installation } from '../../codex/installation.ts';
@@ -47,7 +48,7 @@ export async function checkFree(installation: Installation, threadId: string): P
   if (queued === 0) return;
   throw new CodexyError(
     'queue_waiting',
-    `Thread ${threadId} has ${queued} queued message${queued > 1 ? 's' : ''} waiting, which a headless turn would damage.`,
+    `Thread ${threadId} has ${count(queued, 'queued message')} waiting, which a headless turn would damage.`,
     `Add this one with ${toQueue(threadId)}; \`codexy resume ${threadId}\` delivers the queue.`,
   );
 }

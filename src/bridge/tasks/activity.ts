@@ -1,3 +1,4 @@
+import { firstCharacters } from '../../base/text.ts';
 import { type Approval, type FileChange, type Item, runningTurn, type Thread } from '../../thread/model.ts';
 
 const LINE_LENGTH = 200;
@@ -5,7 +6,7 @@ const LINE_LENGTH = 200;
 /** The first line that says something. It stops changing early in a stream, so a row is not redrawn for each delta. */
 export function firstLine(text: string): string {
   const line = /\S[^\r\n]*/.exec(text.slice(0, 10 * LINE_LENGTH))?.[0] ?? '';
-  return line.length > LINE_LENGTH ? [...line].slice(0, LINE_LENGTH).join('') : line.trimEnd();
+  return line.length > LINE_LENGTH ? firstCharacters(line, LINE_LENGTH) : line.trimEnd();
 }
 
 /** What a thread is asking or doing, or why its last turn failed. */

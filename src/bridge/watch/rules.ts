@@ -1,3 +1,4 @@
+import { formatNumber } from '../../base/text.ts';
 import type { WatchConfig } from './config.ts';
 import { fold, parseStage } from './stage.ts';
 
@@ -54,10 +55,7 @@ export function* threadAlerts({ automations, lastActivityAt, beats }: Watched, c
   }
   const newest = beats?.at(-1);
   if (!beats || !newest) {
-    yield alert(
-      'heartbeat_missing',
-      `No heartbeat is in the thread's last ${config.tailBytes.toLocaleString('en')} bytes.`,
-    );
+    yield alert('heartbeat_missing', `No heartbeat is in the thread's last ${formatNumber(config.tailBytes)} bytes.`);
     return;
   }
   if (newest.at !== undefined && now - newest.at > config.staleAfterMs) {

@@ -2,6 +2,7 @@ import { closeSync, existsSync, openSync, readdirSync, readSync } from 'node:fs'
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { Decompress } from 'fzstd';
 import { codeOf } from '../../base/errors.ts';
+import { firstCharacters } from '../../base/text.ts';
 import { messageIn } from './messages.ts';
 import { fieldsOf, numberOf, parseRecord, type RolloutRecord, stringOf, timeOf } from './record.ts';
 
@@ -125,7 +126,7 @@ export function readRolloutHead(path: string): RolloutHead | undefined {
   return head;
 }
 
-const startOf = (text: string) => [...text.trim().slice(0, 2 * PREVIEW_LENGTH)].slice(0, PREVIEW_LENGTH).join('');
+const startOf = (text: string) => firstCharacters(text.trim(), PREVIEW_LENGTH);
 
 function headOf({ payload, at }: RolloutRecord): RolloutHead | undefined {
   const id = stringOf(payload.id);

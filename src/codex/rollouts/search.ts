@@ -1,4 +1,5 @@
 import { codeOf } from '../../base/errors.ts';
+import { oneLine } from '../../base/text.ts';
 import { isContinuation } from './files.ts';
 import { readLines } from './lines.ts';
 import { type Message, messageIn } from './messages.ts';
@@ -125,5 +126,5 @@ async function ownSegments(path: string, signal?: AbortSignal): Promise<Pick<Seg
 function snippetOf(text: string, start: number, end: number): string {
   const [from, to] = [Math.max(0, start - BEFORE), end + AFTER];
   const whole = text.slice(from, to).replace(/^\p{Cs}|\p{Cs}$/gu, '');
-  return `${from > 0 ? '…' : ''}${whole.replace(/\s+/g, ' ').trim()}${to < text.length ? '…' : ''}`;
+  return `${from > 0 ? '…' : ''}${oneLine(whole)}${to < text.length ? '…' : ''}`;
 }

@@ -48,17 +48,6 @@ export async function listMcpServers({ client, threadId }: ThreadLink) {
   }));
 }
 
-export async function listSkills({ client }: ThreadLink, cwd?: string) {
-  const { data } = await client.call('skills/list', { cwds: cwd ? [cwd] : [], forceReload: true });
-  return {
-    skills: data
-      .flatMap(({ skills }) => skills)
-      .filter(({ enabled }) => enabled)
-      .map(({ name, shortDescription, description }) => ({ name, description: shortDescription ?? description })),
-    problems: data.flatMap(({ errors }) => errors).map(({ path, message }) => `${path}: ${message}`),
-  };
-}
-
 export async function listBackgroundCommands({ client, threadId }: ThreadLink) {
   const terminals = await allPages((cursor) => client.call('thread/backgroundTerminals/list', { threadId, cursor }));
   return terminals.map(({ itemId, processId, command }) => ({ itemId, processId, command }));

@@ -19,11 +19,13 @@ export async function findFiles({ client }: ThreadLink, folder: string, query: s
     .map(({ path, match_type }) => ({ path, isFolder: match_type === 'directory' }));
 }
 
-export async function listSkills({ client }: ThreadLink, folder: string): Promise<Skill[]> {
-  const { data } = await client.call('skills/list', { cwds: [folder] });
-  return data
+/** `forceReload` reads the skills' files again, where the engine would answer from memory. */
+export async function listSkills({ client }: ThreadLink, folder: string | undefined, { forceReload = false } = {}) {
+  const { data } = await client.call('skills/list', { cwds: folder ? [folder] : [], forceReload });
+  const skills: Skill[] = data
     .flatMap(({ skills }) => skills.filter(({ enabled }) => enabled))
     .map(({ name, description, shortDescription }) => ({ name, description: shortDescription ?? description }));
+  return { skills, problems: data.flatMap(({ errors }) => errors).map(({ path, message }) => `${path}: ${message}`) };
 }
 
 /** Runs the user's own command, outside the sandbox. It and its output become part of the thread. */

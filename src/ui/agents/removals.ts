@@ -1,8 +1,8 @@
 import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
+import { count } from '../../base/text.ts';
 import type { Task } from '../../bridge/tasks/task.ts';
 import type { TaskBoard } from '../../bridge/tasks/task-board.ts';
 import type { Dialogue } from '../dialogue.ts';
-import { count } from '../format.ts';
 import { KEYS, keyOf } from '../keys.ts';
 import { nameOf } from '../tasks/names.ts';
 import type { TaskList } from '../tasks/task-list.ts';

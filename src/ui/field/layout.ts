@@ -1,8 +1,8 @@
+import { formatNumber } from '../../base/text.ts';
 import { visibleText } from '../../terminal/safe-text.ts';
 import { caret } from '../../terminal/screen.ts';
 import { paint } from '../../terminal/style.ts';
 import { textWidth, truncate } from '../../terminal/width.ts';
-import { formatNumber } from '../format.ts';
 import { centredOn } from '../scroll.ts';
 import { imageLabel, isAttachmentAt } from './attachments.ts';
 import { characters, type TextBuffer } from './buffer.ts';

@@ -1,13 +1,14 @@
 import { basename } from 'node:path';
 import { messageOf } from '../../base/errors.ts';
 import { type Env, shortenPath } from '../../base/paths.ts';
+import { count } from '../../base/text.ts';
 import { safeLine } from '../../terminal/safe-text.ts';
 import { paint, unstyled } from '../../terminal/style.ts';
 import type { WindowSize } from '../../terminal/tty.ts';
 import { truncate } from '../../terminal/width.ts';
 import { showPath } from '../chat/transcript/view.ts';
 import { briefNoticeRows, promptRows } from '../dialogue-rows.ts';
-import { count, formatAge } from '../format.ts';
+import { formatAge } from '../format.ts';
 import { hintRow } from '../key-rows.ts';
 import { KEYS, keyOf } from '../keys.ts';
 import { DOT, padRows, rule, sideBySide, spread } from '../layout-rows.ts';

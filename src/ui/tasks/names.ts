@@ -1,6 +1,6 @@
+import { count } from '../../base/text.ts';
 import type { Task } from '../../bridge/tasks/task.ts';
 import { truncate } from '../../terminal/width.ts';
-import { count } from '../format.ts';
 import { shortLine } from '../text-rows.ts';
 
 export const titleOf = (task: Task) => shortLine(task.title) || 'Empty task';

@@ -1,6 +1,6 @@
 // What the keys of each view do.
+import { count } from '../../base/text.ts';
 import { safeLine } from '../../terminal/safe-text.ts';
-import { count } from '../format.ts';
 import type { Action } from '../keys.ts';
 import type { TrajectoryPage } from './trajectory-page.ts';
 

@@ -1,7 +1,7 @@
+import { count, formatNumber } from '../../../base/text.ts';
 import { safeLine } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { textWidth, truncate } from '../../../terminal/width.ts';
-import { count, formatNumber } from '../../format.ts';
 import { DOT, spread } from '../../layout-rows.ts';
 import { FILTERS, type Filter, type Shelf } from '../../tasks/listing.ts';
 import type { Agents } from '../agents.ts';

@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
+import { count, formatNumber } from '../../../base/text.ts';
 import type { TaskDetails } from '../../../bridge/tasks/task.ts';
 import { paint, unstyled } from '../../../terminal/style.ts';
 import { fit, textWidth, truncate } from '../../../terminal/width.ts';
-import { count, formatAge, formatNumber } from '../../format.ts';
+import { formatAge } from '../../format.ts';
 import { KEYS, keyOf } from '../../keys.ts';
 import { DOT, spread } from '../../layout-rows.ts';
 import type { Row } from '../../tasks/listing.ts';

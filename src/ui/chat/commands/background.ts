@@ -1,9 +1,9 @@
 import { CodexyError } from '../../../base/errors.ts';
+import { count } from '../../../base/text.ts';
 import { controlsOf } from '../../../bridge/controls/thread-controls.ts';
 import { safeLine } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { truncate } from '../../../terminal/width.ts';
-import { count } from '../../format.ts';
 import { hang } from '../../text-rows.ts';
 import type { ChatContext } from '../context.ts';
 import { outputRows } from '../transcript/output-rows.ts';

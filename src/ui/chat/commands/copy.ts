@@ -1,8 +1,8 @@
 import { CodexyError } from '../../../base/errors.ts';
+import { count } from '../../../base/text.ts';
 import { findCodeBlocks } from '../../../markdown/code-blocks.ts';
 import { findFormulas } from '../../../markdown/render.ts';
 import { copyText } from '../../../terminal/clipboard.ts';
-import { count } from '../../format.ts';
 import type { ChatContext } from '../context.ts';
 import { choose } from '../panels/choose.ts';
 import { lastAnswer } from './source.ts';

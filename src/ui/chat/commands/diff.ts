@@ -1,5 +1,5 @@
+import { count } from '../../../base/text.ts';
 import { paint } from '../../../terminal/style.ts';
-import { count } from '../../format.ts';
 import type { ChatContext } from '../context.ts';
 import { patchRows } from '../transcript/patch-rows.ts';
 import { openRepository } from './repository.ts';

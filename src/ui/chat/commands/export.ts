@@ -4,7 +4,7 @@ import { writeFile as replaceFile } from 'atomically';
 import { CodexyError, codeOf, messageOf } from '../../../base/errors.ts';
 import { isFolder } from '../../../base/files.ts';
 import { resolvePath, shortenPath } from '../../../base/paths.ts';
-import { count } from '../../format.ts';
+import { count } from '../../../base/text.ts';
 import type { ChatContext } from '../context.ts';
 import { choose } from '../panels/choose.ts';
 import { copyAndSay } from './copy.ts';

@@ -1,5 +1,5 @@
+import { count } from '../../../base/text.ts';
 import { controlsOf } from '../../../bridge/controls/thread-controls.ts';
-import { count } from '../../format.ts';
 import type { ChatContext } from '../context.ts';
 import { choose } from '../panels/choose.ts';
 import { type Field, reportRows } from './report-rows.ts';

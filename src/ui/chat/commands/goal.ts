@@ -1,6 +1,7 @@
 import { CodexyError } from '../../../base/errors.ts';
+import { formatNumber } from '../../../base/text.ts';
 import { controlsOf, type Goal } from '../../../bridge/controls/thread-controls.ts';
-import { formatNumber, formatSeconds } from '../../format.ts';
+import { formatSeconds } from '../../format.ts';
 import type { ChatContext } from '../context.ts';
 import { choose } from '../panels/choose.ts';
 import { type Field, reportRows } from './report-rows.ts';

@@ -1,5 +1,5 @@
 import { CodexyError } from '../../../base/errors.ts';
-import { type ModelOffer, settingsOf } from '../../../bridge/controls/thread-settings.ts';
+import { type ModelOffer, settingsOf } from '../../../bridge/controls/settings-controls.ts';
 import { safeLine } from '../../../terminal/safe-text.ts';
 import type { Thread } from '../../../thread/model.ts';
 import type { ChatContext } from '../context.ts';

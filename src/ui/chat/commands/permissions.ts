@@ -1,5 +1,5 @@
 import { CodexyError } from '../../../base/errors.ts';
-import { type Access, settingsOf } from '../../../bridge/controls/thread-settings.ts';
+import { type Access, settingsOf } from '../../../bridge/controls/settings-controls.ts';
 import type { Permissions } from '../../../thread/model.ts';
 import type { ChatContext } from '../context.ts';
 import { choose } from '../panels/choose.ts';

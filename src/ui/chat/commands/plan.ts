@@ -1,5 +1,5 @@
+import { settingsOf } from '../../../bridge/controls/settings-controls.ts';
 import { controlsOf } from '../../../bridge/controls/thread-controls.ts';
-import { settingsOf } from '../../../bridge/controls/thread-settings.ts';
 import { unpack } from '../../field/attachments.ts';
 import type { ChatContext } from '../context.ts';
 import { choose } from '../panels/choose.ts';

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../base/errors.ts';
 import { shortenPath } from '../../../base/paths.ts';
+import { count, formatNumber } from '../../../base/text.ts';
 import { controlsOf, type RateLimit } from '../../../bridge/controls/thread-controls.ts';
 import { contextLeft, type Thread, type Tokens } from '../../../thread/model.ts';
-import { count, formatNumber, formatSeconds } from '../../format.ts';
+import { formatSeconds } from '../../format.ts';
 import type { ChatContext } from '../context.ts';
 import { describePermissions } from './permissions.ts';
 import { type Field, reportRows } from './report-rows.ts';

@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { type FoundFile, findFiles, listSkills, type Skill } from '../../../bridge/workspace.ts';
+import { controlsOf, type FoundFile, type Skill } from '../../../bridge/controls/thread-controls.ts';
 import { attachment, withoutMarks } from '../../field/attachments.ts';
 import type { ChatContext } from '../context.ts';
 import { isImage } from './images.ts';
@@ -17,13 +17,13 @@ function rankOf({ path, isFolder }: FoundFile, wanted: string): number {
 
 /** What `@` offers: files, source first, and then skills. */
 export function mentionFinder({ conversation }: ChatContext): (query: string) => Promise<Completion[]> {
+  const controls = controlsOf(conversation);
   let skills: Skill[] | undefined;
   return async (query) => {
-    const link = await conversation.link();
-    const { cwd = '.' } = conversation.state.get().thread;
     const wanted = query.toLowerCase();
-    skills ??= await listSkills(link, cwd);
-    const files = query ? await findFiles(link, cwd, query) : [];
+    skills ??= (await controls.skills({ forceReload: false })).skills;
+    const files = query ? await controls.findFiles(query) : [];
+    const { cwd = '.' } = conversation.state.get().thread;
     return [
       ...files
         .sort((a, b) => rankOf(a, wanted) - rankOf(b, wanted))

@@ -1,6 +1,6 @@
 import { CodexyError } from '../../../base/errors.ts';
+import { controlsOf } from '../../../bridge/controls/thread-controls.ts';
 import { checkMessage } from '../../../bridge/message.ts';
-import { runShellCommand } from '../../../bridge/workspace.ts';
 import { ATTACHMENT } from '../../field/attachments.ts';
 import type { ChatContext } from '../context.ts';
 
@@ -12,7 +12,7 @@ export async function runShell({ conversation, composer }: ChatContext, draft: s
     if (command.match(ATTACHMENT))
       throw new CodexyError('image_in_command', 'A command cannot take an image.', 'Write its path instead.');
     checkMessage(command);
-    await runShellCommand(await conversation.link(), command);
+    await controlsOf(conversation).runShellCommand(command);
   } catch (error) {
     composer.restore(draft);
     throw error;

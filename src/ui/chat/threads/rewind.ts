@@ -1,11 +1,11 @@
 import { CodexyError } from '../../../base/errors.ts';
+import { count } from '../../../base/text.ts';
 import { forkThread, revertThread } from '../../../bridge/threads/actions.ts';
 import { safeLine } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { truncate } from '../../../terminal/width.ts';
 import { runningTurn, type Turn } from '../../../thread/model.ts';
 import { draftOf } from '../../field/attachments.ts';
-import { count } from '../../format.ts';
 import { proseRows } from '../../text-rows.ts';
 import type { ChatContext } from '../context.ts';
 import { choose } from '../panels/choose.ts';

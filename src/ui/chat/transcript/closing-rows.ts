@@ -1,9 +1,9 @@
+import { count } from '../../../base/text.ts';
 import { wrapRow } from '../../../markdown/wrap.ts';
 import { safeLine } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { truncate } from '../../../terminal/width.ts';
 import type { Item, Turn } from '../../../thread/model.ts';
-import { count } from '../../format.ts';
 import { hang } from '../../text-rows.ts';
 import type { CallNumbers } from './call-numbers.ts';
 import { callTag } from './item-rows.ts';

@@ -1,11 +1,12 @@
 // How each kind of item looks in the chat. Prose is not here: it streams through Markdown.
+import { count } from '../../../base/text.ts';
 import { highlight } from '../../../markdown/code.ts';
 import { wrapRow } from '../../../markdown/wrap.ts';
 import { safeLine, visibleText } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { truncate } from '../../../terminal/width.ts';
 import type { Item, ItemOf, ItemState, PlanStep, ProseKind } from '../../../thread/model.ts';
-import { count, formatDuration } from '../../format.ts';
+import { formatDuration } from '../../format.ts';
 import { hang, proseRows } from '../../text-rows.ts';
 import { outputRows } from './output-rows.ts';
 import { patchRows } from './patch-rows.ts';

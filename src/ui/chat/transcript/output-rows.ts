@@ -1,8 +1,8 @@
+import { count } from '../../../base/text.ts';
 import { hardWrap } from '../../../markdown/wrap.ts';
 import { ProgramOutput } from '../../../terminal/program-output.ts';
 import { paint } from '../../../terminal/style.ts';
 import { truncate } from '../../../terminal/width.ts';
-import { count } from '../../format.ts';
 
 const ROWS_PER_LINE = 3;
 

@@ -1,8 +1,8 @@
+import { count } from '../../../base/text.ts';
 import { diffRows } from '../../../markdown/diff.ts';
 import { wrapRow } from '../../../markdown/wrap.ts';
 import { paint } from '../../../terminal/style.ts';
 import type { FileChange } from '../../../thread/model.ts';
-import { count } from '../../format.ts';
 import { hang } from '../../text-rows.ts';
 import { foldRow } from './output-rows.ts';
 import type { View } from './view.ts';

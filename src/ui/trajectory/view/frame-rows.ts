@@ -1,10 +1,10 @@
 // What is above and below every view.
 
+import { count, formatNumber } from '../../../base/text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { truncate } from '../../../terminal/width.ts';
 import { formatDuration } from '../../../trajectory/format.ts';
 import { briefNoticeRows, promptRows } from '../../dialogue-rows.ts';
-import { count, formatNumber } from '../../format.ts';
 import { type Hint, hintRow } from '../../key-rows.ts';
 import { KEYS } from '../../keys.ts';
 import { DOT, rule, spread } from '../../layout-rows.ts';

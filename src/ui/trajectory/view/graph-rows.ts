@@ -1,16 +1,17 @@
 // The graph as text. Each record has a row to itself, so an edge can leave and enter sideways without crossing one.
 
+import { formatNumber } from '../../../base/text.ts';
 import { paint, type Style } from '../../../terminal/style.ts';
 import { fit, textWidth, truncate } from '../../../terminal/width.ts';
 import { sectionTitle } from '../../../trajectory/format.ts';
+import type { EdgeKind } from '../../../trajectory/graph.ts';
 import { EDGE_KINDS } from '../../../trajectory/graph.ts';
 import type { Section } from '../../../trajectory/model.ts';
 import { matches } from '../../../trajectory/search.ts';
-import { formatNumber } from '../../format.ts';
 import { spread } from '../../layout-rows.ts';
 import { rememberLast } from '../../remember-last.ts';
 import { scrolledTo } from '../../scroll.ts';
-import type { EdgeKind, Graph } from '../graph-walk.ts';
+import type { Graph } from '../graph-walk.ts';
 import type { TrajectoryPage } from '../trajectory-page.ts';
 import { nameOf, STATES, styleOf, summaryOf, took } from './looks.ts';
 import { type Point, Wires } from './wires.ts';

@@ -1,9 +1,9 @@
+import { count, formatNumber } from '../../../base/text.ts';
 import { paint, unstyled } from '../../../terminal/style.ts';
 import { fit } from '../../../terminal/width.ts';
 import { formatDuration, sectionTitle } from '../../../trajectory/format.ts';
 import type { LedgerRow } from '../../../trajectory/ledger.ts';
 import type { Request, Section } from '../../../trajectory/model.ts';
-import { count, formatNumber } from '../../format.ts';
 import { KEYS, keyOf } from '../../keys.ts';
 import { DOT, spread } from '../../layout-rows.ts';
 import { scrolledTo } from '../../scroll.ts';

@@ -1,5 +1,7 @@
 // The parts of the inspector that need Markdown and highlighting. The page loads this file after its first rows.
+
 import sliceAnsi from 'slice-ansi';
+import { count } from '../../../base/text.ts';
 import { highlight } from '../../../markdown/code.ts';
 import { renderMarkdown } from '../../../markdown/render.ts';
 import type { Layout } from '../../../markdown/stream.ts';
@@ -8,7 +10,6 @@ import { visibleText } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { expandTabs, truncate } from '../../../terminal/width.ts';
 import type { Part } from '../../../trajectory/inspect.ts';
-import { count } from '../../format.ts';
 import { type JsonNode, jsonTree } from './json-tree.ts';
 
 export interface PartLayout extends Layout {

@@ -1,8 +1,8 @@
+import { count, formatNumber } from '../../../base/text.ts';
 import { paint, type Style, unstyled } from '../../../terminal/style.ts';
 import { fit } from '../../../terminal/width.ts';
 import type { Trajectory, TrajectoryRecord } from '../../../trajectory/model.ts';
 import { slowestTools, tokenBuckets } from '../../../trajectory/stats.ts';
-import { count, formatNumber } from '../../format.ts';
 import { KEYS, keyOf } from '../../keys.ts';
 import { rememberLast } from '../../remember-last.ts';
 import { scrolledTo } from '../../scroll.ts';

@@ -1,1 +1,0 @@
-export { type FoundFile, findFiles, listSkills, runShellCommand, type Skill } from '../codex/rpc/workspace.ts';
