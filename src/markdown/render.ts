@@ -1,7 +1,7 @@
 import type { Formula, Picture } from '../terminal/drawing.ts';
 import { styleInline } from './layout/inline.ts';
 import { DocumentReader } from './parse/document.ts';
-import { formulasOf, proseOf } from './parse/piece.ts';
+import { type Piece, proseOf } from './parse/piece.ts';
 import { type Layout, MarkdownStream } from './stream.ts';
 
 /** The rows of a whole document. A formula that is not ready is text. */
@@ -14,16 +14,21 @@ export function renderMarkdown(text: string, layout: Layout): string[] {
   return batches.flat();
 }
 
-/** The formulas in order, repeats included. With `streaming` the text is unfinished, and unclosed math waits. */
+/** The formulas in order, with repeats and those too long to draw. With `streaming` the text is unfinished, and unclosed math waits. */
 export function findFormulas(text: string, { streaming = false }: { streaming?: boolean } = {}): Formula[] {
   const reader = new DocumentReader();
   reader.push(text);
   if (!streaming) reader.end();
   const found: Formula[][] = [];
   for (let pieces = reader.read(); pieces; pieces = reader.read()) {
-    found.push(pieces.flatMap(({ block }) => formulasOf(block)));
+    found.push(formulasIn(pieces));
   }
-  return [...found.flat(), ...reader.peek().flatMap(({ block }) => formulasOf(block))];
+  return [...found.flat(), ...formulasIn(reader.peek())];
+}
+
+function formulasIn(pieces: readonly Piece[]): Formula[] {
+  const slots = pieces.flatMap(({ block }) => proseOf(block)).flatMap((prose) => prose.slots);
+  return slots.flatMap(({ formula, oversized }) => formula ?? oversized ?? []);
 }
 
 /** The pictures in order, repeats included. */

@@ -47,10 +47,19 @@ test.each([
   expect(findFormulas(markdown, { streaming: true })).toEqual(math);
 });
 
-test('a formula of up to 32 KiB is found, and a longer one takes no other with it', () => {
+test('a formula over 32 KiB is found too, and one of any length takes no other with it', () => {
   const sum = (terms) => `${'x+\n'.repeat(terms)}y`;
   expect(findFormulas(`$$\n${sum(10_000)}\n$$`)).toEqual([display(sum(10_000))]);
   expect(findFormulas(`a $${'x+'.repeat(16_000)}y$ b`)).toHaveLength(1);
-  expect(findFormulas(`$$\n${sum(12_000)}\n$$\n\nthen\n\n$$\nz\n$$`)).toEqual([display('z')]);
-  expect(findFormulas(`$$${'x+'.repeat(20_000)}y$$\n\n$$z$$`)).toEqual([display('z')]);
+  expect(findFormulas(`$$\n${sum(12_000)}\n$$\n\nthen\n\n$$\nz\n$$`)).toEqual([display(sum(12_000)), display('z')]);
+  const long = `${'x+'.repeat(20_000)}y`;
+  expect(findFormulas(`$$${long}$$ and $$z$$`)).toEqual([display(long), display('z')]);
+  expect(findFormulas(`$$${long.repeat(8)}$$\n\n$$z$$`)).toEqual([display('z')]);
+});
+
+test('a long chain of formulas, in which each line closes one and opens the next, is found whole', () => {
+  const chain = Array.from({ length: 50 }, (_, n) => `x_{${n}}`);
+  expect(findFormulas(`$$\n${chain.join('$$ $$\n')}$$`)).toEqual(chain.map(display));
+  const long = chain.map((tex) => tex + '+y'.repeat(400));
+  expect(findFormulas(long.map((tex) => `$$${tex}$$`).join(' and '))).toEqual(long.map(display));
 });

@@ -1,13 +1,10 @@
 import { continueContainers, expandIndent, ITEM } from './containers.ts';
 import { FENCE } from './fence.ts';
 import type { Line } from './lines.ts';
-import { closerOf, MAX_FORMULA_BYTES } from './math-spans.ts';
+import { closerOf, MAX_HELD } from './math-spans.ts';
 import { readDivider } from './open-table.ts';
 import type { OpenDisplay } from './paragraph.ts';
 import type { Container } from './piece.ts';
-
-// Past a formula's limit, so that one somewhat too long is still shown as written and its closer opens nothing.
-const MAX_HELD = 4 * MAX_FORMULA_BYTES;
 
 interface HeldLine {
   readonly line: Line;

@@ -1,6 +1,6 @@
 import { indentOf } from './containers.ts';
 import type { Line } from './lines.ts';
-import { MAX_FORMULA_BYTES } from './math-spans.ts';
+import { formulaSlot, MAX_HELD } from './math-spans.ts';
 import { type Block, SLOT } from './piece.ts';
 
 export const FENCE = /^( *)(?:(`{3,})([^`]*)|(~{3,})(.*))$/;
@@ -14,7 +14,7 @@ export class Fence {
   readonly #mark: string;
   readonly #indent: number;
   readonly #language: string;
-  /** A math fence is held whole, until it closes or outgrows a formula. */
+  /** A math fence is held whole, until it closes or far outgrows a formula. */
   #isMath: boolean;
   #started = false;
   #text = '';
@@ -53,7 +53,7 @@ export class Fence {
     const line = resumed ? text : text.slice(Math.min(this.#indent, indentOf(text)));
     if (this.#isMath) {
       this.#append(line, resumed);
-      this.#isMath = this.#text.length <= MAX_FORMULA_BYTES;
+      this.#isMath = this.#text.length <= MAX_HELD;
       return this.#isMath ? [] : this.#release(cut);
     }
     if (cut || resumed) return [...this.#release(), { kind: 'code', text: line, continues: cut }];
@@ -65,8 +65,8 @@ export class Fence {
   /** `byMark` says that the closing fence came. Math without it is shown as source. */
   close(byMark: boolean): Block[] {
     const tex = this.#text.trim();
-    if (byMark && this.#isMath && tex !== '' && Buffer.byteLength(tex) <= MAX_FORMULA_BYTES) {
-      return [{ kind: 'prose', prose: { text: SLOT, slots: [{ source: tex, formula: { tex, display: true } }] } }];
+    if (byMark && this.#isMath && tex !== '') {
+      return [{ kind: 'prose', prose: { text: SLOT, slots: [formulaSlot(tex, { tex, display: true })] } }];
     }
     return [...this.#release(), { kind: 'code-end' }];
   }

@@ -1,7 +1,13 @@
 // Finds math in the source of a paragraph or cell, before Markdown can read its backslashes, stars and bars.
+import type { Formula } from '../../terminal/drawing.ts';
 import type { Slot } from './piece.ts';
 
-export const MAX_FORMULA_BYTES = 32 * 1024;
+const MAX_FORMULA_BYTES = 32 * 1024;
+/**
+ * How far an opener waits for its closer. It is past a formula's limit, so that one somewhat too long is still known for
+ * a formula and its closer opens nothing.
+ */
+export const MAX_HELD = 4 * MAX_FORMULA_BYTES;
 
 export interface MathSpan extends Slot {
   readonly start: number;
@@ -126,8 +132,11 @@ function spanOf(text: string, { start, mark, display }: Opener, end: number): Ma
   if (midSentence && mark === '\\[' && /^\d+$/.test(body)) return undefined;
   if (midSentence && mark === '$$' && /^[ ,.][a-z ,.]* $/i.test(body) && /[a-z]{3} [a-z]{3}/i.test(body))
     return undefined;
-  if (Buffer.byteLength(tex) > MAX_FORMULA_BYTES) return { start, source };
-  return { start, source, formula: { tex, display } };
+  return { start, ...formulaSlot(source, { tex, display }) };
+}
+
+export function formulaSlot(source: string, formula: Formula): Slot {
+  return Buffer.byteLength(formula.tex) > MAX_FORMULA_BYTES ? { source, oversized: formula } : { source, formula };
 }
 
 /** Tells math from prices, shell variables and prompts. */

@@ -1,9 +1,11 @@
-import { MAX_FORMULA_BYTES, scanMath } from './math-spans.ts';
+import { MAX_HELD, scanMath } from './math-spans.ts';
 import type { Block, Prose } from './piece.ts';
 import { atRest, mask, splitProse, toProse, toUnfinishedProse, unmask } from './prose.ts';
 
 // How far emphasis or inline math may reach across line ends.
 const MAX_HELD_LINES = 8;
+// How often a text is read again before its start is handed on, whether or not emphasis is open there.
+const MAX_SCANS = 8;
 // Of a long formula that is still arriving, only the last lines can be on the screen.
 const MAX_PEEKED = 2048;
 
@@ -27,6 +29,9 @@ export class Paragraph {
   #literalUntil = 0;
   /** Whether the text begins in the middle of a line whose start is handed on. */
   #resumed = false;
+  /** While an opener holds a growing line back, the line is read again only at this length, which keeps the cost linear. */
+  #nextScan = 0;
+  #scans = 0;
 
   clone(): Paragraph {
     const copy = new Paragraph();
@@ -34,6 +39,8 @@ export class Paragraph {
     copy.#lines = this.#lines;
     copy.#literalUntil = this.#literalUntil;
     copy.#resumed = this.#resumed;
+    copy.#nextScan = this.#nextScan;
+    copy.#scans = this.#scans;
     return copy;
   }
 
@@ -52,14 +59,25 @@ export class Paragraph {
   /** Adds to the last line, and hands on the start of a text that has grown long. */
   extend(more: string, growing: boolean): Block[] {
     this.#text += more;
+    if (growing && this.#text.length < this.#nextScan) return [];
     const { spans, open } = scanMath(this.#text, growing);
-    const limit =
-      open.find(({ start }) => this.#text.length - start <= MAX_FORMULA_BYTES + 64)?.start ?? this.#text.length;
-    const closed = spans.filter(({ start }) => start < limit);
-    const parts = splitProse(mask(this.#text.slice(0, limit), closed));
-    const rest = parts.pop();
-    if (!rest || parts.length === 0) return [];
-    const text = unmask(rest) + this.#text.slice(limit);
+    const overdue = ++this.#scans >= MAX_SCANS;
+    const onlyDisplays = overdue && more.startsWith('\n');
+    const waiting = open.find(
+      ({ start, display }) =>
+        this.#text.length - start <= MAX_HELD && (!onlyDisplays || (display && start >= this.#literalUntil)),
+    );
+    const limit = waiting?.start ?? this.#text.length;
+    this.#nextScan = 1.5 * (this.#text.length - limit);
+    // A formula counts as one character of prose, so a run of them would be long in growing to a part.
+    const cut = overdue ? (waiting ?? spans.at(-1))?.start : undefined;
+    const end = cut || limit;
+    const closed = spans.filter(({ start }) => start < end);
+    const parts = splitProse(mask(this.#text.slice(0, end), closed));
+    const rest = cut ? undefined : parts.pop();
+    if (parts.length === 0) return [];
+    const text = (rest ? unmask(rest) : '') + this.#text.slice(end);
+    this.#scans = 0;
     this.#literalUntil = Math.max(0, this.#literalUntil - (this.#text.length - text.length));
     this.#text = text;
     this.#resumed = true;
@@ -89,7 +107,7 @@ export class Paragraph {
   close(): Block[] {
     const blocks = this.#text === '' ? [] : toBlocks(toProse(this.#text));
     this.#text = '';
-    this.#lines = this.#literalUntil = 0;
+    this.#lines = this.#literalUntil = this.#nextScan = this.#scans = 0;
     this.#resumed = false;
     return blocks;
   }

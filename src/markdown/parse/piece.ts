@@ -8,6 +8,8 @@ export const SLOT = '\u{10fffc}';
 export interface Slot {
   readonly source: string;
   readonly formula?: Formula;
+  /** A formula past the limit, which is shown as its source. */
+  readonly oversized?: Formula;
   readonly picture?: Picture;
 }
 
