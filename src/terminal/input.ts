@@ -23,6 +23,8 @@ const SEQUENCE_WAIT_MS = 1000;
 /** Without paste brackets, text that follows pasted text this closely is more of it. */
 const PASTE_GAP_MS = 60;
 const LONGER_THAN_TYPING = 200;
+/** No key or reply is as long. An unfinished sequence is read again with each chunk, so the rest of it is dropped. */
+const MAX_HELD = 1024;
 
 function matchAt(pattern: RegExp, text: string, index: number): string | undefined {
   pattern.lastIndex = index;
@@ -111,7 +113,8 @@ export class InputReader {
       this.#sequence(sequence);
       return at + sequence.length;
     }
-    this.#held = matchAt(UNFINISHED, text, at) ?? '';
+    const unfinished = matchAt(UNFINISHED, text, at) ?? '';
+    this.#held = unfinished.length > MAX_HELD ? unfinished.slice(0, MAX_HELD) + unfinished.slice(-1) : unfinished;
     if (this.#held) return text.length;
     const next = String.fromCodePoint(text.codePointAt(at + 1) ?? 0);
     this.#key(next === '\x1b' ? 'escape' : nameOfCharacter(next, true));

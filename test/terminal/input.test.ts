@@ -53,3 +53,8 @@ test('a paste without brackets is one paste, and presses no Enter', () => {
   const text = 'a line of text\r\n'.repeat(320);
   expect(read(...text.match(/[^]{1,1023}/g))).toEqual([{ paste: text.replaceAll('\r', '') }]);
 });
+
+test('a sequence of any length types nothing', () => {
+  const filler = Array(20).fill('1'.repeat(1000));
+  expect(read('\x1b]52;c;', ...filler, '\x1b', '\\a', '\x1b[?', ...filler, 'nb')).toEqual(['a', 'b']);
+});
