@@ -11,6 +11,7 @@ import { Tty } from '../terminal/tty.ts';
 import type { Thread } from '../thread/model.ts';
 import type { Destination, Opening } from '../ui/chat/context.ts';
 import { LiveDrawings } from '../ui/live-drawings.ts';
+import { TrajectoryPages } from './trajectory-pages.ts';
 
 export interface WindowOptions {
   /** For the threads that are started, resumed or forked here. A task opened from the agents page keeps its own. */
@@ -38,6 +39,7 @@ export class Window {
   readonly #options: WindowOptions;
   readonly #tty: Tty;
   readonly #drawings: LiveDrawings;
+  readonly #trajectories: TrajectoryPages;
   #board: TaskBoard | undefined;
   #pickedTask: Destination | undefined;
   #images: string[] | undefined;
@@ -48,6 +50,7 @@ export class Window {
     this.#images = options.images;
     this.#tty = new Tty(bridge.installation.env, bridge.installation.settings);
     this.#drawings = new LiveDrawings(this.#tty, bridge.installation.env, bridge);
+    this.#trajectories = new TrajectoryPages(bridge, this.#surface());
   }
 
   /** Starts in a chat, or without one on the agents page. Gives the thread of the last chat, when the user quits. */
@@ -71,8 +74,8 @@ export class Window {
   /** Shows one trajectory, or without one those that the user picks, until they quit. */
   async inspect(source?: TrajectorySource): Promise<void> {
     try {
-      if (source) await this.#showTrajectory(source, { canGoBack: false });
-      else await this.#pickTrajectories();
+      if (source) await this.#trajectories.show(source, { canGoBack: false });
+      else await this.#trajectories.browse();
     } finally {
       await this.#close();
     }
@@ -93,40 +96,6 @@ export class Window {
       all,
       folder: this.#bridge.folder(this.#options.settings?.cwd),
     });
-  }
-
-  async #pickTrajectories(): Promise<void> {
-    const [{ StoredTasks }, { Picker }, { runPicker }] = await Promise.all([
-      import('../bridge/tasks/stored-tasks.ts'),
-      import('../ui/picker/picker.ts'),
-      import('../ui/picker/run-picker.ts'),
-    ]);
-    const tasks = new StoredTasks(this.#bridge.installation);
-    const picker = new Picker(tasks, { title: 'Trajectory', verb: 'inspect' });
-    const pick = () => runPicker(picker, this.#surface());
-    try {
-      for (let id = await pick(); id; id = await pick()) {
-        const exit = await this.#trajectory(id).catch((error) => picker.dialogue.say('error', messageOf(error)));
-        if (exit === 'close') return;
-      }
-    } finally {
-      tasks.close();
-    }
-  }
-
-  async #trajectory(threadId: string, itemId?: string) {
-    needLocal(this.#bridge, 'The trajectory');
-    const { openTrajectory } = await import('../bridge/trajectory/source.ts');
-    return this.#showTrajectory(await openTrajectory(this.#bridge, threadId), { canGoBack: true, itemId });
-  }
-
-  async #showTrajectory(source: TrajectorySource, options: { canGoBack: boolean; itemId?: string }) {
-    try {
-      const { runTrajectory } = await import('../ui/trajectory/run-trajectory.ts');
-      return await runTrajectory({ ...this.#surface(), ...options, source });
-    } finally {
-      source.close();
-    }
   }
 
   async #close(): Promise<void> {
@@ -167,7 +136,7 @@ export class Window {
     ];
     try {
       const agents = () => this.#agents(conversation);
-      const trajectory = (threadId: string, itemId?: string) => this.#trajectory(threadId, itemId);
+      const trajectory = (threadId: string, itemId?: string) => this.#trajectories.open(threadId, itemId);
       const pickThread = () => this.#pickThread({ verb: 'resume' });
       return await runChat({
         ...this.#surface(),
@@ -201,7 +170,7 @@ export class Window {
     };
     let exit = await runAgents({ ...options, select: from?.state.get().thread.id });
     while (typeof exit === 'object' && 'trajectory' in exit) {
-      const problem = await this.#trajectory(exit.trajectory).then(() => undefined, messageOf);
+      const problem = await this.#trajectories.open(exit.trajectory).then(() => undefined, messageOf);
       exit = await runAgents({ ...options, problem });
     }
     this.#pickedTask = exit;

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
 import { attempt, CodexyError, codeOf } from '../base/errors.ts';
+import type { Fields } from '../base/fields.ts';
 import { decodeText } from '../base/files.ts';
-import type { Fields } from './rollouts/record.ts';
 
 /** A home's own `config.toml`, without the layers that the engine adds. A missing file is an empty one. */
 export function readConfig(home: string): Fields {

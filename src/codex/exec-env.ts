@@ -1,7 +1,7 @@
+import { fieldsOf, stringOf } from '../base/fields.ts';
 import type { Env } from '../base/paths.ts';
 import { peekConfig } from './config-file.ts';
 import { engineEnv, type Installation } from './installation.ts';
-import { fieldsOf, stringOf } from './rollouts/record.ts';
 
 const ALLOWED = `HOME USER LOGNAME SHELL PATH PATHEXT LANG LC_ALL TEMP TMP TMPDIR
   XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME XDG_STATE_HOME

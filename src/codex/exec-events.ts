@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, listOf, numberOf, parseFields, stringOf } from './rollouts/record.ts';
+import { type Fields, fieldsOf, listOf, numberOf, parseFields, stringOf } from '../base/fields.ts';
 import { scriptOf } from './shell-words.ts';
 
 export interface ExecUsage {

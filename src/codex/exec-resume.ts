@@ -1,7 +1,9 @@
+import { CodexyError, messageOf } from '../base/errors.ts';
+import { type Fields, fieldsOf, stringOf, stringsOf } from '../base/fields.ts';
 import { findDatabase, readDatabase } from './database.ts';
 import type { ExecSettings, Sandbox } from './exec-arguments.ts';
 import { linesBefore } from './rollouts/lines.ts';
-import { type Fields, fieldsOf, parseRecord, type RolloutRecord, stringOf, stringsOf } from './rollouts/record.ts';
+import { parseRecord, type RolloutRecord } from './rollouts/record.ts';
 import { currentPath, lastSegment, type Segment, segmentBefore } from './rollouts/segments.ts';
 
 const FIRST_PAGE_BYTES = 256 * 1024;
@@ -11,7 +13,15 @@ const LARGEST_PAGE_BYTES = 32 * 1024 * 1024;
 export function countQueued(home: string, threadId: string): number {
   const path = findDatabase(home, 'queue');
   const sql = 'SELECT id FROM queued_items WHERE thread_id = ?';
-  return path ? readDatabase(path, (query) => query(sql, threadId).length) : 0;
+  try {
+    return path ? readDatabase(path, (query) => query(sql, threadId).length) : 0;
+  } catch (cause) {
+    const problem = `Codex's queue, ${path}, cannot be read: ${messageOf(cause)}.`;
+    const remedy = /locked/.test(messageOf(cause))
+      ? 'Close the program that holds it, or try again later.'
+      : `If a newer Codex wrote it, update codexy, or use \`codexy queue ${threadId}\`.`;
+    throw new CodexyError('queue_unreadable', problem, remedy, { cause });
+  }
 }
 
 /** What a thread last ran with. `exec resume` would replace its model, effort and sandbox with the configured ones. */

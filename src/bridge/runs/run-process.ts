@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { attempt } from '../../base/errors.ts';
 import { isAlive } from '../../base/processes.ts';
 
 const POLL_MS = 20;
@@ -88,13 +89,7 @@ const statOf = (pid: number) =>
     ?.replace(/^.*\) /s, '')
     .split(' ');
 
-function readProc(path: string): string | undefined {
-  try {
-    return readFileSync(`/proc/${path}`, 'latin1');
-  } catch {
-    return undefined;
-  }
-}
+const readProc = (path: string) => attempt(() => readFileSync(`/proc/${path}`, 'latin1'));
 
 const ps = (...args: string[]) =>
   spawnSync('/bin/ps', args, { encoding: 'utf8', env: { LC_ALL: 'C', TZ: 'UTC' } }).stdout?.trim() ?? '';

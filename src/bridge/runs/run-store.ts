@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { closeSync, openSync, readFileSync, readSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from '../../base/errors.ts';
+import { fieldsOf, parseFields } from '../../base/fields.ts';
 import { listFolder, makePrivateFolder, writeRecord } from '../../base/files.ts';
 import { threadIdIn } from '../../codex/exec-events.ts';
 import type { Installation } from '../../codex/installation.ts';
-import { fieldsOf, parseFields } from '../../codex/rollouts/record.ts';
 import { recordsFolder } from '../home-folder.ts';
 import { isRunning, type ProcessMark } from './run-process.ts';
 

@@ -1,7 +1,7 @@
 // A tool call as the model wrote it and as it was answered, which is all that older versions record of it.
+import { type Fields, fieldsOf, listOf, numberOf, parseFields, stringOf, stringsOf } from '../../base/fields.ts';
 import type { FileChange, ItemContent, ItemState, PlanStep } from '../../thread/model.ts';
 import { scriptOf } from '../shell-words.ts';
-import { type Fields, fieldsOf, listOf, numberOf, parseFields, stringOf, stringsOf } from './record.ts';
 
 const SHELLS = new Set(['shell', 'shell_command', 'exec_command', 'local_shell', 'container.exec']);
 const AGENT_TOOLS = /^(spawn_agent|wait_agent|close_agent|resume_agent|send_input)$/;

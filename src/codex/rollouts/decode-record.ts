@@ -1,10 +1,11 @@
+import { type Fields, fieldsOf, listOf, numberOf, stringOf, stringsOf } from '../../base/fields.ts';
 import type { ContextRole, ItemContent, Place, Tokens, Usage } from '../../thread/model.ts';
 import { describeError, textOfBlock } from '../rpc/decode-item.ts';
 import { callContent, queryOf } from './decode-call.ts';
 import { durationOf, resultContent, resultState } from './decode-result.ts';
 import type { Entry, EntryContent } from './entry.ts';
 import { type Message, messageIn, originsOf, textsOf } from './messages.ts';
-import { type Fields, fieldsOf, listOf, numberOf, type RolloutRecord, stringOf, stringsOf, timeOf } from './record.ts';
+import { type RolloutRecord, timeOf } from './record.ts';
 import { isInherited, type Segment } from './segments.ts';
 
 /** Stands in a prompt's `images` for one whose bytes are among its `pictures`. */

@@ -1,9 +1,10 @@
 // What the engine itself records of a finished item: `item_completed` now, and an event of its own before.
+
 import { fileURLToPath } from 'node:url';
+import { type Fields, fieldsOf, listOf, numberOf, stringOf, stringsOf } from '../../base/fields.ts';
 import type { FileChange, ItemContent, ItemState } from '../../thread/model.ts';
 import { textOfBlock } from '../rpc/decode-item.ts';
 import { agentAction, commandOf, queryOf } from './decode-call.ts';
-import { type Fields, fieldsOf, listOf, numberOf, stringOf, stringsOf } from './record.ts';
 
 const COLLAB_ACTIONS: Record<string, string> = {
   collab_agent_spawn_end: 'spawnAgent',

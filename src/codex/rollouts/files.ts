@@ -2,9 +2,10 @@ import { closeSync, existsSync, openSync, readdirSync, readSync } from 'node:fs'
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { Decompress } from 'fzstd';
 import { codeOf } from '../../base/errors.ts';
+import { fieldsOf, numberOf, stringOf } from '../../base/fields.ts';
 import { firstCharacters } from '../../base/text.ts';
 import { messageIn } from './messages.ts';
-import { fieldsOf, numberOf, parseRecord, type RolloutRecord, stringOf, timeOf } from './record.ts';
+import { parseRecord, type RolloutRecord, timeOf } from './record.ts';
 
 export interface RolloutFile {
   readonly threadId: string;

@@ -1,4 +1,5 @@
-import { type Fields, fieldsOf, listOf, type RolloutRecord, stringOf, stringsOf } from './record.ts';
+import { type Fields, fieldsOf, listOf, stringOf, stringsOf } from '../../base/fields.ts';
+import type { RolloutRecord } from './record.ts';
 
 export interface Message {
   readonly kind: 'user' | 'assistant';

@@ -1,32 +1,12 @@
-// A rollout is outside data from many versions, so no field is trusted to exist or to have its type.
-
-export type Fields = Readonly<Record<string, unknown>>;
+import { type Fields, fieldsOf, numberOf, parseFields, stringOf } from '../../base/fields.ts';
 
 const STRING_LIMIT = 1024 * 1024;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 
-const isFields = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
-export const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
-export const stringOf = (value: unknown) => (typeof value === 'string' ? value : undefined);
-export const numberOf = (value: unknown) => (typeof value === 'number' ? value : undefined);
-export const listOf = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);
-export const stringsOf = (value: unknown) => listOf(value).filter((each) => typeof each === 'string');
-
 /** Milliseconds, from an ISO date or from epoch seconds. */
 export function timeOf(value: unknown): number | undefined {
   return (typeof value === 'number' ? value * 1000 : Date.parse(stringOf(value) ?? '')) || undefined;
-}
-
-export function parseFields(text: string): Fields | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isFields(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 export interface RolloutRecord {

@@ -1,10 +1,11 @@
 import { statSync } from 'node:fs';
+import { stringOf } from '../../base/fields.ts';
 import type { Tokens, Turn } from '../../thread/model.ts';
 import { entryOf, startsTurn, usageIn } from './decode-record.ts';
 import { RolloutDecoder } from './decoder.ts';
 import { findRollout, isCompressed } from './files.ts';
 import { readLines } from './lines.ts';
-import { parseRecord, type RolloutRecord, stringOf } from './record.ts';
+import { parseRecord, type RolloutRecord } from './record.ts';
 import {
   currentPath,
   hasUnmarkedReplay,

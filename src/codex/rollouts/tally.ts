@@ -1,7 +1,8 @@
+import { stringOf } from '../../base/fields.ts';
 import type { Tokens } from '../../thread/model.ts';
 import { startsTurn, usageIn } from './decode-record.ts';
 import { messageIn } from './messages.ts';
-import { type RolloutRecord, stringOf } from './record.ts';
+import type { RolloutRecord } from './record.ts';
 
 export interface Counts {
   turns: number;

@@ -3,12 +3,12 @@
 import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../../base/errors.ts';
+import { type Fields, fieldsOf, stringOf } from '../../base/fields.ts';
 import { isFolder } from '../../base/files.ts';
 import { codexyHome, type Env } from '../../base/paths.ts';
 import { loadSettings, settingsPath } from '../../base/settings.ts';
 import { readConfig } from '../../codex/config-file.ts';
 import type { Installation } from '../../codex/installation.ts';
-import { type Fields, fieldsOf, stringOf } from '../../codex/rollouts/record.ts';
 import { type Finding, fail, ok, skip, warn } from './finding.ts';
 
 const SIGN_IN = 'Run `codexy login`.';
