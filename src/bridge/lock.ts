@@ -1,8 +1,10 @@
+import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { CodexyError, messageOf } from '../base/errors.ts';
 import { makePrivateFolder } from '../base/files.ts';
+import { cannotKeep, isRefusedIn } from '../base/storage.ts';
 
 const POLL_MS = 15;
 const WAIT_MS = 60_000;
@@ -18,37 +20,42 @@ interface Subject {
  * unlike a lock file it is not taken for stale after a suspend or a change of the clock.
  */
 export async function withLock<Result>(folder: string, subject: Subject, work: () => Promise<Result>): Promise<Result> {
-  const database = open(folder, subject);
+  const { code, what } = subject;
+  let database: Database | undefined;
+  let isHeld = false;
   try {
-    for (const start = performance.now(); !tryLock(database); await sleep(POLL_MS)) {
+    makePrivateFolder(folder);
+    const path = join(folder, 'lock');
+    database = new DatabaseSync(path, { timeout: 0 });
+    for (const start = performance.now(); !tryLock(database, path); await sleep(POLL_MS)) {
       if (performance.now() - start < WAIT_MS) continue;
-      const problem = `Another codexy has been changing ${subject.what} for a minute.`;
-      throw new CodexyError(`${subject.code}_busy`, problem, 'Try again later.');
+      throw new CodexyError(
+        `${code}_busy`,
+        `Another codexy has been changing ${what} for a minute.`,
+        'Try again later.',
+      );
     }
+    isHeld = true;
     return await work();
+  } catch (error) {
+    const isFolders = isHeld ? isRefusedIn(folder, error) : !(error instanceof CodexyError);
+    throw isFolders ? cannotKeep(`${code}_unwritable`, what, folder, error) : error;
   } finally {
-    database.close();
+    database?.close();
   }
 }
 
 type Database = InstanceType<typeof DatabaseSync>;
 
-function open(folder: string, { code, what }: Subject): Database {
+function tryLock(database: Database, path: string): boolean {
   try {
-    makePrivateFolder(folder);
-    return new DatabaseSync(join(folder, 'lock'), { timeout: 0 });
-  } catch (cause) {
-    const problem = `codexy cannot keep ${what} in ${folder}: ${messageOf(cause)}.`;
-    throw new CodexyError(`${code}_unwritable`, problem, 'Make that folder writable, or set CODEXY_HOME.', { cause });
-  }
-}
-
-function tryLock(database: Database): boolean {
-  try {
-    database.exec('BEGIN IMMEDIATE');
+    // Without a journal file the lock takes no space, so the bin can be read and emptied on a full disk.
+    database.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
     return true;
   } catch (error) {
-    if (/database is locked/.test(messageOf(error))) return false;
-    throw error;
+    // The file holds no data, and nobody can have locked a damaged one.
+    if (/not a database|malformed/.test(messageOf(error))) truncateSync(path);
+    else if (!/database is locked/.test(messageOf(error))) throw error;
+    return false;
   }
 }

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { CodexyError, messageOf } from '../../base/errors.ts';
+import { isRefusedIn } from '../../base/storage.ts';
 import { type ExecSettings, execArguments } from '../../codex/exec-arguments.ts';
 import { execEnv, withheldKeys } from '../../codex/exec-env.ts';
 import type { Installation } from '../../codex/installation.ts';
@@ -11,6 +12,11 @@ import { markOf } from './run-process.ts';
 import { type RunRecord, RunStore } from './run-store.ts';
 
 const PROMPT_START = /^.{0,120}/su;
+/**
+ * Waits until this process closes descriptor 3 or dies, and becomes the engine only if the run has its record by then.
+ * So no run goes on that nobody could see or cancel.
+ */
+const ONCE_RECORDED = 'read -r line <&3; [ -f "$0" ] && exec "$@" 3<&-';
 
 export interface Launch {
   readonly executable: string;
@@ -33,12 +39,16 @@ export async function launch(installation: Installation, { executable, message, 
     stdio.push(openSync(stdin, 'r'));
     for (const name of ['stdout', 'stderr'] as const) stdio.push(openSync(store.file(runId, name), 'a', 0o600));
     const { cwd } = settings;
-    child = spawn(executable, execArguments(settings, threadId), {
-      cwd,
-      env: execEnv(installation),
-      stdio,
-      detached: true,
-    });
+    child = spawn(
+      '/bin/sh',
+      ['-c', ONCE_RECORDED, store.file(runId, 'run.json'), executable, ...execArguments(settings, threadId)],
+      {
+        cwd,
+        env: execEnv(installation),
+        stdio: [...stdio, 'pipe'],
+        detached: true,
+      },
+    );
     if (!child.pid) throw (await once(child, 'error'))[0];
     child.unref();
     const record: RunRecord = {
@@ -53,12 +63,12 @@ export async function launch(installation: Installation, { executable, message, 
     store.write(record);
     return record;
   } catch (cause) {
-    // Without a record, nobody could see or cancel it.
-    child?.kill('SIGKILL');
     store.remove(runId);
+    if (isRefusedIn(store.folder, cause)) throw cause;
     const problem = `The run did not start: ${messageOf(cause)}.`;
     throw new CodexyError('run_not_started', problem, 'Correct that and send again.', { cause });
   } finally {
+    child?.stdio[3]?.destroy();
     for (const descriptor of stdio) closeSync(descriptor);
   }
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodexyError } from '../../base/errors.ts';
+import { cannotKeep } from '../../base/storage.ts';
 import type { Installation } from '../../codex/installation.ts';
 import type { Caller } from '../operations/operation.ts';
 import { endProcess, isRunning } from './run-process.ts';
@@ -28,8 +29,16 @@ export async function cancelRun(installation: Installation, runId: string): Prom
   const store = new RunStore(installation);
   const record = findRun(store, runId);
   if (isRunning(record.process)) {
-    store.write({ ...record, cancelledAt: Date.now() });
-    await endProcess(record.process, installation.settings.disposeGraceMs ?? DISPOSE_GRACE_MS);
+    try {
+      store.write({ ...record, cancelledAt: Date.now() });
+    } catch (cause) {
+      const error = cannotKeep('runs_unwritable', 'the list of runs', store.folder, cause);
+      error.message += `\n${record.runId} was stopped all the same, and is listed as failed.`;
+      throw error;
+    } finally {
+      // The run may be what is filling the disk.
+      await endProcess(record.process, installation.settings.disposeGraceMs ?? DISPOSE_GRACE_MS);
+    }
   }
   return new RunReader(store, record).read();
 }

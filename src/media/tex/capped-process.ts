@@ -13,7 +13,7 @@ const MAX_OUTPUT = 1 << 20;
 const NICENESS = 10;
 const SIGNAL_REASONS: Record<string, string> = {
   SIGXCPU: 'ran out of CPU time',
-  SIGKILL: 'ran out of CPU time',
+  SIGKILL: 'was killed',
   SIGXFSZ: 'wrote too much',
 };
 
@@ -36,7 +36,9 @@ export class CappedProcess {
 
   constructor(program: string, args: readonly string[], folder: string, caps: Caps, env: Record<string, string> = {}) {
     this.#caps = caps;
-    const limits = `ulimit -c 0; ulimit -t ${caps.cpuSeconds}; ulimit -f ${Math.ceil(caps.fileBytes / 512)}`;
+    // The hard limit sends SIGKILL, which could be anyone's. The soft one comes first, with a signal of its own.
+    const cpu = `ulimit -t ${caps.cpuSeconds + 1}; ulimit -S -t ${caps.cpuSeconds}`;
+    const limits = `ulimit -c 0; ${cpu}; ulimit -f ${Math.ceil(caps.fileBytes / 512)}`;
     this.#child = execa('/bin/sh', ['-c', `${limits}; exec "$@" 2>&1`, 'sh', program, ...args], {
       cwd: folder,
       env: { PATH: `${dirname(program)}:/usr/bin:/bin`, HOME: folder, ...env },

@@ -1,9 +1,12 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { isFolder, writeRecord } from '../../base/files.ts';
+import { attempt } from '../../base/errors.ts';
+import { writeRecord } from '../../base/files.ts';
 import { codexyHome, type Env } from '../../base/paths.ts';
 import { isAlive } from '../../base/processes.ts';
+import { cannotKeep } from '../../base/storage.ts';
+import { Store } from '../../base/store.ts';
 
 const SAVE_DELAY_MS = 300;
 
@@ -22,6 +25,8 @@ export class DraftFile {
   #path: string | undefined;
   #timer: NodeJS.Timeout | undefined;
   #saved = '';
+  /** Why the latest write failed. */
+  readonly problem = new Store<string | undefined>(undefined);
 
   constructor(env: Env, current: () => { subject: string; text: string }) {
     this.#folder = join(codexyHome(env), 'drafts');
@@ -34,7 +39,7 @@ export class DraftFile {
    */
   recover(from?: 'closed'): string {
     const { subject } = this.#current();
-    for (const name of isFolder(this.#folder) ? readdirSync(this.#folder) : []) {
+    for (const name of attempt(() => readdirSync(this.#folder)) ?? []) {
       const [key, pid] = name.split('.');
       if (key !== keyOf(subject) || (Number(pid) === process.pid ? from : isAlive(Number(pid)))) continue;
       try {
@@ -66,8 +71,10 @@ export class DraftFile {
       if (this.#path) rmSync(this.#path, { force: true });
       this.#path = path;
       this.#saved = wanted;
+      this.problem.set(undefined);
       return true;
-    } catch {
+    } catch (cause) {
+      this.problem.set(cannotKeep('draft_unwritable', 'your draft', this.#folder, cause).message);
       return false;
     }
   };
