@@ -108,7 +108,7 @@ test('reviews, compaction, goals, skills, servers and background commands', asyn
   await press(KEY.enter, '› $aaa-tidy');
   await run('now', /echo:[^]*ready/);
   expect(JSON.stringify(lab.requests.at(-1).body)).toContain('Sweep the floor.');
-  await run('/init', /echo: Write an AGENTS.md[^]*ready/);
+  await run('/init', /echo: Write an AGENTS.md[^]*· ready/);
 
   await run('/review', 'What should Codex review?');
   await press('2', /Review finished[^]*ready/);
