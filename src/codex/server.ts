@@ -4,6 +4,7 @@ import { isAlive } from '../base/processes.ts';
 import type { Installation } from './installation.ts';
 import { isRefusal, RpcClient, type RpcListener } from './rpc/client.ts';
 import { openControlSocket, openRemoteSocket } from './rpc/socket.ts';
+import { startFailure } from './start-failure.ts';
 import { isTooOld, OLDEST_VERSION } from './version.ts';
 
 const STOP_GRACE_MS = 2000;
@@ -54,8 +55,7 @@ export async function withEngine<Result>(
   const server = await (await import('./rpc/stdio.ts')).openStdioServer(installation);
   const client = await RpcClient.open(server, listener).catch(async (cause) => {
     server.close();
-    const problem = `The Codex server did not start: ${(await server.ended).replace(/\.$/, '') || 'it gave no reason'}.`;
-    throw new CodexyError('engine_failed', problem, 'Correct that and try again.', { cause });
+    throw startFailure(await server.ended, { cause });
   });
   try {
     return await work(client);

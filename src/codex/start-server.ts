@@ -4,18 +4,21 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { CodexyError, messageOf } from '../base/errors.ts';
+import { messageOf } from '../base/errors.ts';
 import { isFolder, makePrivateFolder } from '../base/files.ts';
 import { codexyHome } from '../base/paths.ts';
 import { findExecutable } from './executable.ts';
 import { engineEnv, type Installation } from './installation.ts';
 import type { Transport } from './rpc/client.ts';
 import { openControlSocket } from './rpc/socket.ts';
+import { startFailure } from './start-failure.ts';
 
 const POLL_MS = 20;
 /** A first start indexes every rollout of the home before it listens. */
 const START_TIMEOUT_MS = 120_000;
 const ATTEMPTS = 3;
+/** A server that fails later than this has lost no race: it has waited out a lock on its database. */
+const RACE_MS = 14_000;
 
 /**
  * Starts the shared server and connects to it. When two windows do so at once, the engine lets one server bind
@@ -24,7 +27,7 @@ const ATTEMPTS = 3;
 export async function startServer(installation: Installation): Promise<Transport> {
   let failure = '';
   // The loser of a race to create a new home's databases fails before either server listens.
-  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+  for (let attempt = 0, end = Date.now() + RACE_MS; attempt < ATTEMPTS && Date.now() < end; attempt++) {
     const server = await launch(installation);
     const deadline = Date.now() + START_TIMEOUT_MS;
     for (let ended = false; !ended; ) {
@@ -40,11 +43,6 @@ export async function startServer(installation: Installation): Promise<Transport
     failure = server.ending() ?? '';
   }
   throw startFailure(failure);
-}
-
-function startFailure(cause: string): CodexyError {
-  const problem = `The Codex server did not start: ${cause.replace(/\.$/, '')}.`;
-  return new CodexyError('engine_failed', problem, 'Correct that and try again.');
 }
 
 async function launch(installation: Installation) {

@@ -173,6 +173,10 @@ export async function runChat(options: ChatOptions): Promise<Destination> {
     followFirstRun(chat.context),
     followAttention(chat.context),
     chat.composer.buffer.subscribe(draft.saveSoon),
+    draft.problem.subscribe(() => {
+      const problem = draft.problem.get();
+      if (problem) surface.print(({ width }) => noticeRows('warning', problem, width));
+    }),
     chat.outbox.sending.subscribe(() => {
       draft.saveSoon();
       if (chat.outbox.sending.get().length > 0) drawings.warm();
