@@ -1,8 +1,7 @@
+import { STYLE_OR_LINK } from '../terminal/style.ts';
 import { expandTabs } from '../terminal/width.ts';
 import { cellRanges, type Range, wordRanges } from './layout/line-breaks.ts';
 import { OpenStyles } from './layout/open-styles.ts';
-
-const SEQUENCE = /\x1b\[[\d;:]*m|\x1b\]8;[^\x07\x1b]*(?:\x07|\x1b\\)/g;
 
 /** Wraps between words and between CJK characters. A line feed starts a row, and each row closes its styles. */
 export function wrapRow(styled: string, width: number): string[] {
@@ -41,7 +40,7 @@ function wrap(styled: string, width: number, rangesOf: (text: string, width: num
 function separate(line: string): { text: string; sequences: { at: number; sequence: string }[] } {
   const sequences: { at: number; sequence: string }[] = [];
   let removed = 0;
-  const text = line.replace(SEQUENCE, (sequence, index: number) => {
+  const text = line.replace(STYLE_OR_LINK, (sequence, index: number) => {
     sequences.push({ at: index - removed, sequence });
     removed += sequence.length;
     return '';

@@ -14,7 +14,9 @@ export function link(label: string, url: string): string {
   return `\x1b]8;;${target}\x1b\\${label}\x1b]8;;\x1b\\`;
 }
 
+export const STYLE_OR_LINK = /\x1b\[[\d;:]*m|\x1b\]8;[^\x07\x1b]*(?:\x07|\x1b\\)/g;
+
 /** A row without its styles and links. */
 export function unstyled(row: string): string {
-  return row.replace(/\x1b\[[\d;:]*m|\x1b\]8;[^\x07\x1b]*(?:\x07|\x1b\\)/g, '');
+  return row.replace(STYLE_OR_LINK, '');
 }

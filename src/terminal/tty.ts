@@ -1,16 +1,14 @@
-import { constants } from 'node:os';
 import { CodexyError } from '../base/errors.ts';
 import type { Env } from '../base/paths.ts';
 import { Store } from '../base/store.ts';
 import { Attention } from './attention.ts';
 import { chooseDisplay, chooseStyling, type Display, forcedProtocol, richMediaOff } from './display.ts';
+import { watchEndings } from './endings.ts';
 import { Flush } from './flush.ts';
+import { ImagePermission } from './image-permission.ts';
 import { type Input, InputReader } from './input.ts';
 import { Inquiry } from './inquiry.ts';
 import { SUSPEND_KEY } from './key-names.ts';
-import { MARKER_RUN } from './markers.ts';
-import { afterFirstImage } from './protocols/iterm2.ts';
-import { safeText } from './safe-text.ts';
 import { Screen } from './screen.ts';
 
 export interface WindowSize {
@@ -24,9 +22,6 @@ const MODES_OFF = '\x1b[<u\x1b[?2004l\x1b[?25h\x1b[m';
 // Each screen has its own stack of keyboard modes.
 const ALTERNATE_ON = '\x1b[?1049h\x1b[>1u';
 const ALTERNATE_OFF = '\x1b[<u\x1b[?1049l';
-/** How long a page may take to tidy up after a signal. */
-const CLEAN_UP_MS = 8000;
-const FATAL_SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT'] as const;
 
 /** Refuses to start a page that could not be shown. `instead` says what to run then. */
 export function needTerminal(env: Env, instead: string): void {
@@ -41,13 +36,12 @@ export class Tty {
   readonly size: Store<WindowSize>;
   /** Missing until the terminal has answered. Nothing waits for it but images. */
   readonly display = new Store<Display | undefined>(undefined);
-  /** Where the terminal asks the user before it shows an image, the others are held while the first is `asked`. */
-  readonly permission = new Store<'unasked' | 'asked' | 'answered'>('unasked');
   /** Aborts when a signal or a lost terminal tells the page to end. The exit code is then already set. */
   readonly ending: AbortSignal;
   readonly flush: Flush;
   readonly screen: Screen;
   readonly attention: Attention;
+  readonly permission: ImagePermission;
   readonly #env: Env;
   readonly #inquiry = new Inquiry();
   readonly #reader = new InputReader({
@@ -70,21 +64,14 @@ export class Tty {
     this.size = new Store(windowSize());
     this.flush = new Flush(chooseStyling(env, process.stdout));
     this.screen = new Screen(this.flush, (bytes) => this.#open && process.stdout.write(bytes));
+    this.permission = new ImagePermission({
+      flush: this.flush,
+      screen: this.screen,
+      asksPermission: () => Boolean(this.display.get()?.asksPermission),
+      roundTrip: () => this.#inquiry.roundTrip(),
+    });
+    this.ending = watchEndings({ release: () => this.#release(), isLent: () => this.#lent });
 
-    process.on('exit', () => this.#release());
-    process.on('uncaughtException', (error) => this.#crash(error));
-    const ending = new AbortController();
-    this.ending = ending.signal;
-    const end = (signal: (typeof FATAL_SIGNALS)[number]) => {
-      // The keys that send these were meant for the program that has the terminal.
-      if (this.#lent && (signal === 'SIGINT' || signal === 'SIGQUIT')) return;
-      process.exitCode = 128 + constants.signals[signal];
-      setTimeout(() => process.exit(), CLEAN_UP_MS).unref();
-      ending.abort();
-    };
-    for (const signal of FATAL_SIGNALS) process.on(signal, end);
-    // Either stream fails only when the terminal is gone.
-    for (const stream of [process.stdin, process.stdout]) stream.on('error', () => end('SIGHUP'));
     process.stdin.setEncoding('utf8').on('data', (chunk: string) => this.#reader.push(chunk));
     process.stdout.on('resize', () => {
       this.size.patch(windowSize());
@@ -114,27 +101,6 @@ export class Tty {
     process.stdout.write(ALTERNATE_OFF);
     this.#restoreMainScreen();
     this.#restoreMainScreen = undefined;
-  }
-
-  /**
-   * Whether the images in these rows must wait until `permission` changes. The first is sent alone, with a query
-   * behind it that the terminal answers only once its dialog has closed.
-   */
-  holdsImages(rows: readonly string[]): boolean {
-    if (!this.display.get()?.asksPermission || this.permission.get() === 'answered') return false;
-    const [markers] = rows.join('\n').match(MARKER_RUN) ?? [];
-    if (!markers) return false;
-    if (this.permission.get() === 'unasked') {
-      const images = this.flush.encode(markers);
-      this.screen.flash(images.slice(0, afterFirstImage(images)));
-      this.flush.markers.pinned = true;
-      this.permission.set('asked');
-      void this.#inquiry.roundTrip().then(() => {
-        this.flush.markers.pinned = false;
-        this.permission.set('answered');
-      });
-    }
-    return true;
   }
 
   /** Gives the terminal back. It first waits for replies on their way, which would otherwise reach the shell. */
@@ -175,17 +141,6 @@ export class Tty {
       this.size.set(windowSize());
       process.kill(process.pid, 'SIGWINCH');
     };
-  }
-
-  /** Node's own report would quote a line of the bundle. Drafts are saved by the listeners of `exit`. */
-  #crash(error: unknown): never {
-    try {
-      this.#release();
-      const report = safeText(error instanceof Error ? (error.stack ?? error.message) : String(error));
-      process.stderr.write(`codexy stopped on a fault of its own. Your tasks keep running.\n${report}\n`);
-    } finally {
-      process.exit(1);
-    }
   }
 
   #acquire(): void {

@@ -51,7 +51,7 @@ export class FullScreen {
     this.#cancel();
     const size = this.#tty.size.get();
     const rows = this.#draw(size).slice(0, size.rows);
-    const isHeld = this.#tty.holdsImages(rows);
+    const isHeld = this.#tty.permission.holds(rows);
     // A sixel on the last row would scroll the page.
     const textRow = this.#tty.display.get()?.protocol === 'sixel' ? size.rows - 1 : undefined;
     this.#tty.screen.paint(

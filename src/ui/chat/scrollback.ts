@@ -92,7 +92,7 @@ export class Scrollback {
     this.#source.update();
     const { transcript } = this.#source;
     const leave = (rows: string[]) =>
-      this.#tty.screen.paint(this.#tty.holdsImages(rows) ? rows.map(withoutImages) : rows, []);
+      this.#tty.screen.paint(this.#tty.permission.holds(rows) ? rows.map(withoutImages) : rows, []);
     leave(this.#held);
     for (let rows = transcript.settle(true); rows.length > 0; rows = transcript.settle(true)) leave(rows);
     leave([...this.#liveRows(), ...lastRows]);
@@ -110,7 +110,7 @@ export class Scrollback {
     this.#source.update();
     const { transcript } = this.#source;
 
-    if (this.#tty.holdsImages(this.#held)) {
+    if (this.#tty.permission.holds(this.#held)) {
       this.#tail = this.#liveRows();
       this.#paint([]);
       return;
@@ -152,12 +152,12 @@ export class Scrollback {
     // A region as tall as the window would push its own top into the scrollback, where it cannot be rewritten.
     const room = Math.max(1, this.#tty.size.get().rows - 1);
     const ready = this.#held.concat(settled);
-    this.#held = this.#tty.holdsImages(ready) ? ready : [];
+    this.#held = this.#tty.permission.holds(ready) ? ready : [];
     const live = [...this.#held, ...this.#tail, ...this.#frame].slice(-room);
     this.#paintedRows = live.length;
     this.#tty.screen.paint(
       this.#held.length > 0 ? [] : ready,
-      this.#tty.holdsImages(live) ? live.map(withoutImages) : live,
+      this.#tty.permission.holds(live) ? live.map(withoutImages) : live,
     );
   }
 

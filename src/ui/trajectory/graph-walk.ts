@@ -1,5 +1,5 @@
 import type { Readable } from '../../base/store.ts';
-import { EDGE_KINDS, graph } from '../../trajectory/graph.ts';
+import { EDGE_KINDS, type EdgeKind, GRAPH_WINDOW, graph } from '../../trajectory/graph.ts';
 import type { Trajectory, TrajectoryRecord } from '../../trajectory/model.ts';
 import { replayDelay } from '../../trajectory/replay.ts';
 import { matches } from '../../trajectory/search.ts';
@@ -7,9 +7,6 @@ import { rememberLast } from '../remember-last.ts';
 import { nearestIndex } from '../scroll.ts';
 
 export type Graph = ReturnType<typeof graph>;
-export type EdgeKind = Graph['edges'][number]['kind'];
-
-const WINDOW = 400;
 
 /** The graph with its cursor, which a replay moves. The window of records goes where the cursor does. */
 export class GraphWalk {
@@ -54,9 +51,9 @@ export class GraphWalk {
   get graph(): Graph {
     const { records, index } = this;
     const { sections } = this.#trajectory.get();
-    const wanted = Math.min(Math.max(this.#end, index + 1, WINDOW), index + WINDOW);
+    const wanted = Math.min(Math.max(this.#end, index + 1, GRAPH_WINDOW), index + GRAPH_WINDOW);
     this.#end = Math.min(wanted, records.length);
-    return this.#rememberGraph([sections, this.#end], () => graph(sections, { end: this.#end, size: WINDOW }));
+    return this.#rememberGraph([sections, this.#end], () => graph(sections, { end: this.#end, size: GRAPH_WINDOW }));
   }
 
   /** How far the replay's packet has come on its way to the next record, from 0 to 1. */
@@ -77,8 +74,8 @@ export class GraphWalk {
   }
 
   moveWindow(direction: 1 | -1): void {
-    this.#end += direction * WINDOW;
-    this.moveBy(direction * WINDOW);
+    this.#end += direction * GRAPH_WINDOW;
+    this.moveBy(direction * GRAPH_WINDOW);
   }
 
   /** Goes round the ends. Says whether anything matches. */
