@@ -2,7 +2,7 @@ import type { CodexyError } from '../../base/errors.ts';
 import { type CatalogEntry, PINNED_SECTION, PREVIEW_LENGTH, readSource } from '../catalog-entry.ts';
 import type { Installation } from '../installation.ts';
 import { connectServer } from '../server.ts';
-import { rename } from './branches.ts';
+import { fork, rename } from './branches.ts';
 import type { Notification, RpcClient } from './client.ts';
 import type * as Wire from './protocol.ts';
 import { throwExplained } from './refusals.ts';
@@ -85,11 +85,8 @@ export class ServerWatch {
     await this.#client.call('thread/section/move', { threadId, sectionId }).catch(throwExplained);
   }
 
-  async fork(threadId: string): Promise<string> {
-    const params = { threadId, excludeTurns: true, deferGoalContinuation: true };
-    const { thread } = await this.#client.call('thread/fork', params).catch(throwExplained);
-    await this.#client.call('thread/unsubscribe', { threadId: thread.id });
-    return thread.id;
+  fork(threadId: string): Promise<string> {
+    return fork(this.#client, { threadId });
   }
 
   close(): void {

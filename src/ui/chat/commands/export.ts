@@ -30,7 +30,12 @@ export async function exportThread(chat: ChatContext, argument: string): Promise
   const shown = shortenPath(path, chat.env);
   try {
     const isWritten = await write(chat, path, markdown);
-    chat.say('info', isWritten ? `Exported ${count(turns.length, 'turn')} to ${shown}` : `Kept ${shown} as it was.`);
+    chat.say(
+      'info',
+      isWritten
+        ? `Exported ${count(turns.filter(({ between }) => !between).length, 'turn')} to ${shown}`
+        : `Kept ${shown} as it was.`,
+    );
   } catch (cause) {
     const why = codeOf(cause) === 'ENOENT' ? 'its folder does not exist' : messageOf(cause);
     throw new CodexyError('not_exported', `Could not write ${shown}: ${why}.`, 'Give another path.', { cause });
