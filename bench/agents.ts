@@ -1,29 +1,18 @@
 // The agents page in a real pty, on homes of 2,000 and 20,000 threads, and the `threads` command on both.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
-import { embeddedEngine } from '../src/codex/executable.ts';
 import { findInstallation } from '../src/codex/installation.ts';
 import { connectServer, stopServer } from '../src/codex/server.ts';
-import { makeScriptedHome } from '../src/setup/scripted-home.ts';
 import { startScriptedModel } from '../src/setup/scripted-model.ts';
 import { addManyThreads } from '../test/support/many-threads.ts';
 import { PtyTerminal } from '../test/support/pty-terminal.ts';
-import { makeScratch } from '../test/support/scratch.ts';
+import { CODEXY, makeHome } from './support/home.ts';
+import { median, timed } from './support/measure.ts';
 
-const CODEXY = fileURLToPath(new URL('../bin/codexy.js', import.meta.url));
 const SIZES = [2000, 20_000];
 const ROUNDS = 5;
 const KEYS = 20;
 const KEY_GAP_MS = 50;
-
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-async function timed(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
 
 async function pressKeys(terminal) {
   const times = [];
@@ -63,12 +52,7 @@ async function measure({ env, project: cwd }) {
 
 export async function run(report) {
   const model = await startScriptedModel((_, reply) => reply.say('done'));
-  const homes = SIZES.map((size) => {
-    const scratch = makeScratch();
-    const { home, project, env } = makeScriptedHome(scratch.path, model.url);
-    const base = { PATH: process.env.PATH, HOME: scratch.path, LANG: 'C.UTF-8', CODEX_BIN: embeddedEngine() };
-    return { size, scratch, home, project, env: { ...base, ...env }, rounds: [] };
-  });
+  const homes = SIZES.map((size) => ({ ...makeHome(model), size, rounds: [] }));
   try {
     for (const home of homes) {
       (await connectServer(await findInstallation(home.env))).close();

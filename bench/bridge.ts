@@ -1,17 +1,14 @@
 // `read` on a small and a huge rollout under a 128 MB heap, and `threads` on homes of 2,000 and 20,000 threads.
 import assert from 'node:assert/strict';
-import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
-import { embeddedEngine } from '../src/codex/executable.ts';
 import { findInstallation } from '../src/codex/installation.ts';
 import { withEngine } from '../src/codex/server.ts';
-import { makeScriptedHome } from '../src/setup/scripted-home.ts';
 import { startScriptedModel } from '../src/setup/scripted-model.ts';
 import { writeBigRollout } from '../test/support/big-rollout.ts';
 import { addManyThreads } from '../test/support/many-threads.ts';
-import { makeScratch } from '../test/support/scratch.ts';
+import { CODEXY, makeHome } from './support/home.ts';
+import { median } from './support/measure.ts';
 
-const CODEXY = fileURLToPath(new URL('../bin/codexy.js', import.meta.url));
 const MB = 1024 * 1024;
 const ROUNDS = 5;
 
@@ -26,7 +23,7 @@ async function compare(report, cases) {
       times[index].push(durationMs);
     }
   }
-  const medians = times.map((each) => each.toSorted((a, b) => a - b)[ROUNDS >> 1]);
+  const medians = times.map(median);
   for (const [index, ms] of medians.entries()) {
     report(`${cases[index].label}: ${ms.toFixed(0)} ms, ${(ms / medians[0]).toFixed(2)}×`);
   }
@@ -35,20 +32,19 @@ async function compare(report, cases) {
 export async function run(report) {
   const model = await startScriptedModel((_, reply) => reply.say('done'));
   const scratches = [];
-  const makeHome = () => {
-    const scratch = makeScratch();
-    scratches.push(scratch);
-    const { home, project, env } = makeScriptedHome(scratch.path, model.url);
-    return { home, project, env: { PATH: process.env.PATH, HOME: scratch.path, CODEX_BIN: embeddedEngine(), ...env } };
+  const addHome = () => {
+    const home = makeHome(model);
+    scratches.push(home.scratch);
+    return home;
   };
   const reading = (label, shape) => {
-    const { home, project, env } = makeHome();
+    const { home, project, env } = addHome();
     const { id, turns } = writeBigRollout(home, { cwd: project, ...shape });
     const check = ({ entries }) => assert.equal(entries.at(-1).text, `answer ${turns}`);
     return { label: `read, ${label}`, env, args: ['read', id], check };
   };
   const listing = async (count) => {
-    const home = makeHome();
+    const home = addHome();
     await withEngine(await findInstallation(home.env), async () => {});
     addManyThreads(home, count);
     const check = ({ total }) => assert.equal(total, count);

@@ -4,12 +4,13 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import { packageFile } from '../src/base/paths.ts';
 import { findFormulas } from '../src/markdown/render.ts';
 import { Media } from '../src/media/media.ts';
 import { Flush } from '../src/terminal/flush.ts';
 import { corpusPath, findProgram } from '../test/support/needs.ts';
 import { makeScratch } from '../test/support/scratch.ts';
+import { CODEXY } from './support/home.ts';
+import { median, timed } from './support/measure.ts';
 
 const BASELINE = corpusPath('..', 'tools', 'tex-baseline.sh');
 const ROUNDS = 5;
@@ -42,7 +43,7 @@ async function wholeDocument(say, folder, text, count, samples) {
   const renderWithout = (cache) => {
     rmSync(join(home, cache), { recursive: true, force: true });
     return timed(async () => {
-      const { stdout } = await execa(process.execPath, [packageFile('bin', 'codexy.js'), 'render', file], { env });
+      const { stdout } = await execa(process.execPath, [CODEXY, 'render', file], { env });
       if (stdout.split('\x1b]1337;File=').length < count) throw new Error('Some formulas were not drawn.');
     });
   };
@@ -95,11 +96,4 @@ function baseline({ tex }, folder) {
   return timed(() => execa('sh', [BASELINE, tex, join(folder, 'baseline.png')]));
 }
 
-async function timed(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-const median = (list) => list.toSorted((a, b) => a - b)[list.length >> 1];
 const ms = (time) => `${time.toFixed(0)} ms`;

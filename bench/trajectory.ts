@@ -4,21 +4,17 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
-import { embeddedEngine } from '../src/codex/executable.ts';
 import { readTail } from '../src/codex/rollouts/read.ts';
-import { makeScriptedHome } from '../src/setup/scripted-home.ts';
 import { startScriptedModel } from '../src/setup/scripted-model.ts';
 import { ledgerRows } from '../src/trajectory/ledger.ts';
 import { Projector } from '../src/trajectory/project.ts';
 import { writeBigRollout } from '../test/support/big-rollout.ts';
 import { PtyTerminal } from '../test/support/pty-terminal.ts';
-import { makeScratch } from '../test/support/scratch.ts';
+import { CODEXY, makeHome } from './support/home.ts';
+import { median, timed } from './support/measure.ts';
 
-const CODEXY = fileURLToPath(new URL('../bin/codexy.js', import.meta.url));
 const MB = 1024 * 1024;
 const ROUNDS = 5;
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Linux keeps the peak. Elsewhere the present size is sampled. */
 function residentMb(pid) {
@@ -75,21 +71,16 @@ async function growing(report, path) {
   appendFileSync(path, Array.from({ length: 7000 }, turn).join(''));
   const [reading, projector] = [await readTail(path, { bytes: 1 }), new Projector()];
   const rows = () => ledgerRows(projector.sections(reading.thread, { live: true }), { folded: new Set() }).length;
-  const timed = async (step) => {
+  const costOf = async (step) => {
     const times = [];
-    for (let round = 0; round < ROUNDS; round++) {
-      const start = performance.now();
-      await step();
-      rows();
-      times.push(performance.now() - start);
-    }
+    for (let round = 0; round < ROUNDS; round++) times.push(await timed(() => step().then(rows)));
     return median(times).toFixed(1);
   };
   for (const records of [5000, 100_000]) {
     while (reading.thread.turns.length * 20 < records) await reading.readEarlier({ bytes: MB / 2 });
     rows();
-    const page = await timed(() => reading.readEarlier({ bytes: MB / 8 }));
-    const append = await timed(() => {
+    const page = await costOf(() => reading.readEarlier({ bytes: MB / 8 }));
+    const append = await costOf(() => {
       appendFileSync(path, turn());
       return reading.readAppended();
     });
@@ -98,12 +89,11 @@ async function growing(report, path) {
 }
 
 export async function run(report) {
-  const [model, scratch] = [await startScriptedModel((_, reply) => reply.say('done')), makeScratch()];
-  const { home, project, env } = makeScriptedHome(scratch.path, model.url);
+  const model = await startScriptedModel((_, reply) => reply.say('done'));
+  const { scratch, ...place } = makeHome(model);
   try {
     await growing(report, join(scratch.path, 'many.jsonl'));
-    const base = { PATH: process.env.PATH, HOME: scratch.path, LANG: 'C.UTF-8', CODEX_BIN: embeddedEngine() };
-    await opening(report, { home, project, env: { ...base, ...env } });
+    await opening(report, place);
   } finally {
     model.close();
     scratch.remove();

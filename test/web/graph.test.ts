@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { openTurns, runningTurn, START, tenSecondTurn } from '../support/timed-turns.ts';
 
-const eventually = (read) => expect.poll(read, { timeout: 15_000 });
 const turns = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => tenSecondTurn(first + index));
 const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
 const chip = (page, id) => page.locator(`#chip-${id}`);
@@ -22,15 +21,15 @@ test('the legend, the statistics, live records and replay', async (context) => {
   const litEdges = () =>
     page.locator('.graph-wire[data-dimmed=false]').evaluateAll((all) => all.map((wire) => wire.dataset.edge));
   const ALL = ['prompt', 'call', 'subcall', 'loop', 'prompt', 'call'];
-  await eventually(litEdges).toEqual(ALL);
+  await expect.poll(litEdges).toEqual(ALL);
   await page.getByRole('button', { name: 'loop' }).hover();
-  await eventually(litEdges).toEqual(['loop']);
+  await expect.poll(litEdges).toEqual(['loop']);
   await press(page, 'call');
   await page.mouse.move(0, 0);
-  await eventually(litEdges).toEqual(['call', 'call']);
+  await expect.poll(litEdges).toEqual(['call', 'call']);
   await press(page, 'call');
   await page.mouse.move(0, 0);
-  await eventually(litEdges).toEqual(ALL);
+  await expect.poll(litEdges).toEqual(ALL);
 
   expect(await page.locator('.graph').getByLabel('Token buckets').textContent()).toBe(
     'TokensInput 500Cached input 1,000Output 50Reasoning 30',
@@ -38,26 +37,26 @@ test('the legend, the statistics, live records and replay', async (context) => {
   const slowest = page.getByLabel('Slowest tools').getByRole('button');
   expect(await slowest.allTextContents()).toEqual(['cell 4.6 s', 'grep 1.0 s']);
   await slowest.last().click();
-  await eventually(selected).toMatch(/grep of turn 1\b/);
+  await expect.poll(selected).toMatch(/grep of turn 1\b/);
 
   const motion = () =>
     chip(page, 'cell-2').evaluate((element) => element.getAnimations().map((each) => each.playState));
-  await eventually(motion).toEqual(['running']);
+  await expect.poll(motion).toEqual(['running']);
   await press(page, 'Pause');
-  await eventually(motion).toEqual(['paused']);
+  await expect.poll(motion).toEqual(['paused']);
   await page.emulateMedia({ reducedMotion: 'reduce' });
-  await eventually(motion).toEqual([]);
+  await expect.poll(motion).toEqual([]);
   await page.emulateMedia({ reducedMotion: 'no-preference' });
 
   await page.clock.install({ time: START });
   await page.clock.pauseAt(START + 3_600_000);
   const reached = () => page.locator('.graph-chip[data-dimmed=false]').count();
   async function expectHop(ms, from) {
-    await eventually(reached).toBe(from);
+    await expect.poll(reached).toBe(from);
     await page.clock.runFor(ms - 1);
     expect(await reached()).toBe(from);
     await page.clock.runFor(1);
-    await eventually(reached).toBe(from + 1);
+    await expect.poll(reached).toBe(from + 1);
   }
   await press(page, 'Replay');
   const flight = await page.locator('.graph-packet').evaluate((packet) => packet.style.offsetPath);
@@ -81,7 +80,7 @@ test('the legend, the statistics, live records and replay', async (context) => {
   await press(page, 'Pause');
   await expectHop(275, 4);
   await press(page, 'Stop');
-  await eventually(reached).toBe(8);
+  await expect.poll(reached).toBe(8);
 });
 
 test('following, the window, search, keys, zoom and pan', async (context) => {
@@ -90,7 +89,7 @@ test('following, the window, search, keys, zoom and pan', async (context) => {
   await press(page, 'Graph');
   const outside = () => page.getByLabel('Window').innerText();
   show(turns(101, 200));
-  await eventually(() => isInSight(page, 'answer-200')).toBe(true);
+  await expect.poll(() => isInSight(page, 'answer-200')).toBe(true);
   expect(await page.getByRole('option').count()).toBe(400);
   expect(await outside()).toBe('400 records shown · 100 earlier, and more not loaded · 0 later');
 
@@ -99,32 +98,32 @@ test('following, the window, search, keys, zoom and pan', async (context) => {
   await page.getByRole('button', { name: 'Follow', pressed: false }).waitFor();
   const held = await chip(page, 'ask-198').boundingBox();
   show(turns(101, 201));
-  await eventually(outside).toMatch(/ 5 later$/);
+  await expect.poll(outside).toMatch(/ 5 later$/);
   expect(await chip(page, 'ask-198').boundingBox()).toEqual(held);
 
   await press(page, 'Earlier');
-  await eventually(outside).toBe('400 records shown · 220 earlier · 385 later');
-  await eventually(() => isInSight(page, 'ask-121')).toBe(true);
+  await expect.poll(outside).toBe('400 records shown · 220 earlier · 385 later');
+  await expect.poll(() => isInSight(page, 'ask-121')).toBe(true);
   await press(page, 'Later');
-  await eventually(outside).toBe('400 records shown · 600 earlier · 5 later');
+  await expect.poll(outside).toBe('400 records shown · 600 earlier · 5 later');
   await press(page, 'Follow');
-  await eventually(() => isInSight(page, 'answer-201')).toBe(true);
+  await expect.poll(() => isInSight(page, 'answer-201')).toBe(true);
 
   const matches = () => page.getByLabel('Matches').innerText();
   await page.getByRole('searchbox').fill('call_7x');
-  await eventually(matches).toBe('1 of 1');
-  await eventually(() => isInSight(page, 'cell-7')).toBe(true);
+  await expect.poll(matches).toBe('1 of 1');
+  await expect.poll(() => isInSight(page, 'cell-7')).toBe(true);
   await page.getByRole('searchbox').fill('grep-20');
-  await eventually(matches).toBe('1 of 3');
+  await expect.poll(matches).toBe('1 of 3');
   await page.keyboard.press('Shift+Enter');
-  await eventually(selected).toMatch(/grep of turn 201\b/);
+  await expect.poll(selected).toMatch(/grep of turn 201\b/);
   await press(page, 'Next match');
-  await eventually(selected).toMatch(/grep of turn 20\b/);
+  await expect.poll(selected).toMatch(/grep of turn 20\b/);
   await page.getByRole('searchbox').fill('');
 
   await chip(page, 'grep-20').click();
   await page.keyboard.press('ArrowUp');
-  await eventually(selected).toMatch(/cell of turn 20\b/);
+  await expect.poll(selected).toMatch(/cell of turn 20\b/);
 
   const scale = () => page.getByLabel('Scale').innerText();
   const box = () => chip(page, 'cell-20').boundingBox();
@@ -133,13 +132,13 @@ test('following, the window, search, keys, zoom and pan', async (context) => {
   await page.keyboard.down('Control');
   await page.mouse.wheel(0, -120);
   await page.keyboard.up('Control');
-  await eventually(scale).toBe('126%');
+  await expect.poll(scale).toBe('126%');
   expect(Math.hypot((await box()).x - before.x, (await box()).y - before.y)).toBeLessThan(1);
   await page.mouse.down();
   await page.mouse.move(before.x - 40, before.y - 70, { steps: 2 });
   await page.mouse.up();
-  await eventually(async () => Math.round((await box()).y - before.y)).toBe(-70);
+  await expect.poll(async () => Math.round((await box()).y - before.y)).toBe(-70);
   await press(page, 'Fit width');
-  await eventually(scale).toBe('100%');
+  await expect.poll(scale).toBe('100%');
   expect((await box()).x).toBeCloseTo(before.x);
 });

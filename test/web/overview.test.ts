@@ -3,7 +3,6 @@ import { axisOf } from '../../src/web/page/overview/axis.ts';
 import { openTurns, runningTurn, START, tenSecondTurn } from '../support/timed-turns.ts';
 
 const DAY = 86_400_000;
-const eventually = (read) => expect.poll(read, { timeout: 15_000 });
 
 test('a long rest takes little of the axis, work keeps its proportions, and places lead back to times', () => {
   const axis = axisOf([
@@ -37,46 +36,46 @@ test('the overview answers the mouse and the keys', async (context) => {
   }
 
   await page.mouse.move(...at(1000));
-  await eventually(details).toMatch(/Waiting for the first token.*10:00:00\.000.*10:00:02\.000.*2\.0 s/s);
+  await expect.poll(details).toMatch(/Waiting for the first token.*10:00:00\.000.*10:00:02\.000.*2\.0 s/s);
   await page.mouse.move(...at(9000));
-  await eventually(details).toMatch(/answer.*2026-03-01 10:00:08\.000.*decoding/s);
+  await expect.poll(details).toMatch(/answer.*2026-03-01 10:00:08\.000.*decoding/s);
   const opacityAt = (ms) =>
     plot
       .locator('canvas')
       .evaluate((canvas, x) => canvas.getContext('2d').getImageData(x, 39, 1, 1).data[3], at(ms)[0] - box.x);
-  await eventually(() => opacityAt(9500)).toBe(255);
+  await expect.poll(() => opacityAt(9500)).toBe(255);
   expect(await opacityAt(1000)).toBeLessThan(128);
   expect(await opacityAt(1000)).toBeGreaterThan(await opacityAt(5000));
 
   await page.mouse.click(...at(4500, 'nested'));
-  await eventually(selected).toMatch(/grep of turn 1\b/);
+  await expect.poll(selected).toMatch(/grep of turn 1\b/);
   await drag(6000, 3000);
-  await eventually(seconds).toEqual([3, 6]);
+  await expect.poll(seconds).toEqual([3, 6]);
   await page.getByText('2 found').waitFor();
   await page.mouse.click(...at(1000), { button: 'right' });
-  await eventually(seconds).toBeUndefined();
+  await expect.poll(seconds).toBeUndefined();
 
   // Zooming twofold at 4 s leaves 4 s under the pointer, and the pan then moves the view by 1 s.
   await page.mouse.move(...at(4000));
   await page.mouse.wheel(0, -240);
-  await eventually(() => inView.innerText()).toMatch(/^10:00:01\.9\d\d .* 5\.1 s$/);
+  await expect.poll(() => inView.innerText()).toMatch(/^10:00:01\.9\d\d .* 5\.1 s$/);
   await drag(4000, 6000);
-  await eventually(seconds).toEqual([4, 5]);
+  await expect.poll(seconds).toEqual([4, 5]);
   await drag(6000, 4000, 'right');
-  await eventually(() => inView.innerText()).toMatch(/^10:00:02\.9\d\d .* 5\.1 s$/);
+  await expect.poll(() => inView.innerText()).toMatch(/^10:00:02\.9\d\d .* 5\.1 s$/);
   expect(await seconds()).toEqual([4, 5]);
 
   const before = await inView.innerText();
   show([tenSecondTurn(0), tenSecondTurn(1), runningTurn(2)]);
   await page.keyboard.press('Escape');
-  await eventually(seconds).toBeUndefined();
+  await expect.poll(seconds).toBeUndefined();
   await page.getByText('cell of turn 2').waitFor();
   expect(await inView.innerText()).toBe(before);
 
   await page.keyboard.press('Shift+ArrowRight');
-  await eventually(seconds).toEqual([4, 4.3]);
+  await expect.poll(seconds).toEqual([4, 4.3]);
   for (const key of ['ArrowRight', 'ArrowRight', 'ArrowRight', 'ArrowRight']) await page.keyboard.press(key);
-  await eventually(details).toMatch(/cell of turn 2.*10:00:12\.400.*running/s);
+  await expect.poll(details).toMatch(/cell of turn 2.*10:00:12\.400.*running/s);
   expect(await details()).not.toMatch(/Duration|Ended/);
   await page.keyboard.press('Escape');
   await page.keyboard.press('0');
@@ -86,14 +85,14 @@ test('the overview answers the mouse and the keys', async (context) => {
   show([tenSecondTurn(1), tenSecondTurn(2, START + DAY)]);
   await page.getByText('answer of turn 2').waitFor();
   await page.mouse.click(box.x + box.width * 0.94, box.y + LANE_Y.model);
-  await eventually(selected).toMatch(/answer of turn 2\b/);
+  await expect.poll(selected).toMatch(/answer of turn 2\b/);
 
   // A long thread opens on its latest 400 bars, and a turn has six.
   show(Array.from({ length: 360 }, (_, index) => tenSecondTurn(index + 1)));
   await page.reload();
-  await eventually(() => inView.innerText()).toMatch(/^10:48:5.* – 11:00:0/);
+  await expect.poll(() => inView.innerText()).toMatch(/^10:48:5.* – 11:00:0/);
   await page.getByRole('listbox', { name: 'Ledger' }).press('Home');
-  await eventually(() => inView.innerText()).toMatch(/^09:59:/);
+  await expect.poll(() => inView.innerText()).toMatch(/^09:59:/);
   await page.getByRole('button', { name: 'Show all' }).click();
   await inView.waitFor({ state: 'detached' });
 

@@ -2,9 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { packageFile } from '../../src/base/paths.ts';
-import { needTex } from '../support/needs.ts';
-import { CELL, display, inline, openMathJax, openMedia, pixelsOf, scratchFolder } from './open-media.ts';
+import { packageFile } from '../../../src/base/paths.ts';
+import { needTex } from '../../support/needs.ts';
+import { CELL, display, inline, openMathJax, openMedia, pixelsOf, scratchFolder } from '../open-media.ts';
 
 /** On macOS, TeX is found without a PATH. */
 const withoutTex = test.skipIf(process.platform === 'darwin');

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
-import { packageFile } from '../../src/base/paths.ts';
-import { needTex } from '../support/needs.ts';
-import { inline, openMedia, scratchFolder, watchedTex } from './open-media.ts';
+import { packageFile } from '../../../src/base/paths.ts';
+import { needTex } from '../../support/needs.ts';
+import { inline, openMedia, scratchFolder, watchedTex } from '../open-media.ts';
 
 /** An orphan that has ended stays a zombie where nothing reaps it, as in a container. */
 async function running(pids) {

@@ -4,14 +4,14 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { renderMarkdown } from '../../src/markdown/render.ts';
-import { MarkdownStream } from '../../src/markdown/stream.ts';
-import { Pictures } from '../../src/media/pictures/pictures.ts';
-import { MARKER_RUN, MarkerTable } from '../../src/terminal/markers.ts';
-import { unstyled } from '../../src/terminal/style.ts';
-import { textWidth } from '../../src/terminal/width.ts';
-import { BLUE, GREEN, pure, quadrants, RED, sidewaysJpeg, solid, YELLOW } from '../support/pictures.ts';
-import { CELL, pixelsOf, scratchFolder } from './open-media.ts';
+import { renderMarkdown } from '../../../src/markdown/render.ts';
+import { MarkdownStream } from '../../../src/markdown/stream.ts';
+import { Pictures } from '../../../src/media/pictures/pictures.ts';
+import { MARKER_RUN, MarkerTable } from '../../../src/terminal/markers.ts';
+import { unstyled } from '../../../src/terminal/style.ts';
+import { textWidth } from '../../../src/terminal/width.ts';
+import { BLUE, GREEN, pure, quadrants, RED, sidewaysJpeg, solid, YELLOW } from '../../support/pictures.ts';
+import { CELL, pixelsOf, scratchFolder } from '../open-media.ts';
 
 const svg = (width, height, body = '') =>
   `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">${body}</svg>`;

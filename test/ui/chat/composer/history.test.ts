@@ -1,8 +1,8 @@
 import { appendFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { History } from '../../../src/ui/chat/composer/history.ts';
-import { makeScratch } from '../../support/scratch.ts';
+import { History } from '../../../../src/ui/chat/composer/history.ts';
+import { makeScratch } from '../../../support/scratch.ts';
 
 function openHome() {
   const scratch = makeScratch();

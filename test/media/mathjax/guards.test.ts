@@ -2,8 +2,8 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { needTex } from '../support/needs.ts';
-import { inline, openMathJax, openMedia, scratchFolder } from './open-media.ts';
+import { needTex } from '../../support/needs.ts';
+import { inline, openMathJax, openMedia, scratchFolder } from '../open-media.ts';
 
 /** Over a million terms, from few expansions. */
 const HUGE = `\\def\\b{${'{x^y}'.repeat(1500)}}${'\\b'.repeat(900)}`;

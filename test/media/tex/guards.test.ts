@@ -1,13 +1,13 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { objectionTo } from '../../src/media/tex/allowlist.ts';
-import { rewrite } from '../../src/media/tex/rewrite.ts';
-import { RunSupply } from '../../src/media/tex/run-supply.ts';
-import { TexEngine } from '../../src/media/tex/tex-engine.ts';
-import { needTex } from '../support/needs.ts';
-import { makeScratch } from '../support/scratch.ts';
-import { CELL } from './open-media.ts';
+import { objectionTo } from '../../../src/media/tex/allowlist.ts';
+import { rewrite } from '../../../src/media/tex/rewrite.ts';
+import { RunSupply } from '../../../src/media/tex/run-supply.ts';
+import { TexEngine } from '../../../src/media/tex/tex-engine.ts';
+import { needTex } from '../../support/needs.ts';
+import { makeScratch } from '../../support/scratch.ts';
+import { CELL } from '../open-media.ts';
 
 const scratch = makeScratch();
 afterAll(scratch.remove);
