@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { hostOf } from '../../src/codex/host.ts';
 import { stopServer } from '../../src/codex/server.ts';
@@ -42,7 +43,8 @@ test('setup installs, upgrades, survives failures and uninstalls', { timeout: IN
 
   const said = await expectSetup(['--bin-dir', bin], 0, `Installed ${command}`);
   for (const words of ['is not on your PATH', 'codexy login', 'TeX is missing']) expect(said).toContain(words);
-  expect(contentsOf(own)).toEqual([['config.toml', `# sqlite_home was not copied.\n${config}`]]);
+  expect(said).toMatch(/left out.*\n {2}sqlite_home/);
+  expect(contentsOf(own).map(([name, text]) => [name, parse(text)])).toEqual([['config.toml', parse(config)]]);
   expect(read(settings)).toBe(`codexHome = ${JSON.stringify(own)}\n${mine}`);
   const [first] = readdirSync(app).filter((name) => name.startsWith('release'));
   expect(existsSync(join(app, first, 'tex', 'preamble.tex'))).toBe(true);

@@ -58,8 +58,8 @@ export function checkTerminal(env: Env, { protocol, reason, cell, throughTmux }:
     const route = throughTmux ? ' through tmux' : '';
     return ok(`Images by the ${protocol} protocol${route}, in cells of ${cell.width} by ${cell.height} pixels`);
   }
-  const remedy = richMediaOff(env)
-    ? 'Unset it to see images.'
-    : 'Use a terminal with iTerm2, kitty or sixel images, or name its protocol in CODEXY_IMAGES.';
-  return warn(`Images are off, so math is text. ${reason ?? ''}`.trim(), remedy);
+  const detail = `Images are off, so math is text. ${reason ?? ''}`.trim();
+  if (richMediaOff(env)) return warn(detail, 'Unset it to see images.');
+  if (!process.stdout.isTTY) return warn(detail, 'Run `codexy doctor` in your terminal, with no pipe, to check it.');
+  return warn(detail, 'Use a terminal with iTerm2, kitty or sixel images, or name its protocol in CODEXY_IMAGES.');
 }

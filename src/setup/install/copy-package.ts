@@ -1,11 +1,20 @@
 import { constants, existsSync } from 'node:fs';
-import { cp, readFile, rm } from 'node:fs/promises';
+import { cp, link, lstat, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 
 /** Shares the disk's blocks where the file system can. */
-export const copy = (from: string, to: string) =>
-  cp(from, to, { recursive: true, dereference: true, mode: constants.COPYFILE_FICLONE });
+export const copy = (from: string, to: string, filter?: (from: string, to: string) => Promise<boolean>) =>
+  cp(from, to, { recursive: true, dereference: true, mode: constants.COPYFILE_FICLONE, filter });
+
+/** A hard link spares writing the engine's 400 MB, and is as good as a copy, since npm never rewrites a file in place. */
+async function unlessLinked(from: string, to: string): Promise<boolean> {
+  if (!(await lstat(from)).isFile()) return true;
+  return link(from, to).then(
+    () => false,
+    () => true,
+  );
+}
 
 /** Copies what `npm pack` would ship. */
 export async function copyPackage(checkout: string, target: string): Promise<void> {
@@ -20,6 +29,6 @@ export async function copyDependencies(checkout: string, target: string): Promis
   for (const [path, { dev }] of Object.entries<{ dev?: boolean }>(lock.packages)) {
     if (!path || dev || !existsSync(join(checkout, path))) continue;
     await rm(join(target, path), { recursive: true, force: true, maxRetries: 5 });
-    await copy(join(checkout, path), join(target, path));
+    await copy(join(checkout, path), join(target, path), unlessLinked);
   }
 }

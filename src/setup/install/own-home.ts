@@ -1,24 +1,28 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFileSync } from 'atomically';
-import { decodeText, makePrivateFolder } from '../../base/files.ts';
+import { stringify } from 'smol-toml';
+import { makePrivateFolder } from '../../base/files.ts';
 import { codexyHome, type Env, resolvePath } from '../../base/paths.ts';
-
-/** The first would share the original's thread database, and the others are credentials. */
-const LEFT_OUT = /^[ \t]*(sqlite_home|experimental_bearer_token|bearer_token)[ \t]*=[ \t]*(?:"[^"\n]+"|'[^'\n]+').*/gm;
+import { readConfig } from '../../codex/config-file.ts';
+import { portableConfig } from './portable-config.ts';
 
 export const ownHome = (env: Env) => join(codexyHome(env), 'codex');
 
-/** Makes codexy's Codex home, with a copy of the user's `config.toml`. Gives what to tell the user. */
+const listed = (heading: string, keys: readonly string[]) => (keys.length > 0 ? [[heading, ...keys].join('\n  ')] : []);
+
+/** Makes codexy's Codex home, with the settings of the user's `config.toml`. Gives what to tell the user. */
 export function makeOwnHome(env: Env): string[] {
-  const original = join(resolvePath(env.CODEX_HOME || '~/.codex', env), 'config.toml');
+  const home = resolvePath(env.CODEX_HOME || '~/.codex', env);
+  const [original, copy] = [join(home, 'config.toml'), join(ownHome(env), 'config.toml')];
   makePrivateFolder(ownHome(env));
   if (!existsSync(original)) return [];
-  const leftOut = new Set<string>();
-  const config = decodeText(readFileSync(original), original).replace(LEFT_OUT, (_, key) => {
-    leftOut.add(key);
-    return `# ${key} was not copied.`;
-  });
-  writeFileSync(join(ownHome(env), 'config.toml'), config, { mode: 0o600 });
-  return [`Copied ${original}${leftOut.size ? `, without ${[...leftOut].join(' and ')}` : ''}.`];
+  const { config, leftOut, doubtful } = portableConfig(readConfig(home), home);
+  // Written anew, since a comment may hold an old key.
+  writeFileSync(copy, stringify(config), { mode: 0o600 });
+  return [
+    `Copied the settings in ${original} to ${copy}.`,
+    ...listed('These were left out. Add the credentials that you need to the copy:', leftOut),
+    ...listed('These were copied, and may hold a secret:', doubtful),
+  ];
 }
