@@ -75,7 +75,7 @@ export class PtyTerminal {
   }
 
   /** Waits until the screen holds a text, matches a pattern or passes a test. */
-  until(wanted) {
+  until(wanted, waitMs = WAIT_MS) {
     const matches = () => {
       const screen = this.screen();
       if (typeof wanted === 'function') return wanted(screen);
@@ -86,7 +86,7 @@ export class PtyTerminal {
       const timer = setTimeout(() => {
         timeout.message = `The screen never showed ${wanted}:\n${this.screen()}`;
         reject(timeout);
-      }, WAIT_MS);
+      }, waitMs);
       const check = () => {
         if (!matches()) return;
         clearTimeout(timer);
