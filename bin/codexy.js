@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import './check-node.js';
-
-// A static import would be parsed before the check runs.
-import('../dist/main.js');
+// This folder is CommonJS, since Node's loader of ES modules would add to every start.
+require('./check-node.js');
+require('../dist/launch.cjs');

@@ -1,33 +1,60 @@
-// Bundles src/ into dist/. Each command is a chunk of its own, so a start parses only what it runs.
+// Bundles src/ into dist/.
 
 import { mkdirSync } from 'node:fs';
 import { readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
+import { type BuildOptions, build } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 import { licenceNotices } from './licences.ts';
 import { quickLibraries } from './quick-libraries.ts';
 
 const KEEP_OLD_MS = 10 * 60_000;
 
-const program = build({
-  entryPoints: { main: 'src/cli/main.ts', library: 'src/cli/library.ts' },
+const forNode = {
   outdir: 'dist',
   write: false,
   metafile: true,
   bundle: true,
-  splitting: true,
   minify: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20',
   external: [...Object.keys(manifest.dependencies), 'bufferutil', 'utf-8-validate'],
   define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },
+  plugins: [quickLibraries],
+} satisfies BuildOptions;
+
+// One function, which src/cli/launch.ts compiles and calls. A module in it still runs only when it is first imported.
+const program = build({
+  ...forNode,
+  entryPoints: ['src/cli/main.ts'],
+  entryNames: 'program-[hash]',
+  format: 'cjs',
+  supported: { 'dynamic-import': false },
+  define: { ...forNode.define, 'import.meta.url': 'programUrl' },
+  inject: ['src/terminal/quick-segmenter.ts'],
+  banner: { js: '(function (require, programUrl) {"use strict";' },
+  footer: { js: '})' },
+});
+
+const launcher = program.then(({ outputFiles: [file] }) =>
+  build({
+    ...forNode,
+    entryPoints: ['src/cli/launch.ts'],
+    outExtension: { '.js': '.cjs' },
+    format: 'cjs',
+    define: { PROGRAM_FILE: JSON.stringify(basename(file?.path ?? '')), 'import.meta.url': '__filename' },
+  }),
+);
+
+const library = build({
+  ...forNode,
+  entryPoints: ['src/cli/library.ts'],
+  splitting: true,
+  format: 'esm',
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
-  plugins: [quickLibraries],
 });
 
 // The trajectory page, which src/web/document.ts puts inline.
@@ -71,7 +98,7 @@ async function fontParts() {
   return { outputFiles: await Promise.all(parts) };
 }
 
-const bundles = await Promise.all([program, page, mathjax, fontParts()]);
+const bundles = await Promise.all([program, launcher, library, page, mathjax, fontParts()]);
 const outputFiles = bundles.flatMap<{ path: string; contents: string | Uint8Array }>((bundle) => bundle.outputFiles);
 const metafiles = bundles.flatMap((bundle) => ('metafile' in bundle ? [bundle.metafile] : []));
 outputFiles.push({ path: resolve('dist/THIRD-PARTY-NOTICES.txt'), contents: licenceNotices(metafiles) });
@@ -82,7 +109,7 @@ outputFiles.push({
   contents: `*.*\n${packed.map((path) => `!/${path}\n`).join('')}`,
 });
 mkdirSync('dist/mathjax', { recursive: true });
-// A codexy that is running still loads its chunks, so each file is replaced whole and old ones stay for a while.
+// A process that is running may still load these, so each file is replaced whole and old ones stay for a while.
 for (const { path, contents } of outputFiles.toSorted((a, b) => b.path.length - a.path.length)) {
   await writeFile(`${path}.${process.pid}`, contents);
   await rename(`${path}.${process.pid}`, path);

@@ -11,5 +11,5 @@ const run = (command) => execSync(command, { stdio: ['ignore', 2, 2] });
 
 if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) run('npm ci --include=dev');
 const editedAt = Math.max(newestIn('src'), newestIn('scripts'));
-if (changedAt('dist/main.js') < editedAt) run('npm run --silent build');
+if (changedAt('dist/launch.cjs') < editedAt) run('npm run --silent build');
 if (process.argv.includes('--types') && changedAt('dist/library.d.ts') < editedAt) run('npm run --silent build:types');

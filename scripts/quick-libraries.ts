@@ -4,8 +4,6 @@ import type { Plugin } from 'esbuild';
 
 /** The module is put in the place of the one named. */
 const REPLACED: Record<string, string> = {
-  // Ink imports its development tools, which are not installed.
-  'react-devtools-core': 'export default {};',
   // Importing node:process as a module reads every property of it, which opens all three standard streams.
   'node:process': 'module.exports = process;',
 };
@@ -21,12 +19,21 @@ export const LAZY_EMOJI_PATTERN = String.raw`{
 const EDITS: { file: RegExp; find: RegExp; put(...match: string[]): string }[] = [
   // V8 spends 90 ms on this literal: it expands it when it parses the file, again when it runs it, and then compiles it.
   { file: /string-width\/index\.js$/, find: /\/\^\\p\{RGI_Emoji\}\$\/v/, put: () => LAZY_EMOJI_PATTERN },
-  // Yoga reads its WebAssembly from a data URL with `fetch`, which takes 25 ms to load. Emscripten also accepts bytes.
+  // Yoga reads its WebAssembly with `fetch`, which takes 25 ms to load. Through Emscripten's hook it is ready at once.
   {
     file: /yoga-wasm-base64-esm\.js$/,
-    find: /loadYoga \|\| \{\}(.*?base64,)([\w+/=]{1000,})/s,
-    put: (_, between, wasm) => `{ wasmBinary: Buffer.from('${wasm}', 'base64') }${between}`,
+    find: /loadYoga \|\| \{\}(.*?base64,)([\w+/=]{1000,})(.*)return loadYoga\.ready/s,
+    put: (_, before, wasm, after) => `{
+      instantiateWasm(imports, receive) {
+        const instance = new WebAssembly.Instance(new WebAssembly.Module(Buffer.from('${wasm}', 'base64')), imports);
+        receive(instance);
+        return instance.exports;
+      },
+    }${before}${after}return loadYoga`,
   },
+  // A script cannot await at its top level, as Yoga does here and Ink does for its development tools.
+  { file: /ink\/build\/reconciler\.js$/, find: /^if \(process\.env\['DEV'\] === 'true'\) \{.*?^\}/gms, put: () => '' },
+  { file: /yoga-layout\/dist\/src\/index\.js$/, find: /await loadYoga/, put: () => 'loadYoga' },
 ];
 
 export const quickLibraries: Plugin = {

@@ -1,0 +1,24 @@
+// Runs the bundled program, with the bytecode that an earlier run has left.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { Script } from 'node:vm';
+import { readCode, saveCode } from '../base/code-cache.ts';
+
+/** Set by the build. The name holds a hash of the contents. */
+declare const PROGRAM_FILE: string;
+
+const filename = join(__dirname, PROGRAM_FILE);
+const cachedData = readCode(process.env, PROGRAM_FILE);
+const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+const knownBytes = script.cachedDataRejected ? 0 : (cachedData?.length ?? 0);
+
+// Saving takes a moment, which only a person at a terminal can spare. By then the page has saved its draft.
+process.once('beforeExit', () => {
+  if (!process.stdout.isTTY) return;
+  const code = script.createCachedData();
+  // V8 compiles a function when it first runs, so the code grows as more of the program is used.
+  if (code.length > knownBytes * 1.05) saveCode(process.env, PROGRAM_FILE, code);
+});
+
+script.runInThisContext()(require, pathToFileURL(filename).href);

@@ -1,0 +1,33 @@
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { readCode, saveCode } from '../../src/base/code-cache.ts';
+import { openLab } from '../support/lab.ts';
+
+test('a run at a terminal keeps its bytecode, which is used only while it is whole and of this build', async () => {
+  const lab = await openLab();
+  const path = join(lab.env.CODEXY_HOME, 'cache', 'program.bin');
+  const start = async () => {
+    const terminal = lab.open(['--version']);
+    expect((await terminal.exited).exitCode).toBe(0);
+    expect(terminal.screen()).toMatch(/^\d+\.\d+\.\d+$/);
+  };
+  await start();
+  expect(existsSync(lab.env.CODEXY_HOME)).toBe(false);
+
+  mkdirSync(lab.env.CODEXY_HOME);
+  await start();
+  const saved = statSync(path);
+  expect(saved.mode & 0o777).toBe(0o600);
+  await start();
+  expect(statSync(path).mtimeMs).toBe(saved.mtimeMs);
+
+  const damaged = readFileSync(path).fill(0xff, 1000, 9000);
+  writeFileSync(path, damaged);
+  await start();
+  expect(readFileSync(path).equals(damaged)).toBe(false);
+
+  saveCode(lab.env, 'one build', Buffer.from('code'));
+  expect(readCode(lab.env, 'one build')?.toString()).toBe('code');
+  expect(readCode(lab.env, 'another')).toBeUndefined();
+});

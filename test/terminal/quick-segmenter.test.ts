@@ -1,0 +1,13 @@
+import { expect, test } from 'vitest';
+import { 'Intl.Segmenter' as QuickSegmenter } from '../../src/terminal/quick-segmenter.ts';
+
+test('it splits as Intl.Segmenter does', () => {
+  const [quick, full] = [new QuickSegmenter(), new Intl.Segmenter()];
+  const texts = ['', '\r\n', '\x1b[1m› a\x1b[m\n─', '👨‍👩‍👧 🇯🇵', '한글'];
+  for (let point = 0; point < 0x2800; point++) texts.push(`a${String.fromCodePoint(point).repeat(2)}\n`);
+  const split = (segmenter, text) => {
+    const segments = segmenter.segment(text);
+    return JSON.stringify([[...segments], [-1, 1, text.length].map((index) => segments.containing(index))]);
+  };
+  expect(texts.filter((text) => split(quick, text) !== split(full, text))).toEqual([]);
+});
