@@ -58,7 +58,10 @@ test.skipIf(lacks('zsh'))('zsh completes on Tab', async () => {
   }
   terminal.write('\x15codexy server st\t\t');
   await terminal.until('stop the server');
-  expect(terminal.screen()).toContain("show the server's version");
+  await terminal.until("show the server's version");
+  // An interactive shell ignores the signal that closes a terminal.
+  terminal.write('\x15exit\r');
+  expect((await terminal.exited).exitCode).toBe(0);
 });
 
 test('help ends with examples, whose commands and options exist', async () => {

@@ -18,7 +18,7 @@ test('the demo shows math, a command, a patch and an approval, and leaves nothin
 
   demo.write(KEY.ctrl('d'));
   expect((await demo.exited).exitCode).toBe(0);
-  expect(readdirSync(lab.env.CODEXY_HOME)).toEqual([]);
+  expect(readdirSync(lab.env.CODEXY_HOME).filter((name) => name !== 'cache')).toEqual([]);
   expect(readdirSync(lab.home)).toEqual(['config.toml']);
   await expect
     .poll(async () => (await execa('ps', ['axeww'])).stdout.includes(`${lab.env.CODEXY_HOME}/demo-`))

@@ -1,9 +1,10 @@
 // A user's machine with Node, npm and git, and no compiler, Codex or TeX.
-import { cpSync, existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync, utimesSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished } from 'vitest';
 import { packageFile } from '../../src/base/paths.ts';
+import { copyDependencies } from '../../src/setup/install/copy-package.ts';
 import { openLab, runCommand } from '../support/lab.ts';
 import { makeScratch } from '../support/scratch.ts';
 
@@ -53,6 +54,14 @@ export async function copySource(target) {
     if (path && existsSync(join(CHECKOUT, path))) cpSync(join(CHECKOUT, path), join(target, path));
   }
   return target;
+}
+
+/** Spares an `npm ci`. What codexy needs at run time is the clone's own, so a test can take it apart. */
+export async function lendModules(source) {
+  await copyDependencies(CHECKOUT, source);
+  const [from, to] = [CHECKOUT, source].map((folder) => join(folder, 'node_modules'));
+  for (const name of readdirSync(from)) if (!existsSync(join(to, name))) symlinkSync(join(from, name), join(to, name));
+  utimesSync(join(source, 'package-lock.json'), 0, 0);
 }
 
 export const TURNS = {

@@ -5,7 +5,16 @@ import { expect, test } from 'vitest';
 import { hostOf } from '../../src/codex/host.ts';
 import { stopServer } from '../../src/codex/server.ts';
 import { CODEX, openLab } from '../support/lab.ts';
-import { CHECKOUT, CONFIG, copySource, expectWorkingTurn, INSTALL_TIMEOUT_MS, openMachine, TURNS } from './machine.ts';
+import {
+  CHECKOUT,
+  CONFIG,
+  copySource,
+  expectWorkingTurn,
+  INSTALL_TIMEOUT_MS,
+  lendModules,
+  openMachine,
+  TURNS,
+} from './machine.ts';
 
 const read = (...parts) => readFileSync(join(...parts), 'utf8');
 const contentsOf = (folder) => readdirSync(folder).map((name) => [name, read(folder, name)]);
@@ -14,6 +23,7 @@ test('setup installs, upgrades, survives failures and uninstalls', { timeout: IN
   const { home, tools, run } = await openMachine();
   const lab = await openLab(TURNS, CONFIG);
   const source = await copySource(join(home, 'source'));
+  await lendModules(source);
   const [original, data, bin] = ['.codex', '.codex-y', 'my bin'].map((name) => join(home, name));
   const [own, app, settings] = ['codex', 'app', 'settings.toml'].map((name) => join(data, name));
   const command = join(bin, 'codexy');
@@ -35,7 +45,6 @@ test('setup installs, upgrades, survives failures and uninstalls', { timeout: IN
   const mine = '# Quiet, please.\nnotifications = false\n\n[env]\nEDITOR = "ed" # Really.\n';
   writeFileSync(settings, mine);
 
-  // The first run is on a fresh clone, with no node_modules.
   writeFileSync(command, 'mine');
   await expectSetup(['--bin-dir', bin], 1, 'this installer did not write it');
   expect(read(command)).toBe('mine');

@@ -3,6 +3,7 @@ import { Unicode11Addon } from '@xterm/addon-unicode11';
 import xterm from '@xterm/headless';
 
 const WAIT_MS = 30_000;
+const FRAME = { begin: '\x1b[?2026h', end: '\x1b[?2026l' };
 
 /** What each kind of terminal answers when it is asked about itself. */
 const IDENTITIES = {
@@ -33,6 +34,9 @@ export class PtyTerminal {
   /** While set, an image opens a dialog, and the terminal answers nothing until `allowImages`. */
   asksPermission = false;
   #unanswered;
+  #unshown = '';
+  #tail = '';
+  #isInFrame = false;
   child;
   emulator;
   exited;
@@ -50,13 +54,8 @@ export class PtyTerminal {
     this.emulator.unicode.activeVersion = '11';
     this.child = pty.spawn(command, args, { name: 'xterm-256color', cols, rows, cwd, env });
     this.#answerQueries(IDENTITIES[kind]);
-    this.child.onData((data) => {
-      this.output += data;
-      this.emulator.write(data, () => {
-        for (const check of this.#waiters) check();
-      });
-    });
-    this.exited = new Promise((resolve) => this.child.onExit((exit) => this.emulator.write('', () => resolve(exit))));
+    this.child.onData((data) => this.#receive(data));
+    this.exited = new Promise((resolve) => this.child.onExit((exit) => this.#show(() => resolve(exit))));
   }
 
   screen() {
@@ -130,6 +129,25 @@ export class PtyTerminal {
     const timer = setTimeout(() => this.child.kill('SIGKILL'), 10_000);
     await this.exited;
     clearTimeout(timer);
+  }
+
+  /** A pty cuts a write anywhere. Like a real terminal, this one shows a synchronized update only when it is whole. */
+  #receive(data) {
+    const recent = this.#tail + data;
+    this.#tail = recent.slice(-FRAME.begin.length);
+    const [begin, end] = [recent.lastIndexOf(FRAME.begin), recent.lastIndexOf(FRAME.end)];
+    if (begin !== end) this.#isInFrame = begin > end;
+    this.output += data;
+    this.#unshown += data;
+    if (!this.#isInFrame) this.#show();
+  }
+
+  #show(then = () => {}) {
+    this.emulator.write(this.#unshown, () => {
+      for (const check of this.#waiters) check();
+      then();
+    });
+    this.#unshown = '';
   }
 
   #rows(from) {

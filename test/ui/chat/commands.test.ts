@@ -131,7 +131,8 @@ test('reviews, compaction, goals, skills, servers and background commands', asyn
   await press(KEY.escape, 'ready');
   chat.submit('/goal resume');
   await expect.poll(() => JSON.stringify(lab.requests.at(-1).body)).toContain('Paint the fence');
-  await run('/goal clear', 'Cleared the goal');
+  // The goal's own turns can scroll the answer away.
+  await run('/goal clear', () => chat.history().includes('Cleared the goal'));
   await run('/goal', 'has no goal');
   await run('/resume', /Resume a thread +1 thread in/);
 });

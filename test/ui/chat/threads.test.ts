@@ -49,7 +49,7 @@ test('going back, renaming, forking, starting anew, picking and clearing', async
   await expect.poll(async () => (await findHolders(lab.home)).has(original), { timeout: 20_000 }).toBe(false);
 
   chat.submit('/new');
-  await chat.until(/Codex Y [\d.]+\n\n─+\n› Ask[^]*ready/);
+  await chat.until(/only in the fork\n\nCodex Y [\d.]+\n[^]*› Ask[^]*ready/);
   await say(chat, 'fresh');
   expect(seen(lab)).not.toContain('apple');
   chat.submit('/resume');
