@@ -62,6 +62,31 @@ test('the copy of config.toml has no credentials, however they are written, and 
   expect(statSync(copy).mode & 0o777).toBe(0o600);
 });
 
+test('a credential is left out under a name that only hints at it, or under any name when its value shows it', () => {
+  const { env, copy } = userWith(`
+model_providers.a = { api_key = "hush", env_key = "sk-hush0123456789abcdef", env_http_headers.token = "A_TOKEN" }
+[mcp_servers.all.env]
+GITHUB_TOKEN_WORK = "hush"
+SECRET_KEY_BASE = "hush"
+MYSQL_PWD = "hush"
+DATABASE_URL = "postgres://ada:hush@localhost/db"
+OPENAPI_MCP_HEADERS = '{"Authorization": "Bearer hush"}'
+GH = "ghp_hush0123456789abcdef"
+TOKEN_CACHE_DIR = "/cache"
+MAX_TOKENS = "9"
+REMOTE = "ssh://git@localhost:22/a"
+[[hooks.Stop]]
+hooks = [{ type = "command", command = "notify --token visible" }]
+`);
+  const [, , doubtful] = makeOwnHome(env);
+  expect(doubtful).toContain('hooks.Stop[0].hooks[0].command');
+  expect(parse(readFileSync(copy, 'utf8'))).toEqual({
+    model_providers: { a: { env_http_headers: { token: 'A_TOKEN' } } },
+    mcp_servers: { all: { env: { TOKEN_CACHE_DIR: '/cache', MAX_TOKENS: '9', REMOTE: 'ssh://git@localhost:22/a' } } },
+    hooks: { Stop: [{ hooks: [{ type: 'command', command: 'notify --token visible' }] }] },
+  });
+});
+
 test('a config.toml that is not TOML is refused by its line, which is not quoted', () => {
   const { env } = userWith('model = "a"\nbearer_token = hush\n');
   expect(() => makeOwnHome(env)).toThrow(/config\.toml is not valid TOML at line 2\. Correct that line\.$/);
