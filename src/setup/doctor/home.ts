@@ -1,14 +1,14 @@
 // These only read files: the engine writes in its home whatever it is asked.
 
-import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { codeOf } from '../../base/errors.ts';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Fields, fieldsOf, stringOf } from '../../base/fields.ts';
 import { isFolder } from '../../base/files.ts';
 import { codexyHome, type Env } from '../../base/paths.ts';
 import { loadSettings, settingsPath } from '../../base/settings.ts';
 import { readConfig } from '../../codex/config-file.ts';
 import type { Installation } from '../../codex/installation.ts';
+import { canWriteIn } from '../can-write.ts';
 import { type Finding, fail, ok, skip, warn } from './finding.ts';
 
 const SIGN_IN = 'Run `codexy login`.';
@@ -62,15 +62,5 @@ function checkCredentials(path: string): Finding {
   } catch {
     // The parser's message would quote the file.
     return warn(`${path} cannot be read.`, SIGN_IN);
-  }
-}
-
-/** A folder that is not there yet counts when it can be made. */
-function canWriteIn(folder: string): boolean {
-  try {
-    accessSync(folder, constants.W_OK | constants.X_OK);
-    return isFolder(folder);
-  } catch (error) {
-    return codeOf(error) === 'ENOENT' && canWriteIn(dirname(folder));
   }
 }

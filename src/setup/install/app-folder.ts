@@ -6,7 +6,6 @@ import { execa } from 'execa';
 import { attempt } from '../../base/errors.ts';
 import { listFolder, makePrivateFolder, writeRecord } from '../../base/files.ts';
 import { codexyHome, type Env } from '../../base/paths.ts';
-import { isAlive } from '../../base/processes.ts';
 
 const PART = /^(?:release|engine)-(\d+)-/;
 
@@ -28,18 +27,23 @@ export function makePart(kind: 'release' | 'engine', env: Env): string {
   return mkdtempSync(join(appFolder(env), `${kind}-${process.pid}-`));
 }
 
-/** The folders that a process runs from, or that another installer is filling. Without `ps`, that may be any of them. */
-export async function partsInUse(env: Env): Promise<string[]> {
-  const { stdout, failed } = await execa('ps', ['-A', '-ww', '-o', 'args='], { reject: false });
-  return listParts(env).filter((part) => {
-    const installer = Number(PART.exec(basename(part))?.[1]);
-    return failed || stdout.includes(`/${basename(part)}/`) || (installer !== process.pid && isAlive(installer));
+/** The folders that a process runs from, or that another installer is filling. Without `ps`, that cannot be known. */
+export async function partsInUse(env: Env): Promise<string[] | undefined> {
+  const parts = listParts(env);
+  if (parts.length === 0) return [];
+  const { stdout, failed } = await execa('ps', ['-A', '-ww', '-o', 'pid=', '-o', 'args='], { reject: false });
+  if (failed) return undefined;
+  // The number in a folder's name is not enough: once its installer has ended, any process may get it.
+  const installers = [...stdout.matchAll(/^ *(\d+) .*\binstall\.ts\b/gm)].map(([, pid]) => Number(pid));
+  return parts.filter((part) => {
+    const maker = Number(PART.exec(basename(part))?.[1]);
+    return stdout.includes(`/${basename(part)}/`) || (maker !== process.pid && installers.includes(maker));
   });
 }
 
 /** Removes each folder that is not in use and holds none of the `needed` paths. */
 export async function removeOldParts(needed: readonly (string | undefined)[], env: Env): Promise<void> {
-  const kept = [...needed, ...(await partsInUse(env))];
+  const kept = [...needed, ...((await partsInUse(env)) ?? listParts(env))];
   for (const part of listParts(env)) {
     if (!kept.some((path) => path?.includes(basename(part)))) rmSync(part, { recursive: true, force: true });
   }

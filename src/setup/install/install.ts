@@ -13,7 +13,7 @@ import { installedCommand, makePart, recordCommand, recordPath, removeOldParts }
 import { chooseEngine } from './choose-engine.ts';
 import { copyDependencies, copyPackage } from './copy-package.ts';
 import { editSettings, type SettingChanges } from './edit-settings.ts';
-import { refuseForeignCommand, removeLauncher, writeLauncher } from './launcher.ts';
+import { checkLauncherPath, removeLauncher, writeLauncher } from './launcher.ts';
 import { makeOwnHome, ownHome } from './own-home.ts';
 
 export const DEFAULT_BIN = '~/.local/bin';
@@ -40,7 +40,7 @@ export async function install(options: InstallOptions): Promise<void> {
   const { checkout, env, say, binDir } = options;
   const earlier = installedCommand(env);
   const command = binDir ? join(binDir, 'codexy') : (earlier ?? resolvePath(`${DEFAULT_BIN}/codexy`, env));
-  refuseForeignCommand(command);
+  checkLauncherPath(command);
   const settings = await loadSettings(env);
   const changes = homeChange(options, settings, earlier !== undefined);
   const home = resolvePath({ ...settings, ...changes }.codexHome || env.CODEX_HOME || '~/.codex', env);

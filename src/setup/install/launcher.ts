@@ -1,16 +1,22 @@
 import { lstatSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { quote } from 'shlex';
 import { CodexyError } from '../../base/errors.ts';
 import { codexyHome, type Env } from '../../base/paths.ts';
+import { canWriteIn } from '../can-write.ts';
 
 const HEAD = "#!/bin/sh\n# Written by codexy's installer.\n";
 
 const entryAt = (path: string) => lstatSync(path, { throwIfNoEntry: false });
 const isLauncher = (path: string) => entryAt(path)?.isFile() && readFileSync(path, 'utf8').startsWith(HEAD);
 
-export function refuseForeignCommand(path: string): void {
+/** Refuses a place where the command cannot go. */
+export function checkLauncherPath(path: string): void {
+  if (!canWriteIn(dirname(path))) {
+    const problem = `${dirname(path)} is not a folder that the installer can write in.`;
+    throw new CodexyError('bad_bin_dir', problem, 'Choose another with --bin-dir.');
+  }
   if (!entryAt(path) || isLauncher(path)) return;
   const problem = `${path} exists, and this installer did not write it.`;
   throw new CodexyError('command_exists', problem, 'Remove it, or choose another folder with --bin-dir.');
