@@ -1,15 +1,18 @@
 import { constants, existsSync } from 'node:fs';
 import { cp, link, lstat, readFile, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { execa } from 'execa';
 
 /** Shares the disk's blocks where the file system can. */
 export const copy = (from: string, to: string, filter?: (from: string, to: string) => Promise<boolean>) =>
   cp(from, to, { recursive: true, dereference: true, mode: constants.COPYFILE_FICLONE, filter });
 
-/** A hard link spares writing the engine's 400 MB, and is as good as a copy, since npm never rewrites a file in place. */
+/**
+ * A hard link spares writing the engine's 300 MB, and npm never rewrites a file in place. The rest is copied, since a
+ * person may overwrite the host or edit a script in the checkout, which must not change the install.
+ */
 async function unlessLinked(from: string, to: string): Promise<boolean> {
-  if (!(await lstat(from)).isFile()) return true;
+  if (basename(from) !== 'codex' || !(await lstat(from)).isFile()) return true;
   return link(from, to).then(
     () => false,
     () => true,
