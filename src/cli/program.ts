@@ -140,6 +140,8 @@ function addSetupCommands(program: Command): void {
 }
 
 export async function runProgram(args: string[]): Promise<void> {
+  // As a prompt, this word would cost a turn.
+  if (args[0] === 'help' && !args.includes('--')) return runProgram([...args.slice(1), '--help']);
   // A reader that has seen enough, such as `head`, is no failure.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => error.code === 'EPIPE' && process.exit(0));
   try {

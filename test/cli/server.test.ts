@@ -67,3 +67,11 @@ test('an old server that is already running is named, and gets no work', async (
   expect((await lab.run(['server', 'status'])).stdout).toContain(problem);
   expect((await lab.json(['server', 'stop'])).error.code).toBe('old_server');
 });
+
+test('`help` before a command prints its help, and is not sent as a prompt', async () => {
+  const lab = await openLab();
+  expect(await lab.run(['help', 'server', 'stop'])).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/^Usage: codexy server stop .*codexy server stop --yes/s),
+  });
+});
