@@ -1,5 +1,6 @@
 import { type BigIntStats, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { attempt } from '../base/errors.ts';
 import { isFolder } from '../base/files.ts';
 
 const LSOF_TIMEOUT_MS = 5000;
@@ -47,15 +48,8 @@ function deviceOf({ dev }: BigIntStats): string {
 
 function hasOpen(pid: number, name: string): boolean {
   const descriptors = `/proc/${pid}/fd`;
-  const orNothing = <Value>(read: () => Value) => {
-    try {
-      return read();
-    } catch {
-      return undefined;
-    }
-  };
-  const targets = orNothing(() => readdirSync(descriptors))?.map((fd) =>
-    orNothing(() => readlinkSync(join(descriptors, fd))),
+  const targets = attempt(() => readdirSync(descriptors))?.map((fd) =>
+    attempt(() => readlinkSync(join(descriptors, fd))),
   );
   return targets?.some((target) => target?.endsWith(`/${name}`)) ?? false;
 }

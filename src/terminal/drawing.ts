@@ -60,5 +60,3 @@ export interface Drawings {
   /** Never waits either. */
   picture?(picture: Picture, place: PicturePlace): ShownPicture | 'pending';
 }
-
-export const TEXT_ONLY: Drawings = { formula: () => 'text' };

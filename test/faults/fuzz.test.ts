@@ -2,7 +2,6 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { scanThread } from '../../src/codex/rollouts/scan.ts';
 import { scanMath } from '../../src/markdown/parse/math-spans.ts';
 import { findFormulas } from '../../src/markdown/render.ts';
 import { objectionTo } from '../../src/media/tex/allowlist.ts';
@@ -10,7 +9,16 @@ import { rewrite } from '../../src/media/tex/rewrite.ts';
 import { InputReader } from '../../src/terminal/input.ts';
 import { ProgramOutput } from '../../src/terminal/program-output.ts';
 import { safeText } from '../../src/terminal/safe-text.ts';
-import { asked, fixtures, header, readWhole, scratchHome, search, textsOf } from '../codex/rollouts/rollout-files.ts';
+import {
+  asked,
+  fixtures,
+  header,
+  readWhole,
+  scanThread,
+  scratchHome,
+  search,
+  textsOf,
+} from '../codex/rollouts/rollout-files.ts';
 
 /** FUZZ=100 makes a hundred times the runs. */
 const runs = (count) => ({ seed: 1, numRuns: count * Number(process.env.FUZZ ?? 1) });

@@ -1,8 +1,10 @@
 import { renderMarkdown } from '../../src/markdown/render.ts';
-import { type Drawing, type Drawings, TEXT_ONLY } from '../../src/terminal/drawing.ts';
+import type { Drawing, Drawings } from '../../src/terminal/drawing.ts';
 import { unstyled } from '../../src/terminal/style.ts';
 
 const MARKER = 0x100000;
+
+export const TEXT_ONLY: Drawings = { formula: () => 'text' };
 
 /** A cell for each character of TeX, three rows high for a fraction. Its rows read as ^, # and _ in `visible`. */
 export function fakeDrawing(tex: string, maxColumns: number): Drawing {

@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { nestsTooDeep, renderMarkdown } from '../../src/markdown/render.ts';
-import { TEXT_ONLY } from '../../src/terminal/drawing.ts';
 import { link, paint } from '../../src/terminal/style.ts';
-import { IMAGES, shown } from './fake-drawings.ts';
+import { IMAGES, shown, TEXT_ONLY } from './fake-drawings.ts';
 
 const styled = (text) => renderMarkdown(text, { width: 80, drawings: TEXT_ONLY }).join('\n');
 

@@ -3,11 +3,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findFormulas, renderMarkdown } from '../../src/markdown/render.ts';
 import { MarkdownStream } from '../../src/markdown/stream.ts';
-import { TEXT_ONLY } from '../../src/terminal/drawing.ts';
 import { unstyled } from '../../src/terminal/style.ts';
 import { textWidth } from '../../src/terminal/width.ts';
 import { corpusPath, needCorpus } from '../support/needs.ts';
-import { fakeDrawing, IMAGES, visible } from './fake-drawings.ts';
+import { fakeDrawing, IMAGES, TEXT_ONLY, visible } from './fake-drawings.ts';
 
 function drain(stream, options = {}) {
   const rows = [];

@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { CodexyError } from '../../base/errors.ts';
+import { Sequence } from '../../base/sequence.ts';
 import { EMPTY_THREAD, type Item, type Picture, type Place, type Thread } from '../../thread/model.ts';
 import { reduce } from '../../thread/reduce.ts';
 import { decodeRecord, entryOf, inlineImages } from './decode-record.ts';
@@ -48,7 +49,7 @@ export class Reading {
   #damaged = 0;
   /** Where following goes on, and where the torn line after that ends. */
   #tip: Tip | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #reads = new Sequence();
 
   constructor(last: Segment) {
     this.#last = last;
@@ -59,7 +60,7 @@ export class Reading {
 
   /** Adds the page before `earlier`. An item that the page completes may change its id. */
   readEarlier({ bytes, signal }: PageOptions): Promise<void> {
-    return this.#inOrder(async () => {
+    return this.#reads.run(async () => {
       let [cursor, tip, warning] = [this.earlier, this.#tip, this.#warning];
       if (!cursor) return;
       const pages: Page[] = [];
@@ -87,7 +88,7 @@ export class Reading {
 
   /** Adds what was written since, and says whether there was any. A torn last line waits for its end. */
   readAppended(signal?: AbortSignal): Promise<boolean> {
-    return this.#inOrder(async () => {
+    return this.#reads.run(async () => {
       const path = currentPath(this.#last.path, this.#last.home);
       // Codex expands a file before it writes to it.
       if (!this.#tip || isCompressed(path)) return false;
@@ -119,12 +120,6 @@ export class Reading {
     this.thread = reduce(EMPTY_THREAD, events);
     this.truncated = this.earlier !== undefined;
     this.badLines = this.#damaged + (this.#tip && this.#tip.next < this.#tip.end ? 1 : 0);
-  }
-
-  #inOrder<Result>(read: () => Promise<Result>): Promise<Result> {
-    const result = this.#queue.then(read, read);
-    this.#queue = result;
-    return result;
   }
 }
 

@@ -37,11 +37,7 @@ export interface ScanOptions {
   readonly onTurns?: (turns: readonly Turn[]) => void | Promise<void>;
 }
 
-/** Counts a whole thread, through all of its files, and keeps none of it. */
-export const scanThread = (path: string, options: ScanOptions = {}): Promise<Totals> =>
-  new Scan(path, options).advance();
-
-/** A count that can go on where it stopped, as the thread grows. */
+/** Counts a whole thread, through all of its files, and keeps none of it. It can go on as the thread grows. */
 export class Scan {
   readonly #last: Segment;
   readonly #options: ScanOptions;

@@ -1,7 +1,7 @@
 import { Store } from '../../base/store.ts';
 import type { Message } from '../../thread/message.ts';
+import { allPages } from './all-pages.ts';
 import { isRefusal, type Notification } from './client.ts';
-import type { Calls } from './protocol.ts';
 import type { Companion, ThreadLink } from './thread-link.ts';
 import { decodeInput, encodeInput } from './user-input.ts';
 
@@ -59,13 +59,6 @@ export class ThreadQueue implements Companion {
 }
 
 export async function listQueue({ client, threadId }: ThreadLink): Promise<QueueEntry[]> {
-  const entries: QueueEntry[] = [];
-  let cursor: string | null = null;
-  do {
-    const page: Calls['thread/queue/list']['reply'] = await client.call('thread/queue/list', { threadId, cursor });
-    for (const { id, input, clientUserMessageId: clientId } of page.data)
-      entries.push({ id, clientId, ...decodeInput(input) });
-    cursor = page.nextCursor;
-  } while (cursor);
-  return entries;
+  const entries = await allPages((cursor) => client.call('thread/queue/list', { threadId, cursor }));
+  return entries.map(({ id, input, clientUserMessageId: clientId }) => ({ id, clientId, ...decodeInput(input) }));
 }

@@ -1,4 +1,5 @@
 import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
+import { Sequence } from '../../base/sequence.ts';
 import { count } from '../../base/text.ts';
 import type { Task } from '../../bridge/tasks/task.ts';
 import type { TaskBoard } from '../../bridge/tasks/task-board.ts';
@@ -24,7 +25,7 @@ export class Removals {
   readonly #list: TaskList;
   readonly #dialogue: Dialogue;
   #history: { way: Way; tasks: Task[] }[] = [];
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Sequence();
 
   constructor(board: TaskBoard, list: TaskList, dialogue: Dialogue) {
     this.#board = board;
@@ -99,9 +100,7 @@ export class Removals {
   }
 
   #enqueue(work: () => Promise<unknown>): void {
-    const done = this.#queue.then(work);
-    this.#queue = done.catch(() => {});
-    this.#dialogue.attempt(done);
+    this.#dialogue.attempt(this.#queue.run(work));
   }
 
   #forget(tasks: Task[], way?: Way): void {

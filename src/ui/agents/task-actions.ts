@@ -1,4 +1,5 @@
 // What the keys do to a task in the list.
+import { oneLine } from '../../base/text.ts';
 import type { Task } from '../../bridge/tasks/task.ts';
 import type { Input } from '../../terminal/input.ts';
 import type { Decision } from '../../thread/model.ts';
@@ -78,7 +79,7 @@ function reply(page: Agents, task: Task): void {
 function rename(page: Agents, task: Task): void {
   const field = page.newField(task.name ?? '');
   const accept = () => {
-    const name = field.text.replace(/\s+/g, ' ').trim();
+    const name = oneLine(field.text);
     if (name && name !== task.name) page.dialogue.attempt(page.board.rename(task.id, name));
   };
   page.state.patch({

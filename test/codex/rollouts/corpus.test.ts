@@ -2,9 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { readRolloutHead } from '../../../src/codex/rollouts/files.ts';
 import { readPicture, readTail } from '../../../src/codex/rollouts/read.ts';
-import { scanThread } from '../../../src/codex/rollouts/scan.ts';
 import { corpusPath, needCorpus } from '../../support/needs.ts';
-import { itemsOf, readWhole, scratchHome, search, textsOf } from './rollout-files.ts';
+import { itemsOf, readWhole, scanThread, scratchHome, search, textsOf } from './rollout-files.ts';
 
 const pathOf = (name) => corpusPath('rollouts', name);
 const expected = existsSync(corpusPath()) ? JSON.parse(readFileSync(pathOf('expected.json'), 'utf8')).files : {};

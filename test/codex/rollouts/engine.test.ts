@@ -3,12 +3,11 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { listRollouts, readRolloutHead } from '../../../src/codex/rollouts/files.ts';
 import { readTail } from '../../../src/codex/rollouts/read.ts';
-import { scanThread } from '../../../src/codex/rollouts/scan.ts';
 import { joinServer, stopServer } from '../../../src/codex/server.ts';
 import { applyPatch, never, openLab, runCommand } from '../../support/lab.ts';
 import { needPrograms } from '../../support/needs.ts';
 import { SUBAGENT_CONFIG, SUBAGENT_MODELS, SUBAGENT_TURNS, spawnTree } from '../../support/subagents.ts';
-import { itemsOf, readWhole, search, textsOf } from './rollout-files.ts';
+import { itemsOf, readWhole, scanThread, search, textsOf } from './rollout-files.ts';
 
 const pathOf = (lab, id) => listRollouts(lab.home).find(({ threadId }) => threadId === id).path;
 const threadOf = (conversation) => conversation.state.get().thread;

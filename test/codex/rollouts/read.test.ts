@@ -5,7 +5,6 @@ import { expect, test } from 'vitest';
 import { listRollouts, locateRollout, readRolloutHead } from '../../../src/codex/rollouts/files.ts';
 import { readRaw, readTail } from '../../../src/codex/rollouts/read.ts';
 import { parseRecord } from '../../../src/codex/rollouts/record.ts';
-import { scanThread } from '../../../src/codex/rollouts/scan.ts';
 import { needPrograms } from '../../support/needs.ts';
 import {
   asked,
@@ -16,6 +15,7 @@ import {
   line,
   readWhole,
   said,
+  scanThread,
   scratchHome,
   search,
   textsOf,

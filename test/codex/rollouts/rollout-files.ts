@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { readTail } from '../../../src/codex/rollouts/read.ts';
+import { Scan } from '../../../src/codex/rollouts/scan.ts';
 import { searchRollouts } from '../../../src/codex/rollouts/search.ts';
 import { makeScratch } from '../../support/scratch.ts';
 
@@ -40,3 +41,5 @@ export const header = (id, more) => line('session_meta', { id, ...more });
 export const asked = (message) => line('event_msg', { type: 'user_message', message });
 export const said = (text) =>
   line('response_item', { type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] });
+
+export const scanThread = (path, options?) => new Scan(path, options).advance();

@@ -1,6 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Store } from '../../../src/base/store.ts';
-import { TEXT_ONLY } from '../../../src/terminal/drawing.ts';
 import { unstyled } from '../../../src/terminal/style.ts';
 import { textWidth } from '../../../src/terminal/width.ts';
 import { Agents } from '../../../src/ui/agents/agents.ts';
@@ -9,6 +8,7 @@ import { pageRows } from '../../../src/ui/agents/view/page-rows.ts';
 import { REACTION_MS } from '../../../src/ui/reaction.ts';
 import * as exchange from '../../../src/ui/tasks/exchange-rows.ts';
 import { TaskList } from '../../../src/ui/tasks/task-list.ts';
+import { TEXT_ONLY } from '../../markdown/fake-drawings.ts';
 
 const task = (id, more = {}) => ({
   id,

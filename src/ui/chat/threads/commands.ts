@@ -1,4 +1,5 @@
 import { CodexyError } from '../../../base/errors.ts';
+import { oneLine } from '../../../base/text.ts';
 import { renameThread } from '../../../bridge/threads/actions.ts';
 import { resolveId } from '../../../bridge/threads/resolve-id.ts';
 import type { ChatContext } from '../context.ts';
@@ -22,7 +23,7 @@ export async function fork(chat: ChatContext): Promise<void> {
 export async function rename(chat: ChatContext, argument: string): Promise<void> {
   const { id, name: initial } = chat.history.state.get().thread;
   const answer = argument || (await askText(chat.panels, { title: 'Name this thread', initial }));
-  const name = answer?.replace(/\s+/g, ' ').trim();
+  const name = oneLine(answer ?? '');
   if (!name) return;
   await renameThread(chat.conversation.installation, id ?? (await chat.conversation.link()).threadId, name);
   chat.say('info', `This thread is now named ${name}.`);
