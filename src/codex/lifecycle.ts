@@ -1,5 +1,6 @@
 import type { Installation } from './installation.ts';
-import type { RpcClient } from './rpc/client.ts';
+import { allPages } from './rpc/all-pages.ts';
+import { Refusal, type RpcClient } from './rpc/client.ts';
 import { throwExplained } from './rpc/refusals.ts';
 import { withEngine } from './server.ts';
 
@@ -31,6 +32,13 @@ export class Lifecycle {
     return { name, cwd, running: status.type === 'active' };
   }
 
+  /** Waits for the calls on a thread that are under way. The server finishes one even when its sender has died. */
+  async catchUp(threadId: string): Promise<void> {
+    await this.#client.call('thread/read', { threadId }).catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
+    });
+  }
+
   /** The threads that this server has open. */
   async loaded(): Promise<string[]> {
     return (await this.#call('thread/loaded/list', {})).data;
@@ -41,15 +49,8 @@ export class Lifecycle {
     const ids: string[] = [];
     for (const archived of [false, true]) {
       const filter = { ancestorThreadId, archived, modelProviders: [], useStateDbOnly: true, limit: PAGE };
-      let cursor: string | null = null;
-      do {
-        const page: { data: { id: string }[]; nextCursor: string | null } = await this.#call('thread/list', {
-          ...filter,
-          cursor,
-        });
-        ids.push(...page.data.map(({ id }) => id));
-        cursor = page.nextCursor;
-      } while (cursor);
+      const threads = await allPages((cursor) => this.#call('thread/list', { ...filter, cursor }));
+      ids.push(...threads.map(({ id }) => id));
     }
     return ids;
   }

@@ -42,18 +42,17 @@ function inTime<Result>(
 ): Promise<Result> {
   const timeoutMs = installation.settings.queueTimeoutMs || DEFAULT_TIMEOUT_MS;
   return new Promise((resolve, reject) => {
-    let engine: RpcClient | undefined;
-    let isOver = false;
+    const closing = new AbortController();
+    let hasBegun = false;
     const finish = () => {
-      isOver = true;
       clearTimeout(timer);
       signal?.removeEventListener('abort', cancel);
     };
     const giveUp = (code: string, problem: string, remedy: string) => {
       finish();
-      const fate = engine ? 'The message may have been queued all the same.' : 'Nothing was queued.';
+      const fate = hasBegun ? 'The message may have been queued all the same.' : 'Nothing was queued.';
       reject(new CodexyError(code, `${problem} ${fate}`, remedy));
-      engine?.close();
+      closing.abort();
     };
     const cancel = () => giveUp('cancelled', 'The call was cancelled.', 'Check the thread before you send it again.');
     const timer = setTimeout(
@@ -62,19 +61,16 @@ function inTime<Result>(
     );
     if (signal?.aborted) return cancel();
     signal?.addEventListener('abort', cancel);
-    withEngine(installation, async (client) => {
-      if (isOver) return;
-      engine = client;
+    const begin = async (client: RpcClient) => {
+      hasBegun = true;
       const result = await work(client);
       // The answer counts even where a short-lived server is slow to exit.
       finish();
-      return { result };
-    }).then(
-      (done) => done && resolve(done.result),
-      (error) => {
-        finish();
-        reject(explainRefusal(error));
-      },
-    );
+      return result;
+    };
+    withEngine(installation, begin, closing.signal).then(resolve, (error) => {
+      finish();
+      reject(explainRefusal(error));
+    });
   });
 }

@@ -42,16 +42,21 @@ export async function connectServer(installation: Installation, listener?: RpcLi
   return RpcClient.open(await startServer(installation), listener);
 }
 
-/** Runs `work` on the shared server when one is there, else on a short-lived one. It leaves no server behind. */
+/**
+ * Runs `work` on the shared server when one is there, else on a short-lived one. It leaves no server behind.
+ * `signal` closes the connection.
+ */
 export async function withEngine<Result>(
   installation: Installation,
   work: (client: RpcClient) => Promise<Result>,
-  listener?: RpcListener,
+  signal?: AbortSignal,
 ): Promise<Result> {
+  const listener = { signal };
   const shared = await (installation.remote
     ? connectServer(installation, listener)
     : joinServer(installation.home, listener));
   if (shared) return work(recentEnough(shared)).finally(() => shared.close());
+  signal?.throwIfAborted();
   const server = await (await import('./rpc/stdio.ts')).openStdioServer(installation);
   const client = await RpcClient.open(server, listener).catch(async (cause) => {
     server.close();

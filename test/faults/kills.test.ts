@@ -62,7 +62,7 @@ test('the text of a message outlives a server that is killed as it leaves, and a
   expect(heard(lab)).toContain('echo: hello');
   const shown = chat.history().match(/^› message \d/gm) ?? [];
   expect(shown).toEqual([...new Set(shown)]);
-  // Codex announces a message a moment before it writes it. Killed in between, it leaves only the history to show it.
+  // Codex announces a message a moment before it writes it. The window warns of that loss, and Up has the text.
   chat.write(KEY.up);
   for (const message of sent.toReversed()) {
     chat.write(KEY.up);

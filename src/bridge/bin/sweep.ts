@@ -25,6 +25,8 @@ async function review(bin: BinAccess, id: string): Promise<void> {
   const isDue = now >= record.expiresAt;
   if (record.phase === 'binned' && !isDue && record.members.every(hasSameFile)) return;
 
+  if (record.phase === 'binning' && record.blocked !== INTERRUPTED)
+    await bin.withEngine((engine) => engine.catchUp(id));
   const states = await readMembers(home, id);
   if (record.phase === 'binning') {
     // Whether the archive was ours or someone's later cannot be told, so it never leads to a deletion.

@@ -6,10 +6,11 @@ import type { ThreadTarget } from '../../codex/rpc/open-thread.ts';
 import { Session, type SessionListener } from '../../codex/rpc/session.ts';
 import type { Companion, ThreadLink } from '../../codex/rpc/thread-link.ts';
 import type { ThreadEvent } from '../../thread/events.ts';
-import { EMPTY_THREAD, type Thread } from '../../thread/model.ts';
+import { EMPTY_THREAD, runningTurn, type Thread } from '../../thread/model.ts';
 import { reduce } from '../../thread/reduce.ts';
 import { FirstRun } from '../first-run.ts';
 import { Reconnector } from './reconnector.ts';
+import { warnOfUnstored } from './unstored.ts';
 
 export interface ConversationState {
   readonly link: 'connecting' | 'connected' | 'offline';
@@ -38,6 +39,8 @@ export class Connection {
   readonly #companions: readonly Companion[];
   #session: Promise<Session> | undefined;
   #signingIn: Promise<void> | undefined;
+  /** The thread as it was when the link broke, until the next history shows what Codex has kept of it. */
+  #seen: Thread | undefined;
 
   constructor(installation: Installation, target: ThreadTarget, companions: readonly Companion[]) {
     this.installation = installation;
@@ -112,7 +115,7 @@ export class Connection {
     const session = await this.#attach({
       companions: this.#companions,
       prepare: (client) => this.firstRun.settleTrust(client, this.currentTarget().cwd),
-      events: (events) => this.apply(events),
+      events: (events) => this.#receive(events),
       lost: (error) => {
         loss = error;
         if (this.state.get().link === 'connected') this.#wentOffline(error);
@@ -133,6 +136,15 @@ export class Connection {
     this.reconnector.connected();
     this.state.patch({ link: 'connected' });
     return session;
+  }
+
+  #receive(events: ThreadEvent[]): void {
+    this.apply(events);
+    const history = events.find((event) => event.type === 'history');
+    const seen = this.#seen;
+    if (!history || !seen) return;
+    this.#seen = undefined;
+    this.apply(warnOfUnstored(seen, history.turns));
   }
 
   /** A thread that we saw no turn of may be there all the same: it was named, or its first message just got through. */
@@ -165,6 +177,7 @@ export class Connection {
 
   #wentOffline(problem: unknown): void {
     this.#session = undefined;
+    if (runningTurn(this.state.get().thread)) this.#seen = this.state.get().thread;
     for (const companion of this.#companions) companion.detached();
     this.reconnector.lost(problem);
     const thread = reduce(this.state.get().thread, [{ type: 'serverLost' }]);

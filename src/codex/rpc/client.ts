@@ -22,6 +22,8 @@ export interface RpcListener {
   notification?(notification: Notification): void;
   request?(request: ServerRequest): void;
   lost?(error: CodexyError): void;
+  /** Closes the connection, also while the server has not yet answered `initialize`. */
+  readonly signal?: AbortSignal;
 }
 
 interface Envelope {
@@ -70,6 +72,8 @@ export class RpcClient {
       (text) => this.#receive(text),
       () => this.#end(new CodexyError('engine_lost', 'The Codex server stopped.', 'Try again to restart it.'), true),
     );
+    if (listener.signal?.aborted) this.close();
+    else listener.signal?.addEventListener('abort', () => this.close());
   }
 
   call<Method extends keyof Calls>(method: Method, params: Calls[Method]['params']): Promise<Calls[Method]['reply']> {
