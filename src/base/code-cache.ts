@@ -21,9 +21,9 @@ export function readCode(env: Env, build: string): Buffer | undefined {
 }
 
 export function saveCode(env: Env, build: string, code: Buffer): void {
-  const sum = Buffer.alloc(SUM_BYTES);
-  sum.writeUInt32LE(checksum(build, code));
   try {
+    const sum = Buffer.alloc(SUM_BYTES);
+    sum.writeUInt32LE(checksum(build, code));
     // This is not worth making a home for.
     if (!existsSync(codexyHome(env))) return;
     mkdirSync(dirname(codePath(env)), { recursive: true, mode: 0o700 });

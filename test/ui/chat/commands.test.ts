@@ -131,9 +131,9 @@ test('reviews, compaction, goals, skills, servers and background commands', asyn
   await press(KEY.escape, 'ready');
   chat.submit('/goal resume');
   await expect.poll(() => JSON.stringify(lab.requests.at(-1).body)).toContain('Paint the fence');
-  // The goal's own turns can scroll the answer away.
+  // The goal's last turn can scroll an answer away.
   await run('/goal clear', () => chat.history().includes('Cleared the goal'));
-  await run('/goal', 'has no goal');
+  await run('/goal', () => /Cleared the goal[^]*has no goal/.test(chat.history()));
   await run('/resume', /Resume a thread +1 thread in/);
 });
 
