@@ -1,5 +1,6 @@
 import { watch } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 
@@ -26,3 +27,6 @@ export function expectCause(text, cause) {
 }
 
 export const keptFile = (text) => /The message is kept in (.+)/.exec(text)[1];
+
+/** Does what a `half_moved` error says to do. */
+export const putBack = ({ message }) => execa('sh', ['-c', /: (mv .*)/.exec(message)?.[1] ?? expect.fail(message)]);

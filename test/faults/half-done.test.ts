@@ -1,15 +1,17 @@
 // The narrow moments that a kill at random seldom hits, each set up on purpose.
 import { once } from 'node:events';
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { WebSocketServer } from 'ws';
+import { unarchiveThread } from '../../src/bridge/bin/archive.ts';
 import { Records } from '../../src/bridge/bin/records.ts';
 import { addToQueue } from '../../src/codex/queue.ts';
 import { reduce } from '../../src/thread/reduce.ts';
 import { openBinLab } from '../bridge/bin/bin-lab.ts';
 import { never, openLab, sayInParts } from '../support/lab.ts';
+import { putBack } from './fault-lab.ts';
 
 test('a message that a killed server announced and never stored is named, and a stored one is not', async () => {
   const lab = await openLab({ stored: sayInParts('Working', never) });
@@ -49,6 +51,25 @@ test('a refresh keeps the record of a killed put whose archive is still under wa
   expect(await bin.refresh()).toMatchObject([{ id, blocked: expect.stringContaining('interrupted') }]);
   await archiving;
   expect(places(id)).toEqual(['archived']);
+});
+
+test('a rollout that a killed server moved without its index is named, and the remedy mends it', async () => {
+  const { lab, bin, installation, entryOf, outside } = await openBinLab();
+  const id = await lab.newThread('hello');
+  const listed = entryOf(id).path;
+  await bin.put(id);
+  const archived = entryOf(id).path;
+
+  renameSync(archived, listed);
+  const restoring = await bin.restore(id).catch((error) => error);
+  expect(restoring).toMatchObject({ code: 'half_moved' });
+  expect(await bin.refresh()).toMatchObject([{ id, blocked: expect.stringContaining('halfway') }]);
+  await putBack(restoring);
+  expect(await bin.refresh()).toEqual([]);
+
+  renameSync(listed, archived);
+  await putBack(await unarchiveThread(installation, id).catch((error) => error));
+  expect((await outside('resume', id)).thread.turns).toHaveLength(1);
 });
 
 test('a cancelled call closes its connection to a server that never answers', async () => {

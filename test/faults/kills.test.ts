@@ -12,7 +12,7 @@ import { never, openLab, sayInParts } from '../support/lab.ts';
 import { needTex } from '../support/needs.ts';
 import { KEY } from '../support/pty-terminal.ts';
 import { spawnTree } from '../support/subagents.ts';
-import { expectCause, moments, strikeDuring } from './fault-lab.ts';
+import { expectCause, moments, putBack, strikeDuring } from './fault-lab.ts';
 
 function kill(pid) {
   try {
@@ -83,7 +83,7 @@ test('a family is never left archived without its record, whoever is killed whil
     const client = await connectServer(installation);
     await client.call('thread/read', { threadId: root }).finally(() => client.close());
     if ((await bin.refresh()).length === 0) expect(places(...family)).not.toContain('archived');
-    await bin.put(root);
+    await bin.put(root).catch((error) => putBack(error).then(() => bin.put(root)));
     expect(places(...family)).toEqual(['archived', 'archived', 'archived']);
     await bin.restore(root);
     expect(places(...family)).toEqual(['listed', 'listed', 'listed']);

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { CodexyError } from '../../base/errors.ts';
 import { type CatalogEntry, loadCatalog } from '../../codex/catalog.ts';
+import { refuseIfHalfMoved } from '../../codex/half-move.ts';
 import type { Lifecycle } from '../../codex/lifecycle.ts';
 import { isCompressed, locateRollout } from '../../codex/rollouts/files.ts';
 import type { MemberState } from './records.ts';
@@ -32,9 +33,16 @@ export async function readFamily(home: string, id: string): Promise<Family | und
   return { id, title: titleOf(root), cwd: root.cwd, members };
 }
 
+/** The same, for one who is about to move it. */
+export async function readMovableFamily(home: string, engine: Lifecycle, id: string): Promise<Family | undefined> {
+  const family = await readFamily(home, id);
+  for (const member of family?.members ?? []) await refuseIfHalfMoved(home, engine, member.id);
+  return family;
+}
+
 /** Also finds a task with no turn, which only the server knows. */
 export async function findFamily(home: string, engine: Lifecycle, id: string): Promise<Family> {
-  const stored = await readFamily(home, id);
+  const stored = await readMovableFamily(home, engine, id);
   if (stored) return stored;
   const { name, cwd } = await engine.describe(id);
   const members = [{ id, parentId: null, name, updatedAt: 0, archived: false, file: null }];

@@ -1,6 +1,14 @@
 import { CodexyError } from '../../base/errors.ts';
 import type { Lifecycle } from '../../codex/lifecycle.ts';
-import { findFamily, isPutAway, isUntouched, readFamily, readMembers, refuseIfRunning, settle } from './family.ts';
+import {
+  findFamily,
+  isPutAway,
+  isUntouched,
+  readMembers,
+  readMovableFamily,
+  refuseIfRunning,
+  settle,
+} from './family.ts';
 import { type BinRecord, isReadable, KEEP_MS, type Member, type MemberState, type Records } from './records.ts';
 
 /** What a change of the bin works with. Whoever has one holds the bin's lock. */
@@ -55,7 +63,7 @@ export async function restore(bin: BinAccess, id: string): Promise<void> {
 /** Unarchives a family, but for `keepArchived` and the subagents that are in the bin in their own right. */
 export async function bringBack(bin: BinAccess, engine: Lifecycle, id: string, keepArchived: readonly string[]) {
   const { home, records } = bin;
-  const family = await readFamily(home, id);
+  const family = await readMovableFamily(home, engine, id);
   if (!family) return;
   const nested: BinRecord[] = [];
   for (const record of family.members.slice(1).map((member) => records.get(member.id))) {
