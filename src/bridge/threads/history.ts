@@ -109,8 +109,9 @@ export class History {
   #publish(): void {
     const { thread, link, hasEarlierTurns } = this.#conversation.state.get();
     if (thread.id) this.#past ??= new Set(thread.turns.filter(({ state }) => state !== 'running').map(({ id }) => id));
-    if (thread.id) this.#opened.abort();
-    if (thread.id || link === 'offline') this.#answered.abort();
+    // Given no reason, `abort` builds an error with a stack each time, and this runs for every delta of an answer.
+    if (thread.id) this.#opened.abort('opened');
+    if (thread.id || link === 'offline') this.#answered.abort('answered');
     const recording = this.#recording;
     const turns = [...this.#recorded, ...(this.#joined ? this.#liveTurns() : [])];
     this.state.set({

@@ -5,6 +5,7 @@ import { safeLine } from '../../terminal/safe-text.ts';
 import { paint } from '../../terminal/style.ts';
 import { textWidth, truncate } from '../../terminal/width.ts';
 import { contextLeft, runningTurn } from '../../thread/model.ts';
+import { rememberLast } from '../remember-last.ts';
 import { useStore } from '../use-store.ts';
 import type { Chat } from './chat.ts';
 import { isReadOnly } from './threads/access-rows.ts';
@@ -18,26 +19,31 @@ function stateLabel({ link, thread, signedOut, problem }: ConversationState): st
   return runningTurn(thread) ? paint.cyan('working') : paint.green('ready');
 }
 
+const rememberLine = rememberLast<string>();
+
 /** The folder gives way first when the window is narrow, and from its start. */
-function footerLine(state: ConversationState, env: Env, width: number): string {
-  const { thread } = state;
-  const left = contextLeft(thread);
-  const model = safeLine([thread.model, thread.effort].filter(Boolean).join(' '));
-  const context = left === undefined ? '' : `${Math.round(left * 100)}% context left`;
-  const join = (folder: string) =>
-    [
-      thread.planning && paint.magenta('Plan mode'),
-      ...[model, folder, context].map((part) => part && paint.dim(part)),
-      stateLabel(state),
-    ]
-      .filter(Boolean)
-      .join(paint.dim(' · '));
-  const folder = [...safeLine(shortenPath(thread.cwd ?? '', env))];
+function fit(join: (folder: string) => string, path: string, width: number): string {
+  const folder = [...safeLine(path)];
   for (let cut = 0; cut < folder.length; cut++) {
     const line = join(`${cut > 0 ? '…' : ''}${folder.slice(cut).join('')}`);
     if (textWidth(line) <= width) return line;
   }
   return truncate(join(''), width);
+}
+
+function footerLine(state: ConversationState, env: Env, width: number): string {
+  const { model, effort, planning, cwd = '' } = state.thread;
+  const left = contextLeft(state.thread);
+  const label = stateLabel(state);
+  return rememberLine([model, effort, planning, cwd, left, label, env, width], () => {
+    const name = safeLine([model, effort].filter(Boolean).join(' '));
+    const context = left === undefined ? '' : `${Math.round(left * 100)}% context left`;
+    const join = (folder: string) =>
+      [planning && paint.magenta('Plan mode'), ...[name, folder, context].map((part) => part && paint.dim(part)), label]
+        .filter(Boolean)
+        .join(paint.dim(' · '));
+    return fit(join, shortenPath(cwd, env), width);
+  });
 }
 
 export function Footer({ chat, env, width }: { chat: Chat; env: Env; width: number }) {
