@@ -25,6 +25,8 @@ class Client extends PtyTerminal {
     const startedAt = performance.now();
     super(command, args, { ...options, cols: 120, rows: 40 });
     this.startedAt = startedAt;
+    // The official TUI asks where the cursor is, and would wait 250 ms for the answer.
+    this.emulator.onData((reply) => this.child.write(reply));
     this.child.onData(() => {
       this.#arrivedAt = performance.now();
     });
