@@ -2,7 +2,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { KEY } from '../test/support/pty-terminal.ts';
 import { answerOf, LAST_WORD, SHAPES } from './chat/answers.ts';
-import { CODEXY, MODEL, OFFICIAL, seedThreads, withRig } from './chat/rig.ts';
+import { MODEL, OFFICIAL, seedThreads, withRig } from './chat/rig.ts';
+import { CODEXY } from './support/home.ts';
+import { median } from './support/measure.ts';
 
 const ANSWER_BYTES = 50_000;
 const DELTA_GAP_MS = 5;
@@ -51,7 +53,7 @@ async function start(client) {
   const figures = { 'start to first key echoed, ms': echo, 'start to ready, ms': await ready };
   await sleep(700);
   const keys = await typeKeys(client, (count) => count < 25);
-  return { ...figures, 'idle key echo p50, ms': quantile(keys, 0.5), 'idle memory, MB': client.usage().megabytes };
+  return { ...figures, 'idle key echo p50, ms': median(keys), 'idle memory, MB': client.usage().megabytes };
 }
 
 /** Has the rig's answer sent as a chat's second turn. One that comes slowly is typed over. */
@@ -75,12 +77,8 @@ async function inTurns(sides, rounds, measure) {
   const results = sides.map(() => []);
   for (let round = 0; round < rounds; round++)
     for (const [index, side] of sides.entries()) results[index].push(await measure(side));
-  const median = (rows, figure) =>
-    quantile(
-      rows.map((row) => row[figure]),
-      0.5,
-    );
-  return Object.keys(results[0][0]).map((figure) => [figure, ...results.map((rows) => median(rows, figure))]);
+  const medians = (figure) => results.map((rows) => median(rows.map((row) => row[figure])));
+  return Object.keys(results[0][0]).map((figure) => [figure, ...medians(figure)]);
 }
 
 async function compare(report, rounds, measure) {

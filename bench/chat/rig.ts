@@ -1,18 +1,15 @@
 // One engine and one scripted model, on which codexy and the official TUI take turns.
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { execa, execaSync } from 'execa';
 import { embeddedEngine } from '../../src/codex/executable.ts';
 import { findInstallation } from '../../src/codex/installation.ts';
 import { connectServer, stopServer } from '../../src/codex/server.ts';
-import { makeScriptedHome } from '../../src/setup/scripted-home.ts';
 import { startScriptedModel } from '../../src/setup/scripted-model.ts';
 import { writeThread } from '../../test/support/many-threads.ts';
 import { PtyTerminal } from '../../test/support/pty-terminal.ts';
-import { makeScratch } from '../../test/support/scratch.ts';
+import { makeHome } from '../support/home.ts';
 
-export const CODEXY = fileURLToPath(new URL('../../bin/codexy.js', import.meta.url));
 export const OFFICIAL = embeddedEngine();
 export const MODEL = 'bench-model';
 
@@ -25,8 +22,6 @@ class Client extends PtyTerminal {
     const startedAt = performance.now();
     super(command, args, { ...options, cols: 120, rows: 40 });
     this.startedAt = startedAt;
-    // The official TUI asks where the cursor is, and would wait 250 ms for the answer.
-    this.emulator.onData((reply) => this.child.write(reply));
     this.child.onData(() => {
       this.#arrivedAt = performance.now();
     });
@@ -54,14 +49,12 @@ class Client extends PtyTerminal {
 
 /** Runs `work` in a scratch home. The model echoes a prompt, but answers `go` with `rig.answer`. */
 export async function withRig(work, seed = async (_rig) => {}) {
-  const scratch = makeScratch();
   const model = await startScriptedModel(({ prompt }, reply) =>
     prompt === 'go' ? reply.say(rig.answer.text, { gapMs: rig.answer.gapMs }) : reply.say(`echo: ${prompt}`),
   );
   const config = { model: MODEL, tui: { screen_reader_detection_done: true } };
-  const { home, project, env: homeEnv } = makeScriptedHome(scratch.path, model.url, config);
-  const base = { PATH: process.env.PATH, HOME: scratch.path, LANG: 'C.UTF-8', COLORTERM: 'truecolor' };
-  const env = { ...base, CODEX_BIN: OFFICIAL, ...homeEnv };
+  const { scratch, home, project, env: homeEnv } = makeHome(model, config);
+  const env = { ...homeEnv, COLORTERM: 'truecolor' };
   const rig = {
     home,
     project,

@@ -168,6 +168,8 @@ export class PtyTerminal {
       else if (text) this.child.write(text);
       return true;
     };
+    // The emulator's own answers, such as where the cursor is. The official TUI would wait 250 ms for that one.
+    this.emulator.onData(reply);
     parser.registerCsiHandler({ final: 'c' }, () => reply(`\x1b[?${attributes}c`));
     parser.registerCsiHandler({ prefix: '>', final: 'q' }, () => reply(`\x1bP>|${name}\x1b\\`));
     parser.registerCsiHandler({ final: 't' }, ([query]) => reply(query === 16 && '\x1b[6;20;10t'));
