@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
+import { attempt } from './errors.ts';
 import { codexyHome, type Env } from './paths.ts';
 
 const SUM_BYTES = 4;
@@ -11,13 +12,11 @@ const checksum = (build: string, code: Buffer) => crc32(code, crc32(`${build} ${
 
 /** Gives nothing when the file is missing, torn or damaged, or comes from another build or another Node. */
 export function readCode(env: Env, build: string): Buffer | undefined {
-  try {
+  return attempt(() => {
     const file = readFileSync(codePath(env));
     const code = file.subarray(0, -SUM_BYTES);
     return file.readUInt32LE(code.length) === checksum(build, code) ? code : undefined;
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 export function saveCode(env: Env, build: string, code: Buffer): void {
