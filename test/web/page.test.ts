@@ -33,7 +33,9 @@ async function drive(opening) {
     ...opened,
     ledger,
     inspector: page.getByRole('complementary'),
-    row: (text) => ledger.getByRole('option').filter({ hasText: text }),
+    rowsWith: (text) => ledger.getByRole('option').filter({ hasText: text }),
+    // By its whole summary: the rows of an earlier scroll position stay for a frame, and "record-9" is in "record-99".
+    row: (summary) => ledger.getByRole('option').filter({ has: page.getByText(summary, { exact: true }) }),
     press: (name) => page.getByRole('button', { name, exact: true }).first().click(),
     scrollTo: (top) => ledger.evaluate((list, top) => list.scrollTo({ top }), top),
   };
@@ -61,15 +63,18 @@ test('a thread full of HTML stays text, served and exported, and the export asks
   const options = { permissions: ['clipboard-read', 'clipboard-write'] };
 
   for (const isExport of [false, true]) {
-    const { page, row, inspector, press, errors, requests } = await (isExport
+    const { page, rowsWith, inspector, press, errors, requests } = await (isExport
       ? exported(lab, source, options)
       : served(source, options));
-    for (const each of await row('window.ran').all()) {
+    await rowsWith('a red dot').first().waitFor();
+    const tagged = await rowsWith('window.ran').all();
+    expect(tagged.length).toBeGreaterThanOrEqual(3);
+    for (const each of tagged) {
       await each.click();
       await expect.poll(() => inspector.innerText()).toContain('window.ran = 1');
       expect(await page.locator('#root :is(img, script)').count()).toBe(0);
     }
-    await row('Answer').click();
+    await rowsWith('Answer').click();
     await inspector.locator('math msub').first().waitFor();
     expect(await inspector.locator('strong').innerText()).toBe('Answer');
     expect(await inspector.innerText()).toContain(`costs $5\n\n${tags}`);
@@ -82,7 +87,7 @@ test('a thread full of HTML stays text, served and exported, and the export asks
       .toContainEqual(expect.stringContaining('type: "response_item"'));
     await press('Raw JSON');
 
-    await row('a red dot').first().click();
+    await rowsWith('a red dot').first().click();
     await press('Picture 1');
     await expect
       .poll(() =>
@@ -93,7 +98,7 @@ test('a thread full of HTML stays text, served and exported, and the export asks
       )
       .toBe(30);
     await page.keyboard.press('Escape');
-    expect(await page.getByRole('dialog').count()).toBe(0);
+    await expect.poll(() => page.getByRole('dialog').count()).toBe(0);
 
     expect(await page.getByText('holds the whole conversation').count()).toBe(Number(isExport));
     expect(await page.evaluate(() => window.ran)).toBeUndefined();
@@ -107,19 +112,19 @@ test('a subagent opens its own trajectory, with a way back, served and exported'
   const { root, child, grandchild } = await spawnTree(lab, 'v1');
   const source = await sourceFor(lab, root);
   for (const open of [() => served(source), () => exported(lab, source)]) {
-    const { page, row, inspector, errors } = await open();
+    const { page, rowsWith, inspector, errors } = await open();
     const shows = (id) => expect.poll(() => page.locator('.identity').innerText()).toContain(id);
-    await row('spawn').first().click();
+    await rowsWith('spawn').first().click();
     await inspector.getByRole('button', { name: 'Open subagent' }).click();
     await shows(child);
-    await row('spawn').first().click();
+    await rowsWith('spawn').first().click();
     await page.keyboard.press('Enter');
     await shows(grandchild);
     await page.keyboard.press('Backspace');
     await shows(child);
     await page.getByRole('button', { name: 'Back' }).click();
     await shows(root);
-    expect(await inspector.innerText()).toContain(child);
+    await expect.poll(() => inspector.innerText()).toContain(child);
     expect(errors).toEqual([]);
   }
 });
@@ -128,7 +133,7 @@ test('it opens at the tail, follows until scrolled up, and loads earlier pages w
   const lab = await openLab();
   const { id, path, turns } = writeBigRollout(lab.home, { cwd: lab.project, bytes: 3e6 });
   const source = await sourceFor(lab, path);
-  const { page, ledger, row, press, scrollTo, errors } = await served(source);
+  const { page, ledger, rowsWith, row, press, scrollTo, errors } = await served(source);
   const height = () => ledger.evaluate((list) => list.scrollHeight);
   const gap = () => ledger.evaluate((list) => list.scrollHeight - list.scrollTop - list.clientHeight);
   const say = (prompt) => lab.codex(['exec', '--skip-git-repo-check', 'resume', id, prompt]);
@@ -143,7 +148,7 @@ test('it opens at the tail, follows until scrolled up, and loads earlier pages w
 
   await scrollTo(1000);
   await page.getByRole('button', { name: 'Latest' }).waitFor();
-  const anchor = row(/prompt \d+/).nth(2);
+  const anchor = rowsWith(/prompt \d+/).nth(2);
   await anchor.click();
   const place = () => ledger.getByRole('option', { selected: true }).boundingBox();
   const before = await place();
@@ -176,8 +181,8 @@ test('a clipped output is read whole when it is inspected', async () => {
       .sections.at(-1)
       .records.some(({ item }) => item.clipped),
   ).toBe(true);
-  const { row, inspector } = await served(source);
-  await row('rg answer').last().click();
+  const { rowsWith, inspector } = await served(source);
+  await rowsWith('rg answer').last().click();
   await inspector.getByRole('button', { name: /Show more \([12],\d{3},\d{3} characters left/ }).waitFor();
   expect(await inspector.innerText()).not.toContain('cut short');
 });
@@ -185,7 +190,7 @@ test('a clipped output is read whole when it is inspected', async () => {
 test('100,000 records keep a bounded number of rows, and the keys select, fold and search', async () => {
   const summary = { turns: 1, userMessages: 1, assistantMessages: 1, ownTokens: 300, inheritedTokens: 200 };
   const { page, ledger, row, inspector, scrollTo, errors } = await served(sourceOf(manySections(100_000), { summary }));
-  expect(await page.locator('.totals').innerText()).toContain('Own\n300\nInherited\n200');
+  await expect.poll(() => page.locator('.totals').innerText()).toContain('Own\n300\nInherited\n200');
   const { keyboard } = page;
   const selected = () => ledger.getByRole('option', { selected: true }).innerText();
   for (const turn of [9999, 0, 5000, 0]) {
@@ -205,25 +210,25 @@ test('100,000 records keep a bounded number of rows, and the keys select, fold a
   await ledger.focus();
 
   for (const key of ['Home', 'ArrowDown', 'j']) await keyboard.press(key);
-  await expect.poll(selected).toContain('record-1');
-  expect(await inspector.innerText()).toContain('800 ms');
+  await expect.poll(selected).toMatch(/record-1\b/);
+  await expect.poll(() => inspector.innerText()).toContain('800 ms');
   for (const key of ['Home', 'ArrowLeft', 'ArrowDown']) await keyboard.press(key);
-  await expect.poll(selected).toContain('Turn 2');
+  await expect.poll(selected).toMatch(/Turn 2\b/);
 
   await keyboard.press('/');
   await keyboard.insertText('record-4321');
-  await page.getByText('11 found').waitFor();
+  await page.getByText('11 found', { exact: true }).waitFor();
   await row('record-43215').click();
   await keyboard.press('Escape');
   await row('record-43209').waitFor();
-  expect(await selected()).toContain('record-43215');
+  await expect.poll(selected).toContain('record-43215');
   await keyboard.press('Escape');
   await inspector.waitFor({ state: 'detached' });
 
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   const dark = await background();
   await keyboard.press('t');
-  expect(await background()).not.toBe(dark);
+  await expect.poll(background).not.toBe(dark);
   await keyboard.press('?');
   await page.getByRole('dialog', { name: 'Keys' }).waitFor();
   expect(errors).toEqual([]);
