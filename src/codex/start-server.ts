@@ -33,7 +33,8 @@ export async function startServer(installation: Installation): Promise<Transport
     for (let ended = false; !ended; ) {
       await sleep(POLL_MS);
       ended = server.ending() !== undefined;
-      const transport = await openControlSocket(installation.home);
+      // One that listens and is still silent has until the deadline too.
+      const transport = await openControlSocket(installation.home).catch(() => undefined);
       if (transport) return transport;
       if (Date.now() > deadline) {
         server.kill();

@@ -10,7 +10,7 @@ const DELAYS_MS = [400, 800, 1600, 3200];
 const STEADY_MS = 30_000;
 const WATCH_MS = 1000;
 /** What may pass by itself. A thread that is archived, held or gone stays so. */
-const PASSING = ['engine_lost', 'engine_failed', 'remote_unreachable'];
+const PASSING = ['engine_lost', 'engine_failed', 'server_silent', 'remote_unreachable'];
 
 /** `stopped`: the server was shut down on purpose, so it is joined when it is back but never started. */
 export type Recovery = 'none' | 'trying' | 'stopped' | 'gaveUp';

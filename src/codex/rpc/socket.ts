@@ -9,14 +9,23 @@ import type { Transport } from './client.ts';
 
 const HANDSHAKE_TIMEOUT_MS = 10_000;
 
+/** A frozen server still takes connections, since the system does that for it. */
+class Silence extends Error {}
+
 const controlSocket = (home: string) => join(home, 'app-server-control', 'app-server-control.sock');
 
 /** Whether a server runs, or has crashed: one that shuts down removes its socket. */
 export const hasControlSocket = (home: string) => existsSync(controlSocket(home));
 
-/** Opens the control socket of a home's shared server, or gives nothing when no server answers there. */
-export function openControlSocket(home: string): Promise<Transport | undefined> {
-  return openUnixSocket(controlSocket(home)).catch(() => undefined);
+/** Opens the control socket of a home's shared server, or gives nothing when no server listens there. */
+export async function openControlSocket(home: string): Promise<Transport | undefined> {
+  try {
+    return await openUnixSocket(controlSocket(home));
+  } catch (cause) {
+    if (!(cause instanceof Silence)) return undefined;
+    const remedy = "Try again. If it stays silent, `kill -9` its process, which `pgrep -fl 'codex app-server'` shows.";
+    throw new CodexyError('server_silent', `The Codex server of ${home} gave ${cause.message}.`, remedy, { cause });
+  }
 }
 
 /** A bare `unix://` means the home's control socket, as it does to Codex. */
@@ -42,20 +51,16 @@ async function openUnixSocket(link: string): Promise<Transport> {
 }
 
 async function openSocket(url: string, options: ClientOptions): Promise<Transport> {
-  const socket = new WebSocket(url, {
-    ...options,
-    handshakeTimeout: HANDSHAKE_TIMEOUT_MS,
-    perMessageDeflate: false,
-    maxPayload: 0,
+  // An error is always followed by a close.
+  const socket = new WebSocket(url, { ...options, perMessageDeflate: false, maxPayload: 0 }).on('error', () => {});
+  // The library's own `handshakeTimeout` does not reach a connection that it did not make.
+  const signal = AbortSignal.timeout(HANDSHAKE_TIMEOUT_MS);
+  await once(socket, 'open', { signal }).catch((error) => {
+    socket.terminate();
+    throw signal.aborted ? new Silence(`no answer in ${HANDSHAKE_TIMEOUT_MS / 1000} seconds`) : error;
   });
-  await once(socket, 'open');
   return {
-    // An error is always followed by a close.
-    listen: (onMessage, onClose) =>
-      socket
-        .on('message', (data) => onMessage(data.toString()))
-        .on('close', onClose)
-        .on('error', () => {}),
+    listen: (onMessage, onClose) => socket.on('message', (data) => onMessage(data.toString())).on('close', onClose),
     send: (text) => socket.send(text),
     close: () => socket.terminate(),
   };
