@@ -19,16 +19,21 @@ export function markOf(pid: number): ProcessMark {
 
 export const isRunning = ({ pid, start }: ProcessMark) => start !== '' && isAlive(pid) && markOf(pid).start === start;
 
-/** Whether a Codex process was started as `codex exec`. */
+/**
+ * Whether a Codex process was started as `codex exec`. After an option, the word counts wherever it stands: only Codex
+ * knows which options take a value, and a wrong yes costs a refusal where a wrong no costs a message.
+ */
 export function isExec(pid: number): boolean {
-  const word = process.platform === 'linux' ? readProc(`${pid}/cmdline`)?.split('\0')[1] : firstArgumentByPs(pid);
-  return word === 'exec' || word === 'e';
+  const words = process.platform === 'linux' ? argumentsInProc(pid) : argumentsByPs(pid);
+  return (words[0]?.startsWith('-') ? words : words.slice(0, 1)).some((word) => word === 'exec' || word === 'e');
 }
 
+const argumentsInProc = (pid: number) => readProc(`${pid}/cmdline`)?.split('\0').slice(1) ?? [];
+
 /** `ps` joins the words with spaces, which the program's path may hold too. On macOS, `comm` is that whole path. */
-function firstArgumentByPs(pid: number): string | undefined {
+function argumentsByPs(pid: number): string[] {
   const column = (name: string) => ps('-ww', '-o', `${name}=`, '-p', String(pid));
-  return column('args').slice(column('comm').length).split(' ')[1];
+  return column('args').slice(column('comm').length).split(' ').slice(1);
 }
 
 /** Interrupts a process, and after `graceMs` kills whatever is left of it and of all that it started. */

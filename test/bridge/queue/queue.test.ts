@@ -147,13 +147,16 @@ test('with no holder the message waits, within the limits of the wait, and no se
   expect(await codeOf({ message: 'y'.repeat(MESSAGE_LIMIT + 1) })).toBe('message_too_long');
 });
 
-test.each(['codex exec', 'codexy send'])('a message is not left for %s to interrupt as it exits', async (holder) => {
+const HOLDERS = ['codex exec', 'codex -c model_verbosity=low exec', 'codexy send'];
+
+test.each(HOLDERS)('a message is not left for %s to interrupt as it exits', async (holder) => {
   const busy = gate();
   const { lab, call, asked, connect } = await openQueue({ busy: sayInParts('of the ', busy.opened, 'run') });
   const thread = await lab.newThread('hello');
+  const [program, ...words] = holder.split(' ');
   const run =
-    holder === 'codex exec'
-      ? lab.codex(['exec', '--skip-git-repo-check', 'resume', thread, 'busy'])
+    program === 'codex'
+      ? lab.codex([...words, '--skip-git-repo-check', 'resume', thread, 'busy'])
       : lab.run(['send', 'busy', '--thread', thread, '--wait-ms', `${LONG}`]);
   await asked('busy');
   const refusal = await call({ thread, message: 'too early\r\n' }).catch((error) => error);
