@@ -56,6 +56,13 @@ test('a full or read-only home is named, and keeps its records, a piped message 
   expect((await json('run')).runs).toMatchObject([{ runId, status: 'failed' }]);
   await expectRefusals('read-only file system');
 
+  const agents = lab.openProgram('nsenter', [...enter, process.execPath, CODEXY, 'agents'], { cols: 200 });
+  await agents.until('listed');
+  agents.write('m');
+  await agents.until('Enter send');
+  agents.write('a reply');
+  await agents.until(/cannot keep your draft.*read-only file system/);
+
   chat.write('\r');
   await chat.until('echo: draft draft');
   chat.write('my only copy');

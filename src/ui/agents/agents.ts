@@ -49,7 +49,7 @@ export class Agents {
     this.list = new TaskList(board.state);
     this.removals = new Removals(board, this.list, this.dialogue);
     this.search = new MessageSearch(board, this.list, this.dialogue);
-    this.drafts = new MessageDrafts(env, fieldWidth);
+    this.drafts = new MessageDrafts(env, fieldWidth, (problem) => this.dialogue.say('error', problem));
   }
 
   showFolder(path: string): string {

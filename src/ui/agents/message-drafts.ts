@@ -45,14 +45,24 @@ export class MessageDrafts {
   readonly #open = new Map<string, MessageDraft>();
   readonly #env: Env;
   readonly #width: () => number;
+  readonly #warn: (problem: string) => void;
 
-  constructor(env: Env, width: () => number) {
+  constructor(env: Env, width: () => number, warn: (problem: string) => void) {
     this.#env = env;
     this.#width = width;
+    this.#warn = warn;
   }
 
   on(subject: string): MessageDraft {
-    const draft = this.#open.get(subject) ?? new MessageDraft(this.#env, subject, this.#width);
+    return this.#open.get(subject) ?? this.#begin(subject);
+  }
+
+  #begin(subject: string): MessageDraft {
+    const draft = new MessageDraft(this.#env, subject, this.#width);
+    draft.file.problem.subscribe(() => {
+      const problem = draft.file.problem.get();
+      if (problem) this.#warn(problem);
+    });
     this.#open.set(subject, draft);
     return draft;
   }
