@@ -1,4 +1,4 @@
-import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Argument, Command, CommanderError, Help, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { CodexyError } from '../base/errors.ts';
 import { chatOptions } from './chat-flags.ts';
@@ -23,6 +23,20 @@ function firstWord(args: string[], options: readonly Option[]): string | undefin
   return args.find((arg, index) => !arg.startsWith('-') && !takesValue(args[index - 1]));
 }
 
+/** The program takes -m and -C wherever they stand, but they mean something only to a chat or beside their long twin. */
+function appliesTo(command: Command, option: Option): boolean {
+  const twin = { '-m': '--model', '-C': '--cwd' }[option.short ?? ''];
+  const isChat = !command.parent || CHAT_COMMANDS.includes(command.name());
+  return !twin || isChat || command.options.some(({ long }) => long === twin);
+}
+
+function refuseIdleOptions(program: Command, command: Command): void {
+  const idle = program.options.find(
+    (option) => program.getOptionValue(option.attributeName()) !== undefined && !appliesTo(command, option),
+  );
+  if (idle) command.error(`option '${idle.flags}' does not apply to ${command.name()}`);
+}
+
 /** Declares every command. Each action imports its code only when it runs. */
 function buildProgram(): Command {
   const program = new Command('codexy')
@@ -30,7 +44,13 @@ function buildProgram(): Command {
     .version(manifest.version)
     .exitOverride()
     .configureOutput({ outputError: () => {} })
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({
+      showGlobalOptions: true,
+      visibleGlobalOptions(this: Help, command) {
+        return Help.prototype.visibleGlobalOptions.call(this, command).filter((option) => appliesTo(command, option));
+      },
+    })
+    .hook('preAction', refuseIdleOptions)
     .option('--codex-home <folder>', 'the Codex home (default: the setting, CODEX_HOME, then ~/.codex)');
 
   program

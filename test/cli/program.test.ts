@@ -38,6 +38,20 @@ test('wrong usage exits 2, and with --json is one object on stdout', async () =>
   expect(JSON.parse(stdout)).toEqual({ error: { code: 'usage', message: expect.stringContaining('limit') } });
 });
 
+test('-m and -C are offered and taken only where they do something', async () => {
+  const lab = await openLab();
+  const offered = async (...command) => (await lab.run([...command, '--help'])).stdout.match(/(?<=^ {2})-[mC]\b/gm);
+  expect(await Promise.all([offered('resume'), offered('send'), offered('server', 'stop')])).toEqual([
+    ['-m', '-C'],
+    ['-m', '-C'],
+    null,
+  ]);
+  expect(await lab.run(['server', 'stop', '-C', lab.project])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("'-C, --cd <folder>' does not apply to stop"),
+  });
+});
+
 test('a Codex home that is not there is an error that names where it came from', async () => {
   const lab = await openLab();
   const { error } = await lab.json(['threads', '--codex-home', 'typo']);
