@@ -22,13 +22,13 @@ export class ResultCache {
   readonly #memory: LRUCache<string, Result>;
   readonly #disk: DiskCache;
   readonly #prefix: string;
-  readonly #findTex: () => Promise<boolean>;
-  #hasTex?: Promise<boolean>;
+  readonly #findTex: () => boolean;
+  #hasTex?: boolean;
 
   constructor(
     cacheFolder: string,
     cell: CellStyle,
-    { memoryBytes = MEMORY_BYTES, diskBytes = DISK_BYTES, findTex = async (): Promise<boolean> => false } = {},
+    { memoryBytes = MEMORY_BYTES, diskBytes = DISK_BYTES, findTex = (): boolean => false } = {},
   ) {
     this.#findTex = findTex;
     this.#memory = new LRUCache({ maxSize: memoryBytes, sizeCalculation: sizeOf });
@@ -52,14 +52,14 @@ export class ResultCache {
       const { madeAt, hadTex, ...result } = decode(bytes);
       const superseded =
         result.engine === 'mathjax' &&
-        (Math.abs(Date.now() - madeAt) > FALLBACK_LIFETIME_MS || hadTex !== (await this.#texIsThere()));
+        (Math.abs(Date.now() - madeAt) > FALLBACK_LIFETIME_MS || hadTex !== this.#texIsThere());
       if (!superseded && fits(result, request)) return result;
     }
     return undefined;
   }
 
   async save(results: ReadonlyMap<Request, Result>): Promise<void> {
-    const origin = { madeAt: Date.now(), hadTex: await this.#texIsThere() };
+    const origin = { madeAt: Date.now(), hadTex: this.#texIsThere() };
     return this.#disk.write(
       [...results].flatMap(([request, result]) =>
         result.image
@@ -69,7 +69,7 @@ export class ResultCache {
     );
   }
 
-  #texIsThere(): Promise<boolean> {
+  #texIsThere(): boolean {
     this.#hasTex ??= this.#findTex();
     return this.#hasTex;
   }

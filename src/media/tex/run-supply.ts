@@ -4,7 +4,7 @@ import type { Env } from '../../base/paths.ts';
 import type { CellStyle } from '../../terminal/drawing.ts';
 import type { Caps } from './capped-process.ts';
 import { findFormat } from './format.ts';
-import { findProgram } from './programs.ts';
+import { needProgram } from './programs.ts';
 import { TexRun } from './run.ts';
 import { WorkFolders } from './work-folder.ts';
 
@@ -102,8 +102,8 @@ export class RunSupply {
   async #findToolchain(rebuild: boolean): Promise<Toolchain> {
     const { env, cacheFolder } = this.#options;
     try {
-      const pdflatex = await findProgram('pdflatex', env);
-      const pdftocairo = await findProgram('pdftocairo', env);
+      const pdflatex = needProgram('pdflatex', env);
+      const pdftocairo = needProgram('pdftocairo', env);
       const options = { pdflatex, cacheFolder, rebuild, folders: this.#folders, signal: this.#closing.signal };
       const [format] = await Promise.all([findFormat(options), this.#folders.sweep()]);
       return { pdflatex, pdftocairo, format };

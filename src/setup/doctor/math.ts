@@ -11,8 +11,6 @@ import { installCommand } from './install-command.ts';
 
 export const SAMPLE = { tex: String.raw`\int_{-\infty}^{\infty} e^{-x^2}\,dx = \sqrt{\pi}`, display: true };
 
-const locate = (name: 'pdflatex' | 'pdftocairo', env: Env) => findProgram(name, env).catch(() => undefined);
-
 function install(part: 'tex' | 'poppler', env: Env): string {
   const command = installCommand(part, env);
   return command
@@ -22,11 +20,8 @@ function install(part: 'tex' | 'poppler', env: Env): string {
 
 export async function checkTex(env: Env, display: Display): Promise<Finding> {
   if (richMediaOff(env)) return skip('CODEXY_RICH_MEDIA is 0, so TeX is not run.', 'Unset it for typeset math.');
-  const [pdflatex, poppler, { engine, reason }] = await Promise.all([
-    locate('pdflatex', env),
-    locate('pdftocairo', env),
-    typesetAfresh(env, display),
-  ]);
+  const [pdflatex, poppler] = [findProgram('pdflatex', env), findProgram('pdftocairo', env)];
+  const { engine, reason } = await typesetAfresh(env, display);
   if (engine === 'pdflatex') return ok(`${pdflatex} typeset a formula`);
   if (engine === 'text')
     return warn(`Neither TeX nor MathJax typeset a formula, so math is text. ${reason}`, 'Install codexy again.');
@@ -48,8 +43,8 @@ async function typesetAfresh(env: Env, { cell, styling }: Display) {
   }
 }
 
-export async function checkPoppler(env: Env): Promise<Finding> {
-  const path = await locate('pdftocairo', env);
+export function checkPoppler(env: Env): Finding {
+  const path = findProgram('pdftocairo', env);
   return path ? ok(path) : warn("pdftocairo was not found. It turns TeX's pages into images.", install('poppler', env));
 }
 

@@ -77,7 +77,7 @@ export async function install(options: InstallOptions): Promise<void> {
   if (earlier && !isSameFile(earlier, command)) removeLauncher(earlier);
   await removeOldParts([release, changes.executable ?? settings.executable], env);
   say(`${earlier ? 'Upgraded' : 'Installed'} ${command}. Its Codex home is ${home}.`);
-  for (const line of await nextSteps(command, home, env)) say(line);
+  for (const line of nextSteps(command, home, env)) say(line);
 }
 
 /** With no flag, an upgrade keeps the home that is in use, and so does a first install where the user has set one. */
@@ -97,7 +97,7 @@ function restorerOf(path: string): () => void {
 
 const isSameFile = (one: string, other: string) => existsSync(one) && realpathSync(one) === realpathSync(other);
 
-async function nextSteps(command: string, home: string, env: Env): Promise<string[]> {
+function nextSteps(command: string, home: string, env: Env): string[] {
   const steps: string[] = [];
   const onPath = (env.PATH ?? '').split(delimiter).map((folder) => resolve(folder, 'codexy'));
   if (!onPath.some((path) => isSameFile(path, command))) {
@@ -111,7 +111,7 @@ async function nextSteps(command: string, home: string, env: Env): Promise<strin
     steps.push('This home has a sign-in of its own. To sign in, run: codexy login');
   }
   for (const { name, part, program } of OPTIONAL) {
-    if (await findProgram(program, env).catch(() => undefined)) continue;
+    if (findProgram(program, env)) continue;
     const remedy = installCommand(part, env) ?? 'use your package manager';
     steps.push(`${name} is missing, so MathJax sets the formulas. To add it: ${remedy}`);
   }
