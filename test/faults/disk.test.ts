@@ -61,7 +61,9 @@ test('a full or read-only home is named, and keeps its records, a piped message 
   agents.write('m');
   await agents.until('Enter send');
   agents.write('a reply');
-  await agents.until(/cannot keep your draft.*read-only file system/);
+  await agents.until('cannot keep your draft');
+  agents.write(' goes on');
+  await agents.until(/cannot keep your draft.*read-only file system[^]*a reply goes on/);
 
   chat.write('\r');
   await chat.until('echo: draft draft');

@@ -57,6 +57,11 @@ export class MessageDrafts {
     return this.#open.get(subject) ?? this.#begin(subject);
   }
 
+  /** Why some unsent text is not on disk. */
+  get problem(): string | undefined {
+    return [...this.#open.values()].map((draft) => draft.unsentText && draft.file.problem.get()).find(Boolean);
+  }
+
   #begin(subject: string): MessageDraft {
     const draft = new MessageDraft(this.#env, subject, this.#width);
     draft.file.problem.subscribe(() => {

@@ -14,16 +14,16 @@ import { isRunning } from '../task-actions.ts';
 export function footerRows(page: Agents, width: number, maxRows: number, canGoBack: boolean): string[] {
   const { entry, help } = page.state.get();
   const { notice, questions } = page.dialogue.state.get();
-  const { problem } = page.board.state.get();
+  const problem = page.drafts.problem ?? page.board.state.get().problem;
   const question = help === undefined ? questions[0] : undefined;
   const said: Notice | undefined = notice ?? (problem ? { level: 'error', text: messageOf(problem) } : undefined);
-  const text = (mark: string, words: string, style: Style) => {
+  const text = (mark: string, words: string, style: Style, limit = maxRows) => {
     const rows = proseRows(words.slice(0, 2000), width - FIELD_MARGIN, style);
-    return hang(` ${mark} `, rows.length > maxRows ? [...rows.slice(0, maxRows - 1), paint.dim('…')] : rows, '   ');
+    return hang(` ${mark} `, rows.length > limit ? [...rows.slice(0, limit - 1), paint.dim('…')] : rows, '   ');
   };
-  const told = said ? text(NOTICES[said.level].mark, said.text, NOTICES[said.level].style) : [];
+  const told = said ? text(NOTICES[said.level].mark, said.text, NOTICES[said.level].style, entry && 3) : [];
 
-  if (entry) return [...told.slice(0, 2), ...entryRows(entry, width, maxRows)];
+  if (entry) return [...told, ...entryRows(entry, width, maxRows)];
   if (question) {
     const hints: Hint[] = [
       [KEYS.question.yes, question.yes],
