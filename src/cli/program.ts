@@ -34,7 +34,8 @@ function refuseIdleOptions(program: Command, command: Command): void {
   const idle = program.options.find(
     (option) => program.getOptionValue(option.attributeName()) !== undefined && !appliesTo(command, option),
   );
-  if (idle) command.error(`option '${idle.flags}' does not apply to ${command.name()}`);
+  const name = command.parent === program ? command.name() : `${command.parent?.name()} ${command.name()}`;
+  if (idle) command.error(`option '${idle.flags}' does not apply to ${name}`);
 }
 
 /** Declares every command. Each action imports its code only when it runs. */

@@ -48,7 +48,7 @@ test('-m and -C are offered and taken only where they do something', async () =>
   ]);
   expect(await lab.run(['server', 'stop', '-C', lab.project])).toMatchObject({
     exitCode: 2,
-    stderr: expect.stringContaining("'-C, --cd <folder>' does not apply to stop"),
+    stderr: expect.stringContaining("'-C, --cd <folder>' does not apply to server stop"),
   });
 });
 
