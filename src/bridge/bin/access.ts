@@ -1,3 +1,4 @@
+import { codeOf } from '../../base/errors.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { withLifecycle } from '../../codex/lifecycle.ts';
 import { withLock } from '../lock.ts';
@@ -10,7 +11,15 @@ export function withBin<Result>(
   now: () => number = Date.now,
 ): Promise<Result> {
   const records = new Records(installation);
-  const withEngine: BinAccess['withEngine'] = (use) => withLifecycle(installation, use);
+  // A sweep holds the lock, and must not wait for a silent server once for each record.
+  let silence: unknown;
+  const withEngine: BinAccess['withEngine'] = async (use) => {
+    if (silence) throw silence;
+    return withLifecycle(installation, use).catch((error) => {
+      if (codeOf(error) === 'server_silent') silence = error;
+      throw error;
+    });
+  };
   return withLock(records.folder, { code: 'bin', what: 'the bin' }, () =>
     work({ home: installation.home, records, now, withEngine }),
   );

@@ -54,6 +54,7 @@ export async function put(bin: BinAccess, id: string, { stopRunning }: StopOptio
 export async function restore(bin: BinAccess, id: string): Promise<void> {
   const record = recordOf(bin, id);
   if (!bin.records.get(id)) throw notInBin(bin, id);
+  // This comes before the engine is reached, so that a task that is wanted back cannot expire.
   if (record) bin.records.write({ ...record, phase: 'restoring', blocked: null });
   const wasArchived = record?.members.filter((member) => member.wasArchived).map((member) => member.id) ?? [];
   await bin.withEngine((engine) => bringBack(bin, engine, id, wasArchived));
@@ -115,7 +116,11 @@ export function refuseIfSpared({ records }: BinAccess, { members }: BinRecord): 
 
 export async function deleteForGood(bin: BinAccess, id: string): Promise<void> {
   const record = bin.records.get(id);
-  if (!record || record.phase === 'restoring') throw notInBin(bin, id);
+  if (!record) throw notInBin(bin, id);
+  if (record.phase === 'restoring') {
+    const problem = `A restore of thread ${id} was begun, so nothing was deleted.`;
+    throw new CodexyError('not_in_bin', problem, 'Run `codexy bin list` to finish it, then bin the thread again.');
+  }
   if (!isReadable(record) || record.phase === 'binning') {
     const problem = `The bin has no complete record of thread ${id}, so nothing was deleted.`;
     throw new CodexyError('bin_record_unusable', problem, `Run \`codexy bin put ${id}\` to write a new one.`);

@@ -1,4 +1,4 @@
-import { CodexyError } from '../../base/errors.ts';
+import { CodexyError, codeOf } from '../../base/errors.ts';
 import { needFolder } from '../../base/files.ts';
 import { resolvePath } from '../../base/paths.ts';
 import type { Installation } from '../../codex/installation.ts';
@@ -131,11 +131,16 @@ export class TaskBoard extends StoredTasks {
   }
 
   /** An action that fails may have done part of its work, so the list is read again either way. */
-  async #act<Result>(work: () => Promise<Result>): Promise<Result> {
+  async #act<Result>(work: () => Promise<Result>, threadId?: () => string | undefined): Promise<Result> {
+    let isSilent = false;
     try {
       return await work();
+    } catch (error) {
+      isSilent = codeOf(error) === 'server_silent';
+      throw error;
     } finally {
-      await this.feed.settle();
+      // Reading asks the same server, and would hold the failure back.
+      if (!isSilent) await this.feed.settle(threadId?.());
     }
   }
 
@@ -159,13 +164,9 @@ export class TaskBoard extends StoredTasks {
   async #converse(target: ThreadTarget, work: (conversation: Conversation) => Promise<void>): Promise<string> {
     const [{ Conversation }] = await Promise.all([import('../conversation.ts'), this.feed.connect()]);
     const conversation = new Conversation(this.installation, target);
-    try {
-      await work(conversation);
-      return conversation.state.get().thread.id ?? '';
-    } finally {
-      conversation.close();
-      await this.feed.settle(conversation.state.get().thread.id);
-    }
+    const threadId = () => conversation.state.get().thread.id;
+    await this.#act(() => work(conversation).finally(() => conversation.close()), threadId);
+    return threadId() ?? '';
   }
 }
 

@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { createConnection } from 'node:net';
 import { join } from 'node:path';
 import WebSocket, { type ClientOptions } from 'ws';
-import { CodexyError, messageOf } from '../../base/errors.ts';
+import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
 import type { Remote } from '../installation.ts';
 import type { Transport } from './client.ts';
 
@@ -22,9 +22,11 @@ export async function openControlSocket(home: string): Promise<Transport | undef
   try {
     return await openUnixSocket(controlSocket(home));
   } catch (cause) {
-    if (!(cause instanceof Silence)) return undefined;
+    // EAGAIN: so many connections wait for the server that the system takes no more.
+    if (!(cause instanceof Silence) && codeOf(cause) !== 'EAGAIN') return undefined;
+    const problem = `The Codex server of ${home} gave ${cause instanceof Silence ? cause.message : 'no answer'}.`;
     const remedy = "Try again. If it stays silent, `kill -9` its process, which `pgrep -fl 'codex app-server'` shows.";
-    throw new CodexyError('server_silent', `The Codex server of ${home} gave ${cause.message}.`, remedy, { cause });
+    throw new CodexyError('server_silent', problem, remedy, { cause });
   }
 }
 
