@@ -141,9 +141,12 @@ test('only a window that is not focused notifies, in the way of its terminal, un
   const first = lab.open(['go'], { kind: 'kitty' });
   await first.until('working');
   const { client } = await (await lab.conversation()).link();
-  const { data } = await client.call('thread/list', {});
+  // A turn shows as working before the engine has stored its prompt and lists its thread.
+  const listed = async () => (await client.call('thread/list', {})).data;
+  await expect.poll(listed).toHaveLength(1);
+  const [{ id }] = await listed();
   const resume = async (options) => {
-    const chat = lab.open(['resume', data[0].id], options);
+    const chat = lab.open(['resume', id], options);
     await chat.until('working');
     return chat;
   };
@@ -156,7 +159,7 @@ test('only a window that is not focused notifies, in the way of its terminal, un
   await Promise.all(windows.map((chat) => chat.until('› #')));
   asked.open();
   await Promise.all(windows.map((chat) => chat.until('Run this command?')));
-  const other = await lab.conversation(data[0].id);
+  const other = await lab.conversation(id);
   await expect.poll(() => other.state.get().thread.approvals).toHaveLength(1);
   await other.answer(other.state.get().thread.approvals[0].id, 'once');
   await Promise.all(windows.map((chat) => chat.until(/All done[^]*ready/)));

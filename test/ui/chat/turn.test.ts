@@ -179,6 +179,7 @@ test('a message sent during a turn steers it, and one that the turn never read r
   });
   const chat = lab.open(['wait']);
   await chat.until('working');
+  await expect.poll(() => lab.requests).toHaveLength(1);
   chat.submit('change of plan');
   await chat.until(/echo: change of plan[^]*ready/);
 
