@@ -5,6 +5,7 @@ import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { OPERATIONS } from '../../src/bridge/operations/table.ts';
 import { OPERATION_WORDS } from '../../src/cli/program.ts';
+import { controlSocket } from '../../src/codex/rpc/socket.ts';
 import { stopServer } from '../../src/codex/server.ts';
 import { CODEX, openLab, runCommand } from '../support/lab.ts';
 import { KEY } from '../support/pty-terminal.ts';
@@ -128,7 +129,7 @@ test("--remote uses that server alone, and shows none of this machine's data", a
 
   await here.open(['resume', 'far', 'more', ...remote], wide).until(/› show[^]*echo: more/);
   await there.conversation();
-  const socket = join(there.home, 'app-server-control', 'app-server-control.sock');
+  const socket = controlSocket(there.home);
   await here.open(['--remote', `unix://${socket}`, '-C', there.project, 'by socket']).until('echo: by socket');
   expect((await here.run(['threads', '--remote', address])).stderr).toMatch(/--remote/);
   expect(JSON.stringify(there.requests[0].body.input)).toContain(there.project);

@@ -2,11 +2,11 @@ import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
 import { realpathSync } from 'node:fs';
 import { createConnection } from 'node:net';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isAlive } from '../../src/base/processes.ts';
 import { KEEP_MS } from '../../src/bridge/bin/records.ts';
 import { RecycleBin } from '../../src/bridge/bin/recycle-bin.ts';
+import { controlSocket } from '../../src/codex/rpc/socket.ts';
 import { openLab } from '../support/lab.ts';
 import { KEY } from '../support/pty-terminal.ts';
 import { expectCause } from './fault-lab.ts';
@@ -77,7 +77,7 @@ test('a sweep asks a frozen server once and deletes nothing', async () => {
 test.runIf(process.platform === 'linux')('a frozen server whose backlog is full is not taken for absent', async () => {
   const lab = await openLab();
   const fillAndAsk = async () => {
-    const path = realpathSync(join(lab.home, 'app-server-control', 'app-server-control.sock'));
+    const path = realpathSync(controlSocket(lab.home));
     for (let isFull = false; !isFull; ) {
       const socket = createConnection(path);
       await once(socket, 'connect').catch(() => {

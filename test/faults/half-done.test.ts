@@ -1,16 +1,13 @@
 // The narrow moments that a kill at random seldom hits, each set up on purpose.
-import { once } from 'node:events';
-import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { join } from 'node:path';
+import { renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { WebSocketServer } from 'ws';
 import { unarchiveThread } from '../../src/bridge/bin/archive.ts';
 import { Records } from '../../src/bridge/bin/records.ts';
 import { addToQueue } from '../../src/codex/queue.ts';
 import { reduce } from '../../src/thread/reduce.ts';
 import { openBinLab } from '../bridge/bin/bin-lab.ts';
 import { never, openLab, sayInParts } from '../support/lab.ts';
+import { startStandIn } from '../support/stand-in-server.ts';
 import { putBack } from './fault-lab.ts';
 
 test('a message that a killed server announced and never stored is named, and a stored one is not', async () => {
@@ -74,12 +71,7 @@ test('a rollout that a killed server moved without its index is named, and the r
 
 test('a cancelled call closes its connection to a server that never answers', async () => {
   const lab = await openLab();
-  const server = createServer();
-  const sockets = new WebSocketServer({ server });
-  await once(server.listen(join(lab.root, 's')), 'listening');
-  lab.onClose(() => server.close());
-  mkdirSync(join(lab.home, 'app-server-control'));
-  symlinkSync(join(lab.root, 's'), join(lab.home, 'app-server-control', 'app-server-control.sock'));
+  const sockets = await startStandIn(lab);
 
   const { installation } = await lab.bridge();
   const caller = new AbortController();

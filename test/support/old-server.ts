@@ -1,8 +1,4 @@
-import { once } from 'node:events';
-import { mkdirSync, symlinkSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { join } from 'node:path';
-import { WebSocketServer } from 'ws';
+import { startStandIn } from './stand-in-server.ts';
 
 /** Answers on the lab's control socket as Codex 0.130.0 does, which has no `server/diagnostics`. */
 export async function startOldServer(lab) {
@@ -10,8 +6,8 @@ export async function startOldServer(lab) {
     initialize: { userAgent: 'codexy/0.130.0 (Debian 12.0.0; x86_64) xterm (codexy; 0.1.0)' },
     'thread/loaded/list': { data: [], nextCursor: null },
   };
-  const server = createServer();
-  new WebSocketServer({ server }).on('connection', (socket) =>
+  const sockets = await startStandIn(lab);
+  sockets.on('connection', (socket) =>
     socket.on('message', (data) => {
       const { id, method } = JSON.parse(data);
       const error = { code: -32600, message: `Invalid request: unknown variant \`${method}\`` };
@@ -19,8 +15,4 @@ export async function startOldServer(lab) {
         socket.send(JSON.stringify(results[method] ? { id, result: results[method] } : { id, error }));
     }),
   );
-  await once(server.listen(join(lab.root, 's')), 'listening');
-  mkdirSync(join(lab.home, 'app-server-control'));
-  symlinkSync(join(lab.root, 's'), join(lab.home, 'app-server-control', 'app-server-control.sock'));
-  lab.onClose(() => server.close());
 }

@@ -12,7 +12,7 @@ const HANDSHAKE_TIMEOUT_MS = 10_000;
 /** A frozen server still takes connections, since the system does that for it. */
 class Silence extends Error {}
 
-const controlSocket = (home: string) => join(home, 'app-server-control', 'app-server-control.sock');
+export const controlSocket = (home: string) => join(home, 'app-server-control', 'app-server-control.sock');
 
 /** Whether a server runs, or has crashed: one that shuts down removes its socket. */
 export const hasControlSocket = (home: string) => existsSync(controlSocket(home));
