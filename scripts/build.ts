@@ -32,7 +32,6 @@ const program = build({
   format: 'cjs',
   supported: { 'dynamic-import': false },
   define: { ...forNode.define, 'import.meta.url': 'programUrl' },
-  inject: ['src/terminal/quick-segmenter.ts'],
   banner: { js: '(function (require, programUrl) {"use strict";' },
   footer: { js: '})' },
 });

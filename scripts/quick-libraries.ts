@@ -1,5 +1,7 @@
 // Changes that the build makes to bundled libraries, each of which would otherwise delay every start.
+
 import { readFile } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'esbuild';
 
 /** The module is put in the place of the one named. */
@@ -7,6 +9,8 @@ const REPLACED: Record<string, string> = {
   // Importing node:process as a module reads every property of it, which opens all three standard streams.
   'node:process': 'module.exports = process;',
 };
+
+const SEGMENTER = fileURLToPath(new URL('../src/terminal/quick-segmenter.ts', import.meta.url));
 
 /** Answers as `/^\p{RGI_Emoji}$/v` does, but builds that pattern only for an emoji of several code points. */
 export const LAZY_EMOJI_PATTERN = String.raw`{
@@ -19,6 +23,12 @@ export const LAZY_EMOJI_PATTERN = String.raw`{
 const EDITS: { file: RegExp; find: RegExp; put(...match: string[]): string }[] = [
   // V8 spends 90 ms on this literal: it expands it when it parses the file, again when it runs it, and then compiles it.
   { file: /string-width\/index\.js$/, find: /\/\^\\p\{RGI_Emoji\}\$\/v/, put: () => LAZY_EMOJI_PATTERN },
+  // Only these get the stand-in. All other code has the real `Intl.Segmenter`.
+  {
+    file: /(string-width\/index|wrap-ansi\/index|slice-ansi\/tokenize-ansi|ansi-tokenize\/build\/tokenize|ink\/build\/line-update)\.js$/,
+    find: /^(.*)new Intl\.Segmenter\(/s,
+    put: (_, before) => `import { QuickSegmenter } from ${JSON.stringify(SEGMENTER)};${before}new QuickSegmenter(`,
+  },
   // Yoga reads its WebAssembly with `fetch`, which takes 25 ms to load. Through Emscripten's hook it is ready at once.
   {
     file: /yoga-wasm-base64-esm\.js$/,
@@ -42,12 +52,14 @@ export const quickLibraries: Plugin = {
     const filter = new RegExp(`^(${Object.keys(REPLACED).join('|')})$`);
     bundler.onResolve({ filter }, ({ path }) => ({ path, namespace: 'replaced' }));
     bundler.onLoad({ filter, namespace: 'replaced' }, ({ path }) => ({ contents: REPLACED[path] }));
-    for (const { file, find, put } of EDITS) {
-      bundler.onLoad({ filter: file }, async ({ path }) => {
-        const source = await readFile(path, 'utf8');
-        if (!find.test(source)) throw new Error(`${path} no longer holds ${find}. Update scripts/quick-libraries.ts.`);
-        return { contents: source.replace(find, put) };
-      });
-    }
+    bundler.onLoad({ filter: new RegExp(EDITS.map(({ file }) => file.source).join('|')) }, async ({ path }) => {
+      let contents = await readFile(path, 'utf8');
+      for (const { find, put } of EDITS.filter(({ file }) => file.test(path))) {
+        if (contents.search(find) < 0)
+          throw new Error(`${path} no longer holds ${find}. Update scripts/quick-libraries.ts.`);
+        contents = contents.replace(find, put);
+      }
+      return { contents };
+    });
   },
 };

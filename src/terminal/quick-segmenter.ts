@@ -1,21 +1,28 @@
-// Each of these is a grapheme by itself: Latin, common punctuation, arrows and box drawing.
-const SIMPLE = /^[\t\n\x1b -\u02ff\u2010-\u2027\u2030-\u205e\u2190-\u22ff\u2500-\u25fc]*$/;
+import { isNarrow } from './narrow.ts';
 
 interface Segments extends Iterable<Intl.SegmentData> {
   containing(index?: number): Intl.SegmentData | undefined;
 }
 
-let full: Intl.Segmenter | undefined;
-
 /**
- * The build puts this in the place of `Intl.Segmenter`, which Ink and its libraries create as they load and call for
- * each frame. The first one takes 15 ms to create, and most rows do not need it. It splits graphemes only.
+ * The build gives this to Ink and its libraries, which create an `Intl.Segmenter` as they load and call it for each
+ * frame. The first one takes 15 ms to create, and most rows do not need it.
  */
-class QuickSegmenter {
+export class QuickSegmenter {
+  readonly #locales: Intl.LocalesArgument;
+  readonly #options: Intl.SegmenterOptions;
+  #full: Intl.Segmenter | undefined;
+
+  constructor(locales?: Intl.LocalesArgument, options: Intl.SegmenterOptions = {}) {
+    this.#locales = locales;
+    this.#options = options;
+  }
+
   segment(input: string): Segments {
-    if (!SIMPLE.test(input)) {
-      full ??= new globalThis.Intl.Segmenter();
-      return full.segment(input);
+    const { granularity = 'grapheme' } = this.#options;
+    if (granularity !== 'grapheme' || !isNarrow(input.replace(/[\t\n\x1b]/g, ''))) {
+      this.#full ??= new Intl.Segmenter(this.#locales, this.#options);
+      return this.#full.segment(input);
     }
     const at = (index: number) => ({ segment: input.charAt(index), index, input });
     return {
@@ -26,5 +33,3 @@ class QuickSegmenter {
     };
   }
 }
-
-export { QuickSegmenter as 'Intl.Segmenter' };

@@ -1,14 +1,12 @@
 import sliceAnsi from 'slice-ansi';
 import stringWidth from 'string-width';
+import { isNarrow } from './narrow.ts';
 import { unstyled } from './style.ts';
-
-// Latin, Greek, common punctuation and box drawing: one cell each, which spares string-width's costly segmenting.
-const NARROW = /^[ -~\u00a1-\u00ac\u00ae-\u02ff\u0391-\u03c9\u2010-\u2027\u2030-\u205e\u2190-\u22ff\u2500-\u25fc]*$/;
 
 /** The cells that a row takes. Styles take none and a marker takes one. */
 export function textWidth(row: string): number {
   const text = row.includes('\x1b') ? unstyled(row) : row;
-  return NARROW.test(text) ? text.length : stringWidth(text);
+  return isNarrow(text) ? text.length : stringWidth(text);
 }
 
 /** Cuts a row to `width` cells, ending in an ellipsis where something was cut. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { 'Intl.Segmenter' as QuickSegmenter } from '../../src/terminal/quick-segmenter.ts';
+import { QuickSegmenter } from '../../src/terminal/quick-segmenter.ts';
 
 test('it splits as Intl.Segmenter does', () => {
   const [quick, full] = [new QuickSegmenter(), new Intl.Segmenter()];
@@ -10,4 +10,9 @@ test('it splits as Intl.Segmenter does', () => {
     return JSON.stringify([[...segments], [-1, 1, text.length].map((index) => segments.containing(index))]);
   };
   expect(texts.filter((text) => split(quick, text) !== split(full, text))).toEqual([]);
+});
+
+test.each(['word', 'sentence'])('it splits by %s when it is asked to', (granularity) => {
+  const split = (Segmenter) => [...new Segmenter('en', { granularity }).segment('One two. Three four.')];
+  expect(split(QuickSegmenter)).toEqual(split(Intl.Segmenter));
 });
