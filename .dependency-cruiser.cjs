@@ -1,7 +1,7 @@
 /** What each folder of src/ may import. docs/architecture.md gives each folder's job. */
 const LAYERS = {
   base: [],
-  thread: [],
+  thread: ['base'],
   trajectory: ['thread'],
   terminal: ['base'],
   markdown: ['terminal'],

@@ -8,3 +8,26 @@ export const firstCharacters = (text: string, length: number) =>
   [...text.slice(0, 2 * length)].slice(0, length).join('');
 
 export const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
+
+/** At most `length` characters, with an ellipsis as the last where more were given. */
+export function cut(text: string, length: number): string {
+  return firstCharacters(text, length) === text ? text : `${firstCharacters(text, length - 1)}…`;
+}
+
+export const DAY_MS = 86_400_000;
+/** Each unit, with its length and with how many of it there must be. */
+const AGES = [
+  ['y', 365 * DAY_MS, 2],
+  ['mo', 30 * DAY_MS, 2],
+  ['d', DAY_MS, 2],
+  ['h', 3_600_000, 2],
+  ['m', 60_000, 1],
+] as const;
+
+/** A span of time in at most four cells: `45s`, `90m`, `3d`. */
+export function formatAge(ms: number): string {
+  const [unit, size] = AGES.find(([, size, least]) => ms >= least * size) ?? ['s', 1000];
+  return `${Math.max(0, Math.floor(ms / size))}${unit}`;
+}
+
+export const formatTimeLeft = (ms: number) => `${count(Math.max(0, Math.ceil(ms / DAY_MS)), 'day')} left`;

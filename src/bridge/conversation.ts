@@ -155,11 +155,8 @@ export class Conversation {
   async #recallUsage(): Promise<void> {
     await when([this.state], () => this.state.get().link === 'connected');
     const { turns, usage: known } = this.state.get().thread;
-    if (known || turns.length === 0 || !this.#connection.rolloutPath) return;
-    const { readRecorded } = await import('./live/recorded.ts');
-    const { usage } = await readRecorded(this.installation.home, this.#connection.rolloutPath, (read) =>
-      Boolean(read.usage),
-    );
+    if (known || turns.length === 0) return;
+    const usage = (await this.#connection.readRecorded((read) => read.usage))?.usage;
     if (usage && !this.state.get().thread.usage) this.#connection.apply([{ type: 'facts', facts: { usage } }]);
   }
 }

@@ -1,9 +1,9 @@
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { CodexyError, messageOf } from '../base/errors.ts';
 import { makePrivateFolder } from '../base/files.ts';
+import { poll } from '../base/poll.ts';
 import { cannotKeep, isRefusedIn } from '../base/storage.ts';
 
 const POLL_MS = 15;
@@ -26,16 +26,15 @@ export async function withLock<Result>(folder: string, subject: Subject, work: (
   try {
     makePrivateFolder(folder);
     const path = join(folder, 'lock');
-    database = new DatabaseSync(path, { timeout: 0 });
-    for (const start = performance.now(); !tryLock(database, path); await sleep(POLL_MS)) {
-      if (performance.now() - start < WAIT_MS) continue;
+    const opened = new DatabaseSync(path, { timeout: 0 });
+    database = opened;
+    isHeld = await poll(() => tryLock(opened, path), { everyMs: POLL_MS, forMs: WAIT_MS });
+    if (!isHeld)
       throw new CodexyError(
         `${code}_busy`,
         `Another codexy has been changing ${what} for a minute.`,
         'Try again later.',
       );
-    }
-    isHeld = true;
     return await work();
   } catch (error) {
     const isFolders = isHeld ? isRefusedIn(folder, error) : !(error instanceof CodexyError);

@@ -2,11 +2,11 @@ import { spawn } from 'node:child_process';
 import { closeSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '../base/errors.ts';
 import { isFolder, makePrivateFolder } from '../base/files.ts';
 import { codexyHome } from '../base/paths.ts';
+import { poll } from '../base/poll.ts';
 import { findExecutable } from './executable.ts';
 import { engineEnv, type Installation } from './installation.ts';
 import type { Transport } from './rpc/client.ts';
@@ -29,19 +29,20 @@ export async function startServer(installation: Installation): Promise<Transport
   // The loser of a race to create a new home's databases fails before either server listens.
   for (let attempt = 0, end = Date.now() + RACE_MS; attempt < ATTEMPTS && Date.now() < end; attempt++) {
     const server = await launch(installation);
-    const deadline = Date.now() + START_TIMEOUT_MS;
-    for (let ended = false; !ended; ) {
-      await sleep(POLL_MS);
-      ended = server.ending() !== undefined;
-      // One that listens and is still silent has until the deadline too.
-      const transport = await openControlSocket(installation.home).catch(() => undefined);
-      if (transport) return transport;
-      if (Date.now() > deadline) {
-        server.kill();
-        throw startFailure('it did not answer in two minutes');
-      }
+    const outcome = await poll(
+      async () => {
+        const ending = server.ending();
+        // One that listens and is still silent has until the deadline too.
+        return (await openControlSocket(installation.home).catch(() => undefined)) ?? ending;
+      },
+      { everyMs: POLL_MS, forMs: START_TIMEOUT_MS },
+    );
+    if (typeof outcome === 'object') return outcome;
+    if (outcome === undefined) {
+      server.kill();
+      throw startFailure('it did not answer in two minutes');
     }
-    failure = server.ending() ?? '';
+    failure = outcome;
   }
   throw startFailure(failure);
 }

@@ -210,3 +210,10 @@ export function contextLeft({ usage }: Thread): number | undefined {
 
 /** What was recorded between turns is not one. */
 export const lastTurn = (thread: Thread) => thread.turns.findLast((turn) => !turn.between);
+
+/** Whether the thread has the message that was sent with this id. */
+export const holdsMessage = ({ turns }: Thread, clientId: string) =>
+  turns.findLast(({ items }) => items.some((item) => item.kind === 'user' && item.clientId === clientId)) !== undefined;
+
+/** Context and unknown records are for the trajectory alone. */
+export const isSaidOrDone = ({ kind }: Item) => kind !== 'context' && kind !== 'unknown';

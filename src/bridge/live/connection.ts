@@ -12,6 +12,8 @@ import { FirstRun } from '../first-run.ts';
 import { Reconnector } from './reconnector.ts';
 import { warnOfUnstored } from './unstored.ts';
 
+const TAIL_BYTES = { first: 32 * 1024, most: 4 * 1024 * 1024 };
+
 export interface ConversationState {
   readonly link: 'connecting' | 'connected' | 'offline';
   readonly thread: Thread;
@@ -93,6 +95,14 @@ export class Connection {
       model: config && model,
       sandbox: permissions?.profile ? undefined : sandbox,
     };
+  }
+
+  /** The end of the thread as its rollout has it, going back until `isEnough`. Missing where that cannot be read. */
+  async readRecorded(isEnough: (thread: Thread) => unknown): Promise<Thread | undefined> {
+    if (!this.rolloutPath) return undefined;
+    const { RolloutTail } = await import('../../codex/rollouts/tail.ts');
+    const tail = new RolloutTail({ home: this.installation.home, path: this.rolloutPath }, TAIL_BYTES.first);
+    return tail.readBack(isEnough, TAIL_BYTES.most).catch(() => EMPTY_THREAD);
   }
 
   apply(events: ThreadEvent[]): void {

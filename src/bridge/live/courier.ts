@@ -6,9 +6,9 @@ import { when } from '../../base/store.ts';
 import type { ThreadLink } from '../../codex/rpc/thread-link.ts';
 import type { ThreadQueue } from '../../codex/rpc/thread-queue.ts';
 import { isUnsteerable, sendMessage } from '../../codex/rpc/turns.ts';
-import { runningTurn, type Thread } from '../../thread/model.ts';
+import { holdsMessage, runningTurn, type Thread } from '../../thread/model.ts';
 import type { Connection } from './connection.ts';
-import { checkContent, holdsMessage, notDelivered, type SendOptions } from './delivery.ts';
+import { checkContent, notDelivered, type SendOptions } from './delivery.ts';
 
 const PARTING_MS = 2000;
 /** An entry leaves the queue a moment before its turn is announced. */
@@ -128,11 +128,10 @@ export class Courier {
   async #lookOnDisk(clientId: string, wasQueued = false): Promise<void> {
     const { installation, state } = this.#connection;
     const { problem, thread } = state.get();
-    const path = this.#connection.rolloutPath;
-    if (!path || !thread.id) throw problem;
     const isThere = (recorded: Thread) => holdsMessage(recorded, clientId);
-    const { readRecorded } = await import('./recorded.ts');
-    if (await readRecorded(installation.home, path, isThere).then(isThere, () => false)) return;
+    const recorded = await this.#connection.readRecorded(isThere);
+    if (!recorded || !thread.id) throw problem;
+    if (isThere(recorded)) return;
     const { isInQueue } = await import('../../codex/queue.ts');
     if (wasQueued && (await isInQueue(installation, { threadId: thread.id, clientId }).catch(() => false))) return;
     throw problem;

@@ -4,9 +4,10 @@ import { type CatalogEntry, readCatalog } from '../../codex/catalog.ts';
 import { findExecutable } from '../../codex/executable.ts';
 import { readGoals } from '../../codex/goals.ts';
 import type { Installation } from '../../codex/installation.ts';
+import { type Presence, statusOf } from '../../thread/task.ts';
 import { listedIn, titleOf } from '../threads/listed.ts';
 import { lastActivityOf, statRollout } from './activity.ts';
-import { type Presence, readPresence } from './presence.ts';
+import { readPresence } from './presence.ts';
 import { fewWarnings, isoTime } from './wording.ts';
 
 interface Filter {
@@ -16,12 +17,9 @@ interface Filter {
   readonly archived: boolean;
 }
 
-const STATUSES = { waiting: 'needs-you', active: 'working', idle: 'ready', failed: 'failed' } as const;
-
-function statusOf({ runId, loaded, held }: Presence) {
-  if (loaded && (loaded === 'waiting' || !runId)) return STATUSES[loaded];
-  if (runId) return 'working';
-  return held === undefined ? 'unknown' : held ? 'held' : 'inactive';
+function publicStatus(presence: Presence) {
+  const status = statusOf(presence);
+  return status === 'inactive' && presence.held === undefined ? 'unknown' : status;
 }
 
 export async function listThreads(installation: Installation, { query, limit, activeWithinMinutes, archived }: Filter) {
@@ -47,7 +45,7 @@ export async function listThreads(installation: Installation, { query, limit, ac
     name: entry.name,
     title: titleOf(entry),
     cwd: entry.cwd || null,
-    status: statusOf(presenceOf(entry.id)),
+    status: publicStatus(presenceOf(entry.id)),
     goal: goalOf.get(entry.id)?.status ?? null,
     updatedAt: isoTime(entry.updatedAt),
     bytes: statRollout(home, entry)?.size ?? null,

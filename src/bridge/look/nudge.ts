@@ -1,8 +1,8 @@
 import { CodexyError } from '../../base/errors.ts';
+import { cut } from '../../base/text.ts';
 import type { Installation } from '../../codex/installation.ts';
+import type { Presence } from '../../thread/task.ts';
 import type { Caller } from '../operations/operation.ts';
-import type { Presence } from './presence.ts';
-import { cut } from './wording.ts';
 
 const MESSAGE = 'Continue working on the active goal. If something stops you, say what it is.';
 

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
 import { resolvePath } from '../../base/paths.ts';
+import { cut } from '../../base/text.ts';
 import type { CatalogEntry } from '../../codex/catalog.ts';
 import { readGoals } from '../../codex/goals.ts';
 import type { Installation } from '../../codex/installation.ts';
@@ -8,7 +9,7 @@ import { readTail } from '../../codex/rollouts/read.ts';
 import { currentPath } from '../../codex/rollouts/segments.ts';
 import { resolveThread } from '../threads/resolve-thread.ts';
 import { type Kind, transcriptOf } from './transcript.ts';
-import { cut, fewWarnings, isoTime } from './wording.ts';
+import { fewWarnings, isoTime } from './wording.ts';
 
 interface Request {
   readonly thread: string;

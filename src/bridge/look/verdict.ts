@@ -1,7 +1,7 @@
+import { formatAge } from '../../base/text.ts';
 import type { Turn } from '../../thread/model.ts';
+import { type Presence, statusOf } from '../../thread/task.ts';
 import { isWakingPrompt } from './heartbeat.ts';
-import type { Presence } from './presence.ts';
-import { span } from './wording.ts';
 
 export const VERDICTS = [
   'working',
@@ -34,15 +34,17 @@ const say = (verdict: (typeof VERDICTS)[number], reason: string) => ({ verdict, 
 /** The first rule that fits decides. Codex holds a thread's lock while it is idle too, so a lock alone is no work. */
 export function judge(evidence: Evidence, { idleMs, lockFreshMs }: Thresholds) {
   const { runId, loaded, held, goal, quietMs, lastTurn } = evidence;
+  const status = statusOf(evidence);
   const mayRun = !loaded && held !== false && lastTurn?.state === 'running';
-  const runs = loaded === 'active' || (mayRun && held && quietMs <= lockFreshMs);
+  const runs = status === 'working' || (mayRun && status === 'held' && quietMs <= lockFreshMs);
   // Heartbeats go on waking a thread that has no quota to answer them.
   const wasTyped = lastTurn?.items.some((item) => item.kind === 'user' && !isWakingPrompt(item.text));
 
-  if (loaded === 'waiting') return say('blocked', 'it waits for an approval or an answer');
+  if (status === 'needs-you') return say('blocked', 'it waits for an approval or an answer');
   if (runId) return say('working', `the run ${runId} is live`);
   if (goal?.endsWith('_limited') && !(runs && wasTyped)) return say('limited', `its goal is ${goal}`);
-  if (goal === 'active' && quietMs > idleMs) return say('stalled', `its goal is active, quiet for ${span(quietMs)}`);
+  if (goal === 'active' && quietMs > idleMs)
+    return say('stalled', `its goal is active, quiet for ${formatAge(quietMs)}`);
   if (runs) return say('working', 'a turn is running');
   if (goal === 'active')
     return say('working', `its goal is active${held === false ? ', but no process has it open' : ''}`);

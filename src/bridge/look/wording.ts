@@ -1,21 +1,9 @@
 // How operations put times, sizes and outside text into their results.
-import { firstCharacters, oneLine } from '../../base/text.ts';
+import { cut, formatAge, oneLine } from '../../base/text.ts';
 
 export const isoTime = (at: number) => new Date(at).toISOString();
 
-/** At most `length` characters, with an ellipsis as the last where more were given. */
-export function cut(text: string, length: number): string {
-  return firstCharacters(text, length) === text ? text : `${firstCharacters(text, length - 1)}…`;
-}
-
-export function span(ms: number): string {
-  const seconds = Math.max(0, Math.floor(ms / 1000));
-  if (seconds < 60) return `${seconds}s`;
-  if (seconds < 7200) return `${Math.floor(seconds / 60)}m`;
-  return seconds < 172_800 ? `${Math.floor(seconds / 3600)}h` : `${Math.floor(seconds / 86_400)}d`;
-}
-
-export const age = (time: string | null) => (time ? `${span(Date.now() - Date.parse(time))} ago` : 'unknown');
+export const age = (time: string | null) => (time ? `${formatAge(Date.now() - Date.parse(time))} ago` : 'unknown');
 
 export function size(bytes: number | null): string {
   if (bytes === null) return 'missing';

@@ -1,13 +1,11 @@
 import * as z from 'zod';
 import { CodexyError } from '../../base/errors.ts';
-import { count } from '../../base/text.ts';
+import { count, formatTimeLeft } from '../../base/text.ts';
 import { archiveThread, unarchiveThread } from '../bin/archive.ts';
 import { type BinEntry, RecycleBin } from '../bin/recycle-bin.ts';
 import type { Bridge } from '../bridge.ts';
 import { findThread } from '../threads/find-thread.ts';
 import { operation } from './operation.ts';
-
-const DAY_MS = 86_400_000;
 
 const thread = z.string().describe('an id, a name or a unique id prefix');
 const stopRunning = z.boolean().default(false).describe('also when that stops running work');
@@ -28,8 +26,7 @@ function present({ id, name, title, binnedAt, expiresAt, members, blocked, unrea
 }
 
 function describe({ id, title, expiresAt, members, blocked }: z.output<typeof entry>): string {
-  const days = expiresAt && Math.max(0, Math.ceil((Date.parse(expiresAt) - Date.now()) / DAY_MS));
-  const left = typeof days === 'number' && `${count(days, 'day')} left`;
+  const left = expiresAt && formatTimeLeft(Date.parse(expiresAt) - Date.now());
   const subagents = members.length > 1 && `(${count(members.length - 1, 'subagent')})`;
   return [id, left, title !== id && title, subagents].filter(Boolean).join('  ') + (blocked ? `\n  ${blocked}` : '');
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { oneLine } from '../../base/text.ts';
-import { age, cut, listLine } from '../look/wording.ts';
+import { cut, oneLine } from '../../base/text.ts';
+import { age, listLine } from '../look/wording.ts';
 import { clamped, operation } from './operation.ts';
 
 export const goals = operation({

@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { formatAge } from '../../base/text.ts';
 import { VERDICTS } from '../look/verdict.ts';
-import { age, listLine, span, warningLines } from '../look/wording.ts';
+import { age, listLine, warningLines } from '../look/wording.ts';
 import { clamped, operation } from './operation.ts';
 
 export const liveness = operation({
@@ -50,7 +51,7 @@ export const liveness = operation({
   text: ({ checkedAt, idleMs, total, threads, warnings }) =>
     [
       `checked: ${checkedAt}`,
-      `threshold: ${span(idleMs)}`,
+      `threshold: ${formatAge(idleMs)}`,
       `threads: ${threads.length} of ${total}`,
       ...threads.map(({ title, id, goal, lastActivityAt, verdict, reason, nudge }) =>
         listLine(title, { id, goal, last: age(lastActivityAt), verdict: `${verdict} (${reason})`, nudge }),

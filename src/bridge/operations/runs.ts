@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { CodexyError } from '../../base/errors.ts';
 import { APPROVAL_POLICIES, SANDBOX_MODES } from '../../base/settings-schema.ts';
-import { age, span } from '../look/wording.ts';
+import { formatAge } from '../../base/text.ts';
+import { age } from '../look/wording.ts';
 import { clamped, operation } from './operation.ts';
 
 const runSchema = z.object({
@@ -116,7 +117,7 @@ function describeRun(run: Run): string {
     target: run.resumed ? run.threadId : 'new thread',
     status,
     thread: run.threadId,
-    elapsed: run.elapsedMs === null ? null : span(run.elapsedMs),
+    elapsed: run.elapsedMs === null ? null : formatAge(run.elapsedMs),
     usage: Object.entries(tokens)
       .flatMap(([kind, count]) => (typeof count === 'number' ? `${count} ${kind}` : []))
       .join(', '),

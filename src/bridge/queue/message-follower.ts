@@ -1,12 +1,9 @@
-import type { CatalogEntry } from '../../codex/catalog-entry.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { findHolders } from '../../codex/locks.ts';
 import { isInQueue, type QueuedMessage } from '../../codex/queue.ts';
-import { rolloutIdOf } from '../../codex/rollouts/files.ts';
-import { type Reading, readTail } from '../../codex/rollouts/read.ts';
+import { RolloutTail } from '../../codex/rollouts/tail.ts';
 import type { Thread } from '../../thread/model.ts';
-import { lastTurn } from '../../thread/model.ts';
-import { resolveThread } from '../threads/resolve-thread.ts';
+import { holdsMessage, lastTurn } from '../../thread/model.ts';
 import { type Delivery, deliveryOf, NO_DELIVERY } from './delivery.ts';
 
 const TAIL_BYTES = 64 * 1024;
@@ -21,33 +18,25 @@ export type Sighting = Delivery & { readonly held: boolean | null };
 export class MessageFollower {
   readonly #installation: Installation;
   readonly #message: QueuedMessage;
-  #path: string;
-  #reading: Reading;
+  readonly #tail: RolloutTail;
   /** How things have stood since when, and whether the queue was asked in that time. */
   #lull: { thread?: Thread; held?: boolean | null; since: number; isQueued?: boolean } = { since: 0 };
 
-  /** Must be opened before the message is queued, so that its record lies ahead. */
-  static async open(
-    installation: Installation,
-    { path }: CatalogEntry,
-    message: QueuedMessage,
-  ): Promise<MessageFollower> {
-    const reading = await readTail(path, { bytes: TAIL_BYTES, home: installation.home });
-    return new MessageFollower(installation, message, path, reading);
-  }
-
-  private constructor(installation: Installation, message: QueuedMessage, path: string, reading: Reading) {
+  constructor(installation: Installation, path: string, message: QueuedMessage) {
     this.#installation = installation;
     this.#message = message;
-    this.#path = path;
-    this.#reading = reading;
+    this.#tail = new RolloutTail({ home: installation.home, path, threadId: message.threadId }, TAIL_BYTES);
   }
 
   async look(signal?: AbortSignal): Promise<Sighting> {
     const { threadId, clientId } = this.#message;
     // The lock comes first: all that a holder wrote before it let go is then in what is read.
     const held = (await findHolders(this.#installation.home))?.has(threadId) ?? null;
-    const thread = await this.#read();
+    const isFirst = !this.#tail.reading;
+    // After a revert the thread goes on in a new file, where the message may already lie far back.
+    if ((await this.#tail.catchUp()) === 'opened' && !isFirst)
+      await this.#tail.readBack((read) => holdsMessage(read, clientId), REVERTED_TAIL_BYTES);
+    const { thread } = this.#tail;
     const delivery = deliveryOf(thread, threadId, clientId, held);
     if (thread !== this.#lull.thread || held !== this.#lull.held) this.#lull = { thread, held, since: Date.now() };
     const isQuiet = held === false || lastTurn(thread)?.state !== 'running';
@@ -65,15 +54,5 @@ export class MessageFollower {
       this.#lull = { ...this.#lull, isQueued, since: Date.now() };
     }
     return { ...delivery, held };
-  }
-
-  /** A revert makes the thread go on in a new file. */
-  async #read(): Promise<Thread> {
-    const { home } = this.#installation;
-    const { path } = resolveThread(home, this.#message.threadId);
-    if (rolloutIdOf(path) === rolloutIdOf(this.#path)) await this.#reading.readAppended();
-    else this.#reading = await readTail(path, { bytes: REVERTED_TAIL_BYTES, home });
-    this.#path = path;
-    return this.#reading.thread;
   }
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { CodexyError, messageOf } from '../../base/errors.ts';
+import { poll } from '../../base/poll.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { addToQueue } from '../../codex/queue.ts';
 import { statRollout } from '../look/activity.ts';
@@ -32,16 +32,16 @@ export async function queueMessage(installation: Installation, request: QueueReq
   const result = (sighting: Sighting) => ({ threadId: entry.id, name: entry.name, queuedId, ...sighting });
 
   let sighting: Sighting = { ...NO_DELIVERY, held: null };
+  const look = async () => {
+    const told = sighting.note;
+    sighting = await follower.look(signal);
+    if (sighting.status !== 'queued') return true;
+    if (sighting.note && sighting.note !== told && Date.now() < deadline) progress?.(sighting.note);
+    return false;
+  };
   try {
-    for (;;) {
-      const told = sighting.note;
-      sighting = await follower.look(signal);
-      const left = deadline - Date.now();
-      if (sighting.status !== 'queued' || left <= 0 || signal?.aborted) return result(sighting);
-      if (sighting.note && sighting.note !== told) progress?.(sighting.note);
-      // An abort only cuts the pause short, and the next look is the last.
-      await sleep(Math.min(left, Math.max(queuePollMs, SHORTEST_POLL_MS)), undefined, { signal }).catch(() => {});
-    }
+    await poll(look, { everyMs: Math.max(queuePollMs, SHORTEST_POLL_MS), forMs: deadline - Date.now(), signal });
+    return result(sighting);
   } catch (error) {
     // A caller that got an error would queue the message a second time.
     return result({ ...sighting, note: `It was queued, but cannot be followed: ${messageOf(error)}` });
@@ -52,7 +52,9 @@ async function add(installation: Installation, request: QueueRequest, deadline: 
   const entry = reachableThread(installation.home, request.thread);
   await outlastRun(installation, entry.id, deadline, caller);
   const message = { threadId: entry.id, clientId: randomUUID() };
-  const follower = await MessageFollower.open(installation, entry, message);
+  const follower = new MessageFollower(installation, entry.path, message);
+  // Its record must lie ahead of what is read first.
+  await follower.look();
   return { entry, follower, queuedId: await addToQueue(installation, message, request.message, caller.signal) };
 }
 

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt } from '../../base/errors.ts';
+import { poll } from '../../base/poll.ts';
 import { isAlive } from '../../base/processes.ts';
 
 const POLL_MS = 20;
@@ -55,10 +55,7 @@ function signal(mark: ProcessMark, name: NodeJS.Signals): void {
   }
 }
 
-async function ended(marks: ProcessMark[], withinMs: number): Promise<void> {
-  for (const end = performance.now() + withinMs; marks.some(isRunning) && performance.now() < end; )
-    await sleep(POLL_MS);
-}
+const ended = (marks: ProcessMark[], forMs: number) => poll(() => !marks.some(isRunning), { everyMs: POLL_MS, forMs });
 
 /** Those of `roots` that still run, their descendants, and the orphans in the process groups that any of them leads. */
 function familyOf(roots: ProcessMark[]): ProcessMark[] {

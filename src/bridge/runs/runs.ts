@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { CodexyError } from '../../base/errors.ts';
+import { poll } from '../../base/poll.ts';
 import { cannotKeep } from '../../base/storage.ts';
 import type { Installation } from '../../codex/installation.ts';
 import type { Caller } from '../operations/operation.ts';
@@ -8,8 +8,7 @@ import { type Run, RunReader } from './run-reader.ts';
 import { type RunRecord, RunStore } from './run-store.ts';
 
 const DISPOSE_GRACE_MS = 5000;
-const FIRST_POLL_MS = 15;
-const LONGEST_POLL_MS = 200;
+const POLL_MS = 40;
 
 /** Newest first. */
 export function listRuns(installation: Installation, limit: number): Promise<Run[]> {
@@ -44,13 +43,13 @@ export async function cancelRun(installation: Installation, runId: string): Prom
 }
 
 export async function follow(reader: RunReader, waitMs: number, caller: Caller, enough?: (run: Run) => boolean) {
-  const end = performance.now() + waitMs;
-  for (let pause = FIRST_POLL_MS; ; pause = Math.min(1.1 * pause, LONGEST_POLL_MS)) {
-    const run = await reader.read(waitMs > 0 ? (text) => caller.progress?.(text) : undefined);
-    const left = end - performance.now();
-    if (run.status !== 'running' || left <= 0 || caller.signal?.aborted || enough?.(run)) return run;
-    await sleep(Math.min(pause, left));
-  }
+  let run!: Run;
+  const look = async () => {
+    run = await reader.read(waitMs > 0 ? (text) => caller.progress?.(text) : undefined);
+    return run.status !== 'running' || enough?.(run);
+  };
+  await poll(look, { everyMs: POLL_MS, forMs: waitMs, signal: caller.signal });
+  return run;
 }
 
 function findRun(store: RunStore, reference: string): RunRecord {

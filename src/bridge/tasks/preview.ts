@@ -1,14 +1,14 @@
 import { messageOf } from '../../base/errors.ts';
+import { Sequence } from '../../base/sequence.ts';
 import { Store } from '../../base/store.ts';
 import { locateRollout } from '../../codex/rollouts/files.ts';
-import { EMPTY_THREAD, type Item, type Thread, type Turn } from '../../thread/model.ts';
+import type { RolloutTail } from '../../codex/rollouts/tail.ts';
+import { EMPTY_THREAD, isSaidOrDone, type Thread, type Turn } from '../../thread/model.ts';
 import { reduce } from '../../thread/reduce.ts';
-import { fileStamp } from './home-reader.ts';
 import type { TaskFeed } from './task-feed.ts';
 
-/** Most last exchanges fit in the first. The second is read when the prompt lies further back. */
-const TAIL_BYTES = 128 * 1024;
-const MORE_BYTES = 1024 * 1024;
+/** Most last exchanges fit in the first. More is read when the prompt lies further back. */
+const TAIL_BYTES = { first: 128 * 1024, most: 1024 * 1024 };
 
 /** Empty while it is being read. */
 export interface PreviewState {
@@ -22,8 +22,9 @@ export class TaskPreview {
   readonly id: string;
   readonly #home: string;
   readonly #feed: TaskFeed;
-  /** The version of the file that is shown or being read. */
-  #reading: { stamp: string; abort: AbortController } | undefined;
+  readonly #reads = new Sequence();
+  #tail: RolloutTail | undefined;
+  #isAbandoned = false;
 
   constructor(home: string, id: string, feed: TaskFeed) {
     this.#home = home;
@@ -38,43 +39,32 @@ export class TaskPreview {
     const entry = rows.entryOf(this.id);
     const path = !live && entry && locateRollout(entry.path);
     if (path) {
-      // Until the runs, the locks and the server have been asked, every task seems inactive.
-      const { complete, link } = this.#feed.state.get();
-      const isAbandoned = complete && link !== 'connecting' && rows.taskOf(this.id)?.status === 'inactive';
-      const stamp = `${path} ${fileStamp(path)} ${isAbandoned}`;
-      if (stamp !== this.#reading?.stamp) void this.#read(path, stamp, isAbandoned);
+      this.#reads.run(() => this.#read(path)).catch((error) => this.state.patch({ problem: messageOf(error) }));
       return;
     }
-    this.close();
+    this.#tail = undefined;
     const thread = live ?? (watch?.statuses.has(this.id) ? EMPTY_THREAD : undefined);
     this.state.patch({ thread, problem: thread ? undefined : 'Its rollout is missing from the disk.' });
   }
 
-  close(): void {
-    this.#reading?.abort.abort();
-    this.#reading = undefined;
-  }
-
-  async #read(path: string, stamp: string, isAbandoned: boolean): Promise<void> {
-    this.close();
-    this.#reading = { stamp, abort: new AbortController() };
-    const { signal } = this.#reading.abort;
-    try {
-      const { readTail } = await import('../../codex/rollouts/read.ts');
-      const reading = await readTail(path, { home: this.#home, bytes: TAIL_BYTES, signal });
-      if (!lastExchange(reading.thread)?.items.some(({ kind }) => kind === 'user'))
-        await reading.readEarlier({ bytes: MORE_BYTES, signal });
-      const turn = lastExchange(reading.thread);
-      const thread = { ...reading.thread, turns: turn ? [turn] : [] };
-      // A file that ends mid-turn reads as running, but nobody is running this one.
-      if (!signal.aborted) this.state.set({ thread: isAbandoned ? reduce(thread, [{ type: 'serverLost' }]) : thread });
-    } catch (error) {
-      if (!signal.aborted) this.state.set({ problem: messageOf(error) });
-    }
+  async #read(path: string): Promise<void> {
+    const { RolloutTail } = await import('../../codex/rollouts/tail.ts');
+    if (this.#tail?.path !== path) this.#tail = new RolloutTail({ home: this.#home, path }, TAIL_BYTES.first);
+    const tail = this.#tail;
+    const news = await tail.catchUp();
+    if (news === 'opened')
+      await tail.readBack((read) => lastExchange(read)?.items.some(({ kind }) => kind === 'user'), TAIL_BYTES.most);
+    // Until the runs, the locks and the server have been asked, every task seems inactive.
+    const { complete, link } = this.#feed.state.get();
+    const isAbandoned = complete && link !== 'connecting' && this.#feed.rows.taskOf(this.id)?.status === 'inactive';
+    if (this.#feed.watch?.follower.threadOf(this.id) || (!news && isAbandoned === this.#isAbandoned)) return;
+    this.#isAbandoned = isAbandoned;
+    const turn = lastExchange(tail.thread);
+    const thread = { ...tail.thread, turns: turn ? [turn] : [] };
+    // A file that ends mid-turn reads as running, but nobody is running this one.
+    this.state.set({ thread: isAbandoned ? reduce(thread, [{ type: 'serverLost' }]) : thread });
   }
 }
-
-const isSaidOrDone = ({ kind }: Item) => kind !== 'context' && kind !== 'unknown';
 
 function lastExchange({ turns }: Thread): Turn | undefined {
   const turn = turns.findLast(({ items, between, rolledBack }) => !between && !rolledBack && items.some(isSaidOrDone));

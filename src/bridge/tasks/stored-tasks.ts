@@ -26,7 +26,6 @@ export class StoredTasks {
     if (this.#preview?.id === id) {
       this.#preview.update();
     } else {
-      this.#preview?.close();
       this.#preview = new TaskPreview(this.installation.home, id, this.feed);
     }
     return this.#preview.state;
@@ -42,7 +41,6 @@ export class StoredTasks {
 
   /** Tasks keep running. */
   close(): void {
-    this.#preview?.close();
     this.feed.close();
   }
 }

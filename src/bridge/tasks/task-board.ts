@@ -5,14 +5,14 @@ import type { Installation } from '../../codex/installation.ts';
 import { locateRollout, readRolloutHead } from '../../codex/rollouts/files.ts';
 import type { ThreadTarget } from '../../codex/rpc/open-thread.ts';
 import type { ThreadSettings } from '../../codex/rpc/thread-settings.ts';
+import { firstLine } from '../../thread/activity.ts';
 import type { Attachments } from '../../thread/message.ts';
 import type { Decision } from '../../thread/model.ts';
+import { isRunning, type TaskDetails } from '../../thread/task.ts';
 import type { Conversation } from '../conversation.ts';
 import { checkMessage } from '../message.ts';
-import { firstLine } from './activity.ts';
 import type { PreviewState } from './preview.ts';
 import { StoredTasks } from './stored-tasks.ts';
-import type { TaskDetails } from './task.ts';
 import type { BoardState } from './task-feed.ts';
 
 export type { BoardState, PreviewState };
@@ -90,7 +90,7 @@ export class TaskBoard extends StoredTasks {
     const status = (await this.feed.connect()).statuses.get(id);
     if (this.feed.rows.taskOf(id)?.status === 'held')
       throw new CodexyError('thread_held', 'Another Codex process has this task open.', 'Stop it there.');
-    if (status === 'active' || status === 'waiting')
+    if (isRunning(status))
       await this.#converse({ threadId: id }, async (conversation) => {
         await conversation.connect();
         await conversation.interrupt();

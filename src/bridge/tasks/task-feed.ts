@@ -1,13 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
+import { poll } from '../../base/poll.ts';
 import { Store } from '../../base/store.ts';
 import type { CatalogEntry } from '../../codex/catalog-entry.ts';
 import type { Installation } from '../../codex/installation.ts';
 import type { ServerWatch } from '../../codex/rpc/server-watch.ts';
+import type { Task } from '../../thread/task.ts';
 import { Records } from '../bin/records.ts';
 import { type BinEntry, RecycleBin } from '../bin/recycle-bin.ts';
 import { RunWatch } from '../runs/run-watch.ts';
 import { fileStamp, HomeReader } from './home-reader.ts';
-import type { Task } from './task.ts';
 import { TaskRows } from './task-rows.ts';
 
 /** The server says nothing of what other processes do, so the home is checked this often. */
@@ -49,7 +50,7 @@ export class TaskFeed {
   #lastCheck: Promise<void> = Promise.resolve();
   #nextCheck: { whole: boolean; done: Promise<void> } | undefined;
   #serverPid: number | undefined;
-  #poll: NodeJS.Timeout | undefined;
+  #polling: Promise<unknown> | undefined;
   #batch: { timer: NodeJS.Timeout; check: boolean } | undefined;
 
   constructor(installation: Installation, published: () => void) {
@@ -64,7 +65,11 @@ export class TaskFeed {
 
   async refresh(): Promise<void> {
     if (this.#closed.signal.aborted) return;
-    this.#poll ??= setInterval(() => this.#check(false), CHECK_MS).unref();
+    this.#polling ??= poll(() => this.#check(false), {
+      everyMs: CHECK_MS,
+      signal: this.#closed.signal,
+      isBackground: true,
+    });
     await Promise.allSettled([this.#check(true), this.connect()]);
     if (this.#closed.signal.aborted) return;
     try {
@@ -97,7 +102,6 @@ export class TaskFeed {
 
   close(): void {
     this.#closed.abort();
-    clearInterval(this.#poll);
     clearTimeout(this.#batch?.timer);
     this.watch?.close();
   }

@@ -1,8 +1,8 @@
 import { type CatalogEntry, newestFirst } from '../../codex/catalog-entry.ts';
-import type { LoadedStatus, ServerWatch } from '../../codex/rpc/server-watch.ts';
+import type { ServerWatch } from '../../codex/rpc/server-watch.ts';
+import { activityOf, firstLine } from '../../thread/activity.ts';
+import { statusOf, type Task } from '../../thread/task.ts';
 import type { ShownRun } from '../runs/run-watch.ts';
-import { activityOf, firstLine } from './activity.ts';
-import type { Task, TaskStatus } from './task.ts';
 
 /** All that is known of a home's threads, apart from the catalog. */
 export interface Surroundings {
@@ -15,13 +15,6 @@ export interface Surroundings {
   /** What was sent from here. The index has a first prompt only a moment after the engine has taken it. */
   readonly prompts: ReadonlyMap<string, string>;
 }
-
-const STATUSES: Record<LoadedStatus, TaskStatus> = {
-  waiting: 'needs-you',
-  active: 'working',
-  idle: 'ready',
-  failed: 'failed',
-};
 
 /** Turns catalog entries into tasks. What did not change keeps its identity, down to the list itself. */
 export class TaskRows {
@@ -115,9 +108,9 @@ function taskOf(entry: CatalogEntry, { watch, goals, held, runs, prompts }: Surr
     internal: entry.source === 'subagent' && !entry.parentId,
     pinned: entry.pinned,
     archived: entry.archived,
-    status: loaded ? STATUSES[loaded] : held.has(id) ? 'held' : 'inactive',
+    status: statusOf({ loaded, held: held.has(id) }),
     goal: goals.get(id),
-    activity: thread && loaded !== 'idle' ? activityOf(thread) : undefined,
+    activity: thread && loaded !== 'ready' ? activityOf(thread) : undefined,
     approval: thread?.approvals[0],
     ...(shownRun && { status: shownRun.status, activity: firstLine(shownRun.activity) }),
   };

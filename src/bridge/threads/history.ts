@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { poll } from '../../base/poll.ts';
 import { Store } from '../../base/store.ts';
 import { EMPTY_THREAD, type Thread, type Turn } from '../../thread/model.ts';
 import { reduce } from '../../thread/reduce.ts';
@@ -84,18 +85,20 @@ export class History {
     this.#recording = recording;
     await recording.read(signal);
     let turns = recording.turns();
-    while (!this.#past) {
+    const follow = async () => {
+      signal.throwIfAborted();
+      if (this.#past) return true;
+      if (await recording.read(signal)) turns = recording.turns();
       // A running turn is left to the engine, which streams it, for as long as the engine may yet answer.
       const isWaiting = this.#conversation.state.get().link !== 'offline';
       const isLeft = (turn: Turn) =>
         isWaiting && turn === turns.at(-1) && turn.state === 'running' && this.#recorded.at(-1)?.id !== turn.id;
-      this.#recorded = turns.filter((turn) => !isLeft(turn));
+      if (!this.#past) this.#recorded = turns.filter((turn) => !isLeft(turn));
       this.#publish();
-      await sleep(FOLLOW_MS, undefined, { signal: this.#opened.signal, ref: false }).catch(() => {});
-      signal.throwIfAborted();
-      if (!this.#past && (await recording.read(signal))) turns = recording.turns();
-    }
-    const known = new Set([...this.#past, ...turns.map(({ id }) => id)]);
+      return false;
+    };
+    await poll(follow, { everyMs: FOLLOW_MS, signal: this.#opened.signal, isBackground: true });
+    const known = new Set([...(this.#past ?? []), ...turns.map(({ id }) => id)]);
     await recording.read(signal);
     const live = new Set(this.#liveTurns().map(({ id }) => id));
     this.#recorded = ended(recording.turns().filter(({ id }) => known.has(id) && !live.has(id)));

@@ -1,7 +1,7 @@
 import type { CatalogEntry } from '../../codex/catalog.ts';
 import type { Installation } from '../../codex/installation.ts';
+import { firstLine } from '../../thread/activity.ts';
 import { RecycleBin } from '../bin/recycle-bin.ts';
-import { firstLine } from '../tasks/activity.ts';
 
 /** Tells the threads that a list shows: none from the bin, and archived ones only when they are asked for. */
 export function listedIn(installation: Installation, withArchived = false): (entry: CatalogEntry) => boolean {

@@ -1,30 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../base/errors.ts';
 import type { Store } from '../../base/store.ts';
-import { readIndexEntry } from '../../codex/catalog-index.ts';
 import { findHolders } from '../../codex/locks.ts';
 import { readRetries } from '../../codex/retries.ts';
-import { listRollouts, locateRollout, rolloutIdOf } from '../../codex/rollouts/files.ts';
-import { type Reading, readTail } from '../../codex/rollouts/read.ts';
+import { locateRollout } from '../../codex/rollouts/files.ts';
+import { RolloutTail } from '../../codex/rollouts/tail.ts';
 import { EMPTY_THREAD } from '../../thread/model.ts';
 import type { Trajectory } from '../../trajectory/model.ts';
 import { NOTHING_BEFORE, Projector } from '../../trajectory/project.ts';
 import { Census, summaryOf } from './census.ts';
 import { identityOf, type Subject } from './subject.ts';
 
-/** How often the lock and the index are asked. */
+/** How often the lock and the log are asked. */
 const LOOK_MS = 1000;
 /** A writer that takes no lock, as older versions do, counts as there for this long after a write. */
 const UNLOCKED_MS = 60_000;
 const PROGRESS_MS = 100;
-
-/** One file of the thread, with the history that it continues. A revert replaces it. */
-interface Opened {
-  readonly path: string;
-  readonly reading: Reading;
-  readonly census: Census;
-  readonly stop: AbortController;
-}
 
 /** Keeps a store up with what a thread's files hold. */
 export class RolloutFollower {
@@ -34,9 +25,10 @@ export class RolloutFollower {
   readonly #store: Store<Trajectory>;
   readonly #signal: AbortSignal;
   readonly #projector = new Projector();
-  #opened: Opened | undefined;
+  #tail: RolloutTail | undefined;
+  /** Of the file that is open. A revert replaces it. */
+  #count: { census: Census; stop: AbortController } | undefined;
   #retries = new Map<string, number[]>();
-  #pageBytes = 0;
   #isCountBehind = false;
   #isHeld = false;
   #takesLock = false;
@@ -48,19 +40,21 @@ export class RolloutFollower {
     this.#subject = subject;
     this.#store = store;
     this.#signal = signal;
-    signal.addEventListener('abort', () => this.#opened?.stop.abort());
+    signal.addEventListener('abort', () => this.#count?.stop.abort());
   }
 
   async start(pageBytes: number): Promise<void> {
-    this.#pageBytes = pageBytes;
     await this.#lookAtLock();
-    const { path } = this.#subject;
-    if (path && (locateRollout(path) || !this.#isHeld)) await this.#open(path);
+    const { home, id, path, isFile } = this.#subject;
+    // A new task has its lock, and perhaps a path, before it has a file.
+    const known = path && (locateRollout(path) || !this.#isHeld) ? path : undefined;
+    this.#tail = new RolloutTail({ home, path: known, threadId: isFile ? undefined : id }, pageBytes);
+    if (await this.#tail.catchUp(this.#signal)) this.#startCount();
     this.#publish();
   }
 
   async readEarlier(bytes: number): Promise<void> {
-    await this.#opened?.reading.readEarlier({ bytes });
+    await this.#tail?.reading?.readEarlier({ bytes });
     this.#publish();
   }
 
@@ -68,19 +62,20 @@ export class RolloutFollower {
     const isLooking = performance.now() - this.#lookedAt >= LOOK_MS;
     // The lock is asked first, so that a turn which ended as its writer left is never shown as unfinished.
     if (isLooking) await this.#lookAtLock();
-    const moved = isLooking || !this.#opened ? this.#newerFile() : undefined;
-    if (moved) await this.#open(moved);
-    const opened = this.#opened;
-    const grew = await opened?.reading.readAppended(this.#signal);
-    if (grew) this.#grewAt = performance.now();
-    if (grew && !this.#isHeld) await this.#lookAtLock();
-    this.#isCountBehind ||= grew === true;
-    const recounts = this.#isCountBehind && opened?.census.totals !== undefined;
-    if (recounts) await opened.census.advance();
+    const news = await this.#tail?.catchUp(this.#signal);
+    if (news === 'opened') this.#startCount();
+    if (news === 'grew') {
+      this.#grewAt = performance.now();
+      this.#isCountBehind = true;
+      if (!this.#isHeld) await this.#lookAtLock();
+    }
+    const census = this.#count?.census;
+    const recounts = this.#isCountBehind && census?.totals !== undefined;
+    if (recounts) await census.advance();
     if (recounts) this.#isCountBehind = false;
-    if (opened?.census.totals) this.report(undefined);
+    if (census?.totals) this.report(undefined);
     const retried = isLooking && this.#isLive && this.#lookAtLog();
-    if (grew || recounts || moved || retried || this.#isLive !== this.#store.get().live) this.#publish();
+    if (news || recounts || retried || this.#isLive !== this.#store.get().live) this.#publish();
   }
 
   report(problem: string | undefined): void {
@@ -107,22 +102,9 @@ export class RolloutFollower {
     return !isDeepStrictEqual(before, this.#retries);
   }
 
-  /** The file that a new task or a revert has begun. */
-  #newerFile(): string | undefined {
-    const { home, id = '', isFile } = this.#subject;
-    if (isFile) return undefined;
-    const known = this.#opened?.path;
-    const path =
-      readIndexEntry(home, id)?.path ??
-      (known ? undefined : listRollouts(home).find(({ threadId }) => threadId === id)?.path);
-    return path && rolloutIdOf(path) !== rolloutIdOf(known ?? '') && locateRollout(path) ? path : undefined;
-  }
-
-  async #open(path: string): Promise<void> {
-    const { home } = this.#subject;
-    const reading = await readTail(path, { bytes: this.#pageBytes, home });
+  #startCount(): void {
     this.#signal.throwIfAborted();
-    this.#opened?.stop.abort();
+    this.#count?.stop.abort();
     const stop = new AbortController();
     let shownAt = performance.now();
     const onProgress = (counted: number) => {
@@ -130,24 +112,22 @@ export class RolloutFollower {
       shownAt = performance.now();
       this.#store.patch({ counted });
     };
-    const census = new Census(path, { home, signal: stop.signal, onProgress });
-    this.#opened = { path, reading, census, stop };
+    const census = new Census(this.#tail?.path ?? '', { home: this.#subject.home, signal: stop.signal, onProgress });
+    this.#count = { census, stop };
     this.#store.patch({ counted: 0 });
-    this.counting = this.#count(this.#opened);
-  }
-
-  async #count({ census, stop }: Opened): Promise<void> {
-    try {
-      await census.advance();
-      this.#lookAtLog();
-      this.#publish();
-    } catch (error) {
-      if (!stop.signal.aborted) this.report(`The thread could not be counted: ${messageOf(error)}`);
-    }
+    this.counting = census.advance().then(
+      () => {
+        this.#lookAtLog();
+        this.#publish();
+      },
+      (error) => {
+        if (!stop.signal.aborted) this.report(`The thread could not be counted: ${messageOf(error)}`);
+      },
+    );
   }
 
   #publish(): void {
-    const { reading, census } = this.#opened ?? {};
+    const [reading, census] = [this.#tail?.reading, this.#count?.census];
     const { thread = EMPTY_THREAD, truncated = false } = reading ?? {};
     const shown = this.#store.get();
     const same = <Value>(old: Value, fresh: Value) => (isDeepStrictEqual(old, fresh) ? old : fresh);

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { CodexyError, messageOf } from '../../base/errors.ts';
+import { poll } from '../../base/poll.ts';
 import { type Readable, Store } from '../../base/store.ts';
 import { readPicture, readRaw, readWhole } from '../../codex/rollouts/read.ts';
 import type { Section, Trajectory, TrajectoryRecord } from '../../trajectory/model.ts';
@@ -103,14 +103,9 @@ export class TrajectorySource {
 
   async #follow(): Promise<void> {
     const { signal } = this.#closing;
-    while (!signal.aborted) {
-      try {
-        await sleep(POLL_MS, undefined, { signal, ref: false });
-        await this.#follower.catchUp();
-      } catch (error) {
-        if (!signal.aborted) this.#follower.report(messageOf(error));
-      }
-    }
+    const look = () =>
+      this.#follower.catchUp().catch((error) => signal.aborted || this.#follower.report(messageOf(error)));
+    await poll(() => signal.aborted || look(), { everyMs: POLL_MS, signal, isBackground: true });
   }
 
   #newest(isIt: (record: TrajectoryRecord) => boolean): TrajectoryRecord | undefined {

@@ -1,4 +1,4 @@
-import { formatNumber } from '../../base/text.ts';
+import { formatAge, formatNumber } from '../../base/text.ts';
 import type { WatchConfig } from './config.ts';
 import { fold, parseStage } from './stage.ts';
 
@@ -39,7 +39,6 @@ export interface Watched {
   readonly beats: readonly Beat[] | undefined;
 }
 
-const minutes = (ms: number) => (ms < 60_000 ? `${Math.round(ms / 1000)} s` : `${Math.round(ms / 60_000)} min`);
 const has = ({ reply }: Beat, phrase: string) => fold(reply).includes(fold(phrase));
 const isSubstantive = (beat: Beat) => beat.decision === 'NOTIFY' || has(beat, 'STAGE:');
 
@@ -49,7 +48,7 @@ export function* threadAlerts({ automations, lastActivityAt, beats }: Watched, c
     yield alert('automation_inactive', `No active automation wakes the thread${found && `: ${found}`}.`);
   }
   if (!beats) yield alert('rollout_missing', 'The thread has no rollout in this Codex home.');
-  const past = (at: number, limit: number) => `${minutes(now - at)} ago, and the limit is ${minutes(limit)}`;
+  const past = (at: number, limit: number) => `${formatAge(now - at)} ago, and the limit is ${formatAge(limit)}`;
   if (now - lastActivityAt > config.idleAfterMs) {
     yield alert('thread_idle', `The thread was last active ${past(lastActivityAt, config.idleAfterMs)}.`);
   }

@@ -1,5 +1,8 @@
+// What the home's shared server is doing, if one is running. Asking starts none and loads no thread.
+import { isRunning, type LoadedStatus } from '../../thread/task.ts';
 import { joinServer, pidOf } from '../server.ts';
 import type { RpcClient } from './client.ts';
+import type * as Wire from './protocol.ts';
 
 export interface RunningTask {
   readonly id: string;
@@ -9,32 +12,33 @@ export interface RunningTask {
   readonly status: 'working' | 'waiting';
 }
 
-export interface ServerStatus {
-  readonly version: string | null;
-  readonly pid: number | null;
-  readonly tasks: readonly RunningTask[];
+export function decodeStatus(status: Wire.ThreadStatus): LoadedStatus | undefined {
+  if (status.type === 'active') return status.activeFlags.length > 0 ? 'needs-you' : 'working';
+  return status.type === 'notLoaded' ? undefined : status.type === 'systemError' ? 'failed' : 'ready';
 }
 
-/** What the home's shared server is and does, if one is running. It starts none and loads no thread. */
-export async function serverStatus(home: string): Promise<ServerStatus | undefined> {
-  const client = await joinServer(home);
-  if (!client) return undefined;
-  try {
-    const [pid, tasks] = await Promise.all([pidOf(client), runningTasks(client)]);
+export const serverStatus = (home: string) =>
+  ask(home, async (client) => {
+    const [pid, threads] = await Promise.all([pidOf(client), loadedThreads(client)]);
+    const tasks = threads.flatMap(({ id, name, preview, cwd, status }): RunningTask[] =>
+      isRunning(status)
+        ? [{ id, name, preview: preview.slice(0, 200), cwd, status: status === 'working' ? status : 'waiting' }]
+        : [],
+    );
     return { version: client.engineVersion ?? null, pid: pid ?? null, tasks };
-  } finally {
-    client.close();
-  }
+  });
+
+export const askStatuses = (home: string, threadIds: readonly string[]) =>
+  ask(home, async (client) => new Map((await loadedThreads(client, threadIds)).map(({ id, status }) => [id, status])));
+
+async function ask<Answer>(home: string, question: (client: RpcClient) => Promise<Answer>) {
+  const client = await joinServer(home);
+  return client && question(client).finally(() => client.close());
 }
 
-async function runningTasks(client: RpcClient): Promise<RunningTask[]> {
-  const { data } = await client.call('thread/loaded/list', {});
+async function loadedThreads(client: RpcClient, among?: readonly string[]) {
+  const ids = (await client.call('thread/loaded/list', {})).data.filter((id) => among?.includes(id) ?? true);
   // A thread may be unloaded between the two calls.
-  const replies = await Promise.all(data.map((threadId) => client.call('thread/read', { threadId }).catch(() => {})));
-  return replies.flatMap((reply) => {
-    if (reply?.thread.status.type !== 'active') return [];
-    const { id, name, preview, cwd } = reply.thread;
-    const status = reply.thread.status.activeFlags.length > 0 ? 'waiting' : 'working';
-    return [{ id, name, preview: preview.slice(0, 200), cwd, status }];
-  });
+  const replies = await Promise.all(ids.map((threadId) => client.call('thread/read', { threadId }).catch(() => {})));
+  return replies.flatMap((reply) => (reply ? [{ ...reply.thread, status: decodeStatus(reply.thread.status) }] : []));
 }

@@ -1,4 +1,5 @@
 import type { CodexyError } from '../../base/errors.ts';
+import { isRunning, type LoadedStatus } from '../../thread/task.ts';
 import { type CatalogEntry, PINNED_SECTION, PREVIEW_LENGTH, readSource } from '../catalog-entry.ts';
 import type { Installation } from '../installation.ts';
 import { connectServer } from '../server.ts';
@@ -6,9 +7,8 @@ import { fork, rename } from './branches.ts';
 import type { Notification, RpcClient } from './client.ts';
 import type * as Wire from './protocol.ts';
 import { throwExplained } from './refusals.ts';
+import { decodeStatus } from './server-status.ts';
 import { TurnFollower } from './turn-follower.ts';
-
-export type LoadedStatus = 'waiting' | 'active' | 'idle' | 'failed';
 
 export interface WatchListener {
   /** A status changed or a turn moved on. With `stored`, the files of the home may have changed too. */
@@ -121,17 +121,15 @@ export class ServerWatch {
     this.#listener.changed(true);
   }
 
-  #setStatus(threadId: string, status: Wire.ThreadStatus): void {
-    if (status.type === 'notLoaded') {
+  #setStatus(threadId: string, wire: Wire.ThreadStatus): void {
+    const status = decodeStatus(wire);
+    if (status) this.statuses.set(threadId, status);
+    if (isRunning(status)) this.follower.follow(threadId);
+    else if (status) this.follower.release(threadId);
+    else {
       this.statuses.delete(threadId);
       this.entries.delete(threadId);
       this.follower.forget(threadId);
-    } else if (status.type === 'active') {
-      this.statuses.set(threadId, status.activeFlags.length > 0 ? 'waiting' : 'active');
-      this.follower.follow(threadId);
-    } else {
-      this.statuses.set(threadId, status.type === 'systemError' ? 'failed' : 'idle');
-      this.follower.release(threadId);
     }
   }
 }

@@ -1,7 +1,7 @@
 import type { Unsubscribe } from '../../base/store.ts';
-import type { TaskStatus } from '../../bridge/tasks/task.ts';
 import type { TaskBoard } from '../../bridge/tasks/task-board.ts';
 import type { Tty } from '../../terminal/tty.ts';
+import type { TaskStatus } from '../../thread/task.ts';
 import { titleOf } from '../window-title.ts';
 
 /** Keeps the window's title true, and notifies when a task needs the user or has finished. */

@@ -1,8 +1,8 @@
 import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
 import { Sequence } from '../../base/sequence.ts';
 import { count } from '../../base/text.ts';
-import type { Task } from '../../bridge/tasks/task.ts';
 import type { TaskBoard } from '../../bridge/tasks/task-board.ts';
+import type { Task } from '../../thread/task.ts';
 import type { Dialogue } from '../dialogue.ts';
 import { KEYS, keyOf } from '../keys.ts';
 import { nameOf } from '../tasks/names.ts';

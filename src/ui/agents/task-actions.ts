@@ -1,8 +1,8 @@
 // What the keys do to a task in the list.
 import { oneLine } from '../../base/text.ts';
-import type { Task } from '../../bridge/tasks/task.ts';
 import type { Input } from '../../terminal/input.ts';
 import type { Decision } from '../../thread/model.ts';
+import type { Task } from '../../thread/task.ts';
 import { type Action, actionFor, KEYS, keyOf } from '../keys.ts';
 import { nameOf } from '../tasks/names.ts';
 import type { Agents, Visit } from './agents.ts';

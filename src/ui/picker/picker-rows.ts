@@ -8,13 +8,12 @@ import type { WindowSize } from '../../terminal/tty.ts';
 import { truncate } from '../../terminal/width.ts';
 import { showPath } from '../chat/transcript/view.ts';
 import { briefNoticeRows, promptRows } from '../dialogue-rows.ts';
-import { formatAge } from '../format.ts';
 import { hintRow } from '../key-rows.ts';
 import { KEYS, keyOf } from '../keys.ts';
 import { DOT, padRows, rule, sideBySide, spread } from '../layout-rows.ts';
 import { rememberLast } from '../remember-last.ts';
 import { scrolledTo } from '../scroll.ts';
-import { titleOf } from '../tasks/names.ts';
+import { ageOf, titleOf } from '../tasks/names.ts';
 import type { PreviewSources } from '../tasks/preview.ts';
 import { proseRows } from '../text-rows.ts';
 import type { Picker } from './picker.ts';
@@ -84,7 +83,7 @@ function threadRows({ list }: Picker, width: number, height: number, now: number
   const rows = listing.rows.slice(top, top + height).map(({ task, branch, snippet }, at) => {
     const found = snippet ? DOT + paint.dim.italic(safeLine(snippet)) : '';
     const title = snippet ? truncate(titleOf(task), Math.floor(width / 3)) : titleOf(task);
-    const where = `${truncate(safeLine(basename(task.cwd)), 16)} ${formatAge(now - task.updatedAt).padStart(4)}`;
+    const where = `${truncate(safeLine(basename(task.cwd)), 16)} ${ageOf(task, now).padStart(4)}`;
     const row = spread(`${paint.dim(branch)}${title}${found}`, paint.dim(where), width - 3);
     return top + at === index ? paint.cyan.inverse(`› ${unstyled(row)} `) : `  ${row}`;
   });

@@ -1,7 +1,7 @@
 // Which tasks a list shows, and in what order. It is pure, and linear in the number of threads.
 import type { BinEntry } from '../../bridge/bin/recycle-bin.ts';
-import type { Task, TaskStatus } from '../../bridge/tasks/task.ts';
 import type { BoardState } from '../../bridge/tasks/task-board.ts';
+import type { Task, TaskStatus } from '../../thread/task.ts';
 
 /** Most urgent first. */
 const STATUSES = ['needs-you', 'working', 'ready', 'failed', 'held', 'inactive'] as const;

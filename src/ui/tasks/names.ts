@@ -1,6 +1,6 @@
-import { count } from '../../base/text.ts';
-import type { Task } from '../../bridge/tasks/task.ts';
+import { count, formatAge } from '../../base/text.ts';
 import { truncate } from '../../terminal/width.ts';
+import type { Task } from '../../thread/task.ts';
 import { shortLine } from '../text-rows.ts';
 
 export const titleOf = (task: Task) => shortLine(task.title) || 'Empty task';
@@ -10,3 +10,7 @@ export function nameOf(tasks: readonly Task[]): string {
   const [only] = tasks;
   return only && tasks.length === 1 ? `“${truncate(titleOf(only), 32)}”` : count(tasks.length, 'task');
 }
+
+/** A list is not drawn again each second. */
+export const ageOf = ({ updatedAt }: Task, now: number) =>
+  now - updatedAt < 60_000 ? 'now' : formatAge(now - updatedAt);

@@ -1,6 +1,6 @@
 import { type Readable, Store } from '../../base/store.ts';
-import type { Task } from '../../bridge/tasks/task.ts';
 import type { BoardState } from '../../bridge/tasks/task-board.ts';
+import type { Task } from '../../thread/task.ts';
 import { REACTION_MS } from '../reaction.ts';
 import { nearestIndex } from '../scroll.ts';
 import { FILTERS, type Listing, type ListOptions, listTasks, type Row, type Shelf } from './listing.ts';

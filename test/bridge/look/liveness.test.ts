@@ -13,8 +13,8 @@ const turn = (state, text = 'go', error = undefined) => ({ state, error, items: 
 test.for([
   ['working', { runId: 'r' }],
   ['working', { held: true, lastTurn: turn('running') }],
-  ['working', { goal: 'budget_limited', loaded: 'active', lastTurn: turn('running') }],
-  ['limited', { goal: 'usage_limited', loaded: 'active', lastTurn: turn('running', WAKING) }],
+  ['working', { goal: 'budget_limited', loaded: 'working', lastTurn: turn('running') }],
+  ['limited', { goal: 'usage_limited', loaded: 'working', lastTurn: turn('running', WAKING) }],
   ['limited', { automated: true, lastTurn: turn('failed', WAKING, "You've hit your usage limit.") }],
   ['stalled', { goal: 'active', held: true, quietMs: HOUR }],
   ['idle', { held: true, lastTurn: turn('completed') }],

@@ -1,13 +1,12 @@
 import { basename } from 'node:path';
 import { count, formatNumber } from '../../../base/text.ts';
-import type { TaskDetails } from '../../../bridge/tasks/task.ts';
 import { paint, unstyled } from '../../../terminal/style.ts';
 import { fit, textWidth, truncate } from '../../../terminal/width.ts';
-import { formatAge } from '../../format.ts';
+import type { TaskDetails } from '../../../thread/task.ts';
 import { KEYS, keyOf } from '../../keys.ts';
 import { DOT, spread } from '../../layout-rows.ts';
 import type { Row } from '../../tasks/listing.ts';
-import { titleOf } from '../../tasks/names.ts';
+import { ageOf, titleOf } from '../../tasks/names.ts';
 import { proseRows, shortLine } from '../../text-rows.ts';
 import type { Agents } from '../agents.ts';
 import { HELD, LOOKS, MISSING, timeLeft } from './looks.ts';
@@ -75,7 +74,7 @@ function taskRows(page: Agents, row: Row, current: boolean, width: number, now: 
 
   const projectWidth = Math.min(20, Math.floor(width / 5));
   const project = branch ? '' : truncate(shortLine(basename(task.cwd)), projectWidth);
-  const when = entry ? timeLeft(entry, now).padStart(12) : formatAge(now - task.updatedAt).padStart(4);
+  const when = entry ? timeLeft(entry, now).padStart(12) : ageOf(task, now).padStart(4);
   const right = `${project} ${when}`.trimStart();
 
   const subagents = entry && entry.members.length > 1 && `+${count(entry.members.length - 1, 'subagent')}`;

@@ -1,7 +1,7 @@
+import { formatTimeLeft } from '../../../base/text.ts';
 import type { BinEntry } from '../../../bridge/bin/recycle-bin.ts';
-import type { TaskStatus } from '../../../bridge/tasks/task.ts';
 import { paint } from '../../../terminal/style.ts';
-import { formatTimeLeft } from '../../format.ts';
+import type { TaskStatus } from '../../../thread/task.ts';
 
 /**
  * Each status has a mark of its own, so that none depends on colour. No colour is made bold: many terminals brighten it
@@ -20,4 +20,4 @@ export const HELD = 'Open in another process';
 export const MISSING = 'Its history file is missing';
 
 export const timeLeft = ({ unreadable, expiresAt }: BinEntry, now: number) =>
-  unreadable ? 'no expiry' : formatTimeLeft(expiresAt - now);
+  unreadable ? 'no expiry' : expiresAt <= now ? 'expired' : formatTimeLeft(expiresAt - now);

@@ -1,8 +1,8 @@
-import type { Task } from '../../../bridge/tasks/task.ts';
 import { safeLine } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { truncate } from '../../../terminal/width.ts';
 import type { Approval } from '../../../thread/model.ts';
+import type { Task } from '../../../thread/task.ts';
 import { showPath, type View } from '../../chat/transcript/view.ts';
 import { KEYS, keyOf } from '../../keys.ts';
 import { DOT } from '../../layout-rows.ts';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Unsubscribe } from '../../../base/store.ts';
-import { activityOf, firstLine } from '../../../bridge/tasks/activity.ts';
+import { activityOf, firstLine } from '../../../thread/activity.ts';
 import { runningTurn, type Thread, type Turn } from '../../../thread/model.ts';
 import { titleOf } from '../../window-title.ts';
 import type { ChatContext } from '../context.ts';

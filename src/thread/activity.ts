@@ -1,5 +1,5 @@
-import { firstCharacters } from '../../base/text.ts';
-import { type Approval, type FileChange, type Item, runningTurn, type Thread } from '../../thread/model.ts';
+import { firstCharacters } from '../base/text.ts';
+import { type Approval, type FileChange, type Item, runningTurn, type Thread } from './model.ts';
 
 const LINE_LENGTH = 200;
 

@@ -1,7 +1,26 @@
-import type { Approval } from '../../thread/model.ts';
+import type { Approval } from './model.ts';
 
+/** The status of a thread that the shared server has loaded. */
+export type LoadedStatus = 'needs-you' | 'working' | 'ready' | 'failed';
 /** `held` is a thread that a process other than the shared server has open, so its state cannot be known. */
-export type TaskStatus = 'needs-you' | 'working' | 'ready' | 'failed' | 'held' | 'inactive';
+export type TaskStatus = LoadedStatus | 'held' | 'inactive';
+
+/** Who has a thread open now. */
+export interface Presence {
+  /** The live headless run on it. */
+  readonly runId?: string;
+  readonly loaded?: LoadedStatus;
+  /** Whether any process holds its writer lock. Missing where the system cannot tell. */
+  readonly held?: boolean;
+}
+
+/** The one status, from which the agents page, `threads`, `liveness` and `server status` take their words. */
+export function statusOf({ runId, loaded, held }: Presence): TaskStatus {
+  if (runId && loaded !== 'needs-you') return 'working';
+  return loaded ?? (held ? 'held' : 'inactive');
+}
+
+export const isRunning = (status: TaskStatus | undefined) => status === 'working' || status === 'needs-you';
 
 /** A thread as a list shows it. All of its text is outside text. */
 export interface Task {
