@@ -16,6 +16,19 @@ const LAYERS = {
 module.exports = {
   forbidden: [
     { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
+    {
+      name: 'one-door',
+      comment: 'Pages reach the bridge through the Host, whose file holds only types.',
+      severity: 'error',
+      from: { path: '^src/(ui|web)/' },
+      to: { path: '^src/bridge/', pathNot: '^src/bridge/host\\.ts$' },
+    },
+    {
+      name: 'host-is-types',
+      severity: 'error',
+      from: { path: '^src/bridge/host\\.ts$' },
+      to: { dependencyTypesNot: ['type-only'] },
+    },
     ...Object.entries(LAYERS).map(([layer, allowed]) => ({
       name: `layer-${layer}`,
       severity: 'error',

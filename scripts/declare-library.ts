@@ -1,10 +1,11 @@
 // Writes the library's types from the operations' schemas. They import nothing, since a consumer has no zod.
+
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import ts from 'typescript';
 import * as z from 'zod';
 import { createAuxiliaryTypeStore, printNode, zodToTs } from 'zod-to-ts';
+import { publicOperations } from '../src/bridge/dispatch.ts';
 import type { Operation } from '../src/bridge/operations/operation.ts';
-import { OPERATIONS } from '../src/bridge/operations/table.ts';
 
 /** These merge with the real ones, and stand in for them where a consumer has neither Node's types nor the DOM's. */
 const GLOBALS = 'declare global {\n    interface AbortSignal {}\n    interface ErrorOptions { cause?: unknown }\n}\n';
@@ -26,9 +27,9 @@ export declare function ${name}(input${optional}: ${type}Input, options?: Option
 
 const parts = [
   GLOBALS,
-  declarationsOf('src/base/errors.ts').replace(/^(\/\*\*.*\n)?export declare function .*\n/gm, ''),
+  /^.*?^}\n/ms.exec(declarationsOf('src/base/errors.ts'))?.[0],
   declarationsOf('src/cli/library-options.ts'),
-  ...Object.entries<Operation>(OPERATIONS).map(declareOperation),
+  ...Object.entries(await publicOperations()).map(declareOperation),
 ];
 mkdirSync('dist', { recursive: true });
 writeFileSync('dist/library.d.ts', parts.join('\n'));

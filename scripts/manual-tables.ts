@@ -1,9 +1,10 @@
 // The tables of the docs that come from tables in the code. Each sits between `<!-- table NAME -->` and `<!-- end -->`.
+
 import * as z from 'zod';
+import { publicOperations } from '../src/bridge/dispatch.ts';
 import type { Operation } from '../src/bridge/operations/operation.ts';
-import { OPERATIONS } from '../src/bridge/operations/table.ts';
-import { COMMANDS } from '../src/ui/chat/commands/table.ts';
-import { type Binding, KEYS, keyLabel } from '../src/ui/keys.ts';
+import { KEYS } from '../src/ui/keys.ts';
+import { type Command, keyLabel, WINDOW } from '../src/ui/kit/commands.ts';
 
 export const PAGES = ['CODEX-Y.md', 'docs/bridge.md'];
 
@@ -12,13 +13,15 @@ const table = (head: string[], rows: string[][]) =>
     .map((cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`)
     .join('\n');
 
-const keyTable = (bindings: Record<string, Binding>) =>
+const keyTable = (place: string, commands: Record<string, Pick<Command, 'keys' | 'help'>>) =>
   table(
-    ['Keys', 'Action'],
-    Object.values(bindings).map(({ keys, help }) => [keys.map((key) => `\`${keyLabel(key)}\``).join(', '), help]),
+    ['Keys', 'Action', 'Name'],
+    Object.entries(commands).flatMap(([name, { keys, help }]) =>
+      keys ? [[keys.map((key) => code(keyLabel(key))).join(', '), help, code(place && `${place}.${name}`)]] : [],
+    ),
   );
 
-const operations = Object.entries<Operation>(OPERATIONS);
+const operations = Object.entries(await publicOperations());
 const code = (text: string | undefined) => (text ? `\`${text}\`` : '');
 
 function argumentRows({ command, input }: Operation): string[][] {
@@ -43,7 +46,8 @@ function fieldNames(schema: z.core.JSONSchema.JSONSchema): string {
 }
 
 const TABLES: Record<string, string> = {
-  ...Object.fromEntries(Object.entries(KEYS).map(([scope, bindings]) => [`keys.${scope}`, keyTable(bindings)])),
+  ...Object.fromEntries(Object.entries(KEYS).map(([scope, bindings]) => [`keys.${scope}`, keyTable(scope, bindings)])),
+  'keys.window': keyTable('', WINDOW),
   operations: table(
     ['Command', 'MCP tool', 'Function', 'Does'],
     operations.map(([name, { command, tool, summary }]) => [code(command), code(tool), code(name), summary]),
@@ -57,8 +61,10 @@ const TABLES: Record<string, string> = {
     operations.map(([, { command, output }]) => [code(command), code(fieldNames(z.toJSONSchema(output)))]),
   ),
   commands: table(
-    ['Command', 'Action'],
-    COMMANDS.map(({ name, help }) => [`\`/${name}\``, help]),
+    ['Command', 'Action', 'Name'],
+    Object.entries(KEYS.chat).flatMap(([name, { slash, help }]) =>
+      slash ? [[code(`/${slash}`), help, code(`chat.${name}`)]] : [],
+    ),
   ),
 };
 

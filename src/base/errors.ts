@@ -33,3 +33,13 @@ export function attempt<Value>(read: () => Value): Value | undefined {
     return undefined;
   }
 }
+
+/** An error as plain data, for a script, a state or another process. */
+export interface Failure {
+  readonly code: string;
+  readonly message: string;
+}
+
+export function failureOf(error: unknown): Failure {
+  return { code: codeOf(error) ?? 'internal', message: messageOf(error) };
+}

@@ -1,6 +1,7 @@
 import { parse, TomlError } from 'smol-toml';
 import * as z from 'zod';
 import { CodexyError } from './errors.ts';
+import { fieldsOf } from './fields.ts';
 
 export const APPROVAL_POLICIES = ['never', 'on-request', 'on-failure', 'untrusted'] as const;
 export const SANDBOX_MODES = ['read-only', 'workspace-write', 'danger-full-access'] as const;
@@ -9,6 +10,18 @@ const milliseconds = z.int().min(0);
 /** An empty string leaves a setting unset. */
 const choice = <const Values extends readonly string[]>(values: Values) =>
   z.enum([...values, '']).transform((value) => (value || undefined) as Values[number] | undefined);
+
+/** `chat.send = …` is a table in a table to TOML, and `"chat.send" = …` is not. Both mean one command. */
+function flatten(table: unknown, prefix = ''): [string, unknown[]][] {
+  return Object.entries(fieldsOf(table)).flatMap(([name, value]) =>
+    value === fieldsOf(value) ? flatten(value, `${prefix}${name}.`) : [[prefix + name, [value].flat()]],
+  );
+}
+
+const keys = z
+  .record(z.string(), z.unknown())
+  .transform((table) => Object.fromEntries(flatten(table)))
+  .pipe(z.record(z.string(), z.array(z.string())));
 
 const schema = z
   .strictObject({
@@ -26,6 +39,7 @@ const schema = z
     nudgeWaitMs: milliseconds,
     disposeGraceMs: milliseconds,
     notifications: z.boolean(),
+    keys,
     allowNudge: z.boolean(),
     liveness: z
       .strictObject({ idleMs: milliseconds, lockFreshMs: milliseconds, threads: z.array(z.string()) })

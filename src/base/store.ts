@@ -35,16 +35,27 @@ export class Store<State> implements Readable<State> {
   }
 }
 
-/** Resolves once `isSo`, which is asked now and after each change of a store, or else when `patienceMs` is up. */
-export function when(stores: readonly Readable<unknown>[], isSo: () => boolean, patienceMs?: number): Promise<void> {
+/** Resolves once `isSo`, which is asked now and after each change, or else when `patienceMs` is up. */
+export function when<State>(
+  store: Readable<State>,
+  isSo: (state: State) => unknown,
+  patienceMs?: number,
+): Promise<void> {
   return new Promise((resolve) => {
     const finish = () => {
       clearTimeout(timer);
-      for (const unsubscribe of subscriptions) unsubscribe();
+      unsubscribe();
       resolve();
     };
     const timer = patienceMs === undefined ? undefined : setTimeout(finish, patienceMs).unref();
-    const subscriptions = stores.map((store) => store.subscribe(() => isSo() && finish()));
-    if (isSo()) finish();
+    const unsubscribe = store.subscribe(() => isSo(store.get()) && finish());
+    if (isSo(store.get())) finish();
   });
+}
+
+/** Calls `listener` now, and after each change. */
+export function follow<State>(store: Readable<State>, listener: (state: State) => unknown): Unsubscribe {
+  const unsubscribe = store.subscribe(() => listener(store.get()));
+  listener(store.get());
+  return unsubscribe;
 }

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { CodexyError } from '../base/errors.ts';
+import { needFolder } from '../base/files.ts';
 import { type Env, resolvePath } from '../base/paths.ts';
-import type { Bridge } from '../bridge/bridge.ts';
-import { needLocal } from '../bridge/local-only.ts';
-import type { Remote } from '../codex/installation.ts';
+import type { Host } from '../bridge/host.ts';
+import type { Installation, Remote } from '../codex/installation.ts';
 import type { ThreadSettings } from '../codex/rpc/thread-settings.ts';
 import type { PageFlags } from './chat-flags.ts';
 
@@ -28,25 +28,30 @@ export function remoteOf({ remote: address, remoteAuthTokenEnv: variable }: Page
   return { address, token };
 }
 
-export async function settingsOf(flags: PageFlags, bridge: Bridge): Promise<ThreadSettings> {
+/** The absolute path of a folder that a person named. A remote server resolves its own, and has a default for ''. */
+export const folderOf = ({ remote, env }: Installation, path?: string) =>
+  remote ? (path ?? '') : needFolder(resolvePath(path ?? '.', env));
+
+export async function settingsOf(flags: PageFlags, installation: Installation): Promise<ThreadSettings> {
   const { profile, config, enable, disable, search, dangerouslyBypassApprovalsAndSandbox: bypass } = flags;
-  if (bridge.isRemote && flags.addDir && ![flags.cd ?? '', ...flags.addDir].every(isAbsolute))
+  if (installation.remote && flags.addDir && ![flags.cd ?? '', ...flags.addDir].every(isAbsolute))
     throw usage("With --remote, --add-dir needs the server's own paths.", 'Give it and -C absolute ones.');
   const hasConfig = [profile, config, enable, disable, search].some((flag) => flag !== undefined);
   return {
-    cwd: flags.cd && bridge.folder(flags.cd),
+    cwd: flags.cd && folderOf(installation, flags.cd),
     model: flags.model,
     sandbox: bypass ? 'danger-full-access' : flags.sandbox,
     approvalPolicy: bypass ? 'never' : flags.askForApproval,
-    addDirs: flags.addDir?.map((folder) => bridge.folder(folder)),
-    config: hasConfig ? await (await import('./flag-config.ts')).configOf(flags, bridge.installation) : undefined,
+    addDirs: flags.addDir?.map((folder) => folderOf(installation, folder)),
+    config: hasConfig ? await (await import('./flag-config.ts')).configOf(flags, installation) : undefined,
   };
 }
 
 /** As in Codex, one -i may list several files with commas between them. */
-export function imagesOf({ image }: PageFlags, bridge: Bridge): string[] | undefined {
-  if (image) needLocal(bridge, '--image');
-  const resolve = (path: string) => resolvePath(path, bridge.installation.env);
+export function imagesOf({ image }: PageFlags, host: Host, env: Env): string[] | undefined {
+  const { findFile: noFiles } = host.missing;
+  if (image && noFiles) throw new CodexyError('local_only', noFiles, 'Leave --image out.');
+  const resolve = (path: string) => resolvePath(path, env);
   const isFile = (path: string) => statSync(resolve(path), { throwIfNoEntry: false })?.isFile();
   const paths = image?.flatMap((value) => (isFile(value) ? [value] : value.split(',')));
   const missing = paths?.find((path) => !isFile(path));

@@ -1,22 +1,20 @@
 // What `import … from 'codexy'` gives. scripts/declare-library.ts writes its types from the same rows.
-import type { Operation } from '../bridge/operations/operation.ts';
-import type { OPERATIONS } from '../bridge/operations/table.ts';
+import type { RowName } from '../bridge/host.ts';
 import type { Options } from './library-options.ts';
 
 export { CodexyError } from '../base/errors.ts';
 
 /** The rows are loaded by the first call, since zod sets globals when it is imported. */
 const asFunction =
-  (name: keyof typeof OPERATIONS) =>
+  (name: RowName) =>
   async (input: unknown = {}, { codexHome, env, signal, onProgress }: Options = {}) => {
     signal?.throwIfAborted();
-    const [{ Bridge }, { dispatch }, table] = await Promise.all([
-      import('../bridge/bridge.ts'),
-      import('../bridge/operations/operation.ts'),
-      import('../bridge/operations/table.ts'),
+    const [{ findInstallation }, { openHost }] = await Promise.all([
+      import('../codex/installation.ts'),
+      import('../bridge/dispatch.ts'),
     ]);
-    const row: Operation = table.OPERATIONS[name];
-    return dispatch(await Bridge.open({ codexHome, env }), row, input, { signal, progress: onProgress });
+    const host = openHost(await findInstallation(env ?? process.env, codexHome));
+    return host.call(name as 'threads', input as object, { signal, progress: onProgress });
   };
 
 export const threads = asFunction('threads');

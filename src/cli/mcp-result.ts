@@ -1,8 +1,9 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
+import { failureOf } from '../base/errors.ts';
 import type { Operation } from '../bridge/operations/operation.ts';
 import { safeText } from '../terminal/safe-text.ts';
-import { describeFailure, EXIT } from './report.ts';
+import { EXIT } from './report.ts';
 
 /** The most characters in a result's text, and again in its other fields. */
 export const RESULT_LIMIT = 100_000;
@@ -34,7 +35,7 @@ export function successResult(row: Operation, output: Record<string, unknown>): 
 }
 
 export function failureResult(error: unknown): CallToolResult {
-  const { code, message } = describeFailure(error);
+  const { code, message } = failureOf(error);
   const reason = clipText(safeText(message), RESULT_LIMIT);
   if (!REFUSALS.has(code)) return { content: [{ type: 'text', text: `error (${code}): ${reason}` }], isError: true };
   const text = `refused: ${reason}`;

@@ -4,9 +4,8 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import type { ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
 import manifest from '../../package.json' with { type: 'json' };
-import { Bridge } from '../bridge/bridge.ts';
-import { dispatch, type Operation } from '../bridge/operations/operation.ts';
-import { OPERATIONS } from '../bridge/operations/table.ts';
+import { dispatch, publicOperations } from '../bridge/dispatch.ts';
+import { findInstallation } from '../codex/installation.ts';
 import { safeLine } from '../terminal/safe-text.ts';
 import { clipText, failureResult, resultSchema, successResult } from './mcp-result.ts';
 
@@ -27,7 +26,7 @@ const INSTRUCTIONS =
 export async function serveMcp(codexHome?: string): Promise<void> {
   const server = new McpServer({ name: 'codexy', version: manifest.version }, { instructions: INSTRUCTIONS });
   const ending = new AbortController();
-  for (const row of Object.values<Operation>(OPERATIONS)) {
+  for (const row of Object.values(await publicOperations())) {
     if (!row.tool) continue;
     const config = {
       description: row.summary,
@@ -39,9 +38,9 @@ export async function serveMcp(codexHome?: string): Promise<void> {
       const { progress, stop } = reportProgress(request);
       try {
         // The settings are read for each call, so a fault in them reaches the client and a repair needs no restart.
-        const bridge = await Bridge.open({ codexHome });
+        const installation = await findInstallation(process.env, codexHome);
         const signal = AbortSignal.any([request.signal, ending.signal]);
-        return successResult(row, await dispatch(bridge, row, input, { signal, progress }));
+        return successResult(row, await dispatch(installation, row, input, { signal, progress }));
       } catch (error) {
         return failureResult(error);
       } finally {

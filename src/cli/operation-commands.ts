@@ -1,7 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import * as z from 'zod';
-import type { Operation } from '../bridge/operations/operation.ts';
-import { OPERATIONS } from '../bridge/operations/table.ts';
+import { publicOperations } from '../bridge/dispatch.ts';
 import { runOperation } from './operation-run.ts';
 
 type Field = z.core.JSONSchema.JSONSchema;
@@ -10,8 +9,8 @@ type Field = z.core.JSONSchema.JSONSchema;
 const GROUPS: Record<string, string> = { bin: 'the 30-day recycle bin: list, put, restore, delete' };
 
 /** Adds a command for each operation, with its flags and help taken from the operation's schema. */
-export function addOperationCommands(program: Command): void {
-  for (const row of Object.values<Operation>(OPERATIONS)) {
+export async function addOperationCommands(program: Command): Promise<void> {
+  for (const row of Object.values(await publicOperations())) {
     const { properties = {}, required = [] } = z.toJSONSchema(row.input, { io: 'input' });
     const fields = properties as Record<string, Field>;
     const positionals = row.positionals ?? [];

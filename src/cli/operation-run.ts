@@ -1,10 +1,11 @@
 import { CodexyError } from '../base/errors.ts';
 import { decodeText } from '../base/files.ts';
 import { formatNumber } from '../base/text.ts';
-import { Bridge } from '../bridge/bridge.ts';
-import { MESSAGE_LIMIT } from '../bridge/message.ts';
-import { dispatch, type Operation } from '../bridge/operations/operation.ts';
+import { dispatch } from '../bridge/dispatch.ts';
+import type { Operation } from '../bridge/operations/operation.ts';
+import { findInstallation } from '../codex/installation.ts';
 import { safeText } from '../terminal/safe-text.ts';
+import { MESSAGE_LIMIT } from '../thread/message.ts';
 import { EXIT, reportFailure } from './report.ts';
 
 /** The longest message in the widest characters, after a BOM. */
@@ -23,11 +24,11 @@ const print = (text: string) => void process.stdout.write(`${text}\n`);
 export async function runOperation(row: Operation, given: Record<string, unknown>, { json, codexHome }: Options) {
   let signal: AbortSignal | undefined;
   try {
-    const bridge = await Bridge.open({ codexHome });
+    const installation = await findInstallation(process.env, codexHome);
     const piped = row.stdin && given[row.stdin] === undefined && { [row.stdin]: await readStdin(row.stdin) };
     const progress = given.follow && !json ? (line: string) => print(safeText(line)) : undefined;
     signal = onInterrupt(json);
-    const output = await dispatch(bridge, row, { ...given, ...piped }, { signal, progress });
+    const output = await dispatch(installation, row, { ...given, ...piped }, { signal, progress });
     print(json ? JSON.stringify(output) : safeText(row.text(output)));
     process.exitCode = row.exitCode?.(output);
   } catch (error) {

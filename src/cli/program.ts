@@ -58,7 +58,7 @@ function buildProgram(): Command {
     .argument('[prompt]', 'open the chat and send this')
     .option('-m, --model <name>', 'the model to use')
     .option('-C, --cd <folder>', 'the folder to work in')
-    .action(async (prompt) => (await import('./pages.ts')).chat(prompt, program.opts()));
+    .action(async (prompt) => (await import('./pages.ts')).openPage('new', program.opts(), prompt));
 
   for (const [verb, description] of [
     ['resume', 'open the chat on an existing thread'],
@@ -79,7 +79,7 @@ function buildProgram(): Command {
   program
     .command('agents')
     .description('open the task manager, with its recycle bin')
-    .action(async () => (await import('./pages.ts')).agents(program.opts()));
+    .action(async () => (await import('./pages.ts')).openPage('agents', program.opts()));
 
   program
     .command('trajectory')
@@ -96,7 +96,7 @@ function buildProgram(): Command {
   program
     .command('demo')
     .description('try the real engine and pages on a scripted model, with no account')
-    .action(async () => (await import('./demo.ts')).demo());
+    .action(async () => (await import('./pages.ts')).demo());
 
   for (const [name, description] of [
     ['login', 'sign in to Codex; takes the options of `codex login`'],
@@ -145,6 +145,7 @@ function addSetupCommands(program: Command): void {
     .command('stop')
     .description('stop the server; asks first when tasks are running')
     .option('--yes', 'interrupt running tasks without asking')
+    .option('--force', 'also end a server that does not answer; implies --yes')
     .option(...json)
     .action(async (options) => (await import('./server.ts')).endServer({ ...program.opts(), ...options }));
 
@@ -153,7 +154,7 @@ function addSetupCommands(program: Command): void {
     .description('print the script that completes commands and options in a shell')
     .addArgument(new Argument('<shell>').choices(['bash', 'zsh', 'fish']))
     .action(async (shell) => {
-      (await import('./operation-commands.ts')).addOperationCommands(program);
+      await (await import('./operation-commands.ts')).addOperationCommands(program);
       const extra = (command: Command) =>
         command === program || CHAT_COMMANDS.includes(command.name()) ? chatOptions() : [];
       process.stdout.write((await import('./completion.ts')).completionScript(shell, program, extra));
@@ -174,7 +175,8 @@ export async function runProgram(args: string[]): Promise<void> {
     // The program takes its options wherever they stand, so the chat's would swallow such as `watch --config`.
     if (isOurs ? CHAT_COMMANDS.includes(word) : !isOperation) for (const flag of chatFlags) program.addOption(flag);
     const wantsHelp = args.includes('--help') || args.includes('-h');
-    if (isOperation || (wantsHelp && !isOurs)) (await import('./operation-commands.ts')).addOperationCommands(program);
+    if (isOperation || (wantsHelp && !isOurs))
+      await (await import('./operation-commands.ts')).addOperationCommands(program);
     if (wantsHelp) (await import('./examples.ts')).addExamples(program);
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {

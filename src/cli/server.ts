@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { CodexyError } from '../base/errors.ts';
 import { findInstallation } from '../codex/installation.ts';
 import { type RunningTask, serverStatus } from '../codex/rpc/server-status.ts';
@@ -10,7 +11,11 @@ interface Options {
   readonly codexHome?: string;
   readonly json?: boolean;
   readonly yes?: boolean;
+  readonly force?: boolean;
 }
+
+/** How long `--force` waits for the list of what it interrupts. */
+const FORCE_WAIT_MS = 1000;
 
 const print = (text: string) => void process.stdout.write(`${safeText(text)}\n`);
 const printJson = (value: object) => void process.stdout.write(`${JSON.stringify(value)}\n`);
@@ -35,17 +40,19 @@ export async function showServer({ codexHome, json }: Options): Promise<void> {
   print(tasks.length > 0 ? listOf(tasks) : 'No task is running.');
 }
 
-export async function endServer({ codexHome, json, yes }: Options): Promise<void> {
+export async function endServer({ codexHome, json, force, yes = force }: Options): Promise<void> {
   const { home } = await findInstallation(process.env, codexHome);
-  const tasks = (await serverStatus(home))?.tasks ?? [];
+  const asking = serverStatus(home).then((server) => server?.tasks ?? []);
+  const known = await (force ? Promise.race([asking.catch(() => null), sleep(FORCE_WAIT_MS, null)]) : asking);
+  const tasks = known ?? [];
   if (tasks.length > 0 && !json) print(listOf(tasks));
   if (tasks.length > 0 && !yes && (json || !(await confirm('Stop the server and interrupt them? [y/N] ')))) {
     const which = json ? `: ${tasks.map(describe).join('; ')}` : '';
     const problem = `The server was not stopped, since tasks are running${which}.`;
     throw new CodexyError('not_confirmed', problem, 'Wait for them, or interrupt them with --yes.');
   }
-  const stopped = await stopServer(home);
-  if (json) printJson({ stopped, codexHome: home, tasks });
+  const stopped = await stopServer(home, force);
+  if (json) printJson({ stopped, codexHome: home, tasks: known });
   else print(stopped ? 'The server has stopped.' : noServer(home));
 }
 

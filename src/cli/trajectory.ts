@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { openBrowser } from '../base/browser.ts';
 import { CodexyError } from '../base/errors.ts';
-import { Bridge } from '../bridge/bridge.ts';
-import type { TrajectorySource } from '../bridge/trajectory/source.ts';
+import { openHost } from '../bridge/dispatch.ts';
+import type { TrajectoryFeed } from '../bridge/host.ts';
+import { findInstallation } from '../codex/installation.ts';
 import { safeText } from '../terminal/safe-text.ts';
 
 export interface TrajectoryFlags {
@@ -16,11 +17,7 @@ export interface TrajectoryFlags {
 export async function trajectory(reference: string | undefined, flags: TrajectoryFlags): Promise<void> {
   const { json, web, html, trace } = flags;
   const isPage = !json && !web && html === undefined && trace === undefined;
-  if (isPage) {
-    const { needTerminal } = await import('../terminal/tty.ts');
-    needTerminal(process.env, 'Run it in one, or add --json, --web, --html OUT or --trace OUT.');
-    return (await import('./pages.ts')).showTrajectory(await Bridge.open(flags), reference);
-  }
+  if (isPage) return (await import('./pages.ts')).showTrajectory(reference, flags.codexHome);
   if (reference === undefined) {
     throw new CodexyError(
       'usage',
@@ -28,7 +25,7 @@ export async function trajectory(reference: string | undefined, flags: Trajector
       'Run `codexy threads` to list the threads.',
     );
   }
-  const { installation } = await Bridge.open(flags);
+  const installation = await findInstallation(process.env, flags.codexHome);
   const subject = await (await import('../bridge/trajectory/subject.ts')).findSubject(installation, reference);
   const { checkOutput, writeOutput } = await import('../bridge/trajectory/output.ts');
   const [htmlPath, tracePath] = [html, trace].map((out) =>
@@ -38,8 +35,8 @@ export async function trajectory(reference: string | undefined, flags: Trajector
     throw new CodexyError('usage', '--html and --trace name the same file.', 'Give each its own.');
   }
   const say = (text: string) => (json ? process.stderr : process.stdout).write(`${safeText(text)}\n`);
-  const withSource = async (use: (source: TrajectorySource) => Promise<void>) => {
-    const source = await (await import('../bridge/trajectory/source.ts')).TrajectorySource.open(subject);
+  const withSource = async (use: (source: TrajectoryFeed) => Promise<void>) => {
+    const source = await openHost(installation).watch('trajectory', { thread: reference });
     await use(source).finally(() => source.close());
   };
 
@@ -61,7 +58,7 @@ export async function trajectory(reference: string | undefined, flags: Trajector
   if (web) await withSource(serve);
 }
 
-async function serve(source: TrajectorySource): Promise<void> {
+async function serve(source: TrajectoryFeed): Promise<void> {
   const server = await (await import('../web/server.ts')).serveTrajectory(source);
   const stopped = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
   process.stdout.write(`${server.url}\n`);

@@ -1,6 +1,5 @@
 // Codex's SQLite index of threads. It may be absent, locked or of another version, and then these give nothing.
-import type { CatalogEntry } from './catalog-entry.ts';
-import { PINNED_SECTION, PREVIEW_LENGTH, readSource } from './catalog-entry.ts';
+import { type CatalogEntry, PINNED_SECTION, PREVIEW_LENGTH, readSource } from './catalog-entry.ts';
 import { findDatabase, type Query, readDatabase, selectList } from './database.ts';
 
 const start = (column: string) => `SUBSTR(${column}, 1, ${PREVIEW_LENGTH})`;

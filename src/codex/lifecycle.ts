@@ -44,6 +44,13 @@ export class Lifecycle {
     return (await this.#call('thread/loaded/list', {})).data;
   }
 
+  /** Every thread that is not archived. */
+  list(): Promise<{ id: string; name: string | null }[]> {
+    const sourceKinds = ['cli', 'vscode', 'exec', 'appServer', 'subAgent', 'unknown'] as const;
+    const filter = { modelProviders: [], sourceKinds: [...sourceKinds], limit: PAGE };
+    return allPages((cursor) => this.#call('thread/list', { ...filter, cursor }));
+  }
+
   /** The threads that a cascade would reach, archived or not. */
   async descendants(ancestorThreadId: string): Promise<string[]> {
     const ids: string[] = [];

@@ -1,9 +1,8 @@
-import { type BigIntStats, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { type BigIntStats, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { attempt } from '../base/errors.ts';
 import { isFolder } from '../base/files.ts';
+import { lsof, openFilesOf } from '../base/processes.ts';
 
-const LSOF_TIMEOUT_MS = 5000;
 const WRITE_LOCK = /^\d+: FLOCK +\w+ +WRITE +(\d+) ([\da-f]+):([\da-f]+):(\d+) /gm;
 
 export const lockFolder = (home: string) => join(home, 'thread-writer-locks');
@@ -46,27 +45,15 @@ function deviceOf({ dev }: BigIntStats): string {
   return `${(dev >> 8n) & 0xfffn}:${(dev & 0xffn) | ((dev >> 12n) & 0xfff00n)}`;
 }
 
-function hasOpen(pid: number, name: string): boolean {
-  const descriptors = `/proc/${pid}/fd`;
-  const targets = attempt(() => readdirSync(descriptors))?.map((fd) =>
-    attempt(() => readlinkSync(join(descriptors, fd))),
-  );
-  return targets?.some((target) => target?.endsWith(`/${name}`)) ?? false;
-}
+const hasOpen = (pid: number, name: string) => openFilesOf(pid).some((path) => path?.endsWith(`/${name}`));
 
 /** Codex keeps a lock file open only while it holds the lock. */
 export async function holdersByLsof(folder: string): Promise<Map<string, number> | undefined> {
-  const { execa } = await import('execa');
-  const { stdout, exitCode } = await execa('lsof', ['-w', '-Fpn', '+d', folder], {
-    env: { PATH: `${process.env.PATH}:/usr/sbin` },
-    reject: false,
-    timeout: LSOF_TIMEOUT_MS,
-  });
-  // lsof exits with 1 whenever some file of the folder is not open.
-  if (exitCode !== 0 && exitCode !== 1) return undefined;
+  const lines = await lsof('-Fpn', '+d', folder);
+  if (!lines) return undefined;
   const holders = new Map<string, number>();
   let pid = 0;
-  for (const line of stdout.split('\n')) {
+  for (const line of lines) {
     if (line.startsWith('p')) pid = Number(line.slice(1));
     const threadId = line.startsWith('n') && threadOfLock(basename(line));
     if (threadId) holders.set(threadId, pid);

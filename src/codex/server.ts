@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { CodexyError } from '../base/errors.ts';
-import { isAlive } from '../base/processes.ts';
+import { attempt, CodexyError } from '../base/errors.ts';
+import { poll } from '../base/poll.ts';
+import { isAlive, listenerOf } from '../base/processes.ts';
 import type { Installation } from './installation.ts';
 import { isRefusal, RpcClient, type RpcListener } from './rpc/client.ts';
-import { openControlSocket, openRemoteSocket } from './rpc/socket.ts';
+import { controlSocket, openControlSocket, openRemoteSocket } from './rpc/socket.ts';
 import { startFailure } from './start-failure.ts';
 import { isTooOld, OLDEST_VERSION } from './version.ts';
 
@@ -80,19 +80,26 @@ export async function pidOf(client: RpcClient): Promise<number | undefined> {
   }
 }
 
-/** Ends the home's shared server, and with it whatever is running there. Says whether there was one. */
-export async function stopServer(home: string): Promise<boolean> {
-  const client = await joinServer(home);
-  if (!client) return false;
-  const pid = await pidOf(client).finally(() => client.close());
-  if (!pid) {
-    const problem = `The server is Codex ${client.engineVersion}, which is too old to be stopped from here.`;
-    throw new CodexyError('old_server', problem, END_BY_HAND);
-  }
+/**
+ * Ends the home's shared server, and with it whatever is running there. Says whether there was one. With `force`, the
+ * system is asked for its process, so the server need not answer.
+ */
+export async function stopServer(home: string, force = false): Promise<boolean> {
+  const pid = (force && (await listenerOf(controlSocket(home)))) || (await askPid(home));
+  if (!pid) return false;
   // The first signal lets running turns finish, the second ends them.
   for (const signal of ['SIGTERM', 'SIGTERM', 'SIGKILL']) {
-    if (isAlive(pid)) process.kill(pid, signal);
-    for (const deadline = Date.now() + STOP_GRACE_MS; isAlive(pid) && Date.now() < deadline; ) await sleep(10);
+    // A stopped process takes a signal only once it is continued.
+    for (const each of [signal, 'SIGCONT']) attempt(() => process.kill(pid, each));
+    if (await poll(() => !isAlive(pid), { everyMs: 10, forMs: STOP_GRACE_MS })) return true;
   }
-  return true;
+  throw new CodexyError('server_not_stopped', `The server's process ${pid} cannot be ended.`, END_BY_HAND);
+}
+
+async function askPid(home: string): Promise<number | undefined> {
+  const client = await joinServer(home);
+  const pid = client && (await pidOf(client).finally(() => client.close()));
+  if (pid || !client) return pid;
+  const problem = `The server is Codex ${client.engineVersion}, which is too old to be stopped from here.`;
+  throw new CodexyError('old_server', problem, END_BY_HAND);
 }

@@ -1,6 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Bridge } from '../bridge/bridge.ts';
+import { Conversation } from '../bridge/chat/conversation.ts';
+import { Sender } from '../bridge/chat/sender.ts';
+import type { Installation } from '../codex/installation.ts';
 import type { ModelReply } from './scripted-model.ts';
 
 type Step = (reply: ModelReply) => void | Promise<void>;
@@ -64,12 +66,12 @@ The posterior is the prior, weighted by how well $A$ explains $B$.`),
 };
 
 /** Starts each task in its folder under `root`, and leaves it running. */
-export async function startDemoTasks(bridge: Bridge, root: string, signal: AbortSignal): Promise<void> {
+export async function startDemoTasks(installation: Installation, root: string, signal: AbortSignal): Promise<void> {
   for (const [prompt, { folder }] of Object.entries(DEMO_TASKS)) {
     if (!folder || signal.aborted) continue;
     const cwd = join(root, folder);
     mkdirSync(cwd, { recursive: true });
-    const conversation = bridge.startConversation({ cwd });
-    await conversation.send(prompt).finally(() => conversation.close());
+    const conversation = new Conversation(installation, { cwd });
+    await new Sender(conversation).send({ text: prompt }).finally(() => conversation.close());
   }
 }

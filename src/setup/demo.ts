@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { makePrivateFolder } from '../base/files.ts';
 import { codexyHome, type Env } from '../base/paths.ts';
-import { Bridge } from '../bridge/bridge.ts';
+import { findInstallation, type Installation } from '../codex/installation.ts';
 import { stopServer } from '../codex/server.ts';
 import { DEMO_FILES, demoScript } from './demo-script.ts';
 import { startDemoTasks } from './demo-tasks.ts';
@@ -10,7 +10,7 @@ import { makeScriptedHome } from './scripted-home.ts';
 import { startScriptedModel } from './scripted-model.ts';
 
 export interface Demo {
-  readonly bridge: Bridge;
+  readonly installation: Installation;
   /** The folder of the first chat. */
   readonly project: string;
   close(): Promise<void>;
@@ -24,12 +24,12 @@ export async function openDemo(userEnv: Env): Promise<Demo> {
   const model = await startScriptedModel(demoScript);
   const { home, project, env } = makeScriptedHome(root, model.url);
   for (const [name, text] of Object.entries(DEMO_FILES)) writeFileSync(join(project, name), text);
-  const bridge = await Bridge.open({ env: { ...userEnv, ...env } });
+  const installation = await findInstallation({ ...userEnv, ...env });
   const closing = new AbortController();
   // An engine that fails these fails the chat too, which says why.
-  const tasksStarted = startDemoTasks(bridge, root, closing.signal).catch(() => {});
+  const tasksStarted = startDemoTasks(installation, root, closing.signal).catch(() => {});
   return {
-    bridge,
+    installation,
     project,
     async close() {
       closing.abort();

@@ -4,6 +4,7 @@ import type { Replies } from './replies.ts';
 import { safeLine } from './safe-text.ts';
 import { terminalName } from './terminals.ts';
 
+const STATES = { 'needs-you': '[ ! ] Needs you', working: 'Working', idle: '' };
 const APP = 'Codex Y';
 const TEXT_LIMIT = 120;
 const FOCUS_ON = '\x1b[?1004h';
@@ -20,8 +21,8 @@ const NOTIFIERS: [RegExp, (text: string) => string][] = [
 ];
 
 /** A page's say in the title and the notifications. It counts while no later page has one. Both take outside text. */
-export interface Voice {
-  title(text: string): void;
+export interface PageAttention {
+  title(state: keyof typeof STATES, name: string): void;
   notify(text: string): void;
   close(): void;
 }
@@ -43,12 +44,13 @@ export class Attention {
     this.#replies = { ...this.#replies, ...reply };
   }
 
-  voice(): Voice {
+  forPage(): PageAttention {
     const page = { title: '' };
     this.#pages.push(page);
     return {
-      title: (text) => {
-        page.title = shorten(text);
+      // The state comes first, since a tab shows only the start of a title.
+      title: (state, name) => {
+        page.title = shorten([STATES[state], name, 'Codex Y'].filter(Boolean).join(' · '));
         this.#showTitle();
       },
       notify: (text) => page === this.#pages.at(-1) && this.#notify(shorten(text)),

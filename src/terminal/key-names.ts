@@ -24,6 +24,7 @@ const BY_NUMBER: Record<number, string> = {
   12: 'f2',
   13: 'f3',
   14: 'f4',
+  ...Object.fromEntries([15, 17, 18, 19, 20, 21, 23, 24].map((code, at) => [code, `f${at + 5}`])),
 };
 const SHIFT = 1;
 const ALT = 2;
@@ -60,6 +61,27 @@ export function nameOfSequence(sequence: string): string | undefined {
   if (final === 'u') return withModifiers(nameOfCode(first), bits);
   if (final === '~') return withModifiers(first === 27 ? nameOfCode(third) : BY_NUMBER[first], bits);
   return withModifiers(BY_LETTER[final], bits);
+}
+
+const ALIASES: Record<string, string> = {
+  esc: 'escape',
+  return: 'enter',
+  space: ' ',
+  pgup: 'pageup',
+  pgdn: 'pagedown',
+};
+
+/** The name of a key as a person writes it, such as `Shift+Ctrl+Left`, or nothing where no key has that name. */
+export function parseKey(text: string): string | undefined {
+  if (/^\P{C}$/u.test(text)) return text;
+  const [, held = '', last = ''] = /^((?:(?:ctrl|alt|shift)\+)*)(.+)$/.exec(text.toLowerCase()) ?? [];
+  const name = Object.hasOwn(ALIASES, last) ? (ALIASES[last] as string) : last;
+  const bits =
+    (held.includes('ctrl') ? CTRL : 0) | (held.includes('alt') ? ALT : 0) | (held.includes('shift') ? SHIFT : 0);
+  // Shift alone changes the character that a key types.
+  if (name.length === 1 && bits === SHIFT) return /[a-z]/.test(name) ? name.toUpperCase() : undefined;
+  const isNamed = [BY_CODE, BY_LETTER, BY_NUMBER].some((names) => Object.values(names).includes(name));
+  return isNamed || name.length === 1 ? withModifiers(name, bits) : undefined;
 }
 
 /** No page gets this key: in raw mode we do what the terminal would have done with it. */

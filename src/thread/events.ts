@@ -22,7 +22,8 @@ export type ThreadEvent =
   | { readonly type: 'remark'; readonly turnId: string; readonly content: RemarkContent; readonly at?: number }
   | { readonly type: 'approvalAsked'; readonly approval: Approval }
   | { readonly type: 'approvalResolved'; readonly id: string }
-  | { readonly type: 'warning'; readonly text: string };
+  /** A standing warning is about the set-up, and is told once. Any other is news each time. */
+  | { readonly type: 'warning'; readonly text: string; readonly isStanding?: boolean };
 
 type RemarkContent = Pick<Item & { kind: 'notice' }, 'kind' | 'level' | 'text'> | PlanContent;
 type PlanContent = Pick<Item & { kind: 'plan' }, 'kind' | 'steps' | 'explanation'>;

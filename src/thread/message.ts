@@ -1,3 +1,5 @@
+import { CodexyError } from '../base/errors.ts';
+import { firstCharacters, formatNumber } from '../base/text.ts';
 export interface Attachments {
   /** Paths of local images. */
   readonly images?: readonly string[];
@@ -6,4 +8,25 @@ export interface Attachments {
 /** What a person sends. */
 export interface Message extends Attachments {
   readonly text: string;
+}
+
+/** The most characters that the engine takes in one message. */
+export const MESSAGE_LIMIT = 1_048_576;
+
+export function checkMessage(text: string): void {
+  if (!text.trim()) throw new CodexyError('empty_message', 'The message is empty.', 'Write something to send.');
+  // The engine counts characters, and `length` counts one of the astral planes twice.
+  const characters = text.length > MESSAGE_LIMIT ? text.replace(/[\udc00-\udfff]/g, '').length : text.length;
+  if (characters > MESSAGE_LIMIT) {
+    const problem = `The message has ${formatNumber(characters)} characters, and the limit is 1,048,576.`;
+    throw new CodexyError('message_too_long', problem, 'Shorten it, or save it to a file and name the file.');
+  }
+}
+
+const FINAL_MESSAGE_SHOWN = 6000;
+
+/** Bounds a turn's answer, and says so where it does. */
+export function cutFinalMessage(text: string): string {
+  const shown = firstCharacters(text, FINAL_MESSAGE_SHOWN);
+  return shown === text ? text : `${shown}\n[cut at 6,000 characters; the thread has the whole text]`;
 }

@@ -1,4 +1,5 @@
 // The one model of a thread. Times are milliseconds since the epoch, and whatever was not recorded is missing.
+import { CodexyError } from '../base/errors.ts';
 import type { Answers, Form } from './form.ts';
 
 export type ItemState = 'running' | 'completed' | 'failed' | 'declined' | 'interrupted';
@@ -35,6 +36,8 @@ export type ItemContent =
       readonly text: string;
       /** We joined after it began, so `text` lacks its start until it completes. */
       readonly joinedLate?: boolean;
+      /** The link broke while it streamed, so `text` stands still until it completes. */
+      readonly hasGap?: boolean;
     }
   | { readonly kind: 'plan'; readonly steps: readonly PlanStep[]; readonly explanation?: string }
   | {
@@ -187,7 +190,7 @@ export interface ThreadFacts {
 export interface Thread extends ThreadFacts {
   readonly turns: readonly Turn[];
   readonly approvals: readonly Approval[];
-  /** Each distinct warning, once, in the order it came. */
+  /** In the order they came. */
   readonly warnings: readonly string[];
 }
 
@@ -216,4 +219,16 @@ export const holdsMessage = ({ turns }: Thread, clientId: string) =>
   turns.findLast(({ items }) => items.some((item) => item.kind === 'user' && item.clientId === clientId)) !== undefined;
 
 /** Context and unknown records are for the trajectory alone. */
-export const isSaidOrDone = ({ kind }: Item) => kind !== 'context' && kind !== 'unknown';
+const isSaidOrDone = ({ kind }: Item) => kind !== 'context' && kind !== 'unknown';
+
+/** A rollout's turns as a chat shows them. */
+export const shownTurns = ({ turns }: Thread): Turn[] =>
+  turns
+    .filter(({ rolledBack, items }) => !rolledBack && items.some(isSaidOrDone))
+    .map((turn) => ({ ...turn, items: turn.items.filter(isSaidOrDone) }));
+
+/** For work that would drop the running turn, or steer it. */
+export function needIdle(thread: Thread): void {
+  if (runningTurn(thread))
+    throw new CodexyError('turn_running', 'A turn is running.', 'Wait for its end, or interrupt it.');
+}

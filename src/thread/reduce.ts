@@ -69,7 +69,7 @@ class Draft {
         this.thread = { ...thread, approvals: thread.approvals.filter(({ id }) => id !== event.id) };
         return;
       case 'warning':
-        if (!thread.warnings.includes(event.text))
+        if (!event.isStanding || !thread.warnings.includes(event.text))
           this.thread = { ...thread, warnings: [...thread.warnings, event.text] };
         return;
       default:
@@ -127,7 +127,7 @@ function addDelta({ items, state }: OpenTurn, { itemId, of, text }: ThreadEvent 
       items.push({ id: itemId, kind: of, state: 'running', text, joinedLate: true });
     }
   } else if (item.state === 'running') {
-    if (isProse(item)) items[index] = { ...item, text: item.text + text };
+    if (isProse(item) && !item.hasGap) items[index] = { ...item, text: item.text + text };
     if (item.kind === 'command') items[index] = { ...item, output: (item.output + text).slice(-LIVE_OUTPUT_LIMIT) };
   }
 }

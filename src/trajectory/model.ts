@@ -115,3 +115,12 @@ export interface Trajectory {
 
 /** A stretch of time, both ends included. */
 export type TimeRange = readonly [from: number, to: number];
+
+/** What a page asks for when a record is looked at. */
+export interface Details {
+  readonly raw: string;
+  /** Only where the loaded record is clipped. */
+  readonly whole?: TrajectoryRecord;
+  /** Data URLs, with `null` for a picture that the rollout does not hold. */
+  readonly pictures: readonly (string | null)[];
+}

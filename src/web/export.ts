@@ -1,17 +1,16 @@
 // One HTML file with everything in it: the page, the thread, its raw records and pictures, and its subagents.
 import { CodexyError, messageOf } from '../base/errors.ts';
-import type { TrajectorySource } from '../bridge/trajectory/source.ts';
+import type { TrajectoryFeed } from '../bridge/host.ts';
 import type { Trajectory } from '../trajectory/model.ts';
-import { readDetails } from './details.ts';
 import { pageDocument } from './document.ts';
 import { ROOT_THREAD, subagentsOf } from './protocol.ts';
 
 /** A browser has to hold the whole file as one string, and again as objects. */
 const MAX_EXPORT_BYTES = 200_000_000;
 
-export async function trajectoryHtml(root: TrajectorySource, maxBytes = MAX_EXPORT_BYTES): Promise<string> {
+export async function trajectoryHtml(root: TrajectoryFeed, maxBytes = MAX_EXPORT_BYTES): Promise<string> {
   const threads: string[] = [];
-  const seen = new Set([root.state.get().thread.id]);
+  const seen = new Set([root.get().thread.id]);
   let room = maxBytes;
 
   function needRoom(bytes: number): void {
@@ -29,19 +28,19 @@ export async function trajectoryHtml(root: TrajectorySource, maxBytes = MAX_EXPO
     return json;
   }
 
-  async function add(key: string, source: TrajectorySource): Promise<void> {
-    needRoom(lastOffset(source.state.get()));
-    await source.loadAll();
-    const trajectory = { ...source.state.get(), live: false };
+  async function add(key: string, source: TrajectoryFeed): Promise<void> {
+    needRoom(lastOffset(source.get()));
+    await source.call('loadAllRecords');
+    const trajectory = { ...source.get(), live: false };
     const json = spend(trajectory);
     const details: string[] = [];
     for (const record of trajectory.sections.flatMap(({ records }) => records))
-      details.push(spend([record.id, await readDetails(source, record)]));
+      details.push(spend([record.id, await source.call('readRecord', { id: record.id, withRaw: true })]));
     threads.push(`[${spend(key)},{"trajectory":${json},"details":[${details.join(',')}]}]`);
     for (const id of subagentsOf(trajectory)) {
       if (seen.has(id)) continue;
       seen.add(id);
-      const subagent = await source.openThread(id).catch((error) => {
+      const subagent = await source.watch('subagentTrajectory', { threadId: id }).catch((error) => {
         threads.push(spend([id, { problem: messageOf(error) }]));
       });
       if (subagent) await add(id, subagent).finally(() => subagent.close());

@@ -1,18 +1,18 @@
 import { CodexyError } from '../base/errors.ts';
-import type { TrajectorySource } from '../bridge/trajectory/source.ts';
+import type { TrajectoryFeed } from '../bridge/host.ts';
 import { ROOT_THREAD, subagentsOf } from './protocol.ts';
 
 /** The thread that is served, and those of its subagents. The token opens no other thread. */
 export class OpenThreads {
-  readonly #root: TrajectorySource;
-  readonly #opening = new Map<string, Promise<TrajectorySource>>();
-  readonly #subagents: TrajectorySource[] = [];
+  readonly #root: TrajectoryFeed;
+  readonly #opening = new Map<string, Promise<TrajectoryFeed>>();
+  readonly #subagents: TrajectoryFeed[] = [];
 
-  constructor(root: TrajectorySource) {
+  constructor(root: TrajectoryFeed) {
     this.#root = root;
   }
 
-  async get(thread: string): Promise<TrajectorySource> {
+  async get(thread: string): Promise<TrajectoryFeed> {
     if (thread === ROOT_THREAD) return this.#root;
     const opening = this.#opening.get(thread) ?? this.#open(thread);
     this.#opening.set(thread, opening);
@@ -26,11 +26,11 @@ export class OpenThreads {
     await Promise.all(this.#subagents.splice(0).map((source) => source.close()));
   }
 
-  async #open(thread: string): Promise<TrajectorySource> {
-    const parent = [this.#root, ...this.#subagents].find(({ state }) => subagentsOf(state.get()).includes(thread));
+  async #open(thread: string): Promise<TrajectoryFeed> {
+    const parent = [this.#root, ...this.#subagents].find((source) => subagentsOf(source.get()).includes(thread));
     if (!parent)
       throw new CodexyError('not_a_subagent', 'This thread has no such subagent.', 'Open one from its record.');
-    const source = await parent.openThread(thread);
+    const source = await parent.watch('subagentTrajectory', { threadId: thread });
     this.#subagents.push(source);
     return source;
   }

@@ -1,5 +1,5 @@
 // What the page is sent, by the server or inside an exported file.
-import type { Section, Trajectory, TrajectoryRecord } from '../trajectory/model.ts';
+import type { Details, Section, Trajectory } from '../trajectory/model.ts';
 
 /** The key of the thread that was asked for, which may have no id. A subagent's key is its id. */
 export const ROOT_THREAD = '';
@@ -11,15 +11,6 @@ export interface Update extends Omit<Trajectory, 'sections'> {
 
 export interface Problem {
   readonly problem: string;
-}
-
-/** What a served page asks for when it is wanted. */
-export interface Details {
-  readonly raw: string;
-  /** Only where the loaded record is clipped. */
-  readonly whole?: TrajectoryRecord;
-  /** Data URLs, with `null` for a picture that the rollout does not hold. */
-  readonly pictures: readonly (string | null)[];
 }
 
 export interface ExportedThread {

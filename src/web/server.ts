@@ -4,9 +4,8 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { messageOf } from '../base/errors.ts';
-import type { TrajectorySource } from '../bridge/trajectory/source.ts';
+import type { TrajectoryFeed } from '../bridge/host.ts';
 import type { Trajectory } from '../trajectory/model.ts';
-import { readDetails } from './details.ts';
 import { pageDocument } from './document.ts';
 import { OpenThreads } from './open-threads.ts';
 import { ROOT_THREAD, updateOf } from './protocol.ts';
@@ -19,7 +18,7 @@ export interface TrajectoryServer {
 
 const UPDATE_GAP_MS = 100;
 
-export async function serveTrajectory(source: TrajectorySource): Promise<TrajectoryServer> {
+export async function serveTrajectory(source: TrajectoryFeed): Promise<TrajectoryServer> {
   const { html, policy } = await pageDocument();
   const token = randomBytes(24).toString('base64url');
   const threads = new OpenThreads(source);
@@ -45,14 +44,19 @@ export async function serveTrajectory(source: TrajectorySource): Promise<Traject
       case 'GET updates':
         return streamUpdates(thread(), response);
       case 'POST earlier':
-        await (await thread()).loadEarlier();
+        await (await thread()).call('loadEarlierRecords');
         return send(response, 200, 'application/json', '{}');
       case 'GET details': {
         const opened = await thread();
-        const records = opened.state.get().sections.flatMap((section) => section.records);
+        const records = opened.get().sections.flatMap((section) => section.records);
         const record = records.find(({ id }) => id === parameters.get('record'));
         if (!record) return send(response, 404, 'text/plain', 'The thread has no such record.');
-        return send(response, 200, 'application/json', JSON.stringify(await readDetails(opened, record)));
+        return send(
+          response,
+          200,
+          'application/json',
+          JSON.stringify(await opened.call('readRecord', { id: record.id, withRaw: true })),
+        );
       }
       default:
         return send(response, 404, 'text/plain', 'There is no such page.');
@@ -87,7 +91,7 @@ function send(response: ServerResponse, status: number, type: string, body: stri
 }
 
 /** Changes are merged while an update is on its way, so a slow page holds no queue. */
-async function streamUpdates(opening: Promise<TrajectorySource>, response: ServerResponse): Promise<void> {
+async function streamUpdates(opening: Promise<TrajectoryFeed>, response: ServerResponse): Promise<void> {
   response.writeHead(200, { 'Content-Type': 'text/event-stream' });
   const event = (value: unknown) => `data: ${JSON.stringify(value)}\n\n`;
   const source = await opening.catch((error) => void response.end(event({ problem: messageOf(error) })));
@@ -95,7 +99,7 @@ async function streamUpdates(opening: Promise<TrajectorySource>, response: Serve
   let sent: Trajectory | undefined;
   let busy = false;
   const push = () => {
-    const now = source.state.get();
+    const now = source.get();
     if (busy || now === sent || response.destroyed) return;
     busy = true;
     response.write(event(updateOf(now, sent)), () => setTimeout(rest, UPDATE_GAP_MS).unref());
@@ -105,6 +109,6 @@ async function streamUpdates(opening: Promise<TrajectorySource>, response: Serve
     busy = false;
     push();
   };
-  response.on('close', source.state.subscribe(push));
+  response.on('close', source.subscribe(push));
   push();
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { MESSAGE_LIMIT } from '../../src/bridge/message.ts';
+import { MESSAGE_LIMIT } from '../../src/thread/message.ts';
 import { applyPatch, askToRun, never, openLab, runCommand } from '../support/lab.ts';
 import { ECHO_MCP } from '../support/mcp-servers.ts';
 

@@ -1,10 +1,11 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { openConversation } from '../support/conversation.ts';
 import { openLab } from '../support/lab.ts';
 
 async function resume(lab, id, settings) {
-  const conversation = (await lab.bridge()).resumeConversation(id, settings);
+  const conversation = openConversation(await lab.installation(), { ...settings, threadId: id });
   lab.onClose(() => conversation.close());
   await conversation.connect();
   return conversation;

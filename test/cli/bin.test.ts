@@ -4,7 +4,7 @@ import { openLab } from '../support/lab.ts';
 
 test('a shell bins, restores and archives with no server left, and stock Codex resumes the thread', async () => {
   const lab = await openLab();
-  const { installation } = await lab.bridge();
+  const installation = await lab.installation();
   const withoutEngine = { env: { CODEX_BIN: '/no/such/codex' } };
   const id = await lab.newThread('remember the walrus');
   const name = '海象\u2028notes';

@@ -3,12 +3,14 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { OPERATIONS } from '../../src/bridge/operations/table.ts';
+import { publicOperations } from '../../src/bridge/dispatch.ts';
 import { OPERATION_WORDS } from '../../src/cli/program.ts';
 import { controlSocket } from '../../src/codex/rpc/socket.ts';
 import { stopServer } from '../../src/codex/server.ts';
 import { CODEX, openLab, runCommand } from '../support/lab.ts';
 import { KEY } from '../support/pty-terminal.ts';
+
+const OPERATIONS = await publicOperations();
 
 const picture = (path) => sharp({ create: { width: 8, height: 8, channels: 3, background: 'red' } }).toFile(path);
 const touching = (...names) =>

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
-import { OPERATIONS } from '../../src/bridge/operations/table.ts';
+import { publicOperations } from '../../src/bridge/dispatch.ts';
 import { openLab } from '../support/lab.ts';
 
 const CONSUMER = `
@@ -42,7 +42,10 @@ test('a consumer imports every operation, with types and no side effect', async 
     const before = state();
     const names = Object.keys(await import('codexy'));
     console.log(JSON.stringify({ names, unchanged: state() === before }));`);
-  expect(imported).toEqual({ names: ['CodexyError', ...Object.keys(OPERATIONS)].sort(), unchanged: true });
+  expect(imported).toEqual({
+    names: ['CodexyError', ...Object.keys(await publicOperations())].sort(),
+    unchanged: true,
+  });
   expect(files()).toEqual(before);
 
   writeFileSync(join(lab.project, 'use.mts'), CONSUMER);

@@ -1,10 +1,12 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { OPERATIONS } from '../../src/bridge/operations/table.ts';
+import { publicOperations } from '../../src/bridge/dispatch.ts';
 import { RESULT_LIMIT } from '../../src/cli/mcp-result.ts';
 import { CODEXY, gate, never, openLab, sayInParts } from '../support/lab.ts';
 import { connectMcp } from '../support/mcp-client.ts';
+
+const OPERATIONS = await publicOperations();
 
 const SEPARATED = ' one\u2028two\u2029three\n';
 const waitMs = 60_000;

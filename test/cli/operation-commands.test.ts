@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { MESSAGE_LIMIT } from '../../src/bridge/message.ts';
+import { MESSAGE_LIMIT } from '../../src/thread/message.ts';
 import { gate, openLab, sayInParts } from '../support/lab.ts';
 
 const WAIT = ['--wait-ms', '60000'];

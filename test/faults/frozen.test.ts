@@ -60,7 +60,7 @@ test('a frozen server is named, nothing waits for it for ever, and work goes on 
 
 test('a sweep asks a frozen server once and deletes nothing', async () => {
   const lab = await openLab();
-  const { installation } = await lab.bridge();
+  const installation = await lab.installation();
   await lab.conversation();
   for (const prompt of ['one', 'two']) await new RecycleBin(installation).put(await lab.newThread(prompt));
   let connections = 0;
@@ -89,4 +89,28 @@ test.runIf(process.platform === 'linux')('a frozen server whose backlog is full 
   };
   const pid = await whileFrozen(lab, fillAndAsk, 'SIGKILL');
   await expect.poll(() => isAlive(pid)).toBe(false);
+});
+
+test('an open chat says that a frozen server does not answer, and its message arrives once after the thaw', async () => {
+  const lab = await openLab();
+  const chat = lab.open(['hello'], WIDE);
+  await chat.until(/echo: hello[^]*ready/);
+  await whileFrozen(lab, async () => {
+    chat.submit('my message');
+    await chat.until(/does not answer[^]*↳ my message[^]*no answer/);
+    chat.write('my draft');
+  });
+  await chat.until(/echo: my message[^]*› my draft\n.*ready/);
+  expect(chat.screen()).not.toContain('does not answer');
+  expect(lab.requests.map(({ prompt }) => prompt)).toEqual(['hello', 'my message']);
+});
+
+test('server stop --force ends a frozen server', async () => {
+  const lab = await openLab();
+  await lab.conversation();
+  const pid = await lab.serverPid();
+  process.kill(pid, 'SIGSTOP');
+  expect(await lab.json(['server', 'stop', '--force'])).toMatchObject({ stopped: true, tasks: null });
+  expect(isAlive(pid)).toBe(false);
+  expect(await lab.json(['server', 'stop', '--force'])).toMatchObject({ stopped: false, tasks: [] });
 });

@@ -73,7 +73,7 @@ test('a cancelled call closes its connection to a server that never answers', as
   const lab = await openLab();
   const sockets = await startStandIn(lab);
 
-  const { installation } = await lab.bridge();
+  const installation = await lab.installation();
   const caller = new AbortController();
   const closed = new Promise((resolve) =>
     sockets.on('connection', (socket) => socket.on('message', () => caller.abort()).on('close', resolve)),

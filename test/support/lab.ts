@@ -1,12 +1,15 @@
 // The real engine in a scratch home, with only the model scripted.
+
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
-import { Bridge } from '../../src/bridge/bridge.ts';
+import { openHost } from '../../src/bridge/dispatch.ts';
 import { embeddedEngine } from '../../src/codex/executable.ts';
+import { findInstallation } from '../../src/codex/installation.ts';
 import { joinServer, stopServer } from '../../src/codex/server.ts';
 import { makeScriptedHome } from '../../src/setup/scripted-home.ts';
 import { startScriptedModel } from '../../src/setup/scripted-model.ts';
+import { openConversation } from './conversation.ts';
 import { PtyTerminal } from './pty-terminal.ts';
 import { makeScratch } from './scratch.ts';
 
@@ -59,11 +62,11 @@ export async function openLab(turns = {}, config = {}) {
       return terminal;
     },
 
-    bridge: () => Bridge.open({ env }),
+    installation: () => findInstallation(env),
+    host: async () => openHost(await findInstallation(env)),
     /** A connected conversation: a new one, or one on `threadId`. */
     async conversation(threadId) {
-      const bridge = await lab.bridge();
-      const conversation = threadId ? bridge.resumeConversation(threadId) : bridge.startConversation({ cwd: project });
+      const conversation = openConversation(await lab.installation(), threadId ? { threadId } : { cwd: project });
       closers.push(() => conversation.close());
       await conversation.connect();
       return conversation;

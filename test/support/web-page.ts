@@ -35,7 +35,15 @@ export async function openWebPage(browser, source, options) {
 export function sourceOf(sections, more = {}) {
   const thread = { name: 'Made by hand' };
   const state = new Store({ thread, sections, hasEarlier: false, live: false, counted: 1, warnings: [], ...more });
-  return { state, loadEarlier: async () => {}, loadAll: async () => {}, raw: async () => '', close() {} };
+  const rows = { loadEarlierRecords: () => source.loadEarlier?.(), readRecord: () => ({ raw: '', pictures: [] }) };
+  const source = {
+    state,
+    get: state.get,
+    subscribe: state.subscribe,
+    call: async (name) => rows[name]?.(),
+    close() {},
+  };
+  return source;
 }
 
 /** Turns of ten records each, a second apart: a prompt, eight commands and an answer. */

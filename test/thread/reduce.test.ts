@@ -52,3 +52,11 @@ test('a batch gives what its events give one by one, and changes no earlier stat
   });
   fc.assert(property, { seed: 1 });
 });
+
+test('a warning is told each time, unless it is a standing one', () => {
+  const [news, standing] = [
+    { type: 'warning', text: 'paused' },
+    { type: 'warning', text: 'set-up', isStanding: true },
+  ];
+  expect(reduce(EMPTY_THREAD, [standing, news, standing, news]).warnings).toEqual(['set-up', 'paused', 'paused']);
+});

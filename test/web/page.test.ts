@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import sharp from 'sharp';
 import { afterAll, beforeEach, expect, onTestFinished, test } from 'vitest';
-import { openTrajectory } from '../../src/bridge/trajectory/source.ts';
 import { trajectoryHtml } from '../../src/web/export.ts';
 import { writeBigRollout } from '../support/big-rollout.ts';
 import { applyPatch, openLab, runCommand } from '../support/lab.ts';
@@ -19,7 +18,7 @@ beforeEach(async (context) => {
 afterAll(() => browser?.close());
 
 async function sourceFor(lab, thread) {
-  const source = await openTrajectory(await lab.bridge(), thread);
+  const source = await (await lab.host()).watch('trajectory', { thread });
   lab.onClose(() => source.close());
   return source;
 }
@@ -140,7 +139,7 @@ test('it opens at the tail, follows until scrolled up, and loads earlier pages w
   await row(`answer ${turns}`).waitFor();
   await expect.poll(() => page.locator('.totals').innerText()).toContain(`Turns\n${turns + 1}`);
   await expect(trajectoryHtml(source, 1e6)).rejects.toMatchObject({ code: 'export_too_large' });
-  expect(source.state.get().hasEarlier).toBe(true);
+  expect(source.get().hasEarlier).toBe(true);
 
   await say('first');
   await row('echo: first').waitFor();
@@ -174,9 +173,9 @@ test('a clipped output is read whole when it is inspected', async () => {
   const lab = await openLab();
   const { path } = writeBigRollout(lab.home, { cwd: lab.project, bytes: 1, hugeLineBytes: 2e6, hugeLineAt: 1 });
   const source = await sourceFor(lab, path);
-  await source.loadAll();
+  await source.call('loadAllRecords');
   expect(
-    source.state
+    source
       .get()
       .sections.at(-1)
       .records.some(({ item }) => item.clipped),

@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import { CodexyError } from '../../base/errors.ts';
 import { count, formatTimeLeft } from '../../base/text.ts';
+import type { Installation } from '../../codex/installation.ts';
 import { archiveThread, unarchiveThread } from '../bin/archive.ts';
 import { type BinEntry, RecycleBin } from '../bin/recycle-bin.ts';
-import type { Bridge } from '../bridge.ts';
 import { findThread } from '../threads/find-thread.ts';
+import { threadIdOf } from '../threads/thread-id.ts';
 import { operation } from './operation.ts';
 
 const thread = z.string().describe('an id, a name or a unique id prefix');
@@ -32,11 +33,11 @@ function describe({ id, title, expiresAt, members, blocked }: z.output<typeof en
 }
 
 /** A name is looked up in the bin first, where a task outside it with the same name does not make it ambiguous. */
-async function binnedIdOf(bridge: Bridge, bin: RecycleBin, reference: string): Promise<string> {
+async function binnedIdOf(installation: Installation, bin: RecycleBin, reference: string): Promise<string> {
   try {
     return findThread(bin.entries(), reference).id;
   } catch {
-    return bridge.threadIdOf(reference);
+    return threadIdOf(installation, reference);
   }
 }
 
@@ -46,7 +47,7 @@ export const binList = operation({
   effect: 'destroy',
   input: z.strictObject({}),
   output: z.object({ entries: z.array(entry) }),
-  run: async ({ installation }) => ({ entries: (await new RecycleBin(installation).refresh()).map(present) }),
+  run: async (installation) => ({ entries: (await new RecycleBin(installation).refresh()).map(present) }),
   text: ({ entries }) => entries.map(describe).join('\n') || 'The bin is empty.',
 });
 
@@ -58,8 +59,8 @@ export const binPut = operation({
   input: z.strictObject({ thread, yes: stopRunning }),
   positionals: ['thread'],
   output: entry,
-  run: async (bridge, { thread, yes }) =>
-    present(await new RecycleBin(bridge.installation).put(await bridge.threadIdOf(thread), { stopRunning: yes })),
+  run: async (installation, { thread, yes }) =>
+    present(await new RecycleBin(installation).put(await threadIdOf(installation, thread), { stopRunning: yes })),
   text: (entry) => `In the bin: ${describe(entry)}\nUndo with \`codexy bin restore ${entry.id}\`.`,
 });
 
@@ -71,9 +72,9 @@ export const binRestore = operation({
   input: z.strictObject({ thread }),
   positionals: ['thread'],
   output: done,
-  async run(bridge, { thread }) {
-    const bin = new RecycleBin(bridge.installation);
-    const id = await binnedIdOf(bridge, bin, thread);
+  async run(installation, { thread }) {
+    const bin = new RecycleBin(installation);
+    const id = await binnedIdOf(installation, bin, thread);
     await bin.restore(id);
     return { id };
   },
@@ -87,9 +88,9 @@ export const binDelete = operation({
   input: z.strictObject({ thread, yes: z.boolean().default(false).describe('confirm; this cannot be undone') }),
   positionals: ['thread'],
   output: done,
-  async run(bridge, { thread, yes }) {
-    const bin = new RecycleBin(bridge.installation);
-    const id = await binnedIdOf(bridge, bin, thread);
+  async run(installation, { thread, yes }) {
+    const bin = new RecycleBin(installation);
+    const id = await binnedIdOf(installation, bin, thread);
     if (!yes) {
       const problem = `Deleting thread ${id} and its subagents cannot be undone.`;
       throw new CodexyError('not_confirmed', problem, 'Confirm with --yes.');
@@ -108,9 +109,9 @@ export const archive = operation({
   input: z.strictObject({ thread, yes: stopRunning }),
   positionals: ['thread'],
   output: done,
-  async run(bridge, { thread, yes }) {
-    const id = await bridge.threadIdOf(thread);
-    await archiveThread(bridge.installation, id, { stopRunning: yes });
+  async run(installation, { thread, yes }) {
+    const id = await threadIdOf(installation, thread);
+    await archiveThread(installation, id, { stopRunning: yes });
     return { id };
   },
   text: ({ id }) => `Archived ${id}. Undo with \`codexy unarchive ${id}\`.`,
@@ -124,9 +125,9 @@ export const unarchive = operation({
   input: z.strictObject({ thread }),
   positionals: ['thread'],
   output: done,
-  async run(bridge, { thread }) {
-    const id = await bridge.threadIdOf(thread);
-    await unarchiveThread(bridge.installation, id);
+  async run(installation, { thread }) {
+    const id = await threadIdOf(installation, thread);
+    await unarchiveThread(installation, id);
     return { id };
   },
   text: ({ id }) => `Unarchived ${id}.`,

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { cut, oneLine } from '../../base/text.ts';
-import { age, listLine } from '../look/wording.ts';
+import { age, listLine } from '../inspect/wording.ts';
 import { clamped, operation } from './operation.ts';
 
 export const goals = operation({
@@ -33,7 +33,7 @@ export const goals = operation({
       }),
     ),
   }),
-  run: async ({ installation }, input) => (await import('../look/list-goals.ts')).listGoals(installation.home, input),
+  run: async (installation, input) => (await import('../inspect/list-goals.ts')).listGoals(installation.home, input),
   text({ available, total, goals }) {
     if (!available) return 'goals unavailable: this Codex home has no goals database that can be read';
     const lines = goals.flatMap(({ title, threadId, status, tokensUsed, updatedAt, objective }) => [

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { formatAge } from '../../base/text.ts';
-import { VERDICTS } from '../look/verdict.ts';
-import { age, listLine, warningLines } from '../look/wording.ts';
+import { VERDICTS } from '../inspect/verdict.ts';
+import { age, listLine, warningLines } from '../inspect/wording.ts';
 import { clamped, operation } from './operation.ts';
 
 export const liveness = operation({
@@ -46,8 +46,8 @@ export const liveness = operation({
     ),
     warnings: z.array(z.string()),
   }),
-  run: async ({ installation }, input, caller) =>
-    (await import('../look/check-liveness.ts')).checkLiveness(installation, input, caller),
+  run: async (installation, input, caller) =>
+    (await import('../inspect/check-liveness.ts')).checkLiveness(installation, input, caller),
   text: ({ checkedAt, idleMs, total, threads, warnings }) =>
     [
       `checked: ${checkedAt}`,

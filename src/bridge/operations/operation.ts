@@ -1,8 +1,7 @@
 import * as z from 'zod';
-import { CodexyError } from '../../base/errors.ts';
-import type { Bridge } from '../bridge.ts';
+import type { Installation } from '../../codex/installation.ts';
 
-/** One thing that the bridge can do. Each front derives its form from this: a command's flags and help, for one. */
+/** An operation that the shell, MCP and the library offer. Each front derives its form from this: a command's flags and help, for one. */
 export interface Operation<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodObject = z.ZodObject> {
   /** The words of its shell command. */
   readonly command: string;
@@ -16,7 +15,7 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Output exten
   /** The input that a shell reads from stdin, verbatim, when it is not given. */
   readonly stdin?: string;
   readonly output: Output;
-  run(bridge: Bridge, input: z.output<Input>, caller: Caller): Promise<z.output<Output>>;
+  run(installation: Installation, input: z.output<Input>, caller: Caller): Promise<z.output<Output>>;
   /** The result for a person to read. It holds outside text, which the front must make safe. */
   text(output: z.output<Output>): string;
   /** For a result that is not a plain success. 1 also marks an MCP result as an error. */
@@ -35,19 +34,6 @@ export interface Caller {
 
 /** Infers an operation's types from its schemas. */
 export const operation = <Input extends z.ZodObject, Output extends z.ZodObject>(row: Operation<Input, Output>) => row;
-
-/** The one dispatch: checks the input, then runs the operation. */
-export async function dispatch<Input extends z.ZodObject, Output extends z.ZodObject>(
-  bridge: Bridge,
-  row: Operation<Input, Output>,
-  input: unknown,
-  caller: Caller = {},
-): Promise<z.output<Output>> {
-  const { data, error } = row.input.safeParse(input);
-  if (data) return row.run(bridge, data, caller);
-  const problems = error?.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
-  throw new CodexyError('usage', `${problems?.join('; ')}.`, `Run \`codexy ${row.command} --help\` for its arguments.`);
-}
 
 /** A whole number that is brought into its range instead of being refused. */
 export const clamped = (min: number, max: number) =>

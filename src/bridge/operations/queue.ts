@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { cutFinalMessage } from '../message.ts';
+import { cutFinalMessage } from '../../thread/message.ts';
 import { clamped, operation } from './operation.ts';
 
 export const queue = operation({
@@ -28,7 +28,7 @@ export const queue = operation({
     error: z.string().nullable(),
     note: z.string().nullable(),
   }),
-  async run({ installation }, request, caller) {
+  async run(installation, request, caller) {
     const { queueMessage } = await import('../queue/queue-message.ts');
     return queueMessage(installation, request, caller);
   },

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { oneLine } from '../../base/text.ts';
-import { KINDS, type Kind } from '../look/transcript.ts';
-import { age, size, warningLines } from '../look/wording.ts';
+import { KINDS, type Kind } from '../inspect/transcript.ts';
+import { age, size, warningLines } from '../inspect/wording.ts';
 import { clamped, operation } from './operation.ts';
 
 const text = z.string().nullable();
@@ -40,8 +40,8 @@ export const read = operation({
     warnings: z.array(z.string()),
     entries: z.array(z.object({ at: text, kind, text: z.string(), rolledBack: z.boolean().optional() })),
   }),
-  run: async ({ installation }, input, { signal }) =>
-    (await import('../look/read-thread.ts')).readThread(installation, input, signal),
+  run: async (installation, input, { signal }) =>
+    (await import('../inspect/read-thread.ts')).readThread(installation, input, signal),
   text({ thread, cliVersion, provider, goal, file, lastEvent, truncated, omitted, badLines, warnings, entries }) {
     const header = {
       thread: thread.name ? `${thread.name} (${thread.id})` : thread.id,

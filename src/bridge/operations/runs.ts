@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { CodexyError } from '../../base/errors.ts';
 import { APPROVAL_POLICIES, SANDBOX_MODES } from '../../base/settings-schema.ts';
 import { formatAge } from '../../base/text.ts';
-import { age } from '../look/wording.ts';
+import { age } from '../inspect/wording.ts';
 import { clamped, operation } from './operation.ts';
 
 const runSchema = z.object({
@@ -62,7 +62,7 @@ export const send = operation({
   positionals: ['message'],
   stdin: 'message',
   output: runSchema,
-  async run({ installation }, { thread, waitMs = installation.settings.defaultWaitMs, ...request }, caller) {
+  async run(installation, { thread, waitMs = installation.settings.defaultWaitMs, ...request }, caller) {
     const { startRun } = await import('../runs/send.ts');
     return startRun(installation, { ...request, threadId: thread, waitMs }, caller);
   },
@@ -82,7 +82,7 @@ export const run = operation({
   }),
   positionals: ['runId'],
   output: runSchema.partial().extend({ runs: z.array(summarySchema).optional() }),
-  async run({ installation }, { runId, limit, follow }, caller) {
+  async run(installation, { runId, limit, follow }, caller) {
     const { listRuns, waitForRun } = await import('../runs/runs.ts');
     if (runId) return waitForRun(installation, runId, follow ? Infinity : 0, caller);
     if (follow) throw new CodexyError('usage', 'There is no run to follow.', 'Name one: `codexy run` lists them.');
@@ -99,7 +99,7 @@ export const cancel = operation({
   input: z.strictObject({ runId: z.string().describe('the run to stop') }),
   positionals: ['runId'],
   output: runSchema,
-  run: async ({ installation }, { runId }) => (await import('../runs/runs.ts')).cancelRun(installation, runId),
+  run: async (installation, { runId }) => (await import('../runs/runs.ts')).cancelRun(installation, runId),
   text: describeRun,
 });
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { listLine, warningLines } from '../look/wording.ts';
+import { listLine, warningLines } from '../inspect/wording.ts';
 import { clamped, operation } from './operation.ts';
 
 export const search = operation({
@@ -28,8 +28,8 @@ export const search = operation({
     truncated: z.boolean(),
     warnings: z.array(z.string()),
   }),
-  run: async ({ installation }, input, { signal }) =>
-    (await import('../look/search-threads.ts')).searchThreads(installation, input, signal),
+  run: async (installation, input, { signal }) =>
+    (await import('../inspect/search-threads.ts')).searchThreads(installation, input, signal),
   text: ({ matches, truncated, warnings }) =>
     [
       `matches: ${matches.length}${truncated ? ', and more; raise the limit or name a thread' : ''}`,

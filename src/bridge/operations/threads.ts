@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { age, listLine, size, warningLines } from '../look/wording.ts';
+import { age, listLine, size, warningLines } from '../inspect/wording.ts';
 import { clamped, operation } from './operation.ts';
 
 const thread = z.object({
@@ -39,7 +39,7 @@ export const threads = operation({
     threads: z.array(thread),
     warnings: z.array(z.string()),
   }),
-  run: async ({ installation }, input) => (await import('../look/list-threads.ts')).listThreads(installation, input),
+  run: async (installation, input) => (await import('../inspect/list-threads.ts')).listThreads(installation, input),
   text: ({ codexHome, executable, goalCount, total, threads, warnings }) =>
     [
       `home: ${codexHome}`,

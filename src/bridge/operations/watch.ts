@@ -22,7 +22,7 @@ export const watch = operation({
     }),
     warnings: z.array(z.string()),
   }),
-  async run({ installation }, request, { signal }) {
+  async run(installation, request, { signal }) {
     const { checkThread } = await import('../watch/check.ts');
     return checkThread(installation, request, signal);
   },

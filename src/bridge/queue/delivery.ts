@@ -1,5 +1,4 @@
-import type { Item, Thread, Turn } from '../../thread/model.ts';
-import { lastTurn } from '../../thread/model.ts';
+import { type Item, lastTurn, type Thread, type Turn } from '../../thread/model.ts';
 
 /** What has become of a queued message. */
 export interface Delivery {

@@ -2,8 +2,7 @@ import type { Installation } from '../../codex/installation.ts';
 import { findHolders } from '../../codex/locks.ts';
 import { isInQueue, type QueuedMessage } from '../../codex/queue.ts';
 import { RolloutTail } from '../../codex/rollouts/tail.ts';
-import type { Thread } from '../../thread/model.ts';
-import { holdsMessage, lastTurn } from '../../thread/model.ts';
+import { holdsMessage, lastTurn, type Thread } from '../../thread/model.ts';
 import { type Delivery, deliveryOf, NO_DELIVERY } from './delivery.ts';
 
 const TAIL_BYTES = 64 * 1024;

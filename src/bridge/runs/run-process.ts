@@ -1,8 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
-import { attempt } from '../../base/errors.ts';
+import { readdirSync } from 'node:fs';
 import { poll } from '../../base/poll.ts';
-import { isAlive } from '../../base/processes.ts';
+import { isAlive, readProc } from '../../base/processes.ts';
 
 const POLL_MS = 20;
 const KILL_WAIT_MS = 2000;
@@ -90,8 +89,6 @@ const statOf = (pid: number) =>
   readProc(`${pid}/stat`)
     ?.replace(/^.*\) /s, '')
     .split(' ');
-
-const readProc = (path: string) => attempt(() => readFileSync(`/proc/${path}`, 'latin1'));
 
 const ps = (...args: string[]) =>
   spawnSync('/bin/ps', args, { encoding: 'utf8', env: { LC_ALL: 'C', TZ: 'UTC' } }).stdout?.trim() ?? '';

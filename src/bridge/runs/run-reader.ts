@@ -4,7 +4,7 @@ import { codeOf } from '../../base/errors.ts';
 import { keysBehind } from '../../codex/exec-env.ts';
 import { decodeExecLine, type ExecEvent, type ExecUsage } from '../../codex/exec-events.ts';
 import { linesBefore, readLines } from '../../codex/rollouts/lines.ts';
-import { cutFinalMessage } from '../message.ts';
+import { cutFinalMessage } from '../../thread/message.ts';
 import { isRunning } from './run-process.ts';
 import type { RunRecord, RunStore } from './run-store.ts';
 

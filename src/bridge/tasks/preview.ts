@@ -1,11 +1,11 @@
 import { messageOf } from '../../base/errors.ts';
 import { Sequence } from '../../base/sequence.ts';
-import { Store } from '../../base/store.ts';
+import { follow, Store, type Unsubscribe } from '../../base/store.ts';
 import { locateRollout } from '../../codex/rollouts/files.ts';
 import type { RolloutTail } from '../../codex/rollouts/tail.ts';
-import { EMPTY_THREAD, isSaidOrDone, type Thread, type Turn } from '../../thread/model.ts';
+import { EMPTY_THREAD, shownTurns, type Thread } from '../../thread/model.ts';
 import { reduce } from '../../thread/reduce.ts';
-import type { TaskFeed } from './task-feed.ts';
+import type { Board } from './board.ts';
 
 /** Most last exchanges fit in the first. More is read when the prompt lies further back. */
 const TAIL_BYTES = { first: 128 * 1024, most: 1024 * 1024 };
@@ -19,45 +19,45 @@ export interface PreviewState {
 /** The last turn of one task: from the server while it is followed, else from the end of its rollout. */
 export class TaskPreview {
   readonly state = new Store<PreviewState>({});
-  readonly id: string;
-  readonly #home: string;
-  readonly #feed: TaskFeed;
+  readonly close: Unsubscribe;
+  readonly #id: string;
+  readonly #board: Board;
   readonly #reads = new Sequence();
   #tail: RolloutTail | undefined;
   #isAbandoned = false;
 
-  constructor(home: string, id: string, feed: TaskFeed) {
-    this.#home = home;
-    this.id = id;
-    this.#feed = feed;
-    this.update();
+  constructor(board: Board, id: string) {
+    this.#board = board;
+    this.#id = id;
+    this.close = follow(board.looks, () => this.#update());
   }
 
-  update(): void {
-    const { watch, rows } = this.#feed;
-    const live = watch?.follower.threadOf(this.id);
-    const entry = rows.entryOf(this.id);
+  #update(): void {
+    const { watch, rows } = this.#board;
+    const live = watch?.threads.get(this.#id);
+    const entry = rows.entryOf(this.#id);
     const path = !live && entry && locateRollout(entry.path);
     if (path) {
       this.#reads.run(() => this.#read(path)).catch((error) => this.state.patch({ problem: messageOf(error) }));
       return;
     }
     this.#tail = undefined;
-    const thread = live ?? (watch?.statuses.has(this.id) ? EMPTY_THREAD : undefined);
+    const thread = live ?? (watch?.statuses.has(this.#id) ? EMPTY_THREAD : undefined);
     this.state.patch({ thread, problem: thread ? undefined : 'Its rollout is missing from the disk.' });
   }
 
   async #read(path: string): Promise<void> {
     const { RolloutTail } = await import('../../codex/rollouts/tail.ts');
-    if (this.#tail?.path !== path) this.#tail = new RolloutTail({ home: this.#home, path }, TAIL_BYTES.first);
+    if (this.#tail?.path !== path)
+      this.#tail = new RolloutTail({ home: this.#board.installation.home, path }, TAIL_BYTES.first);
     const tail = this.#tail;
     const news = await tail.catchUp();
     if (news === 'opened')
       await tail.readBack((read) => lastExchange(read)?.items.some(({ kind }) => kind === 'user'), TAIL_BYTES.most);
     // Until the runs, the locks and the server have been asked, every task seems inactive.
-    const { complete, link } = this.#feed.state.get();
-    const isAbandoned = complete && link !== 'connecting' && this.#feed.rows.taskOf(this.id)?.status === 'inactive';
-    if (this.#feed.watch?.follower.threadOf(this.id) || (!news && isAbandoned === this.#isAbandoned)) return;
+    const { complete, link } = this.#board.state.get();
+    const isAbandoned = complete && link !== 'connecting' && this.#board.rows.taskOf(this.#id)?.status === 'inactive';
+    if (this.#board.watch?.threads.get(this.#id) || (!news && isAbandoned === this.#isAbandoned)) return;
     this.#isAbandoned = isAbandoned;
     const turn = lastExchange(tail.thread);
     const thread = { ...tail.thread, turns: turn ? [turn] : [] };
@@ -66,7 +66,4 @@ export class TaskPreview {
   }
 }
 
-function lastExchange({ turns }: Thread): Turn | undefined {
-  const turn = turns.findLast(({ items, between, rolledBack }) => !between && !rolledBack && items.some(isSaidOrDone));
-  return turn && { ...turn, items: turn.items.filter(isSaidOrDone) };
-}
+const lastExchange = (thread: Thread) => shownTurns(thread).findLast(({ between }) => !between);

@@ -93,7 +93,7 @@ const isLively = (id: string, { watch, goals, held, runs }: Surroundings) =>
 function taskOf(entry: CatalogEntry, { watch, goals, held, runs, prompts }: Surroundings): Task {
   const { id } = entry;
   const loaded = watch?.statuses.get(id);
-  const thread = loaded && watch?.follower.threadOf(id);
+  const thread = loaded && watch?.threads.get(id);
   const run = loaded ? undefined : runs.get(id);
   // A failure is old news once the thread has gone on.
   const shownRun = run?.status === 'failed' && (held.has(id) || entry.updatedAt > run.staleAfter) ? undefined : run;

@@ -8,7 +8,7 @@ import { RolloutTail } from '../../codex/rollouts/tail.ts';
 import { EMPTY_THREAD } from '../../thread/model.ts';
 import type { Trajectory } from '../../trajectory/model.ts';
 import { NOTHING_BEFORE, Projector } from '../../trajectory/project.ts';
-import { Census, summaryOf } from './census.ts';
+import { Counter, summaryOf } from './counter.ts';
 import { identityOf, type Subject } from './subject.ts';
 
 /** How often the lock and the log are asked. */
@@ -27,7 +27,7 @@ export class RolloutFollower {
   readonly #projector = new Projector();
   #tail: RolloutTail | undefined;
   /** Of the file that is open. A revert replaces it. */
-  #count: { census: Census; stop: AbortController } | undefined;
+  #count: { counter: Counter; stop: AbortController } | undefined;
   #retries = new Map<string, number[]>();
   #isCountBehind = false;
   #isHeld = false;
@@ -69,11 +69,11 @@ export class RolloutFollower {
       this.#isCountBehind = true;
       if (!this.#isHeld) await this.#lookAtLock();
     }
-    const census = this.#count?.census;
-    const recounts = this.#isCountBehind && census?.totals !== undefined;
-    if (recounts) await census.advance();
+    const counter = this.#count?.counter;
+    const recounts = this.#isCountBehind && counter?.totals !== undefined;
+    if (recounts) await counter.advance();
     if (recounts) this.#isCountBehind = false;
-    if (census?.totals) this.report(undefined);
+    if (counter?.totals) this.report(undefined);
     const retried = isLooking && this.#isLive && this.#lookAtLog();
     if (news || recounts || retried || this.#isLive !== this.#store.get().live) this.#publish();
   }
@@ -112,10 +112,10 @@ export class RolloutFollower {
       shownAt = performance.now();
       this.#store.patch({ counted });
     };
-    const census = new Census(this.#tail?.path ?? '', { home: this.#subject.home, signal: stop.signal, onProgress });
-    this.#count = { census, stop };
+    const counter = new Counter(this.#tail?.path ?? '', { home: this.#subject.home, signal: stop.signal, onProgress });
+    this.#count = { counter, stop };
     this.#store.patch({ counted: 0 });
-    this.counting = census.advance().then(
+    this.counting = counter.advance().then(
       () => {
         this.#lookAtLog();
         this.#publish();
@@ -127,23 +127,23 @@ export class RolloutFollower {
   }
 
   #publish(): void {
-    const [reading, census] = [this.#tail?.reading, this.#count?.census];
+    const [reading, counter] = [this.#tail?.reading, this.#count?.counter];
     const { thread = EMPTY_THREAD, truncated = false } = reading ?? {};
     const shown = this.#store.get();
     const same = <Value>(old: Value, fresh: Value) => (isDeepStrictEqual(old, fresh) ? old : fresh);
     const live = this.#isLive;
-    const before = truncated ? census?.before(thread.turns) : NOTHING_BEFORE;
+    const before = truncated ? counter?.before(thread.turns) : NOTHING_BEFORE;
     const sections = this.#projector.sections(thread, { live, before, retries: this.#retries });
     const isSame =
       sections.length === shown.sections.length && sections.every((each, at) => each === shown.sections[at]);
-    const totals = census?.totals;
+    const totals = counter?.totals;
     this.#store.patch({
       thread: same(shown.thread, identityOf(this.#subject, reading)),
       sections: isSame ? shown.sections : sections,
       hasEarlier: truncated,
       live,
-      summary: same(shown.summary, census ? totals && summaryOf(totals) : summaryOf()),
-      counted: totals || !census ? 1 : shown.counted,
+      summary: same(shown.summary, counter ? totals && summaryOf(totals) : summaryOf()),
+      counted: totals || !counter ? 1 : shown.counted,
       warnings: same(shown.warnings, [
         ...new Set([...thread.warnings, ...(totals?.warnings ?? []), ...(this.#problem ? [this.#problem] : [])]),
       ]),

@@ -1,9 +1,9 @@
 import { CodexyError, messageOf } from '../../base/errors.ts';
 import { poll } from '../../base/poll.ts';
 import { type Readable, Store } from '../../base/store.ts';
+import type { Installation } from '../../codex/installation.ts';
 import { readPicture, readRaw, readWhole } from '../../codex/rollouts/read.ts';
 import type { Section, Trajectory, TrajectoryRecord } from '../../trajectory/model.ts';
-import type { Bridge } from '../bridge.ts';
 import { RolloutFollower } from './rollout-follower.ts';
 import { findSubject, type Subject, threadSubject } from './subject.ts';
 
@@ -12,8 +12,8 @@ const PAGE_BYTES = 1024 * 1024;
 const BULK_BYTES = 8 * PAGE_BYTES;
 
 /** Opens a thread, or a rollout file, at its tail. */
-export async function openTrajectory(bridge: Bridge, threadOrFile: string): Promise<TrajectorySource> {
-  return TrajectorySource.open(await findSubject(bridge.installation, threadOrFile));
+export async function openTrajectory(installation: Installation, threadOrFile: string): Promise<TrajectorySource> {
+  return TrajectorySource.open(await findSubject(installation, threadOrFile));
 }
 
 /** One thread's trajectory, kept up with its rollout until it is closed. It never loads the thread or takes its lock. */
@@ -61,19 +61,19 @@ export class TrajectorySource {
 
   /** The record's lines in the rollout, verbatim. */
   async raw(recordId: string): Promise<string> {
-    const { places = [] } = this.#record(recordId).item;
+    const { places = [] } = this.record(recordId).item;
     return (await Promise.all(places.map((place) => readRaw(place)))).join('\n');
   }
 
   /** The record with none of its text cut short. */
   async whole(recordId: string): Promise<TrajectoryRecord> {
-    const record = this.#record(recordId);
+    const record = this.record(recordId);
     return record.item.clipped ? { ...record, item: await readWhole(record.item) } : record;
   }
 
   /** One of the record's pictures, as a data URL. */
   async picture(recordId: string, index: number): Promise<string | undefined> {
-    const picture = this.#record(recordId).item.pictures?.[index];
+    const picture = this.record(recordId).item.pictures?.[index];
     return picture && readPicture(picture);
   }
 
@@ -115,7 +115,7 @@ export class TrajectorySource {
       ?.records.findLast(isIt);
   }
 
-  #record(recordId: string): TrajectoryRecord {
+  record(recordId: string): TrajectoryRecord {
     const { sections } = this.state.get();
     const index =
       this.#indexes.get(sections) ?? new Map(sections.flatMap(({ records }) => records).map((each) => [each.id, each]));

@@ -10,7 +10,7 @@ import { edgesOf } from '../../trajectory/graph.ts';
 import type { Section } from '../../trajectory/model.ts';
 import { NOTHING_BEFORE, Projector, past } from '../../trajectory/project.ts';
 import { Tracer } from '../../trajectory/trace.ts';
-import { summaryOf } from './census.ts';
+import { summaryOf } from './counter.ts';
 import { identityOf, type Subject } from './subject.ts';
 
 const TAIL_BYTES = 256 * 1024;

@@ -1,5 +1,6 @@
 import manifest from '../../../package.json' with { type: 'json' };
 import { CodexyError } from '../../base/errors.ts';
+import { parseFields } from '../../base/fields.ts';
 import type { Calls, Notifications, RequestId, Requests } from './protocol.ts';
 
 export type Notification = {
@@ -10,8 +11,24 @@ export type ServerRequest = {
   [Method in keyof Requests]: { id: RequestId; method: Method; params: Requests[Method] };
 }[keyof Requests];
 
+/** The clock counts beats and not time, so a suspend of this process is not taken for the server's silence. */
+const BEAT_MS = 5000;
+const SILENT_BEATS = 2;
+/** A resume of a very long thread, or a first start that indexes a home, takes minutes. */
+const DEADLINE_BEATS = 60;
+
+export const silentServer = (gave = `no answer in ${(SILENT_BEATS * BEAT_MS) / 1000} seconds`, cause?: unknown) =>
+  new CodexyError(
+    'server_silent',
+    `The Codex server gave ${gave}.`,
+    'Try again. If it still does not answer, `codexy server stop --force` ends it.',
+    { cause },
+  );
+
 /** Carries whole messages. `listen` is called once, before any is sent. */
 export interface Transport {
+  /** The server is ours and has only just been started, so its silence means nothing. */
+  readonly isOwn?: boolean;
   listen(onMessage: (text: string) => void, onClose: () => void): void;
   send(text: string): void;
   close(): void;
@@ -22,6 +39,8 @@ export interface RpcListener {
   notification?(notification: Notification): void;
   request?(request: ServerRequest): void;
   lost?(error: CodexyError): void;
+  /** Hears when the server falls silent, and when it answers again. Without it, silence ends the connection. */
+  silent?(error: CodexyError | undefined): void;
   /** Closes the connection, also while the server has not yet answered `initialize`. */
   readonly signal?: AbortSignal;
 }
@@ -29,8 +48,16 @@ export interface RpcListener {
 interface Envelope {
   id?: RequestId;
   method?: string;
+  params?: unknown;
   result?: unknown;
   error?: { message?: string };
+}
+
+interface Waiting {
+  readonly method: string;
+  beats: number;
+  resolve(reply: never): void;
+  reject(error: Error): void;
 }
 
 /** The engine's refusal of one call. Nearly all share one code, so only `reason` tells them apart. */
@@ -50,7 +77,9 @@ export class RpcClient {
   engineVersion: string | undefined;
   readonly #transport: Transport;
   readonly #listener: RpcListener;
-  readonly #waiting = new Map<RequestId, { method: string; resolve(reply: never): void; reject(error: Error): void }>();
+  readonly #waiting = new Map<RequestId, Waiting>();
+  readonly #heart = setInterval(() => this.#beat(), BEAT_MS).unref();
+  #quietBeats = 0;
   #nextId = 0;
   #ended: CodexyError | undefined;
 
@@ -80,7 +109,7 @@ export class RpcClient {
     if (this.#ended) return Promise.reject(this.#ended);
     return new Promise((resolve, reject) => {
       const id = this.#nextId++;
-      this.#waiting.set(id, { method, resolve, reject });
+      this.#waiting.set(id, { method, beats: 0, resolve, reject });
       this.#send({ id, method, params });
     });
   }
@@ -102,9 +131,32 @@ export class RpcClient {
     if (!this.#ended) this.#transport.send(JSON.stringify(message));
   }
 
+  /** A slow call says nothing of the server, so a quick one is made beside it. */
+  #beat(): void {
+    const beats = this.#quietBeats++;
+    if (beats >= SILENT_BEATS && !this.#transport.isOwn) {
+      if (this.#listener.silent) {
+        if (beats === SILENT_BEATS) this.#listener.silent(silentServer());
+        return;
+      }
+      this.#end(silentServer(), true);
+      this.#transport.close();
+    }
+    if (beats === 0) this.#send({ id: 'beat', method: 'thread/loaded/list', params: { limit: 1 } });
+    for (const [id, call] of this.#waiting) {
+      if (++call.beats < DEADLINE_BEATS) continue;
+      this.#waiting.delete(id);
+      const problem = `Codex did not answer ${call.method} in five minutes, and may still carry it out.`;
+      call.reject(new CodexyError('engine_timeout', problem, 'Look at the thread before you try again.'));
+    }
+  }
+
   #receive(text: string): void {
     if (this.#ended) return;
-    const message: Envelope = JSON.parse(text);
+    const wasSilent = this.#quietBeats > SILENT_BEATS;
+    this.#quietBeats = 0;
+    if (wasSilent) this.#listener.silent?.(undefined);
+    const message = envelopeOf(text);
     if (message.id === undefined) this.#listener.notification?.(message as Notification);
     else if (message.method) this.#listener.request?.(message as ServerRequest);
     else this.#settle(message.id, message);
@@ -120,8 +172,16 @@ export class RpcClient {
   #end(error: CodexyError, unexpected: boolean): void {
     if (this.#ended) return;
     this.#ended = error;
+    clearInterval(this.#heart);
     for (const call of this.#waiting.values()) call.reject(error);
     this.#waiting.clear();
     if (unexpected) this.#listener.lost?.(error);
   }
+}
+
+/** A frame that cannot be read becomes a warning, and the connection goes on. */
+function envelopeOf(text: string): Envelope {
+  const frame: Envelope = parseFields(text) ?? {};
+  if (frame.method ? frame.params && typeof frame.params === 'object' : frame.id !== undefined) return frame;
+  return { method: 'warning', params: { message: 'Codex sent a message that cannot be read, so it was skipped.' } };
 }

@@ -24,7 +24,7 @@ export function decodeTurns(turns: readonly Wire.Turn[]): Turn[] {
   return turns.filter((turn) => !isReviewers(turn)).map(decodeTurn);
 }
 
-export function decodeTurn(turn: Wire.Turn): Turn {
+function decodeTurn(turn: Wire.Turn): Turn {
   const items = turn.items.map((wire): Item => {
     const item = decodeItem(wire, 'completed');
     return item.state === 'running' && turn.status !== 'inProgress' ? { ...item, state: 'interrupted' } : item;

@@ -5,6 +5,9 @@ import { decodeItem, decodeTurnHead, describeError } from './decode-item.ts';
 import { decodeSettings } from './decode-settings.ts';
 import type * as Wire from './protocol.ts';
 
+/** The engine repeats these with every turn, or at every resume. */
+const ABOUT_SET_UP = /^(Model metadata for|Code Mode is unavailable|Under-development features)|bubblewrap/;
+
 /** The thread that a notification is about. Without one it concerns every thread. */
 export function threadOf({ params }: Notification): string | undefined {
   return (params && 'threadId' in params && params.threadId) || undefined;
@@ -51,13 +54,14 @@ export function decodeNotification({ method, params, emittedAtMs: at }: Notifica
     case 'model/rerouted':
       return warning(`This turn went to ${params.toModel} instead of ${params.fromModel}.`);
     case 'warning':
+      return warning(params.message, ABOUT_SET_UP.test(params.message));
     case 'guardianWarning':
       return warning(params.message);
     case 'configWarning':
     case 'deprecationNotice':
-      return warning([params.summary, params.details].filter(Boolean).join(' '));
+      return warning([params.summary, params.details].filter(Boolean).join(' '), true);
     case 'mcpServer/startupStatus/updated':
-      return params.error ? warning(params.error) : [];
+      return params.error ? warning(params.error, true) : [];
     case 'serverRequest/resolved':
       return [{ type: 'approvalResolved', id: String(params.requestId) }];
     case 'thread/name/updated':
@@ -77,7 +81,7 @@ export function decodeNotification({ method, params, emittedAtMs: at }: Notifica
   }
 }
 
-const warning = (text: string): ThreadEvent[] => [{ type: 'warning', text }];
+const warning = (text: string, isStanding = false): ThreadEvent[] => [{ type: 'warning', text, isStanding }];
 
 function delta(at: { turnId: string; itemId: string }, of: ProseKind | 'command', text: string): ThreadEvent[] {
   return [{ type: 'delta', turnId: at.turnId, itemId: at.itemId, of, text }];

@@ -13,15 +13,17 @@ export async function openThread(client: RpcClient, target: ThreadTarget) {
   return { ...(await client.call('thread/start', await wireSettings(client, target))), initialTurnsPage: null };
 }
 
+export const joinThread = (client: RpcClient, threadId: string, turns: number, overrides = {}) =>
+  client.call('thread/resume', {
+    ...overrides,
+    threadId,
+    excludeTurns: true,
+    initialTurnsPage: { limit: turns, sortDirection: 'desc', itemsView: 'full' },
+  });
+
 async function resumeThread(client: RpcClient, { threadId, ...settings }: ThreadSettings & { threadId: string }) {
   const overrides = await wireSettings(client, { ...settings, threadId });
-  const resume = () =>
-    client.call('thread/resume', {
-      ...overrides,
-      threadId,
-      excludeTurns: true,
-      initialTurnsPage: { limit: TURNS_AT_RESUME, sortDirection: 'desc', itemsView: 'full' },
-    });
+  const resume = () => joinThread(client, threadId, TURNS_AT_RESUME, overrides);
   // Other settings make the engine shut an idle thread down and rebuild it from its file, so the file comes first.
   if (Object.values(settings).some(Boolean)) await storeIfEmpty(client, threadId);
   try {
@@ -33,10 +35,10 @@ async function resumeThread(client: RpcClient, { threadId, ...settings }: Thread
 }
 
 /** A thread with no turn lives only in the server. Reading its turns writes its file, and adds nothing to it. */
-async function storeIfEmpty(client: RpcClient, threadId: string): Promise<boolean> {
+export async function storeIfEmpty(client: RpcClient, threadId: string): Promise<boolean> {
   const { thread } = (await client.call('thread/read', { threadId }).catch(() => undefined)) ?? {};
   const isStored = () => !thread?.path || existsSync(thread.path);
-  if (thread?.status.type !== 'idle' || isStored()) return false;
+  if (thread?.status.type !== 'idle' || thread.preview || isStored()) return false;
   const failure = await client.call('thread/read', { threadId, includeTurns: true }).then(() => '', messageOf);
   if (isStored()) return true;
   const problem = `Codex could not write ${thread.path}${failure && ` (${failure})`}.`;

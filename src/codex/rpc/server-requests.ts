@@ -17,16 +17,17 @@ export function decodeRequest(request: ServerRequest, changesOf: (itemId: string
   switch (method) {
     case 'item/commandExecution/requestApproval':
       return commandApproval(id, params);
-    case 'item/fileChange/requestApproval':
+    case 'item/fileChange/requestApproval': {
+      const changes = changesOf(params.itemId);
+      // A patch that began before we joined may be unknown, and what cannot be shown cannot be allowed.
+      const decisions: Decision[] =
+        changes.length > 0 ? ['once', 'session', 'decline', 'cancel'] : ['decline', 'cancel'];
       return {
         by: 'person',
-        approval: {
-          ...origin(id, params),
-          subject: { kind: 'patch', changes: changesOf(params.itemId) },
-          decisions: ['once', 'session', 'decline', 'cancel'],
-        },
+        approval: { ...origin(id, params), subject: { kind: 'patch', changes }, decisions },
         reply: (decision) => ({ decision: wireDecision(decision) }),
       };
+    }
     case 'item/permissions/requestApproval':
       return {
         by: 'person',

@@ -1,43 +1,48 @@
-import type { CodexyError } from '../../base/errors.ts';
+import { codeOf } from '../../base/errors.ts';
+import { poll } from '../../base/poll.ts';
+import type { ThreadEvent } from '../../thread/events.ts';
+import { type Decision, EMPTY_THREAD, runningTurn, type Thread } from '../../thread/model.ts';
+import { reduce } from '../../thread/reduce.ts';
 import { isRunning, type LoadedStatus } from '../../thread/task.ts';
 import { type CatalogEntry, PINNED_SECTION, PREVIEW_LENGTH, readSource } from '../catalog-entry.ts';
 import type { Installation } from '../installation.ts';
-import { connectServer } from '../server.ts';
-import { fork, rename } from './branches.ts';
-import type { Notification, RpcClient } from './client.ts';
+import { connectServer, pidOf } from '../server.ts';
+import { isRefusal, type Notification, type RpcClient, type RpcListener } from './client.ts';
 import type * as Wire from './protocol.ts';
-import { throwExplained } from './refusals.ts';
 import { decodeStatus } from './server-status.ts';
-import { TurnFollower } from './turn-follower.ts';
+import { Session } from './session.ts';
 
-export interface WatchListener {
+/** A first turn is active a moment before its rollout exists, and until then the thread cannot be joined. */
+const JOINING = { everyMs: 50, forMs: 3000, isBackground: true };
+
+export interface WatchListener extends Pick<RpcListener, 'lost' | 'silent'> {
   /** A status changed or a turn moved on. With `stored`, the files of the home may have changed too. */
   changed(stored: boolean): void;
-  lost(error: CodexyError): void;
 }
 
-/** Sees every thread that the shared server has loaded. It loads none itself, and keeps none from being unloaded. */
+/**
+ * Sees every thread that the shared server has loaded, and follows the turns of those that are running. It loads none
+ * itself, and keeps none from being unloaded.
+ */
 export class ServerWatch {
   readonly statuses = new Map<string, LoadedStatus>();
   /** The server's own description of each loaded thread, which is all there is of one that has no turn yet. */
   readonly entries = new Map<string, CatalogEntry>();
-  readonly follower: TurnFollower;
-  pid = 0;
+  /** Each with its last turn, for as long as it is loaded. */
+  readonly threads = new Map<string, Thread>();
+  pid: number | undefined;
   #client!: RpcClient;
+  readonly #installation: Installation;
   readonly #listener: WatchListener;
+  readonly #sessions = new Map<string, Session | 'joining'>();
 
   static async open(installation: Installation, listener: WatchListener): Promise<ServerWatch> {
-    const watch = new ServerWatch(listener);
-    const early: (() => void)[] = [];
-    const whenOpen = (handle: () => void) => (watch.#client ? handle() : early.push(handle));
-    watch.#client = await connectServer(installation, {
-      notification: (notification) => whenOpen(() => watch.#notified(notification)),
-      request: (request) => whenOpen(() => watch.follower.asked(request)),
-      lost: (error) => listener.lost(error),
-    });
-    for (const handle of early) handle();
+    const watch = new ServerWatch(installation, listener);
+    // What is told before the connection is ready is in the list that follows.
+    const notification = (told: Notification) => watch.#client && watch.#notified(told);
+    watch.#client = await connectServer(installation, { ...listener, notification });
     try {
-      watch.pid = (await watch.#client.call('server/diagnostics', {})).process.id;
+      watch.pid = await pidOf(watch.#client);
       const { data } = await watch.#client.call('thread/loaded/list', {});
       await Promise.all(data.map((id) => watch.look(id)));
     } catch (error) {
@@ -47,12 +52,9 @@ export class ServerWatch {
     return watch;
   }
 
-  private constructor(listener: WatchListener) {
+  private constructor(installation: Installation, listener: WatchListener) {
+    this.#installation = installation;
     this.#listener = listener;
-    this.follower = new TurnFollower(
-      () => this.#client,
-      () => listener.changed(false),
-    );
   }
 
   /** Asks for a thread's state, which needs no lock. A thread that has gone meanwhile is simply not loaded. */
@@ -61,7 +63,7 @@ export class ServerWatch {
     const reply = await this.#client.call('thread/read', { threadId }).catch(() => undefined);
     if (!reply || reply.thread.ephemeral) return;
     // A notification that came meanwhile is newer than the reply.
-    if (this.statuses.get(threadId) === before) this.#setStatus(threadId, reply.thread.status);
+    if (this.statuses.get(threadId) === before) this.#setStatus(threadId, decodeStatus(reply.thread.status));
     if (this.statuses.has(threadId)) this.entries.set(threadId, entryOf(reply.thread));
     this.#listener.changed(false);
   }
@@ -71,66 +73,90 @@ export class ServerWatch {
     await this.#client.call('thread/loaded/list', { limit: 1 }).catch(() => {});
   }
 
-  /** Makes the engine write a thread that has no turn, which it can otherwise neither resume, pin nor fork. */
-  async persist(threadId: string): Promise<void> {
-    await this.#client.call('thread/read', { threadId, includeTurns: true }).catch(throwExplained);
-  }
-
-  async rename(threadId: string, name: string): Promise<void> {
-    await rename(this.#client, threadId, name);
-  }
-
-  async pin(threadId: string, pinned: boolean): Promise<void> {
-    const sectionId = pinned ? PINNED_SECTION : null;
-    await this.#client.call('thread/section/move', { threadId, sectionId }).catch(throwExplained);
-  }
-
-  fork(threadId: string): Promise<string> {
-    return fork(this.#client, { threadId });
+  /** Says whether the approval was still open. */
+  answer(threadId: string, approvalId: string, decision: Decision): boolean {
+    const session = this.#sessions.get(threadId);
+    if (typeof session !== 'object' || !this.threads.get(threadId)?.approvals.some(({ id }) => id === approvalId))
+      return false;
+    session.answer(approvalId, decision);
+    this.#apply(threadId, [{ type: 'approvalResolved', id: approvalId }]);
+    return true;
   }
 
   close(): void {
     this.#client.close();
+    for (const threadId of this.statuses.keys()) this.#setStatus(threadId, undefined);
   }
 
-  #notified(notification: Notification): void {
-    const { method, params } = notification;
+  #notified({ method, params }: Notification): void {
     switch (method) {
       case 'thread/started':
         if (params.thread.ephemeral) return;
         this.entries.set(params.thread.id, entryOf(params.thread));
-        if (!this.statuses.has(params.thread.id)) this.#setStatus(params.thread.id, params.thread.status);
+        if (!this.statuses.has(params.thread.id)) this.#setStatus(params.thread.id, decodeStatus(params.thread.status));
         break;
       case 'thread/status/changed':
-        this.#setStatus(params.threadId, params.status);
+        this.#setStatus(params.threadId, decodeStatus(params.status));
         // Neither a subagent nor a resumed thread is announced.
         if (this.statuses.has(params.threadId) && !this.entries.has(params.threadId)) void this.look(params.threadId);
         break;
       case 'thread/closed':
       case 'thread/archived':
       case 'thread/deleted':
-        this.#setStatus(params.threadId, { type: 'notLoaded' });
+        this.#setStatus(params.threadId, undefined);
         break;
       case 'thread/unarchived':
       case 'thread/name/updated':
         break;
       default:
-        this.follower.notified(notification);
         return;
     }
     this.#listener.changed(true);
   }
 
-  #setStatus(threadId: string, wire: Wire.ThreadStatus): void {
-    const status = decodeStatus(wire);
+  #setStatus(threadId: string, status: LoadedStatus | undefined): void {
     if (status) this.statuses.set(threadId, status);
-    if (isRunning(status)) this.follower.follow(threadId);
-    else if (status) this.follower.release(threadId);
-    else {
-      this.statuses.delete(threadId);
-      this.entries.delete(threadId);
-      this.follower.forget(threadId);
+    else for (const known of [this.statuses, this.entries, this.threads]) known.delete(threadId);
+    this.#keepSession(threadId);
+  }
+
+  /** A session lasts until its thread is at rest and has told the end of its turn, so that the server can unload it. */
+  #keepSession(threadId: string): void {
+    const session = this.#sessions.get(threadId);
+    if (isRunning(this.statuses.get(threadId))) {
+      if (!session) void this.#join(threadId);
+    } else if (typeof session === 'object' && !runningTurn(this.threads.get(threadId) ?? EMPTY_THREAD)) {
+      session.close();
+      this.#sessions.delete(threadId);
     }
+  }
+
+  async #join(threadId: string): Promise<void> {
+    const lost = () => {
+      this.threads.delete(threadId);
+      if (this.#sessions.delete(threadId)) this.#keepSession(threadId);
+    };
+    const events = (events: ThreadEvent[]) => this.#apply(threadId, events);
+    const tryToJoin = async () =>
+      !isRunning(this.statuses.get(threadId)) ||
+      Session.open(this.#installation, { threadId }, { onlyWatches: true, events, lost, silent() {} }).catch(
+        (error) => codeOf(error) !== 'thread_not_found' && !isRefusal(error, /is empty|not materialized/),
+      );
+    this.#sessions.set(threadId, 'joining');
+    const session = await poll(tryToJoin, JOINING);
+    if (typeof session === 'boolean') return void this.#sessions.delete(threadId);
+    this.#sessions.set(threadId, session);
+    this.#keepSession(threadId);
+  }
+
+  #apply(threadId: string, events: ThreadEvent[]): void {
+    if (!this.statuses.has(threadId)) return;
+    // A subagent's request comes here too, and belongs to its own row.
+    const own = events.filter((event) => event.type !== 'approvalAsked' || event.approval.threadId === threadId);
+    const thread = reduce(this.threads.get(threadId) ?? EMPTY_THREAD, own);
+    this.threads.set(threadId, { ...thread, turns: thread.turns.slice(-1) });
+    this.#keepSession(threadId);
+    this.#listener.changed(false);
   }
 }
 

@@ -1,27 +1,31 @@
 import { CodexyError } from '../../base/errors.ts';
 import type { ThreadEvent } from '../../thread/events.ts';
-import type { FileChange, Reply } from '../../thread/model.ts';
+import type { FileChange, Reply, Turn } from '../../thread/model.ts';
 import type { Installation } from '../installation.ts';
-import { connectServer } from '../server.ts';
-import type { Notification, RpcClient, ServerRequest } from './client.ts';
+import { connectServer, joinServer } from '../server.ts';
+import type { Notification, RpcClient, RpcListener, ServerRequest } from './client.ts';
 import { decodeTurns } from './decode-item.ts';
 import { decodeNotification, threadOf } from './decode-notification.ts';
 import { decodeSettings } from './decode-settings.ts';
-import { openThread, type ThreadTarget } from './open-thread.ts';
+import { joinThread, openThread, type ThreadTarget } from './open-thread.ts';
 import type * as Wire from './protocol.ts';
 import { explainRefusal } from './refusals.ts';
 import { decodeRequest } from './server-requests.ts';
-import type { Companion, ThreadLink } from './thread-link.ts';
+import type { ThreadLink, Tracker } from './thread-link.ts';
 import { ignoredSettings } from './thread-settings.ts';
 
 const TURNS_PER_PAGE = 100;
 
-export interface SessionListener {
+export interface SessionOptions extends Pick<RpcListener, 'silent'> {
   events(events: ThreadEvent[]): void;
   lost(error: CodexyError): void;
-  readonly companions?: readonly Companion[];
+  readonly trackers?: readonly Tracker[];
   /** Runs once the server answers, and before the thread is started or resumed. */
   prepare?(client: RpcClient): Promise<void>;
+  /** The latest turn that was seen before a link broke. The history reaches back to it. */
+  readonly lastSeen?: string;
+  /** It starts no server, reads only the last turn, and leaves to other windows what no person decides. */
+  readonly onlyWatches?: boolean;
 }
 
 /**
@@ -37,20 +41,26 @@ export class Session {
   #earlierTurns: string | null = null;
   /** What arrives before the thread's history, and must be applied after it. */
   #early: (() => void)[] | undefined = [];
-  readonly #listener: SessionListener;
+  readonly #options: SessionOptions;
   readonly #replies = new Map<string, (decision: Reply) => void>();
   readonly #openPatches = new Map<string, readonly FileChange[]>();
 
-  static async open(installation: Installation, target: ThreadTarget, listener: SessionListener): Promise<Session> {
-    const session = new Session(listener);
+  static async open(installation: Installation, target: ThreadTarget, options: SessionOptions): Promise<Session> {
+    const session = new Session(options);
     const inOrder = (handle: () => void) => (session.#early ? session.#early.push(handle) : handle());
-    session.#client = await connectServer(installation, {
+    const listener: RpcListener = {
       notification: (notification) => inOrder(() => session.#notified(notification)),
       request: (request) => inOrder(() => session.#asked(request)),
-      lost: (error) => inOrder(() => listener.lost(error)),
-    });
+      lost: (error) => inOrder(() => options.lost(error)),
+      silent: options.silent,
+    };
+    const client = await (options.onlyWatches
+      ? joinServer(installation.home, listener)
+      : connectServer(installation, listener));
+    if (!client) throw new CodexyError('engine_lost', 'The Codex server stopped.', 'Try again to restart it.');
+    session.#client = client;
     try {
-      await listener.prepare?.(session.#client);
+      await options.prepare?.(session.#client);
       await session.#attach(target);
     } catch (error) {
       session.close();
@@ -59,8 +69,8 @@ export class Session {
     return session;
   }
 
-  private constructor(listener: SessionListener) {
-    this.#listener = listener;
+  private constructor(options: SessionOptions) {
+    this.#options = options;
   }
 
   get link(): ThreadLink {
@@ -79,15 +89,8 @@ export class Session {
   }
 
   async loadEarlierTurns(): Promise<void> {
-    while (this.#earlierTurns) {
-      const page = await this.#client.call('thread/turns/list', {
-        threadId: this.#threadId,
-        cursor: this.#earlierTurns,
-        limit: TURNS_PER_PAGE,
-        itemsView: 'full',
-      });
-      this.#listener.events([this.#history(page, 'earlier')]);
-    }
+    while (this.#earlierTurns)
+      this.#options.events([{ type: 'history', turns: await this.#earlierPage(), position: 'earlier' }]);
   }
 
   answer(approvalId: string, decision: Reply): void {
@@ -100,45 +103,56 @@ export class Session {
   }
 
   async #attach(target: ThreadTarget): Promise<void> {
-    const reply = await openThread(this.#client, target);
+    const { onlyWatches, lastSeen } = this.#options;
+    const reply = await (onlyWatches && 'threadId' in target
+      ? joinThread(this.#client, target.threadId, 1)
+      : openThread(this.#client, target));
     const { thread, cwd, model, reasoningEffort, initialTurnsPage } = reply;
     this.#threadId = thread.id;
     this.rolloutPath = thread.path ?? undefined;
     this.#provider = reply.modelProvider;
+    const turns = initialTurnsPage ? this.#turnsOf(initialTurnsPage) : [];
+    // Turn ids sort by time.
+    while (lastSeen && this.#earlierTurns && (turns[0]?.id ?? '') > lastSeen)
+      turns.unshift(...(await this.#earlierPage()));
+    for (const item of turns.at(-1)?.items ?? []) this.#notePatch({ type: 'item', turnId: '', item });
     const facts = { id: thread.id, name: thread.name ?? undefined, cwd, model, effort: reasoningEffort ?? undefined };
-    this.#listener.events([
+    this.#options.events([
       { type: 'facts', facts: { ...facts, ...decodeSettings(reply, reply.sandbox) } },
-      ...(initialTurnsPage ? [this.#history(initialTurnsPage, 'latest')] : []),
+      { type: 'history', turns, position: 'latest' },
     ]);
     const ignored = 'threadId' in target ? ignoredSettings(target, reply).join(', ') : '';
     const text = `Codex ignored ${ignored}: a thread that is working, or open in another window, keeps its settings.`;
-    if (ignored) this.#listener.events([{ type: 'warning', text }]);
-    for (const companion of this.#listener.companions ?? []) companion.attached(this.link);
+    if (ignored) this.#options.events([{ type: 'warning', text }]);
+    for (const tracker of this.#options.trackers ?? []) tracker.attached(this.link);
     const early = this.#early ?? [];
     this.#early = undefined;
     for (const handle of early) handle();
   }
 
-  #history(page: Wire.TurnsPage, position: 'earlier' | 'latest'): ThreadEvent {
+  async #earlierPage(): Promise<Turn[]> {
+    const page = { threadId: this.#threadId, cursor: this.#earlierTurns, limit: TURNS_PER_PAGE };
+    return this.#turnsOf(await this.#client.call('thread/turns/list', { ...page, itemsView: 'full' }));
+  }
+
+  #turnsOf(page: Wire.TurnsPage): Turn[] {
     this.#earlierTurns = page.nextCursor;
-    const turns = decodeTurns(page.data).reverse();
-    for (const item of turns.at(-1)?.items ?? []) this.#notePatch({ type: 'item', turnId: '', item });
-    return { type: 'history', turns, position };
+    return decodeTurns(page.data).reverse();
   }
 
   #notified(notification: Notification): void {
     const removal = REMOVALS[notification.method];
     if (removal && threadOf(notification) === this.#threadId) {
       this.close();
-      this.#listener.lost(removal(this.#threadId));
+      this.#options.lost(removal(this.#threadId));
       return;
     }
-    for (const companion of this.#listener.companions ?? []) companion.notified(notification);
+    for (const tracker of this.#options.trackers ?? []) tracker.notified(notification);
     const events = decodeNotification(notification);
     for (const event of events) this.#notePatch(event);
     const isOurs = (threadOf(notification) ?? this.#threadId) === this.#threadId;
     const ours = isOurs ? events : events.filter((event) => event.type === 'approvalResolved');
-    if (ours.length > 0) this.#listener.events(ours);
+    if (ours.length > 0) this.#options.events(ours);
   }
 
   #notePatch(event: ThreadEvent): void {
@@ -152,11 +166,11 @@ export class Session {
     if (handling.by === 'person') {
       const { approval, reply } = handling;
       this.#replies.set(approval.id, (decision) => this.#client.respond(request.id, reply(decision)));
-      this.#listener.events([{ type: 'approvalAsked', approval }]);
-      return;
+      this.#options.events([{ type: 'approvalAsked', approval }]);
+    } else if (!this.#options.onlyWatches) {
+      this.#client.refuse(request.id, handling.warning);
+      this.#options.events([{ type: 'warning', text: handling.warning }]);
     }
-    this.#client.refuse(request.id, handling.warning);
-    this.#listener.events([{ type: 'warning', text: handling.warning }]);
   }
 }
 

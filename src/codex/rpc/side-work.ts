@@ -3,7 +3,7 @@ import type { Item } from '../../thread/model.ts';
 import type { Notification } from './client.ts';
 import { decodeItem } from './decode-item.ts';
 import type * as Wire from './protocol.ts';
-import type { Companion, ThreadLink } from './thread-link.ts';
+import type { ThreadLink, Tracker } from './thread-link.ts';
 
 export interface Subagent {
   readonly id: string;
@@ -13,7 +13,7 @@ export interface Subagent {
 }
 
 /** What runs beside a thread's own turn: its subagents at any depth, and the commands that were left running. */
-export class SideWork implements Companion {
+export class SideWork implements Tracker {
   readonly subagents = new Store<readonly Subagent[]>([]);
   readonly backgroundCommands = new Store(0);
   #link: ThreadLink | undefined;

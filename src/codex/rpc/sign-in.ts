@@ -2,17 +2,17 @@ import { CodexyError } from '../../base/errors.ts';
 import type { Installation } from '../installation.ts';
 import { connectServer } from '../server.ts';
 
-export type SignInMethod = { type: 'chatgpt' } | { type: 'chatgptDeviceCode' } | { type: 'apiKey'; apiKey: string };
+type SignInMethod = { type: 'chatgpt' } | { type: 'chatgptDeviceCode' } | { type: 'apiKey'; apiKey: string };
 
-export interface SignInOptions {
+interface SignInOptions {
   /** Cancels the sign-in, which then resolves. */
   readonly signal?: AbortSignal;
   /** Where the user goes on, and the code to enter there. */
-  visit?(url: string, code?: string): void;
+  progress?(line: string): void;
 }
 
 /** Signs in through the server, so that all its threads have the account at once. */
-export async function signIn(installation: Installation, method: SignInMethod, { signal, visit }: SignInOptions) {
+export async function signIn(installation: Installation, method: SignInMethod, { signal, progress }: SignInOptions) {
   let finish!: (failure?: Error) => void;
   const finished = new Promise<Error | undefined>((resolve) => {
     finish = resolve;
@@ -32,8 +32,8 @@ export async function signIn(installation: Installation, method: SignInMethod, {
     loginId = started.loginId;
     signal?.addEventListener('abort', () => finish());
     if (signal?.aborted) finish();
-    else if (started.type === 'chatgpt') visit?.(started.authUrl);
-    else visit?.(started.verificationUrl, started.userCode);
+    else if (started.type === 'chatgpt') progress?.(started.authUrl);
+    else progress?.(`${started.verificationUrl} ${started.userCode}`);
     const failure = await finished;
     if (failure) throw failure;
     if (signal?.aborted) await client.call('account/login/cancel', { loginId });

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import WebSocket, { type ClientOptions } from 'ws';
 import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
 import type { Remote } from '../installation.ts';
-import type { Transport } from './client.ts';
+import { silentServer, type Transport } from './client.ts';
 
 const HANDSHAKE_TIMEOUT_MS = 10_000;
 
@@ -24,9 +24,7 @@ export async function openControlSocket(home: string): Promise<Transport | undef
   } catch (cause) {
     // EAGAIN: so many connections wait for the server that the system takes no more.
     if (!(cause instanceof Silence) && codeOf(cause) !== 'EAGAIN') return undefined;
-    const problem = `The Codex server of ${home} gave ${cause instanceof Silence ? cause.message : 'no answer'}.`;
-    const remedy = "Try again. If it stays silent, `kill -9` its process, which `pgrep -fl 'codex app-server'` shows.";
-    throw new CodexyError('server_silent', problem, remedy, { cause });
+    throw silentServer(cause instanceof Silence ? cause.message : 'no answer', cause);
   }
 }
 

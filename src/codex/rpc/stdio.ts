@@ -35,6 +35,7 @@ export async function openStdioServer(installation: Installation): Promise<Stdio
   );
   return {
     ended,
+    isOwn: true,
     listen(onMessage, onClose) {
       // Not readline, which also splits at U+2028 inside a JSON string.
       let rest = '';

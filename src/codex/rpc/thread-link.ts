@@ -7,7 +7,7 @@ export interface ThreadLink {
 }
 
 /** Keeps track of something beside a thread's turns, from one connection to the next. */
-export interface Companion {
+export interface Tracker {
   /** The thread is open and its history has been told. It must not make anyone wait. */
   attached(link: ThreadLink): void;
   notified(notification: Notification): void;

@@ -2,7 +2,7 @@ import { Store } from '../../base/store.ts';
 import type { Message } from '../../thread/message.ts';
 import { allPages } from './all-pages.ts';
 import { isRefusal, type Notification } from './client.ts';
-import type { Companion, ThreadLink } from './thread-link.ts';
+import type { ThreadLink, Tracker } from './thread-link.ts';
 import { decodeInput, encodeInput } from './user-input.ts';
 
 /** Its images are data URLs: the engine reads each file when the message is queued. */
@@ -12,7 +12,7 @@ export interface QueueEntry extends Message {
 }
 
 /** Codex's own queue for one thread. Each entry becomes a turn once the thread is idle, with or without a window. */
-export class ThreadQueue implements Companion {
+export class ThreadQueue implements Tracker {
   readonly entries = new Store<readonly QueueEntry[]>([]);
   #link: ThreadLink | undefined;
   #latest: Promise<QueueEntry[]> | undefined;

@@ -18,7 +18,10 @@ export async function readGoal({ client, threadId }: ThreadLink): Promise<Goal |
 }
 
 /** The engine starts turns by itself for as long as a goal is active. */
-export async function setGoal({ client, threadId }: ThreadLink, status: 'active' | 'paused', objective?: string) {
+export async function setGoal(
+  { client, threadId }: ThreadLink,
+  { status, objective }: { status: 'active' | 'paused'; objective?: string },
+) {
   const { goal } = await client.call('thread/goal/set', { threadId, origin: 'user', status, objective });
   return goal as Goal;
 }
@@ -27,6 +30,9 @@ export async function clearGoal({ client, threadId }: ThreadLink): Promise<void>
   await client.call('thread/goal/clear', { threadId });
 }
 
-export async function stopCommand({ client, threadId }: ThreadLink, processId: string): Promise<void> {
+export async function stopCommand(
+  { client, threadId }: ThreadLink,
+  { processId }: { processId: string },
+): Promise<void> {
   await client.call('thread/backgroundTerminals/terminate', { threadId, processId });
 }

@@ -8,7 +8,7 @@ import { encodeInput } from './user-input.ts';
 const TURN_IS_OVER = /^no active turn|^expected active turn id/;
 
 /** Steers the running turn, or starts one. Gives the id of the turn that took the message. */
-export async function sendMessage(
+export async function steerOrStart(
   { client, threadId }: ThreadLink,
   content: Message,
   clientId: string,
@@ -37,6 +37,6 @@ export async function interruptTurn({ client, threadId }: ThreadLink, turnId: st
 /** An interrupt only moves a running command to the background. This ends it. */
 export async function endCommands(link: ThreadLink, itemIds: readonly string[]): Promise<void> {
   for (const { itemId, processId } of await listBackgroundCommands(link)) {
-    if (itemIds.includes(itemId)) await stopCommand(link, processId);
+    if (itemIds.includes(itemId)) await stopCommand(link, { processId });
   }
 }

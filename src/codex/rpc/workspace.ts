@@ -1,27 +1,36 @@
 // The thread's folder, as the engine sees it. So all of this also works on another machine.
+import type { ThreadFacts } from '../../thread/model.ts';
 import type { ThreadLink } from './thread-link.ts';
 
-export interface FoundFile {
+interface FoundFile {
   readonly path: string;
   readonly isFolder: boolean;
 }
 
-export interface Skill {
+interface Skill {
   readonly name: string;
   readonly description: string;
 }
 
 /** The best matches first. The engine leaves out what git ignores, but not `.git` itself. */
-export async function findFiles({ client }: ThreadLink, folder: string, query: string): Promise<FoundFile[]> {
-  const { files } = await client.call('fuzzyFileSearch', { query, roots: [folder], cancellationToken: null });
+export async function findFiles(
+  { client }: ThreadLink,
+  { query }: { query: string },
+  { cwd = '.' }: ThreadFacts,
+): Promise<FoundFile[]> {
+  const { files } = await client.call('fuzzyFileSearch', { query, roots: [cwd], cancellationToken: null });
   return files
     .filter(({ path }) => !path.split('/').includes('.git'))
     .map(({ path, match_type }) => ({ path, isFolder: match_type === 'directory' }));
 }
 
 /** `forceReload` reads the skills' files again, where the engine would answer from memory. */
-export async function listSkills({ client }: ThreadLink, folder: string | undefined, { forceReload = false } = {}) {
-  const { data } = await client.call('skills/list', { cwds: folder ? [folder] : [], forceReload });
+export async function listSkills(
+  { client }: ThreadLink,
+  { forceReload }: { forceReload: boolean },
+  { cwd }: ThreadFacts,
+) {
+  const { data } = await client.call('skills/list', { cwds: cwd ? [cwd] : [], forceReload });
   const skills: Skill[] = data
     .flatMap(({ skills }) => skills.filter(({ enabled }) => enabled))
     .map(({ name, description, shortDescription }) => ({ name, description: shortDescription ?? description }));
@@ -29,6 +38,9 @@ export async function listSkills({ client }: ThreadLink, folder: string | undefi
 }
 
 /** Runs the user's own command, outside the sandbox. It and its output become part of the thread. */
-export async function runShellCommand({ client, threadId }: ThreadLink, command: string): Promise<void> {
+export async function runShellCommand(
+  { client, threadId }: ThreadLink,
+  { command }: { command: string },
+): Promise<void> {
   await client.call('thread/shellCommand', { threadId, command });
 }

@@ -1,6 +1,5 @@
 import { scanMath } from './math-spans.ts';
-import type { Alignment, Block, Prose, Table } from './piece.ts';
-import { SLOT } from './piece.ts';
+import { type Alignment, type Block, type Prose, SLOT, type Table } from './piece.ts';
 import { toProse, toUnfinishedProse, unmask } from './prose.ts';
 
 const SAMPLE_ROWS = 32;

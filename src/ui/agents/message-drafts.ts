@@ -1,18 +1,17 @@
 import type { Env } from '../../base/paths.ts';
 import type { Message } from '../../thread/message.ts';
 import { checkImage } from '../chat/composer/images.ts';
-import { DraftFile } from '../chat/drafts.ts';
 import { unpack } from '../field/attachments.ts';
+import { DraftFile } from '../field/draft-file.ts';
 import { TextField } from '../field/text-field.ts';
 
 /** A message in the writing. Its text stays on disk until the engine has it. */
-export class MessageDraft {
-  readonly field: TextField;
+class MessageDraft {
+  readonly field = new TextField();
   readonly file: DraftFile;
   readonly #sending: string[] = [];
 
-  constructor(env: Env, subject: string, width: () => number) {
-    this.field = new TextField(width);
+  constructor(env: Env, subject: string) {
     this.file = new DraftFile(env, () => ({ subject, text: this.unsentText }));
     this.field.set(this.file.recover());
     this.field.buffer.subscribe(this.file.saveSoon);
@@ -44,12 +43,10 @@ export class MessageDraft {
 export class MessageDrafts {
   readonly #open = new Map<string, MessageDraft>();
   readonly #env: Env;
-  readonly #width: () => number;
   readonly #warn: (problem: string) => void;
 
-  constructor(env: Env, width: () => number, warn: (problem: string) => void) {
+  constructor(env: Env, warn: (problem: string) => void) {
     this.#env = env;
-    this.#width = width;
     this.#warn = warn;
   }
 
@@ -63,7 +60,7 @@ export class MessageDrafts {
   }
 
   #begin(subject: string): MessageDraft {
-    const draft = new MessageDraft(this.#env, subject, this.#width);
+    const draft = new MessageDraft(this.#env, subject);
     draft.file.problem.subscribe(() => {
       const problem = draft.file.problem.get();
       if (problem) this.#warn(problem);

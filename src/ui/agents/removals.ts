@@ -1,17 +1,14 @@
 import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
 import { Sequence } from '../../base/sequence.ts';
 import { count } from '../../base/text.ts';
-import type { TaskBoard } from '../../bridge/tasks/task-board.ts';
 import type { Task } from '../../thread/task.ts';
-import type { Dialogue } from '../dialogue.ts';
-import { KEYS, keyOf } from '../keys.ts';
+import type { TaskBrowser } from '../tasks/browser.ts';
 import { nameOf } from '../tasks/names.ts';
-import type { TaskList } from '../tasks/task-list.ts';
 
 const WAYS = {
   bin: {
-    put: 'moveToBin',
-    back: 'restore',
+    put: 'binPut',
+    back: 'binRestore',
     verb: 'move to the bin',
     done: (name: string) => `Moved ${name} to the bin`,
   },
@@ -19,35 +16,35 @@ const WAYS = {
 } as const;
 type Way = keyof typeof WAYS;
 
+interface Page extends Pick<TaskBrowser, 'board' | 'list' | 'notices'> {
+  synced(work: Promise<unknown>): Promise<unknown>;
+}
+
 /** Takes tasks off the list and brings them back. It is one queue, so an undo waits for what it undoes. */
 export class Removals {
-  readonly #board: TaskBoard;
-  readonly #list: TaskList;
-  readonly #dialogue: Dialogue;
+  readonly #page: Page;
   #history: { way: Way; tasks: Task[] }[] = [];
   readonly #queue = new Sequence();
 
-  constructor(board: TaskBoard, list: TaskList, dialogue: Dialogue) {
-    this.#board = board;
-    this.#list = list;
-    this.#dialogue = dialogue;
+  constructor(page: Page) {
+    this.#page = page;
   }
 
-  remove(way: Way): void {
+  remove(way: Way, undoKey: string): void {
     const { put, verb, done } = WAYS[way];
     this.#onTargets(async (tasks) => {
-      const first = await each(tasks, (id) => this.#board[put](id, {}));
+      const first = await this.#each(tasks, put);
       const running = first.failed.filter(({ error }) => codeOf(error) === 'would_stop');
       const reason =
         running.length === 1 ? problemOf(running[0]?.error) : `Work is running in ${count(running.length, 'task')}.`;
       const stopping = running.map(({ task }) => task);
-      const agreed = running.length > 0 && (await this.#dialogue.ask(reason, `stop it and ${verb}`));
-      const second = await each(agreed ? stopping : [], (id) => this.#board[put](id, { stopRunning: true }));
+      const agreed = running.length > 0 && (await this.#page.notices.ask(reason, `stop it and ${verb}`));
+      const second = await this.#each(agreed ? stopping : [], put, { yes: true });
 
       const removed = [...first.done, ...second.done];
       if (removed.length > 0) this.#history.push({ way, tasks: removed });
       const failed = [...first.failed.filter((one) => !running.includes(one)), ...second.failed];
-      this.#report({ done: removed, failed }, (name) => `${done(name)} · ${keyOf(KEYS.list.undo)} to undo`);
+      this.#report({ done: removed, failed }, (name) => `${done(name)} · ${undoKey} to undo`);
     });
   }
 
@@ -56,10 +53,10 @@ export class Removals {
   }
 
   undo(): void {
-    const select = this.#list.selectLater();
+    const select = this.#page.list.selectLater();
     this.#enqueue(async () => {
       const last = this.#history.pop();
-      if (!last) return this.#dialogue.say('info', 'There is nothing to undo.');
+      if (!last) return this.#page.notices.say('info', 'There is nothing to undo.');
       const [first] = await this.#bringBack(last.way, last.tasks);
       if (first) select(first.id);
     });
@@ -67,29 +64,41 @@ export class Removals {
 
   deleteForGood(): void {
     this.#onTargets(async (tasks) => {
-      const entries = this.#board.state.get().bin.filter((entry) => tasks.some(({ id }) => id === entry.id));
+      const entries = this.#page.board.get().bin.filter((entry) => tasks.some(({ id }) => id === entry.id));
       const subagents = entries.reduce((sum, { members }) => sum + members.length - 1, 0);
       const all = nameOf(tasks) + (subagents > 0 ? ` and ${count(subagents, 'subagent')}` : '');
-      if (!(await this.#dialogue.ask(`Delete ${all} for good? This cannot be undone.`, 'delete for good'))) return;
-      const outcome = await each(tasks, (id) => this.#board.deleteForGood(id));
+      if (!(await this.#page.notices.ask(`Delete ${all} for good? This cannot be undone.`, 'delete for good'))) return;
+      const outcome = await this.#each(tasks, 'binDelete', { yes: true });
       this.#forget(outcome.done);
       this.#report(outcome, (name) => `Deleted ${name} for good`);
     });
   }
 
   async #bringBack(way: Way, tasks: Task[]): Promise<Task[]> {
-    const outcome = await each(tasks, (id) => this.#board[WAYS[way].back](id));
+    const outcome = await this.#each(tasks, WAYS[way].back);
     this.#forget(outcome.done, way);
-    const archived = new Set(this.#board.state.get().tasks.flatMap((task) => (task.archived ? [task.id] : [])));
+    const archived = new Set(this.#page.board.get().tasks.flatMap((task) => (task.archived ? [task.id] : [])));
     const isArchived = outcome.done.every(({ id }) => archived.has(id));
     this.#report(outcome, (name) => `Restored ${name}${isArchived ? ' to the archive' : ''}`);
     return outcome.done;
   }
 
+  /** One failure does not keep the other tasks from their turn. */
+  async #each(tasks: readonly Task[], operation: (typeof WAYS)[Way]['put' | 'back'] | 'binDelete', more = {}) {
+    const outcome: Outcome = { done: [], failed: [] };
+    for (const task of tasks) {
+      await this.#page.synced(this.#page.board.call(operation, { thread: task.id, ...more })).then(
+        () => outcome.done.push(task),
+        (error) => outcome.failed.push({ task, error }),
+      );
+    }
+    return outcome;
+  }
+
   #onTargets(work: (tasks: Task[]) => Promise<unknown>): void {
-    const list = this.#list;
+    const list = this.#page.list;
     if (list.displaced && list.marked.size === 0) {
-      this.#dialogue.say('info', 'The list changed under the cursor, so nothing was done.');
+      this.#page.notices.say('info', 'The list changed under the cursor, so nothing was done.');
       return;
     }
     const tasks = list.targetRoots.filter(({ id }) => !list.leaving.has(id));
@@ -100,7 +109,7 @@ export class Removals {
   }
 
   #enqueue(work: () => Promise<unknown>): void {
-    this.#dialogue.attempt(this.#queue.run(work));
+    this.#page.notices.attempt(this.#queue.run(work));
   }
 
   #forget(tasks: Task[], way?: Way): void {
@@ -116,9 +125,9 @@ export class Removals {
     const [failure] = failed;
     if (failure) {
       const rest = success && `${success}. Not ${nameOf(failed.map(({ task }) => task))}: `;
-      this.#dialogue.say('error', rest + messageOf(failure.error));
+      this.#page.notices.say('error', rest + messageOf(failure.error));
     } else if (success) {
-      this.#dialogue.say('done', success);
+      this.#page.notices.say('done', success);
     }
   }
 }
@@ -126,18 +135,6 @@ export class Removals {
 interface Outcome {
   readonly done: Task[];
   readonly failed: { task: Task; error: unknown }[];
-}
-
-/** One failure does not keep the other tasks from their turn. */
-async function each(tasks: readonly Task[], act: (id: string) => Promise<unknown>): Promise<Outcome> {
-  const outcome: Outcome = { done: [], failed: [] };
-  for (const task of tasks) {
-    await act(task.id).then(
-      () => outcome.done.push(task),
-      (error) => outcome.failed.push({ task, error }),
-    );
-  }
-  return outcome;
 }
 
 /** The message without its remedy, which is a flag of the command line. */

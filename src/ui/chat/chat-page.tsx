@@ -1,40 +1,201 @@
-import { Box, Text } from 'ink';
-import type { Env } from '../../base/paths.ts';
-import type { Readable } from '../../base/store.ts';
+import { Box } from 'ink';
+import { CodexyError } from '../../base/errors.ts';
+import { follow } from '../../base/store.ts';
+import type { ChatFeed } from '../../bridge/host.ts';
 import { paint } from '../../terminal/style.ts';
-import type { WindowSize } from '../../terminal/tty.ts';
-import { FieldView } from '../field/field-view.tsx';
-import { useStore } from '../use-store.ts';
-import type { Chat } from './chat.ts';
+import { runningTurn } from '../../thread/model.ts';
+import { attach } from '../field/attachments.ts';
+import { DraftFile } from '../field/draft-file.ts';
+import { keyOf } from '../kit/commands.ts';
+import { Field } from '../kit/field.tsx';
+import { Footer } from '../kit/page.tsx';
+import { MIN_WIDTH, PageLoop } from '../kit/page-loop.ts';
+import { rememberLast } from '../kit/remember-last.ts';
+import { Rows, useWindow } from '../kit/rows.tsx';
+import { proseRows } from '../kit/text-rows.ts';
+import type { Surface } from '../live-drawings.ts';
+import { Chat } from './chat.ts';
+import { followPlans } from './commands/plan.ts';
+import { CHAT } from './commands/table.ts';
+import { COMPOSER } from './composer/composer-input.ts';
+import { recoverDraft } from './composer/recover-draft.ts';
 import { Suggestions } from './composer/suggestions.tsx';
-import { Footer } from './footer.tsx';
+import { type ChatState, type Destination, workingTurn } from './context.ts';
+import { footerLine } from './footer.ts';
+import { followAccess, followQuestions } from './offers.ts';
+import { followAttention } from './requests/follow-attention.ts';
+import { followRequests } from './requests/follow-requests.ts';
+import { Scrollback } from './scrollback.ts';
 import { Status } from './status.tsx';
+import { CallNumbers } from './transcript/call-numbers.ts';
+import { type NoticeLevel, noticeRows } from './transcript/item-rows.ts';
+import { still, Transcript } from './transcript/transcript.ts';
+import { showPath, type View } from './transcript/view.ts';
+import { TranscriptWriter } from './transcript/writer.ts';
 
 const COMPOSER_ROWS = 10;
-const PANEL_ROWS = 16;
 
-/** The part of the chat that takes keys. The transcript above it is painted without Ink. */
-export function ChatPage({ chat, size, env }: { chat: Chat; size: Readable<WindowSize>; env: Env }) {
-  const { columns, rows } = useStore(size);
-  const { panel } = useStore(chat.panels.shown);
-  const rule = <Text>{paint.dim('─'.repeat(columns))}</Text>;
-  const maxRows = Math.max(1, Math.min(COMPOSER_ROWS, Math.floor(rows / 3)));
+export interface ChatOptions {
+  readonly feed: ChatFeed;
+  /** The stored thread that it was opened on. */
+  readonly resumedId?: string;
+  /** The rows that open the transcript. */
+  heading(width: number): string[];
+  /** Sent as soon as the engine is ready. */
+  readonly prompt?: string;
+  /** They go with the prompt, or wait in the composer. */
+  readonly images?: readonly string[];
+  /** Put in the composer. */
+  readonly draft?: string;
+  pickThread(): Promise<string | undefined>;
+  /** Runs the agents page. */
+  agents(): Promise<Destination>;
+  /** Runs the trajectory page, at an item if one is given. */
+  trajectory(threadId: string, itemId?: string): Promise<unknown>;
+}
+
+/** Runs the chat until the user leaves it for good. It stays open behind a page that they may come back from. */
+export async function runChat({ tty, drawings, env }: Surface, options: ChatOptions): Promise<Destination> {
+  const { feed, resumedId, prompt, images } = options;
+  const thread = () => feed.get().thread;
+  const view = (): View => ({
+    width: Math.max(MIN_WIDTH, tty.size.get().columns),
+    drawings,
+    // A view can be made before the engine has said where the thread works.
+    get folder() {
+      return thread().cwd;
+    },
+    showPath: (path) => showPath(path, thread().cwd, env),
+  });
+  const transcript = new Transcript(view());
+  const calls = new CallNumbers();
+  let writer = new TranscriptWriter(transcript, calls);
+  let saidEarlierTurns = false;
+  const scrollback = new Scrollback(tty, {
+    transcript,
+    view,
+    // While the link is down, nobody knows whether they still run.
+    runningRows: () => (feed.get().recovery === 'none' ? writer.runningRows(view()) : []),
+    painted: () => chat.panels.update(),
+    update() {
+      if (feed.get().hasEarlierTurns && !saidEarlierTurns)
+        say('info', 'Earlier turns are not shown. /history prints them all.');
+      saidEarlierTurns ||= feed.get().hasEarlierTurns;
+      writer.follow(thread());
+    },
+  });
+  const print = (draw: (view: View) => string[]) => {
+    transcript.add(still(draw));
+    scrollback.invalidate();
+  };
+  const say = (level: NoticeLevel, text: string) => print(({ width }) => noticeRows(level, text, width));
+
+  const loop: PageLoop<Destination> = new PageLoop(tty, {
+    canvas: scrollback,
+    handle: (input) => chat.panels.route(input),
+    view() {
+      if (workingTurn(feed.get())) loop.redrawIn(1001 - (Date.now() % 1000));
+      return <ChatPage chat={chat} />;
+    },
+  });
+  function visit<Result>(page: () => Promise<Result>): Promise<Result> {
+    draft.save();
+    chat.panels.guard.left();
+    return loop.visit(() => page().finally(() => chat.panels.guard.returned()));
+  }
+  const chat: Chat = new Chat({
+    ...{ env, tty, feed, print, say, visit, holdKeys: loop.holdKeys, leave: loop.leave },
+    pickThread: () => visit(options.pickThread),
+    showAgents: () =>
+      loop.holdKeys(async () => {
+        const destination = await visit(options.agents);
+        const isHere = typeof destination === 'object' && destination.threadId === thread().id;
+        if (destination !== 'back' && !(isHere && feed.get().link !== 'offline')) loop.leave(destination);
+        // A reply that was begun on that page goes on here.
+        else if (!chat.unsentText && draft.save()) chat.composer.set(draft.recover());
+      }),
+    async showTrajectory(call) {
+      const { id, turns } = thread();
+      if (!id || turns.length === 0)
+        throw new CodexyError('no_turns', 'Nothing is recorded yet.', 'Send a message first.');
+      const itemId = call && calls.itemOf(call);
+      await visit(() => options.trajectory(id, itemId));
+    },
+    async showWholeHistory() {
+      await feed.call('loadEarlierTurns');
+      writer.stop();
+      say('info', 'The whole thread, from its first turn:');
+      writer = new TranscriptWriter(transcript, calls);
+      chat.panels.update();
+    },
+  });
+  const { parts, composer, outbox, panels, input } = chat;
+  const draft = new DraftFile(env, () => ({ subject: feed.get().subject, text: chat.unsentText }));
+  print(({ width }) => options.heading(width));
+  recoverDraft(parts, draft, input.history, resumedId === undefined);
+  if (options.draft) composer.restore(options.draft);
+
+  const onNews = rememberLast<void>();
+  loop.redrawOn(chat.notes, composer.buffer, panels.shown, outbox.sending, input.completions.list);
+  loop.keep(
+    follow(feed, (state) => {
+      scrollback.invalidate();
+      onNews(shownUnderTranscript(state), loop.invalidate);
+    }),
+    drawings.progress.subscribe(scrollback.invalidate),
+    followAccess(parts, resumedId),
+    followQuestions(parts),
+    followRequests(parts, (approval) => scrollback.shows(writer.placeOf(approval))),
+    followPlans(parts),
+    followAttention(parts),
+    composer.buffer.subscribe(draft.saveSoon),
+    follow(draft.problem, (problem) => problem && say('warning', problem)),
+    outbox.sending.subscribe(() => {
+      draft.saveSoon();
+      if (outbox.sending.get().length > 0) drawings.warm();
+    }),
+  );
+  process.on('exit', draft.save);
+  if (prompt) parts.send({ text: prompt, images });
+  else composer.insert(attach('', images));
+  scrollback.resume();
+
+  const destination = await loop.run('quit', () => feed.call('finishSending'));
+
+  process.off('exit', draft.save);
+  const unsaved = draft.save() ? '' : `\nYour draft could not be saved, so here it is:\n${chat.unsentText}`;
+  scrollback.close(unsaved ? proseRows(unsaved, view().width) : []);
+  return destination;
+}
+
+/** A delta changes none of these, so streamed text costs no frame. */
+function shownUnderTranscript({ thread, ...state }: ChatState): unknown[] {
+  const { approvals, model, effort, planning, cwd, usage } = thread;
+  const { link, problem, recovery, signedOut, queue, subagents, backgroundCommands } = state;
+  const turn = runningTurn(thread);
+  return [
+    ...[link, problem, recovery, signedOut, queue, subagents, backgroundCommands],
+    ...[approvals.length, model, effort, planning, cwd, usage, turn?.id, turn?.items.length === 0],
+  ];
+}
+
+/** The part of the chat that takes keys. The transcript above it goes to the terminal's own scrollback. */
+function ChatPage({ chat }: { chat: Chat }) {
+  const size = useWindow();
+  const { panel } = chat.panels.shown.get();
+  const { hint } = chat.notes.get();
+  const maxRows = Math.max(1, Math.min(COMPOSER_ROWS, Math.floor(size.rows / 3)));
+  const agents = CHAT.agents.keys?.[0] === 'left' ? '←' : keyOf(CHAT.agents);
+  const placeholder = `Ask Codex anything · ${agents} agents · ${keyOf(COMPOSER.shortcuts)} keys`;
+  const footer = hint ? paint.yellow(hint) : footerLine(chat.parts.feed.get(), chat.parts.env, size.columns - 2);
   return (
-    <Box flexDirection="column" marginTop={1}>
-      {!panel && <Status chat={chat} width={columns} />}
-      {rule}
-      {panel ? (
-        <Text wrap="truncate">{panel.rows(columns, Math.min(PANEL_ROWS, rows - 4)).join('\n')}</Text>
-      ) : (
-        <FieldView
-          field={chat.composer}
-          placeholder="Ask Codex anything · ← agents · ? keys"
-          width={columns}
-          maxRows={maxRows}
-        />
-      )}
-      {!panel && <Suggestions keys={chat.keys} width={columns} maxRows={rows - 6} />}
-      <Footer chat={chat} env={env} width={columns} />
+    <Box flexDirection="column" marginTop={1} width={size.columns}>
+      {!panel && <Status chat={chat} />}
+      <Footer>
+        {panel ? panel.view(size) : <Field field={chat.composer} placeholder={placeholder} maxRows={maxRows} />}
+        {!panel && <Suggestions input={chat.input} />}
+        <Rows marginLeft={2} rows={[footer]} />
+      </Footer>
     </Box>
   );
 }

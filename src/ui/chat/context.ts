@@ -1,56 +1,62 @@
 import type { Env } from '../../base/paths.ts';
-import type { Conversation } from '../../bridge/conversation.ts';
-import type { History } from '../../bridge/threads/history.ts';
+import type { ChatFeed, InputOf, StateOf } from '../../bridge/host.ts';
 import type { Tty } from '../../terminal/tty.ts';
-import type { Attachments } from '../../thread/message.ts';
+import type { Message } from '../../thread/message.ts';
+import { runningTurn } from '../../thread/model.ts';
 import type { TextField } from '../field/text-field.ts';
 import type { Panels } from './panels/panels.ts';
 import type { NoticeLevel } from './transcript/item-rows.ts';
 import type { View } from './transcript/view.ts';
 
+export type ChatState = StateOf<'chat'>;
+
 /** A thread to open, perhaps in another folder, with a word on top and a text in the composer. */
-export interface Opening {
-  readonly open: string;
-  readonly cwd?: string;
+export interface Opening extends Pick<InputOf<'chat'>, 'cwd' | 'model' | 'chosen'> {
+  readonly threadId: string;
   readonly notice?: string;
   readonly draft?: string;
-  /** The chat that it is a fork of, whose settings it goes on with. */
-  readonly original?: Conversation;
 }
 
 /** Where the user goes from a page. `clear` is a new chat on an empty screen. */
 export type Destination = Opening | 'new' | 'clear' | 'back' | 'quit';
 
-/** The transcript and the terminal, as the chat's parts may use them. */
-export interface ChatSurface {
+/** The parts of an open chat. */
+interface Parts {
   readonly env: Env;
   readonly tty: Tty;
-  /** The thread as it is shown, which is there also when the engine cannot open it. */
-  readonly history: History;
+  readonly feed: ChatFeed;
+  readonly composer: TextField;
+  readonly panels: Panels;
+  /** Sends a message as if it had been typed. It returns to the composer if that fails. */
+  send(message: Message): void;
   print(draw: (view: View) => string[]): void;
   /** Prints a notice, which may hold outside text. */
   say(level: NoticeLevel, text: string): void;
+  /** A passing word in the footer. */
+  hint(text: string): void;
+  /** Shows why `work` failed, if it does. */
+  attempt(work: unknown): void;
   /** Lends the terminal to another page or program, and takes it back when that ends. */
   visit<Result>(page: () => Promise<Result>): Promise<Result>;
   /** For work that may end in `leave`: what is typed meanwhile waits, and goes to the chat that is open afterwards. */
-  holdKeys(work: () => Promise<unknown>): Promise<void>;
+  holdKeys(work: () => Promise<unknown>): Promise<unknown>;
   leave(destination: Destination): void;
   showWholeHistory(): Promise<void>;
-  showAgents(): Promise<void>;
+  showAgents(): Promise<unknown>;
   pickThread(): Promise<string | undefined>;
   /** `call` is the number beside a tool call, as the user wrote it, or `latest`. */
   showTrajectory(call?: string): Promise<void>;
 }
 
-/** All that a command or a key can work with. */
-export interface ChatContext extends ChatSurface {
-  readonly conversation: Conversation;
-  readonly composer: TextField;
-  readonly panels: Panels;
-  /** Sends a message as if it had been typed. It returns to the composer if that fails. */
-  send(text: string, attachments?: Attachments): void;
-  /** A passing word in the footer. */
-  hint(text: string): void;
-  /** Shows why `work` failed, if it does. */
-  attempt(work: unknown): void;
-}
+export type Part = keyof Parts;
+/** A command names the parts that it works with, and can reach no other. */
+export type Needs<Name extends Part> = Pick<Parts, Name>;
+
+/** While the link is down, nobody knows. */
+export const workingTurn = ({ link, thread }: ChatState) => (link === 'connected' ? runningTurn(thread) : undefined);
+
+/** Whether a problem only keeps the chat from writing to its thread. */
+export const isReadOnly = ({ problem }: ChatState) =>
+  ['thread_free', 'provider_missing', 'thread_held', 'thread_archived'].includes(problem?.code ?? '');
+
+export const forkNotice = (originalId: string) => `This is a fork. The original: /resume ${originalId}`;

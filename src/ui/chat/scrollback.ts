@@ -1,6 +1,7 @@
 import type { Unsubscribe } from '../../base/store.ts';
 import { withoutImages } from '../../terminal/markers.ts';
 import type { Tty, WindowSize } from '../../terminal/tty.ts';
+import type { Canvas } from '../kit/page-loop.ts';
 import type { Transcript } from './transcript/transcript.ts';
 import type { View } from './transcript/view.ts';
 
@@ -15,6 +16,8 @@ const IMAGE_DEADLINE_MS = { hidden: 4000, inView: 30_000 };
 const RESIZE_QUIET_MS = 80;
 /** The live region stays this small, since each row of it is written again whenever the rows above it grow. */
 const TAIL_ROWS = 30;
+/** The rows under the tail that a request's question may need. */
+const QUESTION_ROWS = 12;
 
 export interface ScrollbackSource {
   readonly transcript: Transcript;
@@ -23,10 +26,12 @@ export interface ScrollbackSource {
   update(): void;
   /** Rows that stay under the transcript for now. */
   runningRows(): string[];
+  /** Hears whenever the answer of `shows` may have changed. */
+  painted(): void;
 }
 
 /** Paints the chat: settled rows once, into the scrollback; then the live tail; then Ink's frame. */
-export class Scrollback {
+export class Scrollback implements Canvas {
   readonly #tty: Tty;
   readonly #source: ScrollbackSource;
   readonly #subscriptions: Unsubscribe[];
@@ -34,6 +39,8 @@ export class Scrollback {
   #tail: string[] = [];
   /** Settled rows that stay in the live region, with gaps, until the terminal may be sent their images. */
   #held: string[] = [];
+  /** How many of the tail's last rows are surely in view and the transcript's. */
+  #rowsInView = 0;
   #columns: number;
   #paintedRows = 0;
   #pumpedAt = 0;
@@ -53,7 +60,7 @@ export class Scrollback {
   }
 
   /** Shows a new frame at once. The tail above it is as it was, so a key lays out nothing and sends no image. */
-  showFrame(rows: string[]): void {
+  show(rows: string[]): void {
     this.#frame = rows;
     this.#paint([]);
   }
@@ -64,9 +71,10 @@ export class Scrollback {
     this.#next ??= setTimeout(() => this.#pump(), Math.max(0, this.#pumpedAt + FRAME_MS - performance.now()));
   };
 
-  /** Brings the screen up to date without waiting for the next frame. */
-  refresh(): void {
-    this.#pump();
+  /** Whether all of a transcript's entry has reached the terminal, and no redraw is about to take it away. */
+  shows(place: number | undefined): boolean {
+    const isCurrent = this.#canPaint && this.#held.length === 0;
+    return place !== undefined && isCurrent && this.#source.transcript.shows(place, this.#rowsInView);
   }
 
   /** Takes the live region away and paints nothing, while another page has the terminal. */
@@ -124,8 +132,10 @@ export class Scrollback {
       settled = settled.concat(rows);
       more = rows.length > 0;
     }
+    this.#rowsInView = 0;
     this.#tail = more ? [] : this.#liveRows();
     this.#paint(settled);
+    this.#source.painted();
 
     if (more) this.#next = setTimeout(() => this.#pump());
     // Rows that had to be forced out are no sign that the engine is keeping up.
@@ -144,7 +154,9 @@ export class Scrollback {
   }
 
   #liveRows(): string[] {
-    return [...this.#source.transcript.preview(TAIL_ROWS), ...this.#source.runningRows()].slice(-TAIL_ROWS);
+    const running = this.#source.runningRows();
+    this.#rowsInView = Math.min(TAIL_ROWS, this.#tty.size.get().rows - QUESTION_ROWS) - running.length;
+    return [...this.#source.transcript.preview(TAIL_ROWS), ...running].slice(-TAIL_ROWS);
   }
 
   #paint(settled: string[]): void {
@@ -166,7 +178,7 @@ export class Scrollback {
     const { columns, rows } = this.#tty.size.get();
     if (columns === this.#columns && this.#paintedRows <= rows && !this.#resizing) {
       this.#tty.screen.erase();
-      this.#paint([]);
+      this.#pump();
       return;
     }
     // The terminal has reflowed the old rows, or pushed live ones into the scrollback. Only a redraw mends that.
@@ -175,6 +187,7 @@ export class Scrollback {
       this.#restart();
       this.#pump();
     }, RESIZE_QUIET_MS);
+    this.#source.painted();
   }
 
   #restart(): void {

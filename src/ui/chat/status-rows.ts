@@ -1,10 +1,10 @@
-import { messageOf } from '../../base/errors.ts';
-import type { Recovery } from '../../bridge/live/reconnector.ts';
 import { safeLine } from '../../terminal/safe-text.ts';
 import { paint } from '../../terminal/style.ts';
 import { truncate } from '../../terminal/width.ts';
-import type { Item } from '../../thread/model.ts';
-import { KEYS, keyOf } from '../keys.ts';
+import { type Item, runningTurn } from '../../thread/model.ts';
+import { keyOf } from '../kit/commands.ts';
+import { CHAT } from './commands/table.ts';
+import { type ChatState, isReadOnly } from './context.ts';
 import { noticeRows } from './transcript/item-rows.ts';
 
 /** A longer list shows its end and a count, so the composer keeps its place in a small window. */
@@ -18,13 +18,26 @@ function listRows(lines: readonly string[], width: number): string[] {
   return [...more, ...shown].map((line) => truncate(line, width));
 }
 
-export function linkRows(problem: unknown, recovery: Recovery, width: number): string[] {
-  if (recovery === 'trying') return noticeRows('warning', 'The Codex server stopped. Reconnecting…', width);
-  if (recovery === 'stopped')
-    return noticeRows('warning', 'The Codex server was shut down. Your draft is kept. Enter starts it again.', width);
-  if (!problem) return [];
-  const gaveUp = recovery === 'gaveUp' ? 'The server keeps failing, so codexy has stopped trying.\n' : '';
-  return noticeRows('error', `${gaveUp}${messageOf(problem)}\nYour draft is kept. Enter tries again.`, width);
+const SIGN_IN =
+  'Nobody is signed in to Codex. Enter signs in. To look around with no account, quit and run `codexy demo`.';
+const READING: Record<string, string> = {
+  thread_held: 'Another program has this thread, and you are following it. Enter offers to queue a message or to fork.',
+  thread_archived: 'This thread is archived or in the bin. Enter offers to restore it.',
+};
+
+/** Why nothing can be sent. */
+export function linkRows(state: ChatState, width: number): string[] {
+  const { problem, recovery, signedOut, thread } = state;
+  const warn = (text: string) => noticeRows('warning', text, width);
+  const unknown = runningTurn(thread) ? ' How the turn went on is not known yet.' : '';
+  if (problem?.code === 'server_silent')
+    return warn(`${problem.message}\nYour text is kept, and codexy goes on when it answers.`);
+  if (recovery === 'trying') return warn(`The link to the Codex server broke. Reconnecting…${unknown}`);
+  if (recovery === 'stopped') return warn('The Codex server was shut down. Your draft is kept. Enter starts it again.');
+  if (!problem) return signedOut ? warn(SIGN_IN) : [];
+  if (isReadOnly(state)) return warn(READING[problem.code] ?? problem.message);
+  const gaveUp = recovery === 'gaveUp' ? `The server keeps failing, so codexy has stopped trying.${unknown}\n` : '';
+  return noticeRows('error', `${gaveUp}${problem.message}\nYour draft is kept. Enter tries again.`, width);
 }
 
 export function subagentRows(subagents: readonly { name?: string; item?: Item }[], width: number): string[] {
@@ -75,7 +88,7 @@ export function waitingRows({ sent, queued, isSteering, isIdle }: Waiting, width
     const lines = texts.map((text) => paint.dim(`  ↳ ${brief(text, width) || '[Image]'}`));
     return [...(title ? [truncate(title, width)] : []), ...listRows(lines, width)];
   };
-  const { interrupt, takeBack, send } = KEYS.chat;
+  const { interrupt, takeBack, send } = CHAT;
   const next = isIdle && sent.length === 0 ? `${keyOf(send)} starts the next · ` : '';
   return [
     ...group(isSteering && `• Steering ${paint.dim(`(${keyOf(interrupt)} interrupts and brings it back)`)}`, sent),

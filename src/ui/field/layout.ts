@@ -3,7 +3,7 @@ import { visibleText } from '../../terminal/safe-text.ts';
 import { caret } from '../../terminal/screen.ts';
 import { paint } from '../../terminal/style.ts';
 import { textWidth, truncate } from '../../terminal/width.ts';
-import { centredOn } from '../scroll.ts';
+import { centredOn } from '../kit/scroll.ts';
 import { imageLabel, isAttachmentAt } from './attachments.ts';
 import { characters, type TextBuffer } from './buffer.ts';
 

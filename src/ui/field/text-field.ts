@@ -1,24 +1,84 @@
 import { Store } from '../../base/store.ts';
 import type { Input } from '../../terminal/input.ts';
-import { type Action, actionFor } from '../keys.ts';
+import { type Command, commands, press } from '../kit/commands.ts';
 import { withoutMarks } from './attachments.ts';
 import { after, before, EMPTY_BUFFER, lineEdge, replace, type TextBuffer, wordEdge } from './buffer.ts';
 import { placeInNextRow } from './layout.ts';
 
 const UNDO_DEPTH = 200;
 
+type Place = (buffer: TextBuffer, field: TextField) => number | undefined;
+type Step = typeof before;
+
+const character =
+  (step: Step): Place =>
+  (buffer) =>
+    step(buffer, buffer.cursor);
+const word =
+  (step: Step): Place =>
+  (buffer) =>
+    wordEdge(buffer, step);
+const line =
+  (step: Step): Place =>
+  (buffer) =>
+    lineEdge(buffer, step);
+/** At the edge of a line, cutting to that edge takes the line break. */
+const lineOrBreak =
+  (step: Step): Place =>
+  (buffer) =>
+    lineEdge(buffer, step) === buffer.cursor ? step(buffer, buffer.cursor) : lineEdge(buffer, step);
+const row =
+  (direction: 1 | -1): Place =>
+  (buffer, { width }) =>
+    placeInNextRow(buffer, width, direction);
+
+const going =
+  (how: 'moveTo' | 'deleteTo' | 'cutTo') =>
+  (keys: string[], help: string, place: Place): Command<TextField> => ({
+    keys,
+    help,
+    when: (field) => place(field.buffer.get(), field) !== undefined,
+    run: (field) => field[how](place(field.buffer.get(), field) ?? 0),
+  });
+const [move, erase, cut] = [going('moveTo'), going('deleteTo'), going('cutTo')];
+
+export const FIELD = commands<TextField>()({
+  left: move(['left', 'ctrl+b'], 'Back one character', character(before)),
+  right: move(['right', 'ctrl+f'], 'Forward one character', character(after)),
+  up: move(['up', 'ctrl+p'], 'Up one line, or back in history', row(-1)),
+  down: move(['down', 'ctrl+n'], 'Down one line, or on in history', row(1)),
+  wordLeft: move(['alt+b', 'alt+left', 'ctrl+left'], 'Back one word', word(before)),
+  wordRight: move(['alt+f', 'alt+right', 'ctrl+right'], 'Forward one word', word(after)),
+  lineStart: move(['home', 'ctrl+a'], 'Start of the line', line(before)),
+  lineEnd: move(['end', 'ctrl+e'], 'End of the line', line(after)),
+  backspace: erase(['backspace', 'shift+backspace', 'ctrl+h'], 'Delete the character before', character(before)),
+  delete: erase(['delete', 'ctrl+d'], 'Delete the character after', character(after)),
+  killWordLeft: cut(['ctrl+w', 'alt+backspace', 'ctrl+backspace'], 'Cut the word before', word(before)),
+  killWordRight: cut(['alt+d', 'ctrl+delete'], 'Cut the word after', word(after)),
+  killToStart: cut(['ctrl+u'], 'Cut to the start of the line', lineOrBreak(before)),
+  killToEnd: cut(['ctrl+k'], 'Cut to the end of the line', lineOrBreak(after)),
+  yank: { keys: ['ctrl+y'], help: 'Put back what was cut', run: (field) => field.insert(field.lastCut) },
+  undo: { keys: ['alt+z', 'ctrl+_', 'ctrl+-'], help: 'Undo', run: (field) => field.undo() },
+  newline: {
+    keys: ['ctrl+j', 'shift+enter', 'alt+enter'],
+    help: 'New line',
+    hint: 'new line',
+    run: (field) => field.insert('\n'),
+  },
+});
+
 /** An editable text with readline's keys. */
 export class TextField {
   readonly buffer = new Store(EMPTY_BUFFER);
-  readonly #width: () => number;
+  /** How wide it was last drawn, which Up and Down must know. */
+  width = Infinity;
+  lastCut = '';
   readonly #undo: TextBuffer[] = [];
-  #killed = '';
-  /** What the last key did: a run of typing is undone as one, and a run of cuts is put back as one. */
-  #last: 'type' | 'kill' | undefined;
+  /** What this key and the one before it did: a run of typing is undone as one, and a run of cuts is put back as one. */
+  #did: { now?: 'type' | 'cut'; before?: 'type' | 'cut' } = {};
 
-  /** `width` is how wide the field is drawn, which Up and Down must know. */
-  constructor(width: () => number) {
-    this.#width = width;
+  constructor(text = '') {
+    this.set(text);
   }
 
   get text(): string {
@@ -27,99 +87,60 @@ export class TextField {
 
   /** Says whether the input was used. Up and Down are not, at the field's edge. */
   handle(input: Input): boolean {
-    const last = this.#last;
-    this.#last = undefined;
-    if (input.kind === 'paste') return this.insert(withoutMarks(input.text));
-    if (input.text !== undefined) {
-      if (input.text !== ' ') this.#last = 'type';
-      return this.insert(withoutMarks(input.text), last === 'type');
-    }
-    const action = actionFor('field', input);
-    return action !== undefined && this.#run(action, last === 'kill');
+    const isTyping = input.kind === 'key' && input.text !== undefined;
+    this.#did = { before: this.#did.now, now: isTyping && input.text !== ' ' ? 'type' : undefined };
+    if (input.text === undefined) return press(this, input, FIELD) !== false;
+    this.insert(withoutMarks(input.text), isTyping && this.#did.before === 'type');
+    return true;
   }
 
-  insert(text: string, joinsLastEdit = false): true {
+  insert(text: string, joinsLastEdit = false): void {
     const { cursor } = this.buffer.get();
-    return this.replace(cursor, cursor, text, joinsLastEdit);
+    this.replace(cursor, cursor, text, joinsLastEdit);
   }
 
-  replace(start: number, end: number, text: string, joinsLastEdit = false): true {
+  replace(start: number, end: number, text: string, joinsLastEdit = false): void {
     const buffer = this.buffer.get();
-    if (start === end && !text) return true;
+    if (start === end && !text) return;
     if (!joinsLastEdit && this.#undo.push(buffer) > UNDO_DEPTH) this.#undo.shift();
     this.buffer.set(replace(buffer, start, end, text));
-    return true;
   }
 
   /** Replaces all of the text. Undo brings the old one back. */
   set(text: string): void {
-    this.#last = undefined;
+    this.#did = {};
     this.replace(0, this.text.length, text);
   }
 
   /** Puts text back in front of whatever has been typed since it left. */
   restore(text: string): void {
-    this.#last = undefined;
+    this.#did = {};
     this.replace(0, 0, this.text ? `${text}\n` : text);
-    this.#move(this.text.length);
+    this.moveTo(this.text.length);
   }
 
-  #run(action: Action<'field'>, afterKill: boolean): boolean {
-    const buffer = this.buffer.get();
-    const { cursor } = buffer;
-    // At the edge of a line, cutting to that edge takes the line break.
-    const toLineEdge = (step: typeof before) =>
-      lineEdge(buffer, step) === cursor ? step(buffer, cursor) : lineEdge(buffer, step);
-    switch (action) {
-      case 'left':
-        return this.#move(before(buffer, cursor));
-      case 'right':
-        return this.#move(after(buffer, cursor));
-      case 'up':
-      case 'down':
-        return this.#move(placeInNextRow(buffer, this.#width(), action === 'up' ? -1 : 1));
-      case 'wordLeft':
-        return this.#move(wordEdge(buffer, before));
-      case 'wordRight':
-        return this.#move(wordEdge(buffer, after));
-      case 'lineStart':
-        return this.#move(lineEdge(buffer, before));
-      case 'lineEnd':
-        return this.#move(lineEdge(buffer, after));
-      case 'backspace':
-        return this.replace(before(buffer, cursor), cursor, '');
-      case 'delete':
-        return this.replace(cursor, after(buffer, cursor), '');
-      case 'killWordLeft':
-        return this.#kill(wordEdge(buffer, before), afterKill);
-      case 'killWordRight':
-        return this.#kill(wordEdge(buffer, after), afterKill);
-      case 'killToStart':
-        return this.#kill(toLineEdge(before), afterKill);
-      case 'killToEnd':
-        return this.#kill(toLineEdge(after), afterKill);
-      case 'yank':
-        return this.insert(this.#killed);
-      case 'newline':
-        return this.insert('\n');
-      case 'undo':
-        this.buffer.set(this.#undo.pop() ?? buffer);
-        return true;
-    }
+  undo(): void {
+    this.buffer.set(this.#undo.pop() ?? this.buffer.get());
   }
 
-  #move(cursor: number | undefined): boolean {
-    if (cursor !== undefined) this.buffer.patch({ cursor });
-    return cursor !== undefined;
+  moveTo(cursor: number): void {
+    this.buffer.patch({ cursor });
   }
 
-  #kill(to: number, afterKill: boolean): true {
+  /** Gives what it deleted. */
+  deleteTo(place: number): string {
     const { text, cursor } = this.buffer.get();
-    const [start, end] = [Math.min(cursor, to), Math.max(cursor, to)];
-    if (start === end && !afterKill) return true;
-    const kept = afterKill ? this.#killed : '';
-    this.#killed = to < cursor ? text.slice(start, end) + kept : kept + text.slice(start, end);
-    this.#last = 'kill';
-    return this.replace(start, end, '');
+    const [start, end] = [Math.min(cursor, place), Math.max(cursor, place)];
+    this.replace(start, end, '');
+    return text.slice(start, end);
+  }
+
+  cutTo(place: number): void {
+    const isBackwards = place < this.buffer.get().cursor;
+    const kept = this.#did.before === 'cut' ? this.lastCut : '';
+    const text = this.deleteTo(place);
+    if (!text && !kept) return;
+    this.lastCut = isBackwards ? text + kept : kept + text;
+    this.#did.now = 'cut';
   }
 }

@@ -1,10 +1,9 @@
-import type { StoredTasks } from '../../bridge/tasks/stored-tasks.ts';
+import type { TasksFeed } from '../../bridge/host.ts';
 import type { Input } from '../../terminal/input.ts';
-import { Dialogue } from '../dialogue.ts';
 import { TextField } from '../field/text-field.ts';
-import { type Action, actionFor } from '../keys.ts';
-import { MessageSearch } from '../tasks/message-search.ts';
-import { TaskList } from '../tasks/task-list.ts';
+import { commands, press } from '../kit/commands.ts';
+import type { Surface } from '../live-drawings.ts';
+import { TaskBrowser } from '../tasks/browser.ts';
 
 /** What a thread is picked for: the page's title, and the word beside Enter. */
 export interface Purpose {
@@ -12,45 +11,62 @@ export interface Purpose {
   readonly verb: string;
   /** The folder whose threads come first. */
   readonly folder?: string;
-  /** Choosing an archived thread takes it out of the archive. */
-  readonly restores?: boolean;
+  /** It is picked to be opened, so one from the archive is restored, and the engine's own are left out. */
+  readonly opens?: boolean;
 }
 
-/** A list of threads that typing narrows. It keeps its search and cursor from one run to the next. */
-export class Picker {
-  readonly dialogue = new Dialogue();
-  /** One row, which only scrolls, so Up and Down never need its width. */
-  readonly field = new TextField(() => Infinity);
-  readonly tasks: StoredTasks;
-  readonly purpose: Purpose;
-  readonly list: TaskList;
-  readonly search: MessageSearch;
+export const PICKER = commands<Picker>()({
+  choose: {
+    keys: ['enter'],
+    help: 'Choose the thread',
+    hint: ({ isInArchive, purpose }) => (isInArchive && purpose.opens ? 'restore' : purpose.verb),
+    when: ({ list }) => list.current,
+    run: ({ list, leave }) => leave(list.current?.task.id),
+  },
+  up: { keys: ['up', 'ctrl+p'], help: 'Up', run: ({ list }) => list.moveBy(-1) },
+  down: { keys: ['down', 'ctrl+n'], help: 'Down', run: ({ list }) => list.moveBy(1) },
+  pageUp: { keys: ['pageup'], help: 'Up one page', run: ({ list }) => list.moveBy(-list.window.size) },
+  pageDown: { keys: ['pagedown'], help: 'Down one page', run: ({ list }) => list.moveBy(list.window.size) },
+  folders: {
+    keys: ['ctrl+f'],
+    help: 'Show this folder or all folders',
+    hint: ({ list, purpose }) => purpose.folder && (list.options.get().folder ? 'all folders' : 'this folder'),
+    run: ({ list, purpose }) => list.show({ folder: list.options.get().folder ? undefined : purpose.folder }),
+  },
+  archive: {
+    keys: ['tab'],
+    help: 'Show or leave the archive',
+    hint: ({ isInArchive }) => (isInArchive ? 'leave the archive' : 'archive'),
+    run: ({ list }) => list.toggleTab('archive'),
+  },
+  back: {
+    keys: ['escape'],
+    help: 'Clear the search, or leave',
+    hint: ({ field }) => (field.text ? 'clear' : 'leave'),
+    run: ({ field, leave }) => (field.text ? field.set('') : leave(undefined)),
+  },
+  quit: { keys: ['ctrl+c'], help: 'Leave', run: ({ leave }) => leave(undefined) },
+});
 
-  constructor(tasks: StoredTasks, purpose: Purpose) {
-    this.tasks = tasks;
+/** A list of threads that typing narrows. */
+export class Picker extends TaskBrowser {
+  readonly field = new TextField();
+  readonly purpose: Purpose;
+  leave: (threadId: string | undefined) => void = () => {};
+
+  constructor(board: TasksFeed, surface: Surface, purpose: Purpose) {
+    super(board, surface);
     this.purpose = purpose;
-    this.list = new TaskList(tasks.state);
-    this.list.show({ folder: purpose.folder });
-    this.search = new MessageSearch(tasks, this.list, this.dialogue);
+    this.list.show({ folder: purpose.folder, hidesInternal: purpose.opens });
   }
 
-  handle(input: Input, leave: (threadId: string | undefined) => void): void {
-    const { list, field } = this;
-    const actions: Record<Action<'picker'>, () => void> = {
-      choose: () => list.current && leave(list.current.task.id),
-      up: () => list.moveTo(list.index - 1),
-      down: () => list.moveTo(list.index + 1),
-      pageUp: () => list.moveTo(list.index - list.window.size),
-      pageDown: () => list.moveTo(list.index + list.window.size),
-      folders: () => list.show({ folder: list.options.get().folder ? undefined : this.purpose.folder }),
-      archive: () => list.show({ shelf: list.options.get().shelf === 'tasks' ? 'archive' : 'tasks' }),
-      back: () => (field.text ? field.set('') : leave(undefined)),
-      quit: () => leave(undefined),
-    };
-    const action = actionFor('picker', input);
-    this.dialogue.state.patch({ notice: undefined });
-    if (action) actions[action]();
-    else field.handle(input);
-    this.search.find(field.text);
+  get isInArchive(): boolean {
+    return this.list.options.get().tab === 'archive';
+  }
+
+  handle(input: Input): void {
+    this.notices.clear();
+    if (!press(this, input, PICKER)) this.field.handle(input);
+    this.find(this.field.text);
   }
 }

@@ -1,15 +1,16 @@
 // The parts of the preview that need Markdown and highlighting. The page loads this file after its first rows.
+
 import { firstTextRow } from '../../markdown/layout/flow.ts';
 import { renderMarkdown } from '../../markdown/render.ts';
 import type { Drawings } from '../../terminal/drawing.ts';
 import { paint } from '../../terminal/style.ts';
 import { type Approval, type Decision, type Item, isProse, type Turn } from '../../thread/model.ts';
+import { APPROVAL } from '../chat/requests/approval-panel.tsx';
 import { itemRows, noticeRows, type StillItem } from '../chat/transcript/item-rows.ts';
 import { patchRows } from '../chat/transcript/patch-rows.ts';
 import { subjectRows } from '../chat/transcript/subject-rows.ts';
 import type { View } from '../chat/transcript/view.ts';
-import { KEYS, keyOf } from '../keys.ts';
-import { exactRows, hang, proseRows } from '../text-rows.ts';
+import { exactRows, hang, proseRows } from '../kit/text-rows.ts';
 
 const MORE = paint.dim('  …');
 /** Under this height, items have no blank row between them. */
@@ -73,19 +74,22 @@ function rowsOf(item: Item, view: View, height: number): string[] {
 export function approvalRows(
   { subject, reason, decisions }: Approval,
   view: View,
+  keys: { open: string; answers: string[] },
 ): { asked: string[]; answers: string[] } {
   const asked =
     subject.kind === 'patch'
       ? patchRows(subject.changes, view, { mark: paint.yellow('?'), tense: 'proposed', maxRows: Infinity })
       : subjectRows(subject, view);
   if (subject.kind === 'form')
-    return { asked, answers: proseRows(`${keyOf(KEYS.tasks.open)} opens the chat to answer.`, view.width, paint.bold) };
+    return { asked, answers: proseRows(`${keys.open} opens the chat to answer.`, view.width, paint.bold) };
   const label = (decision: Decision) =>
     decision === 'prefix' && subject.kind === 'command'
       ? exactRows(`Yes, and always for commands that start with ${subject.prefix ?? ''}`, view.width - 2)
-      : proseRows(KEYS.approval[decision].help, view.width - 2);
+      : proseRows(APPROVAL[decision].help, view.width - 2);
   return {
     asked: [...(reason ? proseRows(reason, view.width, paint.yellow) : []), ...asked],
-    answers: decisions.flatMap((decision, index) => hang(`${paint.cyan(index + 1)} `, label(decision))),
+    answers: decisions.flatMap((decision, index) =>
+      hang(`${paint.cyan(keys.answers[index] ?? ' ')} `, label(decision)),
+    ),
   };
 }

@@ -1,16 +1,18 @@
 // Which tasks a list shows, and in what order. It is pure, and linear in the number of threads.
-import type { BinEntry } from '../../bridge/bin/recycle-bin.ts';
-import type { BoardState } from '../../bridge/tasks/task-board.ts';
+import type { StateOf } from '../../bridge/host.ts';
 import type { Task, TaskStatus } from '../../thread/task.ts';
+
+export type BoardState = StateOf<'tasks'>;
+export type BinEntry = BoardState['bin'][number];
 
 /** Most urgent first. */
 const STATUSES = ['needs-you', 'working', 'ready', 'failed', 'held', 'inactive'] as const;
 export const FILTERS = ['all', ...STATUSES] as const;
 export type Filter = (typeof FILTERS)[number];
-export type Shelf = 'tasks' | 'archive' | 'bin';
+export type Tab = 'tasks' | 'archive' | 'bin';
 
 export interface ListOptions {
-  readonly shelf: Shelf;
+  readonly tab: Tab;
   readonly filter: Filter;
   readonly grouping: 'status' | 'project';
   readonly query: string;
@@ -18,7 +20,7 @@ export interface ListOptions {
   readonly folder?: string;
   readonly hidesInternal?: boolean;
   /** A snippet for each thread whose messages hold the query. */
-  readonly hits: ReadonlyMap<string, string>;
+  readonly hits: Readonly<Record<string, string>>;
 }
 
 export type Group =
@@ -48,7 +50,7 @@ export function listTasks(
   options: ListOptions,
   keep?: string,
 ): Listing {
-  const { shelf, filter, hits } = options;
+  const { tab, filter, hits } = options;
   const binned = new Set(bin.flatMap((entry) => entry.members));
   // A thread with no file cannot be archived, so only its record says that it is in the bin.
   const active = tasks.filter((task) => !task.archived && !(binned.has(task.id) && task.status === 'inactive'));
@@ -64,16 +66,14 @@ export function listTasks(
   const found = (task: Task) => {
     if (options.folder && task.cwd !== options.folder) return false;
     if (options.hidesInternal && task.internal) return false;
-    if (words.length === 0 || hits.has(task.id)) return true;
+    if (words.length === 0 || hits[task.id] !== undefined) return true;
     const text = `${task.title}\n${task.cwd}\n${task.goal?.objective ?? ''}`.toLowerCase();
     return words.every((word) => text.includes(word) || word === task.id);
   };
-  if (shelf === 'bin')
-    return { counts, rows: bin.map((entry) => binRow(entry, hits)).filter(({ task }) => found(task)) };
+  if (tab === 'bin') return { counts, rows: bin.map((entry) => binRow(entry, hits)).filter(({ task }) => found(task)) };
 
-  const inFilter = (task: Task) =>
-    shelf === 'archive' || filter === 'all' || task.status === filter || task.id === keep;
-  const { roots, children } = families(shelf === 'tasks' ? active : archived, (task) => inFilter(task) && found(task));
+  const inFilter = (task: Task) => tab === 'archive' || filter === 'all' || task.status === filter || task.id === keep;
+  const { roots, children } = families(tab === 'tasks' ? active : archived, (task) => inFilter(task) && found(task));
   const urgency = (task: Task): number => {
     let most = STATUSES.indexOf(task.status);
     // Only a subagent that is running lends its status to the family.
@@ -84,17 +84,17 @@ export function listTasks(
     return most;
   };
 
-  const byStatus = shelf === 'tasks' && options.grouping === 'status';
+  const byStatus = tab === 'tasks' && options.grouping === 'status';
   const groups = new Map<string, Task[]>(['pinned', ...STATUSES].map((name) => [name, []]));
   const statusGroups = groups.size;
   for (const root of roots) {
     const name = byStatus ? (STATUSES[urgency(root)] ?? root.status) : `:${root.cwd}`;
-    append(groups, root.pinned && shelf === 'tasks' ? 'pinned' : name, root);
+    append(groups, root.pinned && tab === 'tasks' ? 'pinned' : name, root);
   }
 
   const rows: Row[] = [];
   const add = (task: Task, branch: string, stem: string) => {
-    rows.push({ task, branch, stem, snippet: hits.get(task.id) });
+    rows.push({ task, branch, stem, snippet: hits[task.id] });
     children.get(task.id)?.forEach((child, index, { length }) => {
       add(child, stem + (index < length - 1 ? '├ ' : '└ '), stem + (index < length - 1 ? '│ ' : '  '));
     });
@@ -144,5 +144,5 @@ function binRow(entry: BinEntry, hits: ListOptions['hits']): Row {
   const { id, name, title, cwd, binnedAt } = entry;
   const flags = { parentId: null, headless: false, pinned: false, archived: true };
   const task: Task = { id, name, title, cwd, updatedAt: binnedAt, status: 'inactive', ...flags };
-  return { task, branch: '', stem: '', entry, snippet: hits.get(id) };
+  return { task, branch: '', stem: '', entry, snippet: hits[id] };
 }

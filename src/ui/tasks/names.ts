@@ -1,7 +1,7 @@
 import { count, formatAge } from '../../base/text.ts';
 import { truncate } from '../../terminal/width.ts';
 import type { Task } from '../../thread/task.ts';
-import { shortLine } from '../text-rows.ts';
+import { shortLine } from '../kit/text-rows.ts';
 
 export const titleOf = (task: Task) => shortLine(task.title) || 'Empty task';
 

@@ -1,18 +1,17 @@
 import { type Readable, Store } from '../../base/store.ts';
-import type { BoardState } from '../../bridge/tasks/task-board.ts';
 import type { Task } from '../../thread/task.ts';
-import { REACTION_MS } from '../reaction.ts';
-import { nearestIndex } from '../scroll.ts';
-import { FILTERS, type Listing, type ListOptions, listTasks, type Row, type Shelf } from './listing.ts';
+import { REACTION_MS } from '../kit/reaction.ts';
+import { nearestIndex } from '../kit/scroll.ts';
+import { type BoardState, FILTERS, type Listing, type ListOptions, listTasks, type Row, type Tab } from './listing.ts';
 
 /** The list with its cursor and selection. The cursor is on a thread, not on a place, and follows it as rows move. */
 export class TaskList {
   readonly options = new Store<ListOptions>({
-    shelf: 'tasks',
+    tab: 'tasks',
     filter: 'all',
     grouping: 'status',
     query: '',
-    hits: new Map(),
+    hits: {},
   });
   readonly marked = new Set<string>();
   /** The threads that this window is taking off the list. The user expects the cursor to leave those. */
@@ -20,7 +19,7 @@ export class TaskList {
   /** The first row in view and how many fit, as the last frame had them. */
   window = { top: 0, size: 1 };
   readonly #board: Readable<BoardState>;
-  readonly #cursors: Partial<Record<Shelf, string>> = {};
+  readonly #cursors: Partial<Record<Tab, string>> = {};
   #built: { state: BoardState; options: ListOptions; listing: Listing } | undefined;
   #index = 0;
   #moves = 0;
@@ -37,9 +36,9 @@ export class TaskList {
     if (built?.options === options && built.state.tasks === state.tasks && built.state.bin === state.bin)
       return built.listing;
 
-    const { shelf, filter } = options;
-    const id = this.#cursors[shelf];
-    const sameView = built?.options.shelf === shelf && built.options.filter === filter;
+    const { tab, filter } = options;
+    const id = this.#cursors[tab];
+    const sameView = built?.options.tab === tab && built.options.filter === filter;
     const listing = listTasks(state, options, sameView ? id : undefined);
     this.#built = { state, options, listing };
 
@@ -101,6 +100,10 @@ export class TaskList {
     this.#displacedAt = -Infinity;
   }
 
+  moveBy(distance: number): void {
+    this.moveTo(this.index + distance);
+  }
+
   moveByGroup(direction: 1 | -1): void {
     const { index, listing } = this;
     const starts = (row: Row, at: number) => row.heading && (at - index) * direction > 0;
@@ -130,7 +133,7 @@ export class TaskList {
   toggleMark(): void {
     const id = this.current?.task.id;
     if (id && !this.marked.delete(id)) this.marked.add(id);
-    this.moveTo(this.index + 1);
+    this.moveBy(1);
   }
 
   /** Changes what is listed. The selection ends, since it could be left holding rows that are out of sight. */
@@ -140,6 +143,10 @@ export class TaskList {
     this.options.patch(options);
   }
 
+  toggleTab(tab: Tab): void {
+    this.show({ tab: this.options.get().tab === tab ? 'tasks' : tab });
+  }
+
   cycleFilter(direction: 1 | -1): void {
     const index = FILTERS.indexOf(this.options.get().filter) + direction;
     this.show({ filter: FILTERS.at(index % FILTERS.length) });
@@ -147,6 +154,6 @@ export class TaskList {
 
   #place(index: number, rows: readonly Row[]): void {
     this.#index = nearestIndex(index, rows.length);
-    this.#cursors[this.options.get().shelf] = rows[this.#index]?.task.id;
+    this.#cursors[this.options.get().tab] = rows[this.#index]?.task.id;
   }
 }

@@ -3,8 +3,8 @@ import { EDGE_KINDS, type EdgeKind, GRAPH_WINDOW, graph } from '../../trajectory
 import type { Trajectory, TrajectoryRecord } from '../../trajectory/model.ts';
 import { replayDelay } from '../../trajectory/replay.ts';
 import { matches } from '../../trajectory/search.ts';
-import { rememberLast } from '../remember-last.ts';
-import { nearestIndex } from '../scroll.ts';
+import { rememberLast } from '../kit/remember-last.ts';
+import { nearestIndex } from '../kit/scroll.ts';
 
 export type Graph = ReturnType<typeof graph>;
 

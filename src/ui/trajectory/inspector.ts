@@ -1,7 +1,7 @@
-import type { TrajectorySource } from '../../bridge/trajectory/source.ts';
+import type { TrajectoryFeed } from '../../bridge/host.ts';
 import { type Inspection, inspect, inspectSection, type Part } from '../../trajectory/inspect.ts';
-import type { Section, TrajectoryRecord } from '../../trajectory/model.ts';
-import { rememberLast } from '../remember-last.ts';
+import type { Details, Section, TrajectoryRecord } from '../../trajectory/model.ts';
+import { rememberLast } from '../kit/remember-last.ts';
 import { Pager } from './pager.ts';
 
 /** A record, or without one its whole section. */
@@ -15,12 +15,8 @@ export const timeOf = (subject?: Subject) =>
   subject?.record ? (subject.record.startedAt ?? subject.record.completedAt) : subject?.section.startedAt;
 
 /** What was read from the file for one version of a record. */
-interface Fetched {
+interface Fetched extends Partial<Details> {
   readonly record: TrajectoryRecord;
-  raw?: string;
-  whole?: TrajectoryRecord;
-  /** Data URLs. One that could not be read is missing. */
-  pictures?: (string | undefined)[];
 }
 
 /** A cursor that only passes over a record reads nothing. */
@@ -38,14 +34,14 @@ export class Inspector {
   /** How many levels the JSON has, as the last frame found. */
   levels = 0;
   readonly pager = new Pager();
-  readonly #source: TrajectorySource;
+  readonly #source: TrajectoryFeed;
   readonly #attempt: (work: Promise<unknown>) => void;
   readonly #remember = rememberLast<Inspection>();
   #subject: Subject | undefined;
   #fetched: Fetched | undefined;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(source: TrajectorySource, attempt: (work: Promise<unknown>) => void) {
+  constructor(source: TrajectoryFeed, attempt: (work: Promise<unknown>) => void) {
     this.#source = source;
     this.#attempt = attempt;
   }
@@ -96,6 +92,19 @@ export class Inspector {
     if (this.#fetched) this.#attempt(this.#fetch(this.#fetched));
   }
 
+  toggleWrap(): void {
+    this.wrap = !this.wrap;
+    this.shift = 0;
+  }
+
+  shiftBy(cells: number): void {
+    if (!this.wrap) this.shift = Math.max(0, this.shift + cells);
+  }
+
+  unfold(levels: number): void {
+    this.depth = Math.max(1, Math.min(this.depth, this.levels) + levels);
+  }
+
   /** The chosen part with all of its text, though the screen may still have a clipped one. */
   async wholePart(): Promise<Part | undefined> {
     const [subject, fetched, raw, index] = [this.#subject, this.#fetched, this.raw, this.pager.part];
@@ -106,14 +115,13 @@ export class Inspector {
   }
 
   async #fetch(fetched: Fetched): Promise<void> {
-    const { id, item } = fetched.record;
-    if (this.raw) fetched.raw ??= await this.#source.raw(id);
-    if (item.clipped) fetched.whole ??= await this.#source.whole(id);
-    fetched.pictures ??= await Promise.all((item.pictures ?? []).map((_, index) => this.#source.picture(id, index)));
+    if (fetched.pictures && (fetched.raw || !this.raw)) return;
+    const { raw, ...rest } = await this.#source.call('readRecord', { id: fetched.record.id, withRaw: this.raw });
+    Object.assign(fetched, rest, raw && { raw });
   }
 }
 
-function pictureLabel(url: string | undefined): string {
+function pictureLabel(url: string | null): string {
   const [head, type] = /^data:([^;,]*)[^,]*;base64,/.exec(url ?? '') ?? [];
   if (!url || !head) return 'not readable';
   const bytes = Buffer.byteLength(url.slice(head.length), 'base64');

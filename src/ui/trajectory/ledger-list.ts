@@ -1,8 +1,8 @@
 import type { Readable } from '../../base/store.ts';
 import { type LedgerRow, ledgerRows } from '../../trajectory/ledger.ts';
 import type { Trajectory } from '../../trajectory/model.ts';
-import { rememberLast } from '../remember-last.ts';
-import { nearestIndex } from '../scroll.ts';
+import { rememberLast } from '../kit/remember-last.ts';
+import { nearestIndex } from '../kit/scroll.ts';
 
 export type Span = [from: number, to: number];
 

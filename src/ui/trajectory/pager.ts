@@ -1,4 +1,4 @@
-import { nearestIndex } from '../scroll.ts';
+import { nearestIndex } from '../kit/scroll.ts';
 
 /** Rows that are laid out only when they come into view. */
 export interface Block {

@@ -1,7 +1,7 @@
 import type { Readable } from '../../base/store.ts';
 import type { Trajectory } from '../../trajectory/model.ts';
 import { panned, timeline, zoomed } from '../../trajectory/timeline.ts';
-import { rememberLast } from '../remember-last.ts';
+import { rememberLast } from '../kit/remember-last.ts';
 import type { Span } from './ledger-list.ts';
 
 /** The part of the time overview that is in view, and the cursor that selects a range in it. */
@@ -49,6 +49,10 @@ export class TimeAxis {
     const [from, to] = this.view;
     this.#cursor = time;
     if (time < from || time > to) this.#show(panned(this.view, time - (time < from ? from : to), this.#bounds));
+  }
+
+  toggleAnchor(): void {
+    this.anchor = this.anchor === undefined && this.timeline ? this.cursor : undefined;
   }
 
   step(direction: 1 | -1): void {

@@ -1,7 +1,8 @@
 // Where the page gets a thread from: its server, or the data inside an exported file.
+
 import { type Readable, Store } from '../../base/store.ts';
-import type { Trajectory } from '../../trajectory/model.ts';
-import { applyUpdate, type Details, type Exported, type Problem, type Update } from '../protocol.ts';
+import type { Details, Trajectory } from '../../trajectory/model.ts';
+import { applyUpdate, type Exported, type Problem, type Update } from '../protocol.ts';
 
 export interface FeedState {
   readonly trajectory?: Trajectory;

@@ -9,7 +9,7 @@ export const DAY = 86_400_000;
 /** A lab with a running server, a bin whose clock is `clock.days` ahead, and `outside`, a client that is not codexy's bin. */
 export async function openBinLab(turns = {}) {
   const lab = await openLab({ ...SUBAGENT_TURNS, ...turns }, SUBAGENT_CONFIG);
-  const { installation } = await lab.bridge();
+  const installation = await lab.installation();
   const client = await connectServer(installation);
   lab.onClose(() => client.close());
   const clock = { days: 0, now: () => Date.now() + clock.days * DAY };

@@ -205,7 +205,7 @@ test('old rollouts that were copied in go as a family, and a child that arrives 
   expect(await bin.refresh()).toEqual([]);
   expect(places(...family)).toEqual(['archived', 'archived', 'listed']);
 
-  await unarchiveThread((await lab.bridge()).installation, parent);
+  await unarchiveThread(await lab.installation(), parent);
   await bin.put(parent);
   await bin.restore(parent);
   expect(places(...family)).toEqual(['listed', 'listed', 'listed']);

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { MESSAGE_LIMIT } from '../../../src/bridge/message.ts';
-import { dispatch } from '../../../src/bridge/operations/operation.ts';
+import { dispatch } from '../../../src/bridge/dispatch.ts';
 import { queue } from '../../../src/bridge/operations/queue.ts';
 import { connectServer } from '../../../src/codex/server.ts';
+import { MESSAGE_LIMIT } from '../../../src/thread/message.ts';
 import { gate, never, openLab, sayInParts } from '../../support/lab.ts';
 
 const LONG = 60_000;
@@ -12,14 +12,9 @@ const input = (text) => [{ type: 'text', text, text_elements: [] }];
 
 async function openQueue(turns, settings = {}) {
   const lab = await openLab(turns);
-  const { installation } = await lab.bridge();
+  const installation = await lab.installation();
   const call = (request, caller, more = {}) =>
-    dispatch(
-      { installation: { ...installation, settings: { queuePollMs: 30, ...settings, ...more } } },
-      queue,
-      request,
-      caller,
-    );
+    dispatch({ ...installation, settings: { queuePollMs: 30, ...settings, ...more } }, queue, request, caller);
   return {
     lab,
     call,

@@ -4,8 +4,8 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { isAlive } from '../../../src/base/processes.ts';
 import { liveRuns } from '../../../src/bridge/runs/run-store.ts';
-import { TaskBoard } from '../../../src/bridge/tasks/task-board.ts';
 import { gate, never, runCommand, sayInParts } from '../../support/lab.ts';
+import { openTaskBoard } from '../../support/task-board.ts';
 import { openRunLab, waitMs } from './run-lab.ts';
 
 const DAY_MS = 86_400_000;
@@ -81,8 +81,7 @@ test('the task board shows a live run and a failed one, and stops a run', async 
     sleep: runCommand('sleep 600', { yield_time_ms: 30_000 }),
     bad: (reply) => reply.fail(400, 'No such model'),
   });
-  const board = new TaskBoard(lab.installation);
-  lab.onClose(() => board.close());
+  const board = await openTaskBoard(lab);
   await board.start();
   const { runId, threadId: thread } = await lab.send({ message: 'sleep' });
   const task = () => board.state.get().tasks.find(({ id }) => id === thread);

@@ -2,7 +2,6 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { TaskBoard } from '../../../src/bridge/tasks/task-board.ts';
 import { readCatalog } from '../../../src/codex/catalog.ts';
 import { readGoals } from '../../../src/codex/goals.ts';
 import { findHolders, holdersByLsof, lockFolder } from '../../../src/codex/locks.ts';
@@ -17,15 +16,15 @@ import {
   spawnV1,
   spawnV2,
 } from '../../support/subagents.ts';
+import { openTaskBoard } from '../../support/task-board.ts';
 
 async function openBoard(lab) {
-  const { installation } = await lab.bridge();
-  const board = new TaskBoard(installation);
-  lab.onClose(() => board.close());
+  const installation = await lab.installation();
+  const board = await openTaskBoard(lab);
   const task = (id) => board.state.get().tasks.find((each) => each.id === id);
   const becomes = (id, fields) => expect.poll(() => task(id)).toMatchObject(fields);
-  const texts = (id) => {
-    const { thread } = board.preview(id).get();
+  const texts = async (id) => {
+    const { thread } = (await board.preview(id)).get();
     return thread?.turns.flatMap(({ items }) => items.map((item) => item.text ?? item.kind));
   };
   async function otherWindow(listener?) {
@@ -138,8 +137,7 @@ test('stored, empty and held tasks are listed and tidied, and a look loads none'
 
   const old = seeded.at(-1);
   await expect.poll(() => texts(old)).toEqual(['seeded task 299', 'done 299']);
-  const hits = [];
-  for await (const hit of board.search('DONE 299', new AbortController().signal)) hits.push(hit);
+  const hits = await board.search('DONE 299');
   expect(hits).toEqual([{ threadId: old, snippet: expect.stringContaining('done 299') }]);
   const { tasks } = board.state.get();
   await board.refresh();
@@ -156,8 +154,8 @@ test('stored, empty and held tasks are listed and tidied, and a look loads none'
 
   const fork = await board.fork(tree.root);
   expect(task(fork)).toMatchObject({ parentId: null, title: 'v2 tree' });
-  expect(board.details(fork)).toEqual({ missing: false, forkOf: tree.root });
-  await expect.poll(() => texts(fork)?.[0]).toBe('v2 tree');
+  expect(await board.details(fork)).toEqual({ missing: false, forkOf: tree.root });
+  await expect.poll(async () => (await texts(fork))?.[0]).toBe('v2 tree');
 
   await board.moveToBin(tree.root);
   expect(board.state.get()).toMatchObject({ bin: [{ id: tree.root }], total: 301 });
@@ -175,8 +173,8 @@ test('stored, empty and held tasks are listed and tidied, and a look loads none'
   for (const act of [(id) => board.pin(id, true), (id) => board.rename(id, 'x'), (id) => board.reply(id, 'hi')]) {
     const { thread } = await window.call('thread/start', { cwd: lab.project });
     await becomes(thread.id, { title: '', status: 'ready' });
-    expect(board.details(thread.id).missing).toBe(false);
-    expect(texts(thread.id)).toEqual([]);
+    expect((await board.details(thread.id)).missing).toBe(false);
+    expect(await texts(thread.id)).toEqual([]);
     await act(thread.id);
     expect(task(thread.id).pinned || task(thread.id).title).toBeTruthy();
   }
@@ -201,8 +199,8 @@ test('stored, empty and held tasks are listed and tidied, and a look loads none'
   rmSync(readCatalog(lab.home).find(({ id }) => id === seeded[5]).path);
   await board.refresh();
   expect(task(copied.id).title).toBe('copied in');
-  expect(board.details(seeded[5]).missing).toBe(true);
-  expect(board.preview(seeded[5]).get().problem).toContain('missing');
+  expect((await board.details(seeded[5])).missing).toBe(true);
+  expect((await board.preview(seeded[5])).get().problem).toContain('missing');
 });
 
 test('a working subagent is followed and can be stopped alone', async () => {

@@ -15,7 +15,7 @@ const recordsOf = (source) => source.state.get().sections.flatMap(({ records }) 
 const promptsOf = (source) => recordsOf(source).flatMap(({ kind, summary }) => (kind === 'user' ? [summary] : []));
 
 async function open(lab, reference) {
-  const source = await openTrajectory(await lab.bridge(), reference);
+  const source = await openTrajectory(await lab.installation(), reference);
   lab.onClose(() => source.close());
   return source;
 }

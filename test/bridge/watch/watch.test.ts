@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { dispatch } from '../../../src/bridge/operations/operation.ts';
+import { dispatch } from '../../../src/bridge/dispatch.ts';
 import { watch } from '../../../src/bridge/operations/watch.ts';
 import { readCatalog } from '../../../src/codex/catalog.ts';
 import { withEngine } from '../../../src/codex/server.ts';
@@ -14,20 +14,20 @@ const beat = (decision, message) =>
 
 async function openWatch(turns) {
   const lab = await openLab(turns);
-  const bridge = await lab.bridge();
+  const installation = await lab.installation();
   const config = join(lab.project, 'watch.config.json');
   const check = (settings) => {
     writeFileSync(config, typeof settings === 'string' ? settings : JSON.stringify(settings));
-    return dispatch(bridge, watch, { config });
+    return dispatch(installation, watch, { config });
   };
   const codes = async (settings) => (await check(settings)).alerts.map(({ code, severity }) => `${severity} ${code}`);
-  return { lab, bridge, check, codes };
+  return { lab, installation, check, codes };
 }
 
 test('a real thread: its automation, its goal and the exit codes', async () => {
-  const { lab, bridge, check, codes } = await openWatch({ wake: beat('DONT_NOTIFY', 'quiet') });
+  const { lab, installation, check, codes } = await openWatch({ wake: beat('DONT_NOTIFY', 'quiet') });
   const id = await lab.newThread('wake');
-  await withEngine(bridge.installation, async (client) => {
+  await withEngine(installation, async (client) => {
     await client.call('thread/name/set', { threadId: id, name: 'Relay' });
     await client.call('thread/goal/set', { threadId: id, objective: 'keep going', status: 'paused' });
   });

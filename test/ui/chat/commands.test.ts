@@ -3,10 +3,8 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { isAlive } from '../../../src/base/processes.ts';
-import { settingsOf } from '../../../src/bridge/controls/settings-controls.ts';
-import { controlsOf } from '../../../src/bridge/controls/thread-controls.ts';
 import { limitField } from '../../../src/ui/chat/commands/status.ts';
-import { COMMANDS } from '../../../src/ui/chat/commands/table.ts';
+import { CHAT } from '../../../src/ui/chat/commands/table.ts';
 import { applyPatch, gate, never, openLab, runCommand } from '../../support/lab.ts';
 import { ECHO_MCP } from '../../support/mcp-servers.ts';
 import { KEY } from '../../support/pty-terminal.ts';
@@ -102,7 +100,8 @@ test('reviews, compaction, goals, skills, servers and background commands', asyn
   writeFileSync(join(skill, 'SKILL.md'), '---\nname: aaa-tidy\ndescription: Tidies up\n---\nSweep the floor.\n');
   const { chat, run, press, fail } = await openChat(lab);
   await run('/help', '/exit');
-  for (const { name, help } of COMMANDS) expect(chat.history().replace(/\s+/g, ' ')).toContain(`/${name} ${help}`);
+  for (const { slash: name, help } of Object.values(CHAT).filter(({ slash }) => slash))
+    expect(chat.history().replace(/\s+/g, ' ')).toContain(`/${name} ${help}`);
   await run('/mcp', /echo +connected · \d+ tools: .*echo/);
   await run('/skills', /› 1\. aaa-tidy +Tidies up/);
   await press(KEY.enter, '› $aaa-tidy');
@@ -231,15 +230,15 @@ test('a running turn switches where the engine allows, and a resumed thread keep
     expect.poll(() => thread().turns.every(({ state }) => state === 'completed'), { interval: 5 }).toBe(true);
   await conversation.send('hold');
   await expect.poll(() => lab.requests.length).toBe(1);
-  expect(await settingsOf(conversation).setModel({ effort: 'xhigh' })).toBe('now');
+  expect(await conversation.call('setModel', { effort: 'xhigh' })).toBe('now');
   held.open();
   await idle();
   expect(lab.requests.map(({ body }) => body.reasoning.effort)).toEqual(['medium', 'xhigh']);
   for (let turn = 0; turn < 50; turn++) await conversation.send(`turn ${turn}`).then(idle);
-  await controlsOf(conversation).review({ type: 'custom', instructions: 'closely' });
+  await conversation.call('review', { type: 'custom', instructions: 'closely' });
   await expect.poll(() => lab.requests.at(-1).prompt).toBe('closely');
   await idle();
-  await settingsOf(conversation).setPlanning(true);
+  await conversation.call('setPlanning', { planning: true });
 
   const chat = lab.open(['resume', thread().id]);
   await chat.until(/Review finished[^]*Plan mode.*ready/);

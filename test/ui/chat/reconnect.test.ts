@@ -115,5 +115,5 @@ test('a second window learns how full the context is, and an archived thread is 
   await expect.poll(() => second.state.get().thread.usage, { timeout: 20_000 }).toEqual(first.state.get().thread.usage);
   await client.call('thread/archive', { threadId });
   await expect.poll(() => second.state.get().problem?.code, { timeout: 20_000 }).toBe('thread_archived');
-  expect(second.reconnector.recovery.get()).toBe('none');
+  expect(second.state.get().recovery).toBe('none');
 });

@@ -84,7 +84,7 @@ test('a held thread is followed, queued to, forked and taken over', async () => 
   const finish = gate();
   const lab = await openLab({ work: [runCommand('echo halfway'), sayInParts(finish.opened, 'All done.')] });
   const threadId = await lab.newThread('first');
-  const server = await openStdioServer((await lab.bridge()).installation);
+  const server = await openStdioServer(await lab.installation());
   const holder = await RpcClient.open(server);
   lab.onClose(() => holder.close());
   await holder.call('thread/resume', { threadId, excludeTurns: true });

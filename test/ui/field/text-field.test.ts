@@ -12,7 +12,7 @@ const key = (name) => ({ kind: 'key', name });
 
 /** The text after some pastes and named keys, with `|` for the cursor. */
 function edit(...inputs) {
-  const field = new TextField(() => WIDTH);
+  const field = Object.assign(new TextField(), { width: WIDTH });
   for (const input of inputs) field.handle(typeof input === 'string' ? key(input) : input);
   const { text, cursor } = field.buffer.get();
   return `${text.slice(0, cursor)}|${text.slice(cursor)}`;
@@ -40,7 +40,7 @@ test('after any edits every row fits, and exactly one holds the caret', () => {
   const keys = Object.values(KEYS.field).map(({ keys }) => key(keys[0]));
   const pastes = ['word ', '漢', '👍🏽', '\t', '\x1b[2J', 'x'.repeat(30), 'y'.repeat(2000)].map(paste);
   const property = fc.property(fc.array(fc.constantFrom(...keys, ...pastes), { maxLength: 30 }), (inputs) => {
-    const field = new TextField(() => WIDTH);
+    const field = Object.assign(new TextField(), { width: WIDTH });
     for (const input of inputs) field.handle(input);
     const rows = fieldRows(field.buffer.get(), WIDTH, 3);
     expect(rows.length).toBeLessThanOrEqual(3);

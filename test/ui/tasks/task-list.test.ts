@@ -1,11 +1,13 @@
+import { createElement } from 'react';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Store } from '../../../src/base/store.ts';
 import { unstyled } from '../../../src/terminal/style.ts';
 import { textWidth } from '../../../src/terminal/width.ts';
 import { Agents } from '../../../src/ui/agents/agents.ts';
+import { AgentsPage } from '../../../src/ui/agents/agents-page.tsx';
 import { ApprovalGuard } from '../../../src/ui/agents/approval-guard.ts';
-import { pageRows } from '../../../src/ui/agents/view/page-rows.ts';
-import { REACTION_MS } from '../../../src/ui/reaction.ts';
+import { REACTION_MS } from '../../../src/ui/kit/reaction.ts';
+import { Frames } from '../../../src/ui/kit/rows.tsx';
 import * as exchange from '../../../src/ui/tasks/exchange-rows.ts';
 import { TaskList } from '../../../src/ui/tasks/task-list.ts';
 import { TEXT_ONLY } from '../../markdown/fake-drawings.ts';
@@ -86,9 +88,13 @@ test('at any size the page fills the window, holds the cursor, and offers only a
     }),
   );
   const looked = new Set();
-  const details = (id) => looked.add(id) && { missing: false };
-  const page = new Agents({ state: stateOf(tasks), details }, {}, () => 40);
-  const scene = { preview: {}, drawings: TEXT_ONLY, progress: 0, exchange, canGoBack: false, now: 0 };
+  const call = async (_, { threadId }) => looked.add(threadId) && { missing: false };
+  const { get, subscribe } = stateOf(tasks);
+  const page = new Agents({ get, subscribe, call }, { env: {}, drawings: { ...TEXT_ONLY, progress: new Store(0) } });
+  page.visit = { canGoBack: false };
+  page.state.patch({ exchange });
+  const frames = new Frames();
+  onTestFinished(() => frames.close());
   for (const [columns, height] of [
     [60, 15],
     [80, 24],
@@ -97,7 +103,8 @@ test('at any size the page fills the window, holds the cursor, and offers only a
   ]) {
     for (const index of [0, 3, 39, 10_010, 19_999, 4]) {
       page.list.moveTo(index);
-      const { rows, approval } = pageRows(page, scene, { columns, rows: height });
+      const rows = frames.draw(createElement(AgentsPage, { page }), { columns, rows: height });
+      const approval = page.approvals.verdict(page.task.approval) !== 'not-shown';
       const screen = unstyled(rows.join('\n'));
       expect(rows).toHaveLength(height);
       expect(rows.filter((row) => textWidth(row) > columns)).toEqual([]);
@@ -105,5 +112,6 @@ test('at any size the page fills the window, holds the cursor, and offers only a
       expect(screen).toMatch(approval ? /the-end[^]*2 No, and let/ : /Too long to show here/);
     }
   }
+  page.pause();
   expect(looked.size).toBeLessThan(500);
 });

@@ -1,20 +1,19 @@
 import { CodexyError } from '../../../base/errors.ts';
 import { count } from '../../../base/text.ts';
-import { controlsOf } from '../../../bridge/controls/thread-controls.ts';
 import { safeLine } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { truncate } from '../../../terminal/width.ts';
-import { hang } from '../../text-rows.ts';
-import type { ChatContext } from '../context.ts';
+import { hang } from '../../kit/text-rows.ts';
+import type { Needs } from '../context.ts';
 import { outputRows } from '../transcript/output-rows.ts';
 import { reportRows } from './report-rows.ts';
 
 const NONE = 'No command is running in the background.';
 
-export async function showBackground({ conversation, print, say }: ChatContext): Promise<void> {
-  const commands = await controlsOf(conversation).backgroundCommands();
+export async function showBackground({ feed, print, say }: Needs<'feed' | 'print' | 'say'>): Promise<void> {
+  const commands = await feed.call('backgroundCommands');
   if (commands.length === 0) return say('info', NONE);
-  const items = conversation.state.get().thread.turns.flatMap(({ items }) => items);
+  const items = feed.get().thread.turns.flatMap(({ items }) => items);
   print(({ width }) => [
     ...reportRows('Background commands · /stop ends them all, /stop ID one', [], width),
     ...commands.flatMap(({ itemId, processId, command }) => {
@@ -26,11 +25,10 @@ export async function showBackground({ conversation, print, say }: ChatContext):
   ]);
 }
 
-export async function stopBackground({ conversation, say }: ChatContext, id: string): Promise<void> {
-  const controls = controlsOf(conversation);
-  const commands = (await controls.backgroundCommands()).filter(({ processId }) => !id || processId === id);
+export async function stopBackground({ feed, say }: Needs<'feed' | 'say'>, id: string): Promise<void> {
+  const commands = (await feed.call('backgroundCommands')).filter(({ processId }) => !id || processId === id);
   if (id && commands.length === 0)
     throw new CodexyError('no_command', `No background command has the id ${id}.`, '/ps lists them.');
-  for (const { processId } of commands) await controls.stopCommand(processId);
+  for (const { processId } of commands) await feed.call('stopCommand', { processId });
   say('info', commands.length === 0 ? NONE : `Stopped ${count(commands.length, 'background command')}.`);
 }

@@ -3,9 +3,10 @@ import { count } from '../../../base/text.ts';
 import { findCodeBlocks } from '../../../markdown/code-blocks.ts';
 import { findFormulas } from '../../../markdown/render.ts';
 import { copyText } from '../../../terminal/clipboard.ts';
-import type { ChatContext } from '../context.ts';
-import { choose } from '../panels/choose.ts';
-import { lastAnswer } from './source.ts';
+import { isProse, type Thread } from '../../../thread/model.ts';
+import { exactRows } from '../../kit/text-rows.ts';
+import type { Needs } from '../context.ts';
+import { choose } from '../panels/choose.tsx';
 
 const PREVIEW_LENGTH = 200;
 
@@ -30,8 +31,8 @@ function partsOf(answer: string): Part[] {
 }
 
 /** `number` is a part's number in the menu, which is shown when there is a choice. */
-export async function copyAnswer(chat: ChatContext, number: string): Promise<void> {
-  const parts = partsOf(lastAnswer(chat.history.state.get().thread));
+export async function copyAnswer(chat: Needs<'feed' | 'panels' | 'env' | 'say'>, number: string): Promise<void> {
+  const parts = partsOf(lastAnswer(chat.feed.get().thread));
   if (number && !parts[Number(number) - 1])
     throw new CodexyError('no_part', `The answer has no part ${number}.`, '/copy alone lists them.');
   const choices = parts.map((value) => ({
@@ -44,8 +45,21 @@ export async function copyAnswer(chat: ChatContext, number: string): Promise<voi
   if (part) await copyAndSay(chat, part.what, part.text);
 }
 
-export async function copyAndSay({ env, say }: ChatContext, what: string, text: string): Promise<void> {
+export async function copyAndSay({ env, say }: Needs<'env' | 'say'>, what: string, text: string): Promise<void> {
   const subject = `${what}, ${count(text.length, 'character')}`;
   const isCopied = (await copyText(text, env)) === 'copied';
   say('info', isCopied ? `Copied ${subject}.` : `Sent ${subject}, to the terminal's clipboard.`);
+}
+
+function lastAnswer({ turns }: Thread): string {
+  const answer = turns
+    .flatMap(({ items }) => items)
+    .findLast((item) => (item.kind === 'assistant' || item.kind === 'proposal') && item.text !== '');
+  if (answer && isProse(answer)) return answer.text;
+  throw new CodexyError('no_answer', 'There is no answer yet.', 'Send a message first.');
+}
+
+export function showSource({ feed, print }: Needs<'feed' | 'print'>): void {
+  const text = lastAnswer(feed.get().thread);
+  print(({ width }) => exactRows(text, width));
 }

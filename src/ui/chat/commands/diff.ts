@@ -1,14 +1,13 @@
 import { count } from '../../../base/text.ts';
 import { paint } from '../../../terminal/style.ts';
-import type { ChatContext } from '../context.ts';
+import type { Needs } from '../context.ts';
 import { patchRows } from '../transcript/patch-rows.ts';
-import { openRepository } from './repository.ts';
 
 /** The rows that the files share, so that a regenerated lock file does not push the thread out of the scrollback. */
 const ROWS = { inAll: 5000, leastPerFile: 20 };
 
-export async function showDiff(chat: ChatContext): Promise<void> {
-  const { changes, unlisted } = await (await openRepository(chat)).changes();
+export async function showDiff(chat: Needs<'feed' | 'print' | 'say'>): Promise<void> {
+  const { changes, unlisted } = await chat.feed.call('gitChanges');
   if (changes.length === 0) return chat.say('info', 'Nothing has changed since the last commit.');
   const maxRows = Math.max(ROWS.leastPerFile, Math.floor(ROWS.inAll / changes.length));
   for (const change of changes) {

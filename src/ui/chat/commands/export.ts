@@ -5,14 +5,14 @@ import { CodexyError, codeOf, messageOf } from '../../../base/errors.ts';
 import { isFolder } from '../../../base/files.ts';
 import { resolvePath, shortenPath } from '../../../base/paths.ts';
 import { count } from '../../../base/text.ts';
-import type { ChatContext } from '../context.ts';
-import { choose } from '../panels/choose.ts';
+import type { Needs } from '../context.ts';
+import { choose, confirm } from '../panels/choose.tsx';
 import { copyAndSay } from './copy.ts';
 import { threadMarkdown } from './thread-markdown.ts';
 
-export async function exportThread(chat: ChatContext, argument: string): Promise<void> {
-  if (chat.history.state.get().hasEarlierTurns) await chat.history.loadEarlierTurns();
-  const { thread } = chat.history.state.get();
+export async function exportThread(chat: Needs<'feed' | 'panels' | 'env' | 'say'>, argument: string): Promise<void> {
+  if (chat.feed.get().hasEarlierTurns) await chat.feed.call('loadEarlierTurns');
+  const { thread } = chat.feed.get();
   const { turns } = thread;
   if (turns.length === 0) throw new CodexyError('no_turns', 'There is nothing to export yet.', 'Send a message first.');
   const markdown = threadMarkdown(thread);
@@ -24,7 +24,7 @@ export async function exportThread(chat: ChatContext, argument: string): Promise
   const place = argument ? 'file' : await choose(chat.panels, { title: 'Export the thread as Markdown', choices });
   if (place === 'clipboard') return copyAndSay(chat, 'the thread', markdown);
   if (!place) return;
-  const folder = !chat.conversation.isRemote && thread.cwd && isFolder(thread.cwd) ? thread.cwd : '.';
+  const folder = !chat.feed.missing.findFile && thread.cwd && isFolder(thread.cwd) ? thread.cwd : '.';
   const given = resolvePath(argument.replace(/^(["'])(.*)\1$/, '$2'), chat.env, folder);
   const path = isFolder(given) ? join(given, name) : given;
   const shown = shortenPath(path, chat.env);
@@ -42,21 +42,15 @@ export async function exportThread(chat: ChatContext, argument: string): Promise
   }
 }
 
-async function write({ panels, env }: ChatContext, path: string, text: string): Promise<boolean> {
+async function write({ panels, env }: Needs<'panels' | 'env'>, path: string, text: string): Promise<boolean> {
   try {
     await writeFile(path, text, { flag: 'wx' });
     return true;
   } catch (error) {
     if (codeOf(error) !== 'EEXIST') throw error;
   }
-  const mayReplace = await choose(panels, {
-    title: 'That file exists. Replace it?',
-    detail: shortenPath(path, env),
-    choices: [
-      { label: 'No, keep it', value: false },
-      { label: 'Yes, replace it', value: true },
-    ],
-  });
+  const question = { title: 'That file exists. Replace it?', detail: shortenPath(path, env) };
+  const mayReplace = await confirm(panels, question, 'keep it', 'replace it');
   if (mayReplace) await replaceFile(path, text);
-  return mayReplace === true;
+  return mayReplace;
 }

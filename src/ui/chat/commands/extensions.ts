@@ -1,11 +1,10 @@
 import { count } from '../../../base/text.ts';
-import { controlsOf } from '../../../bridge/controls/thread-controls.ts';
-import type { ChatContext } from '../context.ts';
-import { choose } from '../panels/choose.ts';
+import type { Needs } from '../context.ts';
+import { choose } from '../panels/choose.tsx';
 import { type Field, reportRows } from './report-rows.ts';
 
-export async function showMcpServers({ conversation, print, say }: ChatContext): Promise<void> {
-  const servers = await controlsOf(conversation).mcpServers();
+export async function showMcpServers({ feed, print, say }: Needs<'feed' | 'print' | 'say'>): Promise<void> {
+  const servers = await feed.call('mcpServers');
   if (servers.length === 0) return say('info', 'No MCP server is configured. `codex mcp add` adds one.');
   const fields = servers.map(({ name, state, tools, problem }): Field => {
     const offer = tools.length > 0 ? `${count(tools.length, 'tool')}: ${tools.join(', ')}` : 'no tools';
@@ -15,8 +14,13 @@ export async function showMcpServers({ conversation, print, say }: ChatContext):
 }
 
 /** The engine gives the model a skill that a message names as `$name`. */
-export async function pickSkill({ conversation, composer, panels, say }: ChatContext): Promise<void> {
-  const { skills, problems } = await controlsOf(conversation).skills();
+export async function pickSkill({
+  feed,
+  composer,
+  panels,
+  say,
+}: Needs<'feed' | 'composer' | 'panels' | 'say'>): Promise<void> {
+  const { skills, problems } = await feed.call('skills', { forceReload: true });
   for (const problem of problems) say('warning', problem);
   if (skills.length === 0) return say('info', 'There is no skill. Each is a folder with a SKILL.md in .agents/skills.');
   const choices = skills.map(({ name, description }) => ({ label: name, description, value: name }));

@@ -1,10 +1,12 @@
 import { CodexyError } from '../../../base/errors.ts';
 import { formatNumber } from '../../../base/text.ts';
-import { controlsOf, type Goal } from '../../../bridge/controls/thread-controls.ts';
+import type { OutputOf } from '../../../bridge/host.ts';
 import { formatSeconds } from '../../format.ts';
-import type { ChatContext } from '../context.ts';
-import { choose } from '../panels/choose.ts';
+import type { Needs } from '../context.ts';
+import { confirm } from '../panels/choose.tsx';
 import { type Field, reportRows } from './report-rows.ts';
+
+type Goal = OutputOf<'setGoal'>;
 
 const STATES: Record<Goal['status'], string> = {
   active: 'active; /goal pause stops it after this turn',
@@ -15,14 +17,26 @@ const STATES: Record<Goal['status'], string> = {
   complete: 'complete',
 };
 
-export async function goal(chat: ChatContext, argument: string): Promise<void> {
-  const controls = controlsOf(chat.conversation);
-  const current = await controls.goal();
+export async function goal(
+  chat: Needs<'feed' | 'composer' | 'panels' | 'print' | 'say'>,
+  argument: string,
+): Promise<void> {
+  const { feed } = chat;
+  const current = await feed.call('goal');
   const word = argument.toLowerCase();
   if (!['', 'show', 'pause', 'resume', 'clear'].includes(word)) {
-    if (current && current.status !== 'complete' && !(await mayReplace(chat, current)))
+    if (
+      current &&
+      current.status !== 'complete' &&
+      !(await confirm(
+        chat.panels,
+        { title: 'Replace the unfinished goal?', detail: current.objective },
+        'keep it',
+        'replace it',
+      ))
+    )
       return chat.composer.restore(`/goal ${argument}`);
-    return show(chat, await controls.setGoal('active', argument));
+    return show(chat, await feed.call('setGoal', { status: 'active', objective: argument }));
   }
   if (!current) {
     const [problem, remedy] = ['This thread has no goal.', '/goal OBJECTIVE sets one.'];
@@ -30,25 +44,14 @@ export async function goal(chat: ChatContext, argument: string): Promise<void> {
     return chat.say('info', `${problem} ${remedy}`);
   }
   if (word === 'clear') {
-    await controls.clearGoal();
+    await feed.call('clearGoal');
     return chat.say('info', `Cleared the goal: ${current.objective}`);
   }
   const status = word === 'pause' ? 'paused' : word === 'resume' && 'active';
-  show(chat, status ? await controls.setGoal(status) : current);
+  show(chat, status ? await feed.call('setGoal', { status }) : current);
 }
 
-function mayReplace({ panels }: ChatContext, { objective }: Goal) {
-  return choose(panels, {
-    title: 'Replace the unfinished goal?',
-    detail: objective,
-    choices: [
-      { label: 'No, keep it', value: false },
-      { label: 'Yes, replace it', value: true },
-    ],
-  });
-}
-
-function show({ print }: ChatContext, { objective, status, tokensUsed, tokenBudget, timeUsedSeconds }: Goal): void {
+function show({ print }: Needs<'print'>, { objective, status, tokensUsed, tokenBudget, timeUsedSeconds }: Goal): void {
   const budget = tokenBudget === null ? '' : ` of ${formatNumber(tokenBudget)}`;
   const fields: Field[] = [
     ['Objective', objective],

@@ -1,18 +1,19 @@
 import { CodexyError } from '../../../base/errors.ts';
-import { type ModelOffer, settingsOf } from '../../../bridge/controls/settings-controls.ts';
+import type { OutputOf } from '../../../bridge/host.ts';
 import { safeLine } from '../../../terminal/safe-text.ts';
 import type { Thread } from '../../../thread/model.ts';
-import type { ChatContext } from '../context.ts';
-import { choose } from '../panels/choose.ts';
-import { fromWhen } from './takes-effect.ts';
+import type { Needs } from '../context.ts';
+import { choose } from '../panels/choose.tsx';
+import { fromWhen } from './report-rows.ts';
+
+type ModelOffer = OutputOf<'models'>[number];
 
 const modelLabel = ({ model, effort }: Thread) => safeLine([model, effort].filter(Boolean).join(' '));
 
 /** `argument` is a model, an effort, both or neither. A provider may have models that Codex does not list. */
-export async function changeModel(chat: ChatContext, argument: string): Promise<void> {
-  const settings = settingsOf(chat.conversation);
-  const offers = await settings.models();
-  const thread = () => chat.conversation.state.get().thread;
+export async function changeModel(chat: Needs<'feed' | 'panels' | 'say'>, argument: string): Promise<void> {
+  const offers = await chat.feed.call('models');
+  const thread = () => chat.feed.get().thread;
   const words = argument.split(/\s+/).filter(Boolean);
   if (offers.some(({ efforts }) => efforts.some(({ name }) => name === words[0]))) words.unshift(thread().model ?? '');
   if (words.length > 2) throw new CodexyError('usage', 'That is too many words.', 'Write /model NAME EFFORT.');
@@ -29,19 +30,19 @@ export async function changeModel(chat: ChatContext, argument: string): Promise<
     if (!names.includes(effort))
       throw new CodexyError('no_effort', `${model} has no effort ${effort}.`, `Give one of ${names.join(', ')}.`);
   }
-  const effect = await settings.setModel({ model, effort });
+  const effect = await chat.feed.call('setModel', { model, effort });
   chat.say('info', `The model is ${modelLabel(thread())}${fromWhen(effect)}`);
   if (!offer) chat.say('warning', `Codex does not list ${model}. It works only if your provider has it.`);
 }
 
-export async function stepEffort({ conversation, hint }: ChatContext, step: 1 | -1): Promise<void> {
-  const effect = await settingsOf(conversation).stepEffort(step);
-  const label = modelLabel(conversation.state.get().thread);
+export async function stepEffort({ feed, hint }: Needs<'feed' | 'hint'>, step: 1 | -1): Promise<void> {
+  const effect = await feed.call('stepEffort', { step });
+  const label = modelLabel(feed.get().thread);
   if (!effect) hint(`Codex lists no ${step > 0 ? 'higher' : 'lower'} effort than ${label}`);
   else if (effect === 'nextTurn') hint(`${label}${fromWhen(effect)}`);
 }
 
-function pickModel({ panels }: ChatContext, offers: readonly ModelOffer[], current?: string) {
+function pickModel({ panels }: Needs<'panels'>, offers: readonly ModelOffer[], current?: string) {
   const listed = offers.filter(({ name, hidden }) => !hidden || name === current);
   const unlisted = current && !listed.some(({ name }) => name === current) ? [{ name: current, description: '' }] : [];
   return choose(panels, {
@@ -55,7 +56,7 @@ function pickModel({ panels }: ChatContext, offers: readonly ModelOffer[], curre
   });
 }
 
-function pickEffort({ panels }: ChatContext, offer: ModelOffer, current: string) {
+function pickEffort({ panels }: Needs<'panels'>, offer: ModelOffer, current: string) {
   return choose(panels, {
     title: `Choose the effort for ${offer.name}`,
     choices: offer.efforts.map(({ name, description }) => ({

@@ -1,11 +1,11 @@
 import { CodexyError } from '../../../base/errors.ts';
-import { type Access, settingsOf } from '../../../bridge/controls/settings-controls.ts';
+import type { InputOf } from '../../../bridge/host.ts';
 import type { Permissions } from '../../../thread/model.ts';
-import type { ChatContext } from '../context.ts';
-import { choose } from '../panels/choose.ts';
-import { fromWhen } from './takes-effect.ts';
+import type { Needs } from '../context.ts';
+import { choose, confirm } from '../panels/choose.tsx';
+import { fromWhen } from './report-rows.ts';
 
-interface Preset extends Access {
+interface Preset extends InputOf<'setAccess'> {
   readonly label: string;
   readonly description: string;
   readonly sandbox?: string;
@@ -33,6 +33,11 @@ const PRESETS: readonly Preset[] = [
   },
 ];
 
+const FULL_ACCESS = {
+  title: 'Give Codex full access?',
+  detail: 'It can then change or delete any of your files and use the network, without asking.',
+};
+
 function isInForce(preset: Preset, now?: Permissions): boolean {
   const isSame = now?.profile ? now.profile === preset.profile : now?.sandbox === preset.sandbox;
   return isSame && now?.approval === preset.approval && now.autoReview === preset.autoReview;
@@ -43,14 +48,16 @@ export function describePermissions(now: Permissions): string {
   return `${name} (sandbox ${now.sandbox}, approval ${now.approval})`;
 }
 
-export async function changePermissions({ conversation, panels, say }: ChatContext, argument: string): Promise<void> {
-  const settings = settingsOf(conversation);
-  const offered = (await settings.profiles()).flatMap(({ id, description }): readonly Preset[] => {
+export async function changePermissions(
+  { feed, panels, say }: Needs<'feed' | 'panels' | 'say'>,
+  argument: string,
+): Promise<void> {
+  const offered = (await feed.call('profiles')).flatMap(({ id, description }): readonly Preset[] => {
     const presets = PRESETS.filter(({ profile }) => profile === id);
     return presets.length > 0 ? presets : [{ ...ASKS, profile: id, label: id, description }];
   });
   const choices = offered.map((preset) => {
-    const current = isInForce(preset, conversation.state.get().thread.permissions);
+    const current = isInForce(preset, feed.get().thread.permissions);
     return {
       label: preset.label + (current ? ' (current)' : ''),
       description: preset.description,
@@ -62,18 +69,9 @@ export async function changePermissions({ conversation, panels, say }: ChatConte
     ? named(offered, argument)
     : await choose(panels, { title: 'Choose what Codex may do in this thread', choices });
   if (!preset) return;
-  if (preset.approval === 'never') {
-    const isSure = await choose(panels, {
-      title: 'Give Codex full access?',
-      detail: 'It can then change or delete any of your files and use the network, without asking.',
-      choices: [
-        { label: 'No, keep the permissions', value: false },
-        { label: 'Yes, give full access', value: true },
-      ],
-    });
-    if (!isSure) return;
-  }
-  const effect = await settings.setAccess(preset);
+  if (preset.approval === 'never' && !(await confirm(panels, FULL_ACCESS, 'keep the permissions', 'give full access')))
+    return;
+  const effect = await feed.call('setAccess', preset);
   say('info', `Permissions are ${preset.label}${fromWhen(effect)}`);
 }
 

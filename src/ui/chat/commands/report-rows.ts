@@ -1,7 +1,8 @@
+import type { OutputOf } from '../../../bridge/host.ts';
 import { safeLine } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { fit, textWidth } from '../../../terminal/width.ts';
-import { hang, proseRows } from '../../text-rows.ts';
+import { hang, proseRows } from '../../kit/text-rows.ts';
 
 /** A label and its text, both of which may be outside text. One with no text is left out. */
 export type Field = readonly [label: string, text: string | undefined];
@@ -17,3 +18,6 @@ export function reportRows(title: string, fields: readonly Field[], width: numbe
     ),
   ];
 }
+
+/** The end of a sentence that reports a new setting. */
+export const fromWhen = (effect: OutputOf<'setModel'>) => (effect === 'now' ? '.' : ', from the next turn on.');

@@ -1,16 +1,16 @@
 import { CodexyError } from '../../../base/errors.ts';
-import { controlsOf, type ReviewTarget } from '../../../bridge/controls/thread-controls.ts';
-import type { ChatContext } from '../context.ts';
-import { askText } from '../panels/ask-text.ts';
-import { choose } from '../panels/choose.ts';
-import { openRepository } from './repository.ts';
+import type { InputOf } from '../../../bridge/host.ts';
+import { needIdle } from '../../../thread/model.ts';
+import type { Needs } from '../context.ts';
+import { askText } from '../panels/ask-text.tsx';
+import { choose } from '../panels/choose.tsx';
 
-type Picker = (chat: ChatContext) => Promise<ReviewTarget | undefined>;
+type ReviewTarget = InputOf<'review'>;
+type Picker = (chat: Needs<'feed' | 'panels'>) => Promise<ReviewTarget | undefined>;
 
-export async function review(chat: ChatContext, instructions: string): Promise<void> {
-  const controls = controlsOf(chat.conversation);
-  controls.checkIdle();
-  if (instructions) return controls.review({ type: 'custom', instructions });
+export async function review(chat: Needs<'feed' | 'panels'>, instructions: string): Promise<void> {
+  needIdle(chat.feed.get().thread);
+  if (instructions) return chat.feed.call('review', { type: 'custom', instructions });
   const pick = await choose<Picker>(chat.panels, {
     title: 'What should Codex review?',
     choices: [
@@ -21,11 +21,11 @@ export async function review(chat: ChatContext, instructions: string): Promise<v
     ],
   });
   const target = await pick?.(chat);
-  if (target) await controls.review(target);
+  if (target) await chat.feed.call('review', target);
 }
 
 const pickBranch: Picker = async (chat) => {
-  const branches = await (await openRepository(chat)).otherBranches();
+  const branches = await chat.feed.call('gitBranches');
   if (branches.length === 0)
     throw new CodexyError('no_branch', 'There is no other branch.', 'Review a commit or the uncommitted changes.');
   return choose<ReviewTarget>(chat.panels, {
@@ -35,7 +35,7 @@ const pickBranch: Picker = async (chat) => {
 };
 
 const pickCommit: Picker = async (chat) => {
-  const commits = await (await openRepository(chat)).latestCommits();
+  const commits = await chat.feed.call('gitCommits');
   return choose<ReviewTarget>(chat.panels, {
     title: 'Choose the commit',
     choices: commits.map(({ sha, title }) => ({

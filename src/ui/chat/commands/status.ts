@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../base/errors.ts';
 import { shortenPath } from '../../../base/paths.ts';
 import { count, formatNumber } from '../../../base/text.ts';
-import { controlsOf, type RateLimit } from '../../../bridge/controls/thread-controls.ts';
+import type { ChatFeed, OutputOf } from '../../../bridge/host.ts';
 import { contextLeft, type Thread, type Tokens } from '../../../thread/model.ts';
 import { formatSeconds } from '../../format.ts';
-import type { ChatContext } from '../context.ts';
+import type { Needs } from '../context.ts';
 import { describePermissions } from './permissions.ts';
 import { type Field, reportRows } from './report-rows.ts';
 
@@ -13,9 +13,9 @@ import { type Field, reportRows } from './report-rows.ts';
 const ACCOUNT_MS = 4000;
 const DAY_MINUTES = 24 * 60;
 
-export async function showStatus({ conversation, env, print }: ChatContext): Promise<void> {
-  const account = await accountFields(controlsOf(conversation));
-  const { thread } = conversation.state.get();
+export async function showStatus({ feed, env, print }: Needs<'feed' | 'env' | 'print'>): Promise<void> {
+  const account = await accountFields(feed);
+  const { thread } = feed.get();
   const fields: Field[] = [
     ['Thread', thread.id],
     ['Name', thread.name],
@@ -30,19 +30,22 @@ export async function showStatus({ conversation, env, print }: ChatContext): Pro
   print(({ width }) => reportRows('Status', fields, width));
 }
 
-async function accountFields(controls: ReturnType<typeof controlsOf>): Promise<Field[]> {
+async function accountFields(feed: ChatFeed): Promise<Field[]> {
   const fields: Field[] = [];
   const read = async () => {
-    const { name, hasLimits } = await controls.account();
+    const { name, hasLimits } = await feed.call('account');
     fields.push(['Account', name]);
-    if (hasLimits) fields.push(...(await controls.rateLimits()).map((limit) => limitField(limit, Date.now())));
+    if (hasLimits) fields.push(...(await feed.call('rateLimits')).map((limit) => limitField(limit, Date.now())));
     return undefined;
   };
   const problem = await Promise.race([read().catch(messageOf), sleep(ACCOUNT_MS, 'No answer came.', { ref: false })]);
   return [...fields, [fields.length > 0 ? 'Limits' : 'Account', problem && `not available. ${problem}`]];
 }
 
-export function limitField({ name, usedPercent, windowMinutes, resetsAt }: RateLimit, now: number): Field {
+export function limitField(
+  { name, usedPercent, windowMinutes, resetsAt }: OutputOf<'rateLimits'>[number],
+  now: number,
+): Field {
   const window = windowMinutes && `over ${span(windowMinutes)}`;
   const share = [`${Math.max(0, Math.round(100 - usedPercent))}% left`, window, name && `for ${name}`];
   const reset = resetsAt && resetsAt > now ? `, resets in ${span(Math.ceil((resetsAt - now) / 60_000))}` : '';

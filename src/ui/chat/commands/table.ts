@@ -1,121 +1,223 @@
-import type { SlashCommand } from './command.ts';
-import { showSource } from './source.ts';
+import { runningTurn } from '../../../thread/model.ts';
+import { splitImages } from '../../field/attachments.ts';
+import { FIELD } from '../../field/text-field.ts';
+import { type Command, commands, keyOf } from '../../kit/commands.ts';
+import { type Needs, type Part, workingTurn } from '../context.ts';
+import type { Outbox, Outgoing } from '../outbox.ts';
+import { plan } from './plan.ts';
 
-/** Every slash command. Dispatch, help and the manual read this table. */
-export const COMMANDS: readonly SlashCommand[] = [
-  {
-    name: 'model',
+/** What the keys that act on the draft have besides. */
+export interface DraftKeys {
+  readonly outbox: Outbox;
+  /** The hint that stood in the footer when the key came. */
+  readonly lastHint: string | undefined;
+  readonly unsentText: string;
+  submit(way: Outgoing['way']): unknown;
+  /** Empties the composer into the history. */
+  clearDraft(): void;
+}
+
+type Context = Needs<Part> & DraftKeys;
+
+/** Its code is loaded when it is first used. */
+const lazy =
+  <Name extends string>(
+    load: () => Promise<Record<NoInfer<Name>, (chat: Context, argument: string) => unknown>>,
+    name: Name,
+  ) =>
+  async (chat: Context, argument: string) =>
+    (await load())[name](chat, argument);
+const holding = (run: (chat: Context, argument: string) => Promise<unknown>) => (chat: Context, argument: string) =>
+  chat.holdKeys(() => run(chat, argument));
+const threads = () => import('./threads.ts');
+const isEmpty = ({ composer }: Context) => !composer.text;
+
+/** Every command of the chat. Those with a slash name are listed in this order. */
+export const CHAT = commands<Context>()({
+  send: { keys: ['enter'], help: 'Send, or steer the running turn', run: (chat) => chat.submit('send') },
+  queue: { keys: ['tab'], help: 'Queue the message for a turn of its own; when idle, send it', run: queue },
+  takeBack: { keys: ['shift+left', 'alt+up'], help: 'Take the last queued message back, to edit it', run: takeBack },
+  interrupt: {
+    keys: ['escape'],
+    help: 'Interrupt the turn and end its commands; twice when idle, go back to an earlier prompt',
+    run: interrupt,
+  },
+  cancel: { keys: ['ctrl+c'], help: 'Clear the draft; twice on an empty one, quit', run: cancel },
+  latestCall: {
+    keys: ['alt+o', 'f4'],
+    help: 'Inspect the latest tool call',
+    run: (chat) => chat.showTrajectory('latest'),
+  },
+  lessEffort: {
+    keys: ['alt+,'],
+    help: 'Lower the effort',
+    run: async (chat) => (await import('./model.ts')).stepEffort(chat, -1),
+  },
+  moreEffort: {
+    keys: ['alt+.'],
+    help: 'Raise the effort',
+    run: async (chat) => (await import('./model.ts')).stepEffort(chat, 1),
+  },
+
+  model: {
+    slash: 'model',
     help: 'Choose the model and its effort, or give them',
-    run: async (chat, choice) => (await import('./model.ts')).changeModel(chat, choice),
+    run: lazy(() => import('./model.ts'), 'changeModel'),
   },
-  {
-    name: 'permissions',
+  permissions: {
+    slash: 'permissions',
     help: 'Choose what Codex may do without asking',
-    run: async (chat, preset) => (await import('./permissions.ts')).changePermissions(chat, preset),
+    run: lazy(() => import('./permissions.ts'), 'changePermissions'),
   },
-  {
-    name: 'plan',
-    help: 'Turn plan mode on or off; with a task, plan it',
-    takesImages: true,
-    run: async (chat, task) => (await import('./plan.ts')).plan(chat, task),
-  },
-  {
-    name: 'status',
+  plan: { keys: ['shift+tab'], slash: 'plan', help: 'Turn plan mode on or off; with a task, plan it', run: plan },
+  status: {
+    slash: 'status',
     help: 'Show tokens, context, limits, account and permissions',
-    run: async (chat) => (await import('./status.ts')).showStatus(chat),
+    run: lazy(() => import('./status.ts'), 'showStatus'),
   },
-  {
-    name: 'diff',
+  diff: {
+    slash: 'diff',
     help: 'Show the uncommitted changes, untracked files too',
-    run: async (chat) => (await import('./diff.ts')).showDiff(chat),
+    run: lazy(() => import('./diff.ts'), 'showDiff'),
   },
-  {
-    name: 'review',
+  review: {
+    slash: 'review',
     help: 'Review changes, a branch, a commit, or what you describe',
-    run: async (chat, instructions) => (await import('./review.ts')).review(chat, instructions),
+    run: lazy(() => import('./review.ts'), 'review'),
   },
-  {
-    name: 'compact',
+  compact: {
+    slash: 'compact',
     help: 'Summarise the thread, to free its context',
-    run: async (chat) => (await import('./upkeep.ts')).compact(chat),
+    run: ({ feed }) => feed.call('compact'),
   },
-  {
-    name: 'goal',
+  goal: {
+    slash: 'goal',
     help: 'Show or set a goal; also pause, resume and clear',
-    run: async (chat, argument) => (await import('./goal.ts')).goal(chat, argument),
+    run: lazy(() => import('./goal.ts'), 'goal'),
   },
-  {
-    name: 'copy',
+  copy: {
+    keys: ['ctrl+o'],
+    slash: 'copy',
     help: 'Copy the last answer, or a code block or formula of it',
-    run: async (chat, number) => (await import('./copy.ts')).copyAnswer(chat, number),
+    run: lazy(() => import('./copy.ts'), 'copyAnswer'),
   },
-  {
-    name: 'export',
+  export: {
+    slash: 'export',
     help: 'Save or copy the thread as Markdown; takes a path',
-    run: async (chat, path) => (await import('./export.ts')).exportThread(chat, path),
+    run: lazy(() => import('./export.ts'), 'exportThread'),
   },
-  { name: 'new', help: 'Start a new thread', run: (chat) => chat.leave('new') },
-  {
-    name: 'clear',
+  new: { slash: 'new', help: 'Start a new thread', run: ({ leave }) => leave('new') },
+  clear: {
+    slash: 'clear',
     help: 'Clear the screen and the scrollback, and start a new thread',
-    run: (chat) => chat.leave('clear'),
+    run: ({ leave }) => leave('clear'),
   },
-  {
-    name: 'resume',
+  resume: {
+    slash: 'resume',
     help: 'Open another thread, by name or from a list',
-    run: (chat, thread) => chat.holdKeys(async () => (await import('../threads/commands.ts')).resume(chat, thread)),
+    run: holding(lazy(threads, 'resume')),
   },
-  {
-    name: 'fork',
-    help: 'Go on in a copy of this thread',
-    run: (chat) => chat.holdKeys(async () => (await import('../threads/commands.ts')).fork(chat)),
-  },
-  {
-    name: 'rename',
-    help: 'Name this thread',
-    run: async (chat, name) => (await import('../threads/commands.ts')).rename(chat, name),
-  },
-  {
-    name: 'init',
-    help: 'Have Codex write an AGENTS.md',
-    run: async (chat, wishes) => (await import('./upkeep.ts')).init(chat, wishes),
-  },
-  {
-    name: 'mcp',
+  fork: { slash: 'fork', help: 'Go on in a copy of this thread', run: holding(lazy(threads, 'fork')) },
+  rename: { slash: 'rename', help: 'Name this thread', run: lazy(threads, 'rename') },
+  init: { slash: 'init', help: 'Have Codex write an AGENTS.md', run: lazy(threads, 'init') },
+  mcp: {
+    slash: 'mcp',
     help: 'List the MCP servers and their tools',
-    run: async (chat) => (await import('./extensions.ts')).showMcpServers(chat),
+    run: lazy(() => import('./extensions.ts'), 'showMcpServers'),
   },
-  {
-    name: 'skills',
+  skills: {
+    slash: 'skills',
     help: 'Choose a skill for your message',
-    run: async (chat) => (await import('./extensions.ts')).pickSkill(chat),
+    run: lazy(() => import('./extensions.ts'), 'pickSkill'),
   },
-  {
-    name: 'ps',
+  ps: {
+    slash: 'ps',
     help: 'List the background commands',
-    run: async (chat) => (await import('./background.ts')).showBackground(chat),
+    run: lazy(() => import('./background.ts'), 'showBackground'),
   },
-  {
-    name: 'stop',
+  stop: {
+    slash: 'stop',
     help: 'End the background commands; with an id, that one',
-    run: async (chat, id) => (await import('./background.ts')).stopBackground(chat, id),
+    run: lazy(() => import('./background.ts'), 'stopBackground'),
   },
-  { name: 'agents', help: 'Open the agents page', run: (chat) => chat.showAgents() },
-  {
-    name: 'trajectory',
+  agents: {
+    keys: ['left'],
+    slash: 'agents',
+    help: 'Open the agents page',
+    when: isEmpty,
+    run: (chat) => chat.showAgents(),
+  },
+  trajectory: {
+    keys: ['ctrl+t'],
+    slash: 'trajectory',
     help: 'Open the trajectory; with a number, at that tool call',
     run: (chat, call) => chat.showTrajectory(call || undefined),
   },
-  { name: 'history', help: 'Print the whole thread, from its first turn', run: (chat) => chat.showWholeHistory() },
-  {
-    name: 'source',
+  history: {
+    slash: 'history',
+    help: 'Print the whole thread, from its first turn',
+    run: (chat) => chat.showWholeHistory(),
+  },
+  source: {
+    slash: 'source',
     help: 'Print the last answer as the model wrote it, with its TeX',
-    run: showSource,
+    run: lazy(() => import('./copy.ts'), 'showSource'),
   },
-  {
-    name: 'help',
-    help: 'List the keys and commands',
-    run: async (chat) => (await import('./help.ts')).showHelp(chat, COMMANDS),
+  help: { slash: 'help', help: 'List the keys and commands', run: help },
+  quit: {
+    keys: ['ctrl+d'],
+    slash: 'exit',
+    help: 'Quit, and leave the task running',
+    when: isEmpty,
+    run: ({ leave }) => leave('quit'),
   },
-  { name: 'exit', help: 'Quit, and leave the task running', run: (chat) => chat.leave('quit') },
-];
+});
+
+/** The command that a draft calls. A draft that only starts with a slash, such as a path, is a message. */
+export function parseCommand(
+  draft: string,
+): { name: string; argument: string; command?: Command<Context> } | undefined {
+  const [, name, argument = ''] = /^\/([a-z]+)(?:\s+(.*))?$/s.exec(draft.trimEnd()) ?? [];
+  return name ? { name, argument, command: Object.values(CHAT).find(({ slash }) => slash === name) } : undefined;
+}
+
+/** Codex's queue holds messages only, and a command that was meant for later must not run now. */
+function queue({ feed, composer: { text }, hint, submit }: Needs<'feed' | 'composer' | 'hint'> & DraftKeys): unknown {
+  const isCommand = parseCommand(splitImages(text)[1]) || text.startsWith('!');
+  if (isCommand && workingTurn(feed.get())) return hint(`A command cannot be queued; ${keyOf(CHAT.send)} runs it now`);
+  return text.trim() && submit('queue');
+}
+
+async function takeBack({ outbox, hint }: Needs<'hint'> & DraftKeys): Promise<void> {
+  if (await outbox.takeBack()) return;
+  if (outbox.sending.get().length === 0) hint('No message is waiting');
+  else hint(`Codex already has it; ${keyOf(CHAT.interrupt)} interrupts and brings it back`);
+}
+
+async function interrupt(chat: Context): Promise<void> {
+  const { link, thread } = chat.feed.get();
+  const again = `${keyOf(CHAT.interrupt)} again to go back to an earlier prompt`;
+  if (link !== 'connected' || thread.turns.length === 0 || runningTurn(thread) || chat.unsentText)
+    await chat.feed.call('interrupt');
+  else if (chat.lastHint === again) await (await import('./rewind.ts')).rewind(chat);
+  else chat.hint(again);
+}
+
+function cancel({
+  composer,
+  clearDraft,
+  lastHint,
+  hint,
+  leave,
+}: Needs<'composer' | 'hint' | 'leave'> & DraftKeys): void {
+  const again = `${keyOf(CHAT.cancel)} again to quit`;
+  if (composer.text) {
+    clearDraft();
+    hint(`${keyOf(FIELD.up)} brings the draft back`);
+  } else if (lastHint === again) leave('quit');
+  else hint(again);
+}
+
+async function help(chat: Needs<'print'>): Promise<void> {
+  (await import('./help.ts')).showHelp(chat, CHAT);
+}

@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import { CodexyError } from '../../../base/errors.ts';
+import { keepImage } from '../../../base/kept-images.ts';
 import type { Env } from '../../../base/paths.ts';
-import { keepImage } from '../../../bridge/live/kept-images.ts';
 import { IMAGE_BYTES } from './images.ts';
 
 const PROGRAM_MS = 5000;

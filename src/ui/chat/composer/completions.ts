@@ -2,10 +2,10 @@ import { messageOf } from '../../../base/errors.ts';
 import { Store } from '../../../base/store.ts';
 import type { Input } from '../../../terminal/input.ts';
 import type { TextBuffer } from '../../field/buffer.ts';
-import { actionFor } from '../../keys.ts';
-import { COMMANDS } from '../commands/table.ts';
-import type { ChatContext } from '../context.ts';
-import type { Completion } from './list-rows.ts';
+import { type Commands, commands, press } from '../../kit/commands.ts';
+import { stepped } from '../../kit/scroll.ts';
+import type { Needs } from '../context.ts';
+import type { Completion } from './mentions.ts';
 
 const LONGEST_WORD = 300;
 
@@ -25,24 +25,35 @@ function wordAt({ text, cursor, folds }: TextBuffer): string | undefined {
   return /(?<!\S)@\S*$/.exec(text.slice(start, cursor))?.[0];
 }
 
-function commandsFor(query: string): Completion[] {
+function commandsFor(table: Commands, query: string): Completion[] {
   const rank = (name: string) => (name === query ? 0 : name.startsWith(query) ? 1 : 2);
-  return COMMANDS.filter(({ name }) => name.includes(query))
-    .sort((a, b) => rank(a.name) - rank(b.name))
-    .map(({ name, help }) => ({ label: `/${name}`, detail: help, text: `/${name} ` }));
+  return Object.values(table)
+    .filter(({ slash }) => slash?.includes(query))
+    .sort((a, b) => rank(a.slash ?? '') - rank(b.slash ?? ''))
+    .map(({ slash, help }) => ({ label: `/${slash}`, description: help, text: `/${slash} ` }));
 }
+
+export const COMPLETION = commands<Completions>()({
+  up: { keys: ['up', 'ctrl+p'], help: 'The one above', run: (list) => list.step(-1) },
+  down: { keys: ['down', 'ctrl+n'], help: 'The one below', run: (list) => list.step(1) },
+  complete: { keys: ['tab'], help: 'Complete', run: (list) => list.take(false) },
+  accept: { keys: ['enter'], help: 'Complete, and run a command', run: (list) => list.take(true) },
+  close: { keys: ['escape'], help: 'Close the list', run: (list) => list.close() },
+});
 
 /** The list under the composer while a `/command` or an `@file` is being typed. */
 export class Completions {
   readonly list = new Store<CompletionList | undefined>(undefined);
-  readonly #chat: ChatContext;
+  readonly #chat: Needs<'feed' | 'composer'>;
+  readonly #commands: Commands;
   readonly #submit: () => void;
   #find: ((query: string) => Promise<Completion[]>) | undefined;
   #isSearching = false;
   /** A Tab or an Enter that came before the results did. */
-  #early: Input | undefined;
+  #early: (() => void) | undefined;
 
-  constructor(chat: ChatContext, submit: () => void) {
+  constructor(chat: Needs<'feed' | 'composer'>, table: Commands, submit: () => void) {
+    this.#commands = table;
     this.#chat = chat;
     this.#submit = submit;
     chat.composer.buffer.subscribe(() => {
@@ -60,7 +71,7 @@ export class Completions {
       void this.#search();
       return;
     }
-    const items = word ? commandsFor(word.slice(1)) : [];
+    const items = word ? commandsFor(this.#commands, word.slice(1)) : [];
     this.list.set(word && items.length > 0 ? { word, items, cursor: 0 } : undefined);
   }
 
@@ -72,21 +83,22 @@ export class Completions {
   /** Says whether the key was the list's. */
   handle(input: Input): boolean {
     this.#early = undefined;
+    return this.list.get() !== undefined && press<Completions>(this, input, COMPLETION) !== false;
+  }
+
+  step(step: 1 | -1): void {
     const list = this.list.get();
-    const action = list && actionFor('completion', input);
-    if (!list || !action) return false;
-    const { word, items, cursor } = list;
-    if (action === 'close') this.close();
-    else if (action === 'up' || action === 'down')
-      this.list.set({ ...list, cursor: (cursor + (action === 'up' ? -1 : 1) + items.length) % items.length || 0 });
-    else if (list.searching) this.#early = input;
-    else {
-      const item = items[cursor];
-      const end = this.#chat.composer.buffer.get().cursor;
-      if (item) this.#chat.composer.replace(end - word.length, end, item.text);
-      if (action === 'accept' && (!item || word.startsWith('/'))) this.#submit();
-    }
-    return true;
+    if (list) this.list.set({ ...list, cursor: stepped(list.cursor, step, list.items.length) });
+  }
+
+  take(submits: boolean): void {
+    const { word = '', items = [], cursor = 0, searching } = this.list.get() ?? {};
+    this.#early = searching ? () => this.take(submits) : undefined;
+    if (searching) return;
+    const item = items[cursor];
+    const end = this.#chat.composer.buffer.get().cursor;
+    if (item) this.#chat.composer.replace(end - word.length, end, item.text);
+    if (submits && (!item || word.startsWith('/'))) this.#submit();
   }
 
   /** One search at a time, since each walks the folder: words that were typed past meanwhile are skipped. */
@@ -106,12 +118,12 @@ export class Completions {
       this.list.set({ word: now.word, cursor, ...found, searching: now.word !== list.word });
     }
     this.#isSearching = false;
-    if (this.#early) this.handle(this.#early);
+    this.#early?.();
   }
 
   async #mentions(query: string): Promise<Pick<CompletionList, 'items' | 'failure'>> {
     try {
-      this.#find ??= (await import('./mentions.ts')).mentionFinder(this.#chat);
+      this.#find ??= (await import('./mentions.ts')).mentionFinder(this.#chat.feed);
       return { items: await this.#find(query) };
     } catch (error) {
       return { items: [], failure: messageOf(error) };

@@ -6,10 +6,15 @@ import { CodexyError } from '../../../base/errors.ts';
 import { decodeText, makePrivateFolder } from '../../../base/files.ts';
 import { codexyHome } from '../../../base/paths.ts';
 import { repack, unpack } from '../../field/attachments.ts';
-import type { ChatContext } from '../context.ts';
+import type { Needs } from '../context.ts';
 
 /** Opens the draft in the user's editor. When that fails, the draft stays as it was, and so does a file that was saved. */
-export async function editDraft({ env, tty, composer, visit }: ChatContext): Promise<void> {
+export async function editDraft({
+  env,
+  tty,
+  composer,
+  visit,
+}: Needs<'env' | 'tty' | 'composer' | 'visit'>): Promise<void> {
   const editor = env.VISUAL?.trim() || env.EDITOR?.trim();
   if (!editor) throw new CodexyError('no_editor', 'No editor is set.', 'Set VISUAL or EDITOR, and start codexy again.');
   const draft = composer.text;

@@ -1,9 +1,10 @@
 import { basename, join } from 'node:path';
-import { controlsOf, type FoundFile, type Skill } from '../../../bridge/controls/thread-controls.ts';
+import type { ChatFeed, OutputOf } from '../../../bridge/host.ts';
 import { attachment, withoutMarks } from '../../field/attachments.ts';
-import type { ChatContext } from '../context.ts';
+import type { MenuItem } from '../../kit/dialog.tsx';
 import { isImage } from './images.ts';
-import type { Completion } from './list-rows.ts';
+
+type FoundFile = OutputOf<'completePath'>[number];
 
 const SOURCE =
   /\.([cm]?[jt]sx?|py|rs|go|java|kt|swift|[ch](c|pp)?|mm?|cs|rb|php|scala|lua|zig|exs?|hs|ml|jl|r|dart|sh|sql|vue|svelte|s?css|html|tex)$/i;
@@ -15,28 +16,32 @@ function rankOf({ path, isFolder }: FoundFile, wanted: string): number {
   return (match === 2 ? 12 : match * 3) + (BYWAY.test(path) ? 6 : 0) + kind;
 }
 
+export interface Completion extends MenuItem {
+  /** Replaces the word. */
+  readonly text: string;
+}
+
 /** What `@` offers: files, source first, and then skills. */
-export function mentionFinder({ conversation }: ChatContext): (query: string) => Promise<Completion[]> {
-  const controls = controlsOf(conversation);
-  let skills: Skill[] | undefined;
+export function mentionFinder(feed: ChatFeed): (query: string) => Promise<Completion[]> {
+  let skills: OutputOf<'skills'>['skills'] | undefined;
   return async (query) => {
     const wanted = query.toLowerCase();
-    skills ??= (await controls.skills({ forceReload: false })).skills;
-    const files = query ? await controls.findFiles(query) : [];
-    const { cwd = '.' } = conversation.state.get().thread;
+    skills ??= (await feed.call('skills', { forceReload: false })).skills;
+    const files = query ? await feed.call('completePath', { query }) : [];
+    const { cwd = '.' } = feed.get().thread;
     return [
       ...files
         .sort((a, b) => rankOf(a, wanted) - rankOf(b, wanted))
-        .map((file) => fileCompletion(file, cwd, conversation.isRemote)),
+        .map((file) => fileCompletion(file, cwd, !feed.missing.findFile)),
       ...skills
         .filter(({ name }) => name.toLowerCase().includes(wanted))
-        .map(({ name, description }) => ({ label: `$${name}`, detail: description, text: withoutMarks(`$${name} `) })),
+        .map(({ name, description }) => ({ label: `$${name}`, description, text: withoutMarks(`$${name} `) })),
     ];
   };
 }
 
-function fileCompletion({ path, isFolder }: FoundFile, cwd: string, isRemote: boolean): Completion {
+function fileCompletion({ path, isFolder }: FoundFile, cwd: string, mayAttach: boolean): Completion {
   const label = isFolder ? `${path}/` : path;
   const written = withoutMarks(/\s/.test(label) ? `"${label}"` : label);
-  return { label, text: `${!isRemote && isImage(join(cwd, path)) ? attachment(join(cwd, path)) : written} ` };
+  return { label, text: `${mayAttach && isImage(join(cwd, path)) ? attachment(join(cwd, path)) : written} ` };
 }

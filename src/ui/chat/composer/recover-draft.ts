@@ -1,16 +1,21 @@
 import { paint } from '../../../terminal/style.ts';
-import { KEYS, keyOf } from '../../keys.ts';
-import { proseRows } from '../../text-rows.ts';
-import type { ChatContext } from '../context.ts';
-import type { DraftFile } from '../drafts.ts';
+import type { DraftFile } from '../../field/draft-file.ts';
+import { FIELD } from '../../field/text-field.ts';
+import { keyOf } from '../../kit/commands.ts';
+import { proseRows } from '../../kit/text-rows.ts';
+import type { Needs } from '../context.ts';
 import type { History } from './history.ts';
 
 /**
  * A thread's draft returns to its composer. One that a closed window left on a new chat goes to the history instead:
  * whoever opens a new chat starts typing at once, and would send both as one message.
  */
-export function recoverDraft({ conversation, composer, print }: ChatContext, file: DraftFile, history: History): void {
-  const isNewChat = conversation.resumedId === undefined;
+export function recoverDraft(
+  { composer, print }: Needs<'composer' | 'print'>,
+  file: DraftFile,
+  history: History,
+  isNewChat: boolean,
+): void {
   let moved = 0;
   for (let text = isNewChat && file.recover('closed'); text; text = file.save() && file.recover('closed')) {
     if (!history.add(text)) {
@@ -19,7 +24,7 @@ export function recoverDraft({ conversation, composer, print }: ChatContext, fil
     }
     moved++;
   }
-  const note = `${keyOf(KEYS.field.up)} brings back the ${moved > 1 ? 'drafts' : 'draft'} that you left unsent here.`;
+  const note = `${keyOf(FIELD.up)} brings back the ${moved > 1 ? 'drafts' : 'draft'} that you left unsent here.`;
   if (moved > 0) print(({ width }) => proseRows(note, width, paint.dim));
   composer.set(file.recover());
 }

@@ -1,11 +1,12 @@
+import type { ReactNode } from 'react';
 import { Store } from '../../../base/store.ts';
 import type { Input } from '../../../terminal/input.ts';
-import { actionFor } from '../../keys.ts';
-import { Gate, type GateExits } from './gate.ts';
+import type { WindowSize } from '../../../terminal/tty.ts';
+import { type GuardExits, TypingGuard } from './typing-guard.ts';
 
 /** A question that takes the composer's place and its keys. */
 export interface Panel {
-  rows(width: number, maxRows: number): string[];
+  view(size: WindowSize): ReactNode;
   handle(input: Input): void;
   /** Hears each time that an unasked panel comes into view. */
   appeared?(): void;
@@ -17,51 +18,54 @@ export interface PanelOptions {
   /** It comes by itself, while the user may be typing, and so waits for a pause. */
   readonly unasked?: boolean;
   /** It comes at start-up, when keys may be typed ahead, so none that arrives in its first moment answers it. */
-  readonly wary?: boolean;
+  readonly atStart?: boolean;
+  /** For an unasked panel: it is not shown, and takes no key, unless this holds. `update` looks again. */
+  isReady?(): boolean;
 }
+
+type Composer = Pick<GuardExits<Panel>, 'hasDraft' | 'pass'> & { isForChat?(input: Input): boolean };
 
 /** The open panels. One that the user asked for goes on top, and the others wait their turn. */
 export class Panels {
   /** Replaced whenever the panel in view may look different. */
   readonly shown = new Store<{ readonly panel?: Panel }>({});
-  readonly gate: Gate<Panel>;
-  readonly #pass: (input: Input) => void;
+  readonly guard: TypingGuard<Panel>;
+  readonly #composer: Composer;
   #asked: Panel[] = [];
   #unasked: Panel[] = [];
-  readonly #wary = new WeakSet<Panel>();
+  readonly #options = new WeakMap<Panel, PanelOptions>();
 
-  constructor(composer: Omit<GateExits<Panel>, 'answer'>) {
-    this.gate = new Gate({
+  constructor(composer: Composer) {
+    this.guard = new TypingGuard({
       ...composer,
-      isWary: (panel) => this.#wary.has(panel),
+      ignoresEarlyKeys: (panel) => this.#options.get(panel)?.atStart === true,
       answer: (panel, input) => this.#give(panel, input),
     });
-    this.#pass = composer.pass;
-    this.gate.shown.subscribe(() => {
-      this.gate.shown.get()?.appeared?.();
+    this.#composer = composer;
+    this.guard.shown.subscribe(() => {
+      this.guard.shown.get()?.appeared?.();
       this.redraw();
     });
   }
 
-  readonly redraw = (): void => this.shown.set({ panel: this.#asked.at(-1) ?? this.gate.shown.get() });
+  readonly redraw = (): void => this.shown.set({ panel: this.#asked.at(-1) ?? this.guard.shown.get() });
 
   route(input: Input): void {
     const panel = this.#asked.at(-1);
-    const action = actionFor('chat', input);
     if (panel) this.#give(panel, input);
-    // What came before a request can be looked up while it waits.
-    else if (action === 'trajectory' || action === 'latestCall') this.#pass(input);
-    else this.gate.route(input);
+    else if (this.#composer.isForChat?.(input)) this.#composer.pass(input);
+    else this.guard.route(input);
   }
 
   /** Gives what the panel closes with. */
-  show<Answer>(make: (close: (answer?: Answer) => void) => Panel, { signal, unasked, wary }: PanelOptions = {}) {
+  show<Answer>(make: (close: (answer?: Answer) => void) => Panel, options: PanelOptions = {}) {
+    const { signal, unasked } = options;
     return new Promise<Answer | undefined>((resolve) => {
       if (signal?.aborted) return resolve(undefined);
       const close = (answer?: Answer) => {
         signal?.removeEventListener('abort', abort);
         // The key that closes a menu may repeat, and must not answer the prompt that waited behind it.
-        if (!unasked && this.#unasked.length > 0) this.gate.returned();
+        if (!unasked && this.#unasked.length > 0) this.guard.returned();
         this.#asked = this.#asked.filter((one) => one !== panel);
         this.#unasked = this.#unasked.filter((one) => one !== panel);
         this.#changed();
@@ -69,15 +73,20 @@ export class Panels {
       };
       const abort = () => close();
       const panel = make(close);
-      if (wary) this.#wary.add(panel);
+      this.#options.set(panel, options);
       signal?.addEventListener('abort', abort);
       (unasked ? this.#unasked : this.#asked).push(panel);
       this.#changed();
     });
   }
 
+  update(): void {
+    const [next] = this.#asked.length > 0 ? [] : this.#unasked;
+    this.guard.offer(next && this.#options.get(next)?.isReady?.() !== false ? next : undefined);
+  }
+
   #changed(): void {
-    this.gate.offer(this.#asked.length > 0 ? undefined : this.#unasked[0]);
+    this.update();
     this.redraw();
   }
 

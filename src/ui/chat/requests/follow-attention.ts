@@ -1,30 +1,27 @@
 import { basename } from 'node:path';
-import type { Unsubscribe } from '../../../base/store.ts';
+import { follow, type Unsubscribe } from '../../../base/store.ts';
 import { activityOf, firstLine } from '../../../thread/activity.ts';
 import { runningTurn, type Thread, type Turn } from '../../../thread/model.ts';
-import { titleOf } from '../../window-title.ts';
-import type { ChatContext } from '../context.ts';
+import { type Needs, workingTurn } from '../context.ts';
 
 /** Keeps the window's title true, and notifies when the user is needed or a turn has finished. */
-export function followAttention({ conversation, tty }: ChatContext): Unsubscribe {
-  const voice = tty.attention.voice();
+export function followAttention({ feed, tty }: Needs<'feed' | 'tty'>): Unsubscribe {
+  const attention = tty.attention.forPage();
   let before: Thread | undefined;
-  const look = () => {
-    const { thread } = conversation.state.get();
+  const unsubscribe = follow(feed, (state) => {
+    const { thread } = state;
     const needed = thread.approvals.length > 0;
     const name = thread.name ?? basename(thread.cwd ?? '');
-    voice.title(titleOf(needed ? 'needs-you' : runningTurn(thread) ? 'working' : 'idle', name));
+    attention.title(needed ? 'needs-you' : workingTurn(state) ? 'working' : 'idle', name);
     const ranId = before && runningTurn(before)?.id;
     const ran = ranId ? thread.turns.findLast(({ id }) => id === ranId) : undefined;
-    if (needed && thread.approvals[0] !== before?.approvals[0]) voice.notify(activityOf(thread) ?? 'Needs you');
-    else if (ran?.state === 'completed' || ran?.state === 'failed') voice.notify(outcomeOf(ran));
+    if (needed && thread.approvals[0] !== before?.approvals[0]) attention.notify(activityOf(thread) ?? 'Needs you');
+    else if (ran?.state === 'completed' || ran?.state === 'failed') attention.notify(outcomeOf(ran));
     before = thread;
-  };
-  look();
-  const unsubscribe = conversation.state.subscribe(look);
+  });
   return () => {
     unsubscribe();
-    voice.close();
+    attention.close();
   };
 }
 

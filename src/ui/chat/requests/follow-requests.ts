@@ -1,35 +1,44 @@
-import type { Unsubscribe } from '../../../base/store.ts';
+import { follow, type Unsubscribe } from '../../../base/store.ts';
 import type { Approval, Decision, Reply } from '../../../thread/model.ts';
-import type { ChatContext } from '../context.ts';
-import { approvalPanel, grantOf } from './approval-panel.ts';
+import type { Needs } from '../context.ts';
+import type { PanelOptions } from '../panels/panels.ts';
+import { approvalPanel, grantOf } from './approval-panel.tsx';
 
-/** Asks the user each request of the engine in turn, and drops the question when another window answers it. */
-export function followRequests(chat: ChatContext): Unsubscribe {
-  const { conversation, attempt } = chat;
+type Parts = Needs<'feed' | 'panels' | 'composer' | 'tty' | 'print' | 'say' | 'attempt'>;
+
+/**
+ * Asks the user each request of the engine in turn, and drops the question when another window answers it. A question
+ * is there only while `isShown` says that all which it asks about has reached the terminal.
+ */
+export function followRequests(chat: Parts, isShown: (approval: Approval) => boolean): Unsubscribe {
   let open: { approval: Approval; resolved: AbortController } | undefined;
-  const look = () => {
-    const [approval] = chat.history.state.get().thread.approvals;
-    if (approval === open?.approval) return;
-    open?.resolved.abort();
-    open = approval && { approval, resolved: new AbortController() };
-    if (!approval || !open) return;
-    attempt(
-      ask(chat, approval, open.resolved.signal).then((reply) => reply && conversation.answer(approval.id, reply)),
-    );
-  };
-  look();
-  return chat.history.state.subscribe(look);
+  return follow(
+    chat.feed,
+    ({
+      thread: {
+        approvals: [approval],
+      },
+    }) => {
+      if (approval === open?.approval) return;
+      open?.resolved.abort();
+      open = approval && { approval, resolved: new AbortController() };
+      if (!approval || !open) return;
+      const asking = ask(chat, approval, {
+        signal: open.resolved.signal,
+        unasked: true,
+        isReady: () => isShown(approval),
+      });
+      chat.attempt(asking.then((reply) => reply && chat.feed.call('answerRequest', { id: approval.id, reply })));
+    },
+  );
 }
 
-async function ask(chat: ChatContext, approval: Approval, signal: AbortSignal): Promise<Reply | undefined> {
+async function ask(chat: Parts, approval: Approval, options: PanelOptions): Promise<Reply | undefined> {
   const { subject, threadId } = approval;
   if (subject.kind === 'form' && subject.fields.length > 0)
-    return (await import('./ask-form.ts')).askForm(chat, subject.fields, signal);
-  const bySubagent = threadId !== chat.conversation.state.get().thread.id;
-  const decision = await chat.panels.show<Decision>((close) => approvalPanel(approval, bySubagent, close), {
-    signal,
-    unasked: true,
-  });
+    return (await import('./ask-form.tsx')).askForm(chat, subject.fields, options);
+  const bySubagent = threadId !== chat.feed.get().thread.id;
+  const decision = await chat.panels.show<Decision>((close) => approvalPanel(approval, bySubagent, close), options);
   const grant = decision && grantOf(approval, decision);
   if (grant) chat.say('info', grant);
   return decision;

@@ -1,22 +1,21 @@
 import type { Input } from '../../../terminal/input.ts';
 import { type Answer, type Field, NOTE, readAnswer } from '../../../thread/form.ts';
 import { TextField } from '../../field/text-field.ts';
-import { actionFor } from '../../keys.ts';
+import { stepped } from '../../kit/scroll.ts';
 
 /** One field of a form, as far as it is filled in. */
 export class FormStep {
   readonly field: Field;
-  readonly entry: TextField;
+  readonly entry = new TextField();
   /** The options, then a row for one's own answer or for none, where the field takes that. */
   readonly labels: readonly string[];
   readonly ticked = new Set<number>();
   cursor = 0;
   #hasNote = false;
 
-  constructor(field: Field, width: () => number) {
+  constructor(field: Field) {
     const { kind, options, required, initial } = field;
     this.field = field;
-    this.entry = new TextField(width);
     const last = kind === 'question' ? ['Your own answer'] : kind === 'one' && !required ? ['No answer'] : [];
     this.labels = options.length > 0 ? [...options.map(({ label }) => label), ...last] : [];
     for (const [index, { value }] of options.entries()) if ([initial].flat().includes(value)) this.ticked.add(index);
@@ -54,27 +53,30 @@ export class FormStep {
     return this.labels[row] === undefined ? undefined : row;
   }
 
-  /** Says whether the input completes the step. */
-  handle(input: Input): boolean {
+  step(by: number): void {
+    this.cursor = stepped(this.cursor, by, this.labels.length);
+    this.#hasNote = this.entry.text !== '';
+  }
+
+  tick(): void {
+    if (!this.ticked.delete(this.cursor)) this.ticked.add(this.cursor);
+  }
+
+  toggleNote(): void {
+    this.#hasNote = !this.#hasNote || this.entry.text !== '';
+  }
+
+  /** Takes an option's number, or typing. Says whether that completes the step. */
+  type(input: Input): boolean {
     const { kind, options } = this.field;
-    const action = actionFor('form', input);
     const row = this.rowOf(input);
-    const { length } = this.labels;
-    this.cursor = row ?? this.cursor;
-    if (action === 'accept') return true;
-    if (length > 0 && (action === 'up' || action === 'down')) {
-      this.cursor = (this.cursor + (action === 'up' ? -1 : 1) + length) % length;
-      this.#hasNote = this.entry.text !== '';
-    } else if (kind === 'several') {
-      if ((action === 'tick' || row !== undefined) && !this.ticked.delete(this.cursor)) this.ticked.add(this.cursor);
-    } else if (row !== undefined) {
-      return !this.isWriting;
-    } else if (action === 'note') {
-      this.#hasNote = !this.#hasNote || this.entry.text !== '';
-    } else {
-      if (kind === 'question' && !this.isWriting && input.text?.trim()) this.cursor = options.length;
-      if (this.isWriting) this.entry.handle(input);
+    if (row !== undefined) {
+      this.cursor = row;
+      if (kind === 'several') this.tick();
+      return kind !== 'several' && !this.isWriting;
     }
+    if (kind === 'question' && !this.isWriting && input.text?.trim()) this.cursor = options.length;
+    if (this.isWriting) this.entry.handle(input);
     return false;
   }
 }

@@ -4,7 +4,7 @@ import { safeLine } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { truncate } from '../../../terminal/width.ts';
 import type { Item, Turn } from '../../../thread/model.ts';
-import { hang } from '../../text-rows.ts';
+import { hang } from '../../kit/text-rows.ts';
 import type { CallNumbers } from './call-numbers.ts';
 import { callTag } from './item-rows.ts';
 import type { View } from './view.ts';

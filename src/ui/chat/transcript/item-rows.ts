@@ -7,7 +7,7 @@ import { paint } from '../../../terminal/style.ts';
 import { truncate } from '../../../terminal/width.ts';
 import type { Item, ItemOf, ItemState, PlanStep, ProseKind } from '../../../thread/model.ts';
 import { formatDuration } from '../../format.ts';
-import { hang, proseRows } from '../../text-rows.ts';
+import { hang, proseRows } from '../../kit/text-rows.ts';
 import { outputRows } from './output-rows.ts';
 import { patchRows } from './patch-rows.ts';
 import { pictureParts } from './picture-rows.ts';

@@ -3,7 +3,7 @@ import { diffRows } from '../../../markdown/diff.ts';
 import { wrapRow } from '../../../markdown/wrap.ts';
 import { paint } from '../../../terminal/style.ts';
 import type { FileChange } from '../../../thread/model.ts';
-import { hang } from '../../text-rows.ts';
+import { hang } from '../../kit/text-rows.ts';
 import { foldRow } from './output-rows.ts';
 import type { View } from './view.ts';
 

@@ -1,6 +1,6 @@
 import { paint } from '../../../terminal/style.ts';
 import type { ApprovalSubject } from '../../../thread/model.ts';
-import { exactRows, hang, proseRows } from '../../text-rows.ts';
+import { exactRows, hang, proseRows } from '../../kit/text-rows.ts';
 import type { View } from './view.ts';
 
 /** All that an approval would allow, with nothing cut or hidden. */

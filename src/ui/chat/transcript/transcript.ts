@@ -16,6 +16,8 @@ const LOOK_AHEAD = 40;
 export class Transcript {
   #entries: Entry[] = [];
   #view: View;
+  /** For each unsettled entry that the last preview had whole: how many rows there are from its first to the end. */
+  #previewed = new Map<number, number>();
   /** The blocks of the entries from `#next` on, made as they are needed. */
   #blocks: Block[] = [];
   #next = 0;
@@ -31,14 +33,21 @@ export class Transcript {
     return this.#blocks[0]?.waiting ?? false;
   }
 
-  add(entry: Entry): void {
-    this.#entries.push(entry);
+  /** Gives the entry's place. */
+  add(entry: Entry): number {
+    return this.#entries.push(entry) - 1;
+  }
+
+  /** Whether all of an entry has settled, or lies in the last `rows` of the preview. */
+  shows(place: number, rows: number): boolean {
+    return place < this.#next || (this.#previewed.get(place) ?? Infinity) <= rows;
   }
 
   /** Starts again from the first entry. */
   rewind(view: View): void {
     this.#view = view;
     this.#blocks = [];
+    this.#previewed.clear();
     this.#next = 0;
     this.#headStarted = false;
   }
@@ -64,10 +73,14 @@ export class Transcript {
     // A long history that is still settling shows nothing here: its rows are about to be printed anyway.
     const shown = unsettled > LOOK_AHEAD ? 0 : unsettled;
     const rows: string[] = [];
+    const starts: [place: number, row: number][] = [];
     for (let ahead = 0; ahead < Math.min(unsettled, LOOK_AHEAD); ahead++) {
       const part = this.#block(ahead)?.preview(maxRows) ?? [];
-      if (part.length > 0 && shown > 0) rows.push(...(ahead === 0 && this.#headStarted ? [] : ['']), ...part);
+      if (part.length === 0 || shown === 0) continue;
+      if (part.length < maxRows) starts.push([this.#next + ahead, rows.length]);
+      rows.push(...(ahead === 0 && this.#headStarted ? [] : ['']), ...part);
     }
+    this.#previewed = new Map(starts.map(([place, row]) => [place, rows.length - row]));
     return rows.slice(-maxRows);
   }
 

@@ -4,16 +4,15 @@ import { formatNumber } from '../../../base/text.ts';
 import { paint, type Style } from '../../../terminal/style.ts';
 import { fit, textWidth, truncate } from '../../../terminal/width.ts';
 import { sectionTitle } from '../../../trajectory/format.ts';
-import type { EdgeKind } from '../../../trajectory/graph.ts';
-import { EDGE_KINDS } from '../../../trajectory/graph.ts';
+import { EDGE_KINDS, type EdgeKind } from '../../../trajectory/graph.ts';
 import type { Section } from '../../../trajectory/model.ts';
 import { matches } from '../../../trajectory/search.ts';
-import { spread } from '../../layout-rows.ts';
-import { rememberLast } from '../../remember-last.ts';
-import { scrolledTo } from '../../scroll.ts';
+import { spread } from '../../kit/layout-rows.ts';
+import { rememberLast } from '../../kit/remember-last.ts';
+import { scrolledTo } from '../../kit/scroll.ts';
+import type { Explorer } from '../explorer.ts';
 import type { Graph } from '../graph-walk.ts';
-import type { TrajectoryPage } from '../trajectory-page.ts';
-import { nameOf, STATES, styleOf, summaryOf, took } from './looks.ts';
+import { nameOf, STATES, styleOf, summaryOf, took } from './styles.ts';
 import { type Point, Wires } from './wires.ts';
 
 type Node = Graph['nodes'][number];
@@ -33,7 +32,7 @@ const remember = rememberLast<Layout>();
 
 /** `moving` says that the next tick would look different. */
 export function graphRows(
-  page: TrajectoryPage,
+  page: Explorer,
   width: number,
   height: number,
   tick: number,
@@ -116,7 +115,7 @@ function layOut({ nodes, bands }: Graph): Layout {
   return layout;
 }
 
-function toolbarRow({ walk, trajectory }: TrajectoryPage, { before, after }: Graph, width: number): string {
+function toolbarRow({ walk, trajectory }: Explorer, { before, after }: Graph, width: number): string {
   const legend = EDGE_KINDS.map((kind) =>
     kind === walk.highlighted ? paint.inverse(EDGES[kind](kind)) : EDGES[kind](kind),
   );

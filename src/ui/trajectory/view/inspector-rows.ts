@@ -1,4 +1,3 @@
-import type { Env } from '../../../base/paths.ts';
 import { wrapRow } from '../../../markdown/wrap.ts';
 import type { Drawings, Picture, PicturePlace } from '../../../terminal/drawing.ts';
 import { safeText } from '../../../terminal/safe-text.ts';
@@ -6,44 +5,32 @@ import { paint } from '../../../terminal/style.ts';
 import { textWidth, truncate } from '../../../terminal/width.ts';
 import { sectionTitle } from '../../../trajectory/format.ts';
 import type { Inspection } from '../../../trajectory/inspect.ts';
-import { rule, spread } from '../../layout-rows.ts';
-import { rememberLast } from '../../remember-last.ts';
-import { shortLine } from '../../text-rows.ts';
+import { rule, spread } from '../../kit/layout-rows.ts';
+import { rememberLast } from '../../kit/remember-last.ts';
+import { shortLine } from '../../kit/text-rows.ts';
+import type { Explorer } from '../explorer.ts';
 import type { Block } from '../pager.ts';
-import type { TrajectoryPage } from '../trajectory-page.ts';
-import { nameOf, STATES, stateOf, styleOf } from './looks.ts';
 import type * as Parts from './part-blocks.ts';
-
-/** What a frame depends on, besides the page. */
-export interface Scene {
-  readonly env: Env;
-  readonly drawings: Drawings;
-  /** Changes when an image may have become ready. */
-  readonly progress: number;
-  /** Missing until it has loaded. */
-  readonly parts?: typeof Parts;
-  /** How many subagents deep the page is. */
-  readonly depth: number;
-  readonly canGoBack: boolean;
-  readonly tick: number;
-}
+import { nameOf, STATES, stateOf, styleOf } from './styles.ts';
 
 const remember = rememberLast<Block[]>();
 
+/** `parts` is missing until it has loaded. */
 export function inspectorRows(
-  page: TrajectoryPage,
-  { drawings, progress, parts }: Scene,
+  page: Explorer,
+  parts: typeof Parts | undefined,
   width: number,
   height: number,
 ): string[] {
+  const { drawings } = page.frame;
   const { inspector, subject } = page;
   inspector.show(subject);
   const { inspection, wrap, shift, depth, pager } = inspector;
   if (!subject || !inspection) return [];
   const { record, section } = subject;
 
-  const blocks = remember([inspection, width, height, wrap, shift, depth, progress, parts], () => {
-    const folder = page.source.state.get().thread.cwd;
+  const blocks = remember([inspection, width, height, wrap, shift, depth, drawings.progress.get(), parts], () => {
+    const folder = page.trajectory.thread.cwd;
     const laidOut = inspection.parts.map((part) =>
       parts?.partBlocks(part, { width, drawings, folder, wrap, shift, depth }),
     );

@@ -4,29 +4,29 @@ import { fit } from '../../../terminal/width.ts';
 import { formatDuration, sectionTitle } from '../../../trajectory/format.ts';
 import type { LedgerRow } from '../../../trajectory/ledger.ts';
 import type { Request, Section } from '../../../trajectory/model.ts';
-import { KEYS, keyOf } from '../../keys.ts';
-import { DOT, spread } from '../../layout-rows.ts';
-import { scrolledTo } from '../../scroll.ts';
-import { proseRows, shortLine } from '../../text-rows.ts';
-import type { TrajectoryPage } from '../trajectory-page.ts';
-import { nameOf, STATES, stateOf, styleOf, summaryOf, took } from './looks.ts';
+import { keyOf } from '../../kit/commands.ts';
+import { DOT, spread } from '../../kit/layout-rows.ts';
+import { scrolledTo } from '../../kit/scroll.ts';
+import { proseRows, shortLine } from '../../kit/text-rows.ts';
+import { TRAJECTORY } from '../commands.ts';
+import type { Explorer } from '../explorer.ts';
+import { nameOf, STATES, stateOf, styleOf, summaryOf, took } from './styles.ts';
 import { barRow, LABEL_WIDTH } from './time-rows.ts';
 
 /** The rows in view. In the time view each has its bar in place of its summary. */
-export function ledgerViewRows(page: TrajectoryPage, width: number, height: number): string[] {
+export function ledgerViewRows(page: Explorer, width: number, height: number): string[] {
   const { ledger } = page;
   const { view, inspecting, loading } = page.state.get();
   const { index, rows } = ledger;
   const { hasEarlier, thread } = page.trajectory;
-  const keys = KEYS.trajectory;
   const earlier = loading
     ? 'Loading earlier records…'
-    : `Earlier records: ${keyOf(keys.up)} loads a page, ${keyOf(keys.loadAll)} all`;
+    : `Earlier records: ${keyOf(TRAJECTORY.up)} loads a page, ${keyOf(TRAJECTORY.loadAll)} all`;
   const head = hasEarlier ? [paint.dim.italic(`  ${earlier}`)] : [];
   if (rows.length === 0) {
     const why =
       ledger.query || ledger.range
-        ? `No loaded record matches. ${keyOf(keys.back)} shows all.`
+        ? `No loaded record matches. ${keyOf(TRAJECTORY.back)} shows all.`
         : 'Nothing is recorded yet.';
     return [...head, '', ...proseRows(why, width - 4, paint.dim).map((row) => `  ${row}`)];
   }

@@ -1,27 +1,21 @@
 import { count, formatNumber } from '../../../base/text.ts';
 import { paint, type Style, unstyled } from '../../../terminal/style.ts';
 import { fit } from '../../../terminal/width.ts';
-import type { Trajectory, TrajectoryRecord } from '../../../trajectory/model.ts';
-import { slowestTools, tokenBuckets } from '../../../trajectory/stats.ts';
-import { KEYS, keyOf } from '../../keys.ts';
-import { rememberLast } from '../../remember-last.ts';
-import { scrolledTo } from '../../scroll.ts';
-import { proseRows, shortLine } from '../../text-rows.ts';
-import type { TrajectoryPage } from '../trajectory-page.ts';
-import { nameOf, styleOf, summaryOf, took } from './looks.ts';
+import type { Trajectory } from '../../../trajectory/model.ts';
+import { tokenBuckets } from '../../../trajectory/stats.ts';
+import { keyOf } from '../../kit/commands.ts';
+import { scrolledTo } from '../../kit/scroll.ts';
+import { proseRows, shortLine } from '../../kit/text-rows.ts';
+import { TRAJECTORY } from '../commands.ts';
+import type { Explorer } from '../explorer.ts';
+import { nameOf, styleOf, summaryOf, took } from './styles.ts';
 
-const SLOWEST = 10;
-const remember = rememberLast<readonly TrajectoryRecord[]>();
-
-export const slowestOf = ({ trajectory: { sections } }: TrajectoryPage) =>
-  remember([sections], () => slowestTools(sections, SLOWEST));
-
-export function statisticsRows(page: TrajectoryPage, width: number, height: number): string[] {
+export function statisticsRows(page: Explorer, width: number, height: number): string[] {
   const { hasEarlier, warnings, thread } = page.trajectory;
   const barWidth = Math.min(30, Math.floor(width / 5));
   const bar = (share: number, style: Style) => fit(style('━'.repeat(Math.ceil(share * barWidth) || 0)), barWidth);
-  const slowest = slowestOf(page);
-  const scope = hasEarlier ? paint.dim(`  of what is loaded; ${keyOf(KEYS.trajectory.loadAll)} loads all`) : '';
+  const { slowest } = page;
+  const scope = hasEarlier ? paint.dim(`  of what is loaded; ${keyOf(TRAJECTORY.loadAll)} loads all`) : '';
   const head = [...totalRows(page.trajectory, width, bar), '', ` ${paint.bold('Slowest tools')}${scope}`];
   const tools = slowest.map((record, index) => {
     const share = (record.durationMs ?? 0) / (slowest[0]?.durationMs ?? 0);

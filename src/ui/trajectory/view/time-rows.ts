@@ -1,15 +1,14 @@
 // The time overview: three lanes over an axis, and the bar of a single row.
 
-import type { Style } from '../../../terminal/style.ts';
-import { paint } from '../../../terminal/style.ts';
+import { paint, type Style } from '../../../terminal/style.ts';
 import { fit } from '../../../terminal/width.ts';
 import { formatClock, formatDuration } from '../../../trajectory/format.ts';
 import type { LedgerRow } from '../../../trajectory/ledger.ts';
 import type { Span as Mark } from '../../../trajectory/timeline.ts';
-import { rememberLast } from '../../remember-last.ts';
+import { rememberLast } from '../../kit/remember-last.ts';
+import type { Explorer } from '../explorer.ts';
 import { timeOf } from '../inspector.ts';
 import type { TimeAxis } from '../time-axis.ts';
-import type { TrajectoryPage } from '../trajectory-page.ts';
 
 /** The cells before the bars of the time view. */
 export const LABEL_WIDTH = 26;
@@ -20,7 +19,7 @@ const GLYPHS = { waiting: '┄', lasting: '━', start: '┃' };
 const rememberLanes = rememberLast<string[][]>();
 const rememberMarks = rememberLast<Map<string, Mark[]>>();
 
-export function overviewRows(page: TrajectoryPage, width: number): string[] {
+export function overviewRows(page: Explorer, width: number): string[] {
   const { axis, ledger, subject } = page;
   const isTimeView = page.state.get().view === 'time';
   const left = isTimeView ? LABEL_WIDTH : LANE_WIDTH;
@@ -61,7 +60,7 @@ export function overviewRows(page: TrajectoryPage, width: number): string[] {
   return [...rows, ' '.repeat(left) + ruler.join(''), fit(at, left) + paint.dim(ends)];
 }
 
-export function barRow({ axis }: TrajectoryPage, row: Exclude<LedgerRow, { type: 'request' }>): string {
+export function barRow({ axis }: Explorer, row: Exclude<LedgerRow, { type: 'request' }>): string {
   const { timeline: times } = axis;
   const marks = rememberMarks([times], () => {
     const byId = new Map<string, Mark[]>();

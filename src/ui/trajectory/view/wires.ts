@@ -1,5 +1,4 @@
-import type { Style } from '../../../terminal/style.ts';
-import { paint } from '../../../terminal/style.ts';
+import { paint, type Style } from '../../../terminal/style.ts';
 
 export type Point = readonly [x: number, y: number];
 

@@ -1,10 +1,9 @@
+import type { Details, Section, TrajectoryRecord } from '../../../trajectory/model.ts';
 import './inspector.css';
 import { useEffect, useMemo, useState } from 'react';
 import { messageOf } from '../../../base/errors.ts';
 import { sectionTitle } from '../../../trajectory/format.ts';
 import { inspect, inspectSection } from '../../../trajectory/inspect.ts';
-import type { Section, TrajectoryRecord } from '../../../trajectory/model.ts';
-import type { Details } from '../../protocol.ts';
 import type { Feed } from '../feed.ts';
 import { Marks, tinted } from '../marks.tsx';
 import { Facts } from './facts.tsx';

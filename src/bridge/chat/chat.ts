@@ -1,0 +1,105 @@
+import { CodexyError, failureOf } from '../../base/errors.ts';
+import { poll } from '../../base/poll.ts';
+import { Sequence } from '../../base/sequence.ts';
+import { Store, when } from '../../base/store.ts';
+import { findHolders } from '../../codex/locks.ts';
+import type { Subagent } from '../../codex/rpc/side-work.ts';
+import type { QueueEntry } from '../../codex/rpc/thread-queue.ts';
+import type { Conversation, ConversationState, Question } from './conversation.ts';
+import { History } from './history.ts';
+import { Sender } from './sender.ts';
+
+const LOCK_POLL_MS = 1000;
+
+export interface ChatState extends ConversationState {
+  /** What a draft belongs to: the thread once it is stored, and until then the folder. */
+  readonly subject: string;
+  readonly queue: readonly QueueEntry[];
+  readonly subagents: readonly Subagent[];
+  readonly backgroundCommands: number;
+  readonly question?: Question;
+}
+
+/** A conversation that a person watches: it reconnects, asks its questions, and shows the past that the rollout tells. */
+export class Chat {
+  readonly state: Store<ChatState>;
+  readonly conversation: Conversation;
+  readonly history: History;
+  readonly sender: Sender;
+  /** Each change of the settings starts from what the one before it left, however fast the keys come. */
+  readonly changes = new Sequence();
+  /** Answers the open question. */
+  answer: ((answer: boolean | undefined) => void) | undefined;
+  readonly #closed = new AbortController();
+  #question: Question | undefined;
+
+  constructor(conversation: Conversation) {
+    const { link, queue, sideWork } = conversation;
+    this.conversation = conversation;
+    this.history = new History(conversation);
+    this.sender = new Sender(conversation);
+    this.state = new Store(this.#snapshot());
+    for (const store of [this.history.state, queue.entries, sideWork.subagents, sideWork.backgroundCommands])
+      store.subscribe(this.#publish);
+    link.state.subscribe(() => link.state.get().problem?.code === 'thread_held' && void this.#waitUntilFree());
+    link.reconnects = true;
+    conversation.ask = (question) => this.#ask(question);
+    conversation.connect().catch(() => {});
+    void this.#recallUsage();
+  }
+
+  close(): void {
+    this.#closed.abort();
+    this.answer?.(undefined);
+    this.history.close();
+    this.conversation.close();
+  }
+
+  readonly #publish = () => this.state.set(this.#snapshot());
+
+  #snapshot(): ChatState {
+    const { state, target, installation, queue, sideWork } = this.conversation;
+    return {
+      ...state.get(),
+      ...this.history.state.get(),
+      subject: 'threadId' in target ? target.threadId : `${installation.remote?.address ?? ''}${target.cwd}`,
+      queue: queue.entries.get(),
+      subagents: sideWork.subagents.get(),
+      backgroundCommands: sideWork.backgroundCommands.get(),
+      question: this.#question,
+    };
+  }
+
+  async #ask(question: Question): Promise<boolean | undefined> {
+    if (this.#closed.signal.aborted) return undefined;
+    this.#question = question;
+    const answer = await new Promise<boolean | undefined>((resolve) => {
+      this.answer = resolve;
+      this.#publish();
+    });
+    this.#question = undefined;
+    this.#publish();
+    return answer;
+  }
+
+  /** Waits for another program to let go of the thread, and then says so in place of the refusal. It takes no lock. */
+  async #waitUntilFree(): Promise<void> {
+    const { installation, link } = this.conversation;
+    const refusal = link.state.get();
+    const isOver = () => link.state.get() !== refusal || this.#closed.signal.aborted;
+    const isFree = async () => (await findHolders(installation.home))?.has(this.state.get().subject) === false;
+    if (installation.remote) return;
+    await poll(() => isOver() || isFree(), { everyMs: LOCK_POLL_MS, isBackground: true });
+    const free = new CodexyError('thread_free', 'The other program has let go of this thread.', 'Enter takes it over.');
+    if (!isOver()) link.state.patch({ problem: failureOf(free) });
+  }
+
+  /** The engine does not repeat the figures to every client that resumes. */
+  async #recallUsage(): Promise<void> {
+    const { conversation } = this;
+    await when(conversation.state, ({ link }) => link === 'connected');
+    if (conversation.thread.usage || conversation.thread.turns.length === 0) return;
+    const usage = (await conversation.readRecorded((read) => read.usage))?.usage;
+    if (usage && !conversation.thread.usage) conversation.apply([{ type: 'facts', facts: { usage } }]);
+  }
+}

@@ -1,0 +1,47 @@
+// What can be asked of a chat's thread, besides messages and settings.
+import { CodexyError } from '../../base/errors.ts';
+import { signIn } from '../../codex/rpc/sign-in.ts';
+import type { ThreadLink } from '../../codex/rpc/thread-link.ts';
+import * as reports from '../../codex/rpc/thread-reports.ts';
+import * as work from '../../codex/rpc/thread-work.ts';
+import * as workspace from '../../codex/rpc/workspace.ts';
+import { needIdle, type Thread } from '../../thread/model.ts';
+import type { Chat } from '../chat/chat.ts';
+import type { Caller } from './operation.ts';
+
+const connected =
+  <Input, Result>(ask: (link: ThreadLink, input: Input, thread: Thread) => Promise<Result>) =>
+  async ({ conversation }: Chat, input: Input) =>
+    ask(await conversation.connect(), input, conversation.thread);
+
+export const account = connected(reports.readAccount);
+export const rateLimits = connected(reports.readRateLimits);
+export const mcpServers = connected(reports.listMcpServers);
+export const backgroundCommands = connected(reports.listBackgroundCommands);
+export const goal = connected(work.readGoal);
+export const setGoal = connected(work.setGoal);
+export const clearGoal = connected(work.clearGoal);
+export const stopCommand = connected(work.stopCommand);
+export const shellCommand = connected(workspace.runShellCommand);
+export const skills = connected(workspace.listSkills);
+export const completePath = connected(workspace.findFiles);
+
+export const review = connected((link, target: work.ReviewTarget, thread) => {
+  needIdle(thread);
+  return work.startReview(link, target);
+});
+
+export const compact = connected((link, _, thread) => {
+  needIdle(thread);
+  if (thread.turns.length === 0)
+    throw new CodexyError('no_turns', 'There is nothing to compact yet.', 'Send a message first.');
+  return work.startCompaction(link);
+});
+
+/** The progress of a sign-in is the address where the user goes on, and after a space the code to enter there. */
+export const signInWithBrowser = ({ conversation }: Chat, _: unknown, caller: Caller) =>
+  signIn(conversation.installation, { type: 'chatgpt' }, caller);
+export const signInWithCode = ({ conversation }: Chat, _: unknown, caller: Caller) =>
+  signIn(conversation.installation, { type: 'chatgptDeviceCode' }, caller);
+export const signInWithKey = ({ conversation }: Chat, { apiKey }: { apiKey: string }) =>
+  signIn(conversation.installation, { type: 'apiKey', apiKey }, {});

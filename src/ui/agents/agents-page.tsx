@@ -1,0 +1,168 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../base/errors.ts';
+import { paint } from '../../terminal/style.ts';
+import { textWidth, truncate } from '../../terminal/width.ts';
+import { FIELD } from '../field/text-field.ts';
+import { ENTRY, Field } from '../kit/field.tsx';
+import { HelpView } from '../kit/help.tsx';
+import { rule } from '../kit/layout-rows.ts';
+import { List } from '../kit/list.tsx';
+import { QUESTION } from '../kit/notices.ts';
+import { Footer, type Hint, Hints, NoticeText, Page, Split } from '../kit/page.tsx';
+import { MIN_WIDTH, PageLoop } from '../kit/page-loop.ts';
+import { Rows, useWindow } from '../kit/rows.tsx';
+import { proseRows } from '../kit/text-rows.ts';
+import type { Surface } from '../live-drawings.ts';
+import type { Row } from '../tasks/listing.ts';
+import { SIDE_BY_SIDE } from '../tasks/preview-rows.ts';
+import type { Agents, AgentsExit, Entry, Visit } from './agents.ts';
+import { ARCHIVE, BIN, handleAgentsKey, LIST, TASKS } from './commands.ts';
+import { followAttention } from './follow-attention.ts';
+import { headerRows } from './header-rows.ts';
+import { previewPane, requestRows } from './preview-pane.ts';
+import { emptyText, entryRows } from './task-rows.ts';
+
+/** How often ages are drawn again. */
+const CLOCK_MS = 20_000;
+/** How long leaving waits for the engine to take what the user asked for. */
+const FINISH_MS = 5000;
+const MAX_LIST_WIDTH = 100;
+/** A lower window has no preview. */
+const MIN_SPLIT_HEIGHT = 10;
+
+/** Runs the agents page until the user leaves it, and says where to. */
+export async function runAgents({ tty }: Surface, page: Agents, visit: Omit<Visit, 'leave'>): Promise<AgentsExit> {
+  const { notices, approvals, drafts } = page;
+  const view = () => {
+    loop.redrawIn(CLOCK_MS);
+    return <AgentsPage page={page} />;
+  };
+  const loop: PageLoop<AgentsExit> = new PageLoop(tty, { view, handle: (input) => handleAgentsKey(page, input) });
+  page.visit = { ...visit, leave: loop.leave };
+  loop.redrawOn(...page.stores, page.details, approvals.armed);
+  loop.keep(followAttention(page.board, tty));
+  process.on('exit', drafts.release);
+  const running = loop.run('quit', () => Promise.race([notices.finish(), sleep(FINISH_MS, undefined, { ref: false })]));
+  page.refresh().catch((error) => notices.say('error', messageOf(error)));
+  page.resume();
+  const exit = await running;
+
+  page.pause();
+  approvals.shown(undefined);
+  process.off('exit', drafts.release);
+  const { notice } = notices.state.get();
+  const unsaved = drafts.release().map((text) => `Your draft could not be saved, so here it is:\n${text}`);
+  const lastWords = [...(notice?.level === 'error' ? [notice.text] : []), ...unsaved];
+  notices.clear();
+  if (lastWords.length > 0) tty.screen.paint(proseRows(lastWords.join('\n'), tty.size.get().columns), []);
+  return exit;
+}
+
+export function AgentsPage({ page }: { page: Agents }) {
+  const { columns, rows: height } = useWindow();
+  const { list, help, approvals } = page;
+  const row = !help.isOpen && height >= MIN_SPLIT_HEIGHT ? list.current : undefined;
+  page.previewTask(row?.task.id);
+  // At the least width, the window may be narrower still and cut the page.
+  const canAnswer = !page.entry && page.notices.state.get().questions.length === 0 && columns > MIN_WIDTH;
+  const drawPane = (shown: Row) => (width: number, room: number) => {
+    const { rows, approval } = previewPane(page, shown, width, room);
+    approvals.shown(canAnswer ? approval : undefined);
+    return rows;
+  };
+  if (!row) approvals.shown(undefined);
+  const listWidth = columns >= SIDE_BY_SIDE ? Math.min(MAX_LIST_WIDTH, columns >> 1) : undefined;
+  // Under the list, the preview grows for a request that it can then show whole.
+  const request = row && !listWidth ? Object.values(requestRows(page, row.task, columns - 2) ?? {}).flat().length : 0;
+  const previewHeight = 1 + Math.max(Math.floor((height - 6) * 0.42), request <= height - 6 ? request : 0);
+  return (
+    <Page header={<Rows rows={headerRows(page, columns)} />} footer={<AgentsFooter page={page} />}>
+      {help.isOpen ? (
+        <HelpView
+          help={help}
+          left={{ Tasks: TASKS, 'In the bin': BIN }}
+          right={{ 'Every list': LIST, 'In the archive': ARCHIVE }}
+        />
+      ) : (
+        <Split width={listWidth} height={previewHeight} second={row && <Rows minHeight={1} draw={drawPane(row)} />}>
+          <List
+            list={list}
+            length={list.listing.rows.length}
+            empty={emptyText(page)}
+            entryRows={(...at) => entryRows(page, ...at)}
+          />
+        </Split>
+      )}
+    </Page>
+  );
+}
+
+/** A notice, then a field or a question, then the keys that matter now. */
+function AgentsFooter({ page }: { page: Agents }) {
+  const maxRows = Math.max(1, Math.floor(useWindow().rows / 3));
+  const { entry, help, drafts, board } = page;
+  const {
+    notice,
+    questions: [question],
+  } = page.notices.state.get();
+  const problem = drafts.problem ?? board.get().problem?.message;
+  const told = (
+    <NoticeText
+      notice={notice ?? (problem ? { level: 'error', text: problem } : undefined)}
+      maxRows={entry ? 3 : maxRows}
+    />
+  );
+  if (entry)
+    return (
+      <>
+        {told}
+        <EntryView entry={entry} maxRows={maxRows} />
+      </>
+    );
+  if (question && !help.isOpen)
+    return (
+      <Footer>
+        <NoticeText notice={{ level: 'question', text: question.text }} maxRows={maxRows} />
+        <Hints of={question} hints={[QUESTION.yes, QUESTION.no]} />
+      </Footer>
+    );
+  return (
+    <Footer>
+      {told}
+      <Hints of={page} hints={hintsOf(page)} />
+    </Footer>
+  );
+}
+
+const ENTRY_WORDS = {
+  message: ['send', 'keep as a draft'],
+  name: ['rename', 'cancel'],
+  search: ['keep', 'clear'],
+} as const;
+
+function EntryView({ entry: { kind, label, placeholder, field }, maxRows }: { entry: Entry; maxRows: number }) {
+  const { columns } = useWindow();
+  const title = truncate(label, columns - 6);
+  const [accept, leave] = ENTRY_WORDS[kind];
+  return (
+    <>
+      <Rows rows={[`${rule(1)} ${paint.bold(title)} ${rule(columns - textWidth(title) - 3)}`]} />
+      <Field field={field} mark=" › " placeholder={placeholder} maxRows={maxRows} />
+      <Hints hints={[[ENTRY.accept, accept], kind === 'message' && FIELD.newline, [ENTRY.leave, leave]]} />
+    </>
+  );
+}
+
+function hintsOf({ help, list }: Agents): Hint<Agents>[] {
+  const { tab } = list.options.get();
+  if (help.isOpen)
+    return [
+      [LIST.down, 'scroll'],
+      [LIST.back, 'close'],
+    ];
+  if (tab !== 'tasks') return [...Object.values(tab === 'bin' ? BIN : ARCHIVE), LIST.back, LIST.help];
+  const { approve, open, reply, stop, start, bin, trajectory, archive, pin, nextFilter, group } = TASKS;
+  if (list.marked.size > 0) return [LIST.back, bin, archive, [stop, 'stop'], pin, LIST.help];
+  const onTask = [approve, open, reply, stop, start, bin, LIST.back, trajectory, archive];
+  return [LIST.refresh, ...onTask, LIST.showBin, LIST.search, nextFilter, group, LIST.quit, LIST.help];
+}

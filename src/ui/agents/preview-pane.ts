@@ -1,0 +1,78 @@
+import { safeLine } from '../../terminal/safe-text.ts';
+import { paint } from '../../terminal/style.ts';
+import type { Approval } from '../../thread/model.ts';
+import type { Task } from '../../thread/task.ts';
+import { keyLabel, keyOf } from '../kit/commands.ts';
+import { DOT } from '../kit/layout-rows.ts';
+import { rememberLast } from '../kit/remember-last.ts';
+import { proseRows, shortLine } from '../kit/text-rows.ts';
+import type { Row } from '../tasks/listing.ts';
+import { titleOf } from '../tasks/names.ts';
+import { HEADED, previewRows, viewOf } from '../tasks/preview-rows.ts';
+import { HELD, MISSING, STATUS_STYLES, timeLeft } from '../tasks/styles.ts';
+import type { Agents } from './agents.ts';
+import { TASKS } from './commands.ts';
+
+const remember = rememberLast<{ asked: string[]; answers: string[] } | undefined>();
+
+/** All that a task asks, and its answers. */
+export function requestRows(page: Agents, task: Task, width: number) {
+  const { exchange } = page.state.get();
+  const { approval } = task;
+  const keys = { open: keyOf(TASKS.open), answers: TASKS.answer.keys?.map(keyLabel) ?? [] };
+  return remember(
+    [approval, exchange, width],
+    () => approval && exchange?.approvalRows(approval, viewOf(page, task, width), keys),
+  );
+}
+
+/** It gives an approval only when the rows show that whole. */
+export function previewPane(
+  page: Agents,
+  { task, entry }: Row,
+  width: number,
+  height: number,
+): { rows: string[]; approval?: Approval } {
+  const head = height >= HEADED ? headingRows(page, task, entry) : [];
+  if (entry?.blocked) head.push(...proseRows(entry.blocked, width, paint.yellow), '');
+  const { asked, answers } = requestRows(page, task, width) ?? {};
+  if (!asked || !answers) {
+    const gone = `${MISSING}, so it cannot be opened. ${keyOf(TASKS.bin)} takes it off the list.`;
+    const isGone = !task.archived && page.detailsOf(task).missing;
+    return {
+      rows: [
+        ...head,
+        ...(isGone ? proseRows(gone, width, paint.dim) : previewRows(page, task, width, height - head.length)),
+      ],
+    };
+  }
+  const { approval } = task;
+  const spare = height - asked.length - answers.length;
+  if (spare < 0) {
+    const toChat = proseRows(
+      `Too long to show here. ${keyOf(TASKS.open)} opens the chat to answer.`,
+      width,
+      paint.bold,
+    );
+    return { rows: [...[...head, ...asked.slice(0, height)].slice(0, Math.max(0, height - toChat.length)), ...toChat] };
+  }
+  if (spare < head.length + 2) return { rows: [...asked, ...answers], approval };
+  const before = previewRows(page, task, width, spare - head.length - 2);
+  return { rows: [...head, ...before, ...(before.length > 0 ? [''] : []), ...asked, '', ...answers], approval };
+}
+
+function headingRows(page: Agents, task: Task, entry: Row['entry']): string[] {
+  const { preview } = page.state.get();
+  const model = preview?.id === task.id && preview.thread?.model;
+  const { mark, label, style } = STATUS_STYLES[task.status];
+  const putAway = entry ? `In the bin, ${timeLeft(entry, Date.now())}` : task.archived && 'Archived';
+  const facts = [
+    putAway || style(`${mark} ${task.status === 'held' ? HELD : label}`),
+    paint.dim(page.showFolder(task.cwd)),
+    model && paint.dim(safeLine(model)),
+  ];
+  const goal =
+    task.goal &&
+    `${paint.magenta('◎')} ${shortLine(task.goal.objective)}${DOT}${paint.dim(safeLine(task.goal.status))}`;
+  return [paint.bold(titleOf(task)), facts.filter(Boolean).join(DOT), ...(goal ? [goal] : []), ''];
+}

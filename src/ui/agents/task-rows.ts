@@ -1,0 +1,100 @@
+import { basename } from 'node:path';
+import { count, formatNumber } from '../../base/text.ts';
+import { paint, unstyled } from '../../terminal/style.ts';
+import { fit, textWidth, truncate } from '../../terminal/width.ts';
+import type { TaskDetails } from '../../thread/task.ts';
+import { keyOf } from '../kit/commands.ts';
+import { DOT, spread } from '../kit/layout-rows.ts';
+import { shortLine } from '../kit/text-rows.ts';
+import type { Row } from '../tasks/listing.ts';
+import { ageOf, titleOf } from '../tasks/names.ts';
+import { HELD, MISSING, STATUS_STYLES, timeLeft } from '../tasks/styles.ts';
+import type { Agents } from './agents.ts';
+import { LIST, TASKS } from './commands.ts';
+
+/** Under this height, groups have no blank row between them. */
+const ROOMY = 14;
+/** Under this height, they have no headings. */
+const HEADED = 3;
+
+/** A task, under its group's heading if it is the first. */
+export function entryRows(page: Agents, at: number, width: number, height: number): string[] {
+  const row = page.list.listing.rows[at];
+  if (!row) return [];
+  return [
+    ...(row.heading && at > 0 && height >= ROOMY ? [''] : []),
+    ...(height >= HEADED ? headingRows(page, row, width) : []),
+    ...taskRows(page, row, at === page.list.index, width, Date.now()),
+  ];
+}
+
+function headingRows(page: Agents, { heading }: Row, width: number): string[] {
+  if (!heading) return [];
+  const look = heading.kind === 'status' && heading.name !== 'pinned' ? STATUS_STYLES[heading.name] : undefined;
+  const label = heading.kind === 'project' ? page.showFolder(heading.name) : (look?.label ?? 'Pinned');
+  const size = page.board.get().complete ? formatNumber(heading.size) : '';
+  return [` ${paint.bold(truncate(label, width - 10))} ${paint.dim(size)}`];
+}
+
+function taskRows(page: Agents, row: Row, current: boolean, width: number, now: number): string[] {
+  const { task, entry, branch, stem } = row;
+  const details = entry ? { missing: false } : page.detailsOf(task);
+  const { mark, style } = STATUS_STYLES[task.status];
+  const marked = page.list.marked.has(task.id);
+  const gutter = `${current ? '›' : ' '}${marked ? paint.cyan('■') : ' '}`;
+
+  const projectWidth = Math.min(20, Math.floor(width / 5));
+  const project = branch ? '' : truncate(shortLine(basename(task.cwd)), projectWidth);
+  const when = entry ? timeLeft(entry, now).padStart(12) : ageOf(task, now).padStart(4);
+  const right = `${project} ${when}`.trimStart();
+
+  const subagents = entry && entry.members.length > 1 && `+${count(entry.members.length - 1, 'subagent')}`;
+  const tags = [
+    details.forkOf && 'fork',
+    task.headless && 'headless',
+    task.internal && 'internal',
+    task.pinned && branch && 'pinned',
+    subagents,
+  ]
+    .filter(Boolean)
+    .join(' ');
+  const lead = `${gutter}${paint.dim(branch)}${style(mark)} `;
+  const room = width - textWidth(lead) - textWidth(right) - 3 - (tags ? tags.length + 1 : 0);
+  const emphasis = marked ? paint.cyan : task.title ? String : paint.dim.italic;
+  const title = (page.list.leaving.has(task.id) ? paint.dim : emphasis)(truncate(titleOf(task), room));
+
+  const first = spread(`${lead}${title}${tags && ` ${paint.dim.italic(tags)}`}`, paint.dim(right), width - 1);
+  const note = noteOf(row, details);
+  const shown = current ? paint.cyan.inverse(`${unstyled(first)} `) : first;
+  return note ? [shown, fit(`  ${paint.dim(stem)}  ${note}`, width - 1)] : [shown];
+}
+
+function noteOf({ task, entry, snippet }: Row, { missing }: TaskDetails): string {
+  const { status, activity, goal } = task;
+  const tone = status === 'needs-you' || status === 'failed' ? STATUS_STYLES[status].style : paint.dim;
+  const parts = [
+    entry?.blocked && paint.yellow(shortLine(entry.blocked)),
+    missing && paint.red(MISSING),
+    snippet && paint.italic(shortLine(snippet)),
+    activity ? tone(shortLine(activity)) : status === 'held' && tone(HELD),
+    goal && `${paint.magenta('◎')} ${paint.dim(shortLine(goal.objective))}`,
+  ];
+  return parts.filter(Boolean).join(DOT);
+}
+
+export function emptyText({ board, list, state }: Agents): string {
+  const { tab, filter, query } = list.options.get();
+  const { complete, problem } = board.get();
+  if (!complete)
+    return problem ? `The threads could not be listed. ${keyOf(LIST.refresh)} tries again.` : 'Reading the threads…';
+  if (query)
+    return state.get().isSearching
+      ? 'No title matches. Searching the messages…'
+      : `Nothing here matches. ${keyOf(LIST.back)} clears the search.`;
+  if (tab === 'bin')
+    return `The bin is empty. ${keyOf(TASKS.bin)} on a task moves it here, where it can be restored for 30 days.`;
+  if (tab === 'archive') return `The archive is empty. ${keyOf(TASKS.archive)} on a task moves it here.`;
+  if (filter !== 'all')
+    return `No task is in “${STATUS_STYLES[filter].label}”. ${keyOf(TASKS.nextFilter)} shows the next filter.`;
+  return `No tasks yet. Press ${keyOf(TASKS.start)} to start one here, or ${keyOf(TASKS.newChat)} to open a chat.`;
+}

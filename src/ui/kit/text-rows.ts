@@ -1,0 +1,31 @@
+// Plain outside text as rows.
+
+import { hardWrap, wrapRow } from '../../markdown/wrap.ts';
+import { safeLine, safeText, visibleText } from '../../terminal/safe-text.ts';
+import type { Style } from '../../terminal/style.ts';
+import { expandTabs } from '../../terminal/width.ts';
+
+const plain: Style = (text) => text;
+
+/** As one line, of which no more is read than any window can show. */
+export const shortLine = (text: string) => safeLine(text.slice(0, 400));
+
+/** Wrapped at words. */
+export function proseRows(text: string, width: number, style = plain): string[] {
+  return safeText(text)
+    .split('\n')
+    .flatMap((line) => wrapRow(expandTabs(line), width))
+    .map((row) => row && style(row));
+}
+
+/** Every character as it is, controls made visible: for what a person approves. */
+export function exactRows(text: string, width: number): string[] {
+  return visibleText(text)
+    .split('\n')
+    .flatMap((line) => hardWrap(expandTabs(line), width));
+}
+
+/** Puts `first` before the first row and `rest` before the others. */
+export function hang(first: string, rows: readonly string[], rest = '  '): string[] {
+  return rows.map((row, index) => (index === 0 ? first + row : row && rest + row));
+}

@@ -1,0 +1,23 @@
+import { formatTimeLeft } from '../../base/text.ts';
+import { paint } from '../../terminal/style.ts';
+import type { TaskStatus } from '../../thread/task.ts';
+import type { BinEntry } from './listing.ts';
+
+/**
+ * Each status has a mark of its own, so that none depends on colour. No colour is made bold: many terminals brighten it
+ * then, past reading on a light background.
+ */
+export const STATUS_STYLES: Record<TaskStatus, { mark: string; label: string; style(text: string): string }> = {
+  'needs-you': { mark: '◆', label: 'Needs you', style: paint.yellow },
+  working: { mark: '●', label: 'Working', style: paint.cyan },
+  ready: { mark: '✓', label: 'Ready', style: paint.green },
+  failed: { mark: '✗', label: 'Failed', style: paint.red },
+  held: { mark: '◐', label: 'Held', style: paint.magenta },
+  inactive: { mark: '○', label: 'Inactive', style: paint.dim },
+};
+
+export const HELD = 'Open in another process';
+export const MISSING = 'Its history file is missing';
+
+export const timeLeft = ({ unreadable, expiresAt }: BinEntry, now: number) =>
+  unreadable ? 'no expiry' : expiresAt <= now ? 'expired' : formatTimeLeft(expiresAt - now);

@@ -1,0 +1,42 @@
+import { paint, type Style } from '../../../terminal/style.ts';
+import type { ItemState } from '../../../thread/model.ts';
+import { formatDuration } from '../../../trajectory/format.ts';
+import type { RecordKind, TrajectoryRecord } from '../../../trajectory/model.ts';
+import { shortLine } from '../../kit/text-rows.ts';
+
+/** Each kind has a mark of its own, so that none depends on colour. */
+const KINDS: Record<RecordKind, { mark: string; style: Style }> = {
+  user: { mark: '›', style: paint.cyan },
+  assistant: { mark: '●', style: paint.blue },
+  reasoning: { mark: '∴', style: paint.blue },
+  tool: { mark: '▪', style: paint.green },
+  'nested-tool': { mark: '▫', style: paint.green },
+  subagent: { mark: '◆', style: paint.magenta },
+  system: { mark: '§', style: paint.dim },
+  context: { mark: '≡', style: paint.dim },
+  compaction: { mark: '≈', style: paint.magenta },
+  notice: { mark: '!', style: paint.yellow },
+  unknown: { mark: '?', style: paint.dim },
+};
+
+export const STATES: Record<ItemState, string> = {
+  running: paint.cyan('◦ running'),
+  completed: '',
+  failed: paint.red('✗ failed'),
+  declined: paint.yellow('✗ declined'),
+  interrupted: paint.yellow('■ interrupted'),
+};
+
+export const styleOf = ({ kind, state }: TrajectoryRecord) => (state === 'failed' ? paint.red : KINDS[kind].style);
+
+export const nameOf = ({ kind, label }: TrajectoryRecord) => `${KINDS[kind].mark} ${shortLine(label)}`;
+
+/** With a patch's paths relative to the thread's folder. */
+export function summaryOf({ item, summary }: TrajectoryRecord, cwd: string | undefined): string {
+  return shortLine(item.kind === 'patch' && cwd ? summary.replaceAll(` ${cwd}/`, ' ') : summary);
+}
+
+export const stateOf = ({ state, retried }: TrajectoryRecord) =>
+  [retried && paint.yellow('↻ retried'), STATES[state]].filter(Boolean).join(' ');
+
+export const took = ({ durationMs }: { durationMs?: number }) => formatDuration(durationMs);

@@ -1,0 +1,165 @@
+import manifest from '../../package.json' with { type: 'json' };
+import { messageOf } from '../base/errors.ts';
+import type { Env } from '../base/paths.ts';
+import type { ChatFeed, Host, InputOf, TrajectoryFeed } from '../bridge/host.ts';
+import { paint } from '../terminal/style.ts';
+import { Tty } from '../terminal/tty.ts';
+import type { Thread } from '../thread/model.ts';
+import type { Agents } from './agents/agents.ts';
+import { type ChatState, type Destination, forkNotice, type Opening } from './chat/context.ts';
+import { LiveDrawings, type Surface } from './live-drawings.ts';
+import type { runTrajectory } from './trajectory/trajectory-page.tsx';
+
+export interface WindowOptions {
+  readonly env: Env;
+  readonly notifications?: boolean;
+  /** Where a new thread works. */
+  readonly folder: string;
+  /** For the threads that are started, resumed or forked here. A task opened from the agents page keeps its own. */
+  readonly settings?: Partial<InputOf<'startTask'>['settings']>;
+  /** Attached to the first message. */
+  readonly images?: string[];
+  /** Sent in the first chat. */
+  readonly prompt?: string;
+  /** Shown at the top of each chat. */
+  readonly notice?: string;
+}
+
+/** How a window comes to the stored thread that it starts on. */
+export interface Start {
+  readonly verb: 'resume' | 'fork';
+  /** Without it, the user picks one. */
+  readonly threadId?: string;
+  /** The picker starts with every folder. */
+  readonly all?: boolean;
+}
+
+const TITLES = { resume: 'Resume a thread', fork: 'Fork a thread' };
+
+/** One terminal, and the pages that take turns in it. Each page's code is loaded when it is first shown. */
+export class Window {
+  readonly #surface: Surface;
+  readonly #options: WindowOptions;
+  /** The page is as the user left it when they come back from a chat. */
+  #agents: Agents | undefined;
+  #pickedTask: Destination | undefined;
+
+  constructor(host: Host, options: WindowOptions) {
+    const { env } = options;
+    const tty = new Tty(env, options);
+    this.#surface = { host, tty, env, drawings: new LiveDrawings(tty, env, host) };
+    this.#options = options;
+  }
+
+  /** Gives the state of the last chat, when the user quits. */
+  async run(start: Start | 'new' | 'agents'): Promise<ChatState | undefined> {
+    const { host, tty } = this.#surface;
+    const { settings, folder } = this.#options;
+    try {
+      let next = start === 'new' ? start : await (start === 'agents' ? this.#showAgents() : this.#open(start));
+      let last: ChatState | undefined;
+      while (next !== 'quit' && next !== 'back') {
+        const opening = typeof next === 'object' ? next : undefined;
+        const given = typeof start === 'object' && !last ? settings : opening && this.#carriedTo(opening);
+        const feed = await host.watch(
+          'chat',
+          opening ? { ...given, threadId: opening.threadId } : { ...settings, cwd: folder },
+        );
+        next = await this.#showChat(feed, opening, !last).finally(feed.close);
+        last = feed.get();
+        if (next === 'clear') tty.screen.wipe({ scrollback: true });
+      }
+      return last;
+    } finally {
+      await this.#close();
+    }
+  }
+
+  /** Shows one trajectory, or without one those that the user picks, until they quit. */
+  async inspect(feed?: TrajectoryFeed): Promise<void> {
+    const show = async (thread: string) =>
+      (await this.#showTrajectory({ thread, canGoBack: true })) === 'close' ? true : undefined;
+    try {
+      if (feed) await this.#showTrajectory({ thread: feed, canGoBack: false });
+      else
+        await (await import('./picker/picker-page.tsx')).runPicker(
+          this.#surface,
+          { title: 'Trajectory', verb: 'inspect' },
+          show,
+        );
+    } finally {
+      await this.#close();
+    }
+  }
+
+  async #open(start: Start): Promise<Destination> {
+    const threadId = start.threadId ?? (await this.#pickThread(start));
+    if (!threadId) return 'quit';
+    if (start.verb === 'resume') return { threadId };
+    return { threadId: await this.#surface.host.call('forkThread', { threadId }), notice: forkNotice(threadId) };
+  }
+
+  async #pickThread({ verb, all }: Start): Promise<string | undefined> {
+    const purpose = { title: TITLES[verb], verb, folder: this.#options.folder, opens: true, all };
+    return (await import('./picker/picker-page.tsx')).runPicker(this.#surface, purpose, async (threadId) => threadId);
+  }
+
+  /** A thread keeps its model, except that a config would make the engine forget it. */
+  #carriedTo(opening: Opening) {
+    const { settings } = this.#options;
+    const { cwd, chosen, model = settings?.model } = opening;
+    return opening === this.#pickedTask ? {} : { ...settings, cwd, chosen, model: settings?.config && model };
+  }
+
+  async #showChat(feed: ChatFeed, opening: Opening | undefined, isFirst: boolean): Promise<Destination> {
+    const [{ runChat }, { proseRows }] = await Promise.all([
+      import('./chat/chat-page.tsx'),
+      import('./kit/text-rows.ts'),
+    ]);
+    const { notice, prompt, images } = this.#options;
+    return runChat(this.#surface, {
+      feed,
+      resumedId: opening?.threadId,
+      draft: opening?.draft,
+      ...(isFirst && { prompt, images }),
+      heading: (width) => [
+        `${paint.bold('Codex Y')} ${paint.dim(manifest.version)}`,
+        ...(notice ? proseRows(notice, width, paint.yellow) : []),
+        ...(opening?.notice ? proseRows(opening.notice, width, paint.dim) : []),
+      ],
+      pickThread: () => this.#pickThread({ verb: 'resume' }),
+      agents: () => this.#showAgents(feed.get().thread),
+      trajectory: (thread, itemId) => this.#showTrajectory({ thread, itemId, canGoBack: true }),
+    });
+  }
+
+  async #showAgents(from?: Thread): Promise<Destination> {
+    const [{ Agents }, { runAgents }] = await Promise.all([
+      import('./agents/agents.ts'),
+      import('./agents/agents-page.tsx'),
+    ]);
+    const page = this.#agents ?? new Agents(await this.#surface.host.watch('tasks'), this.#surface);
+    this.#agents = page;
+    const visit = { settings: { ...this.#options.settings, cwd: this.#options.folder }, canGoBack: from !== undefined };
+    if (from?.id) page.list.select(from.id);
+    for (;;) {
+      const exit = await runAgents(this.#surface, page, visit);
+      if (typeof exit === 'string' || 'threadId' in exit) {
+        this.#pickedTask = exit;
+        return exit;
+      }
+      await this.#showTrajectory({ thread: exit.trajectory, canGoBack: true }).catch((error) =>
+        page.notices.say('error', messageOf(error)),
+      );
+    }
+  }
+
+  async #showTrajectory(options: Parameters<typeof runTrajectory>[1]) {
+    return (await import('./trajectory/trajectory-page.tsx')).runTrajectory(this.#surface, options);
+  }
+
+  async #close(): Promise<void> {
+    this.#agents?.board.close();
+    await Promise.all([this.#surface.tty.close(), this.#surface.drawings.close()]);
+  }
+}

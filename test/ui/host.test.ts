@@ -1,0 +1,67 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { askToRun, gate, openLab, sayInParts } from '../support/lab.ts';
+import { KEY } from '../support/pty-terminal.ts';
+
+test('chat, agents and the trajectory work through a host whose every value makes a JSON round trip', async () => {
+  const rest = gate();
+  const long = Array.from({ length: 200 }, (_, n) => `Paragraph ${n} of a long answer.\n\n`);
+  const lab = await openLab({
+    work: [askToRun('touch allowed'), sayInParts(...long, 'Nearly', rest.opened, ' there')],
+    'on the side': [askToRun('touch beside'), 'side done'],
+  });
+  writeFileSync(join(lab.project, 'notes.txt'), '');
+  const log = join(lab.root, 'crossings');
+  const args = ['--import', import.meta.resolve('tsx'), resolve('test/support/json-window.ts'), log];
+  const window = lab.openProgram(process.execPath, args, { env: { TSX_TSCONFIG_PATH: resolve('tsconfig.json') } });
+  const step = (keys, wanted) => {
+    window.write(keys);
+    return window.until(wanted);
+  };
+
+  await window.until('ready');
+  await step('@note', '▸ notes.txt');
+  await step(KEY.ctrl('u'), 'Ask Codex');
+  window.submit('work');
+  await window.until('Run this command?');
+  await step('y', 'Nearly');
+  await step('later', '› later');
+  await step(KEY.tab, '↳ later');
+  rest.open();
+  await window.until(/echo: later[^]*ready/);
+  expect(window.history().match(/Paragraph \d+/g)).toHaveLength(200);
+  window.submit('/rename Crossed');
+  await window.until('now named Crossed');
+  window.submit('/diff');
+  await window.until('not in a git repository');
+
+  await step(KEY.ctrl('u') + KEY.ctrl('t'), /Trajectory +Crossed[^]*touch allowed/);
+  await step(KEY.enter, 'copy');
+  await step('r', 'Raw JSON');
+  await step('q', 'Ask Codex');
+
+  await step(KEY.left, /Agents[^]*Crossed[^]*echo: later/);
+  await step('n', 'New task in');
+  window.submit('on the side');
+  await window.until('y approve');
+  await step('y', 'side done');
+  await step(KEY.ctrl('k'), 'to the bin');
+  await step('u', 'Restored');
+  await step('/', 'Search');
+  await step('Paragraph 150', /1 found[^]*Crossed/);
+  await step(KEY.enter, 'clear search');
+  window.write('q');
+  expect(await window.exited).toMatchObject({ exitCode: 0 });
+  expect(['allowed', 'beside'].map((name) => existsSync(join(lab.project, name)))).toEqual([true, true]);
+
+  const crossings = readFileSync(log, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => line.split(' '));
+  const rows = 'chat sendMessage queueMessage answerRequest completePath renameThread gitChanges trajectory readRecord';
+  const more = 'tasks taskPreview taskSearch startTask answerTask binPut binRestore';
+  expect(crossings.map(([row]) => row)).toEqual(expect.arrayContaining(`${rows} ${more}`.split(' ')));
+  // The answer crosses about once, and not again with each later change.
+  expect(crossings.filter(([row, size]) => row === 'chat' && size > long.join('').length).length).toBeLessThan(3);
+});
