@@ -2,7 +2,7 @@
 const LAYERS = {
   base: [],
   thread: ['base'],
-  trajectory: ['thread'],
+  trajectory: ['base', 'thread'],
   terminal: ['base'],
   markdown: ['terminal'],
   media: ['base', 'terminal'],

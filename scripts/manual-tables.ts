@@ -13,11 +13,13 @@ const table = (head: string[], rows: string[][]) =>
     .map((cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`)
     .join('\n');
 
-const keyTable = (place: string, commands: Record<string, Pick<Command, 'keys' | 'help'>>) =>
+const keyTable = (place: string, commands: Record<string, Pick<Command, 'keys' | 'help' | 'keyHelp'>>) =>
   table(
     ['Keys', 'Action', 'Name'],
-    Object.entries(commands).flatMap(([name, { keys, help }]) =>
-      keys ? [[keys.map((key) => code(keyLabel(key))).join(', '), help, code(place && `${place}.${name}`)]] : [],
+    Object.entries(commands).flatMap(([name, { keys, help, keyHelp = help }]) =>
+      keys?.length
+        ? [[keys.map((key) => code(keyLabel(key))).join(', '), keyHelp, code(place && `${place}.${name}`)]]
+        : [],
     ),
   );
 

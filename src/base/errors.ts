@@ -43,3 +43,8 @@ export interface Failure {
 export function failureOf(error: unknown): Failure {
   return { code: codeOf(error) ?? 'internal', message: messageOf(error) };
 }
+
+/** What a schema found wrong with some outside data. */
+export function describeIssues(issues: readonly { path: readonly PropertyKey[]; message: string }[]): string {
+  return issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': ')).join('; ');
+}

@@ -1,6 +1,6 @@
 import { parse, TomlError } from 'smol-toml';
 import * as z from 'zod';
-import { CodexyError } from './errors.ts';
+import { CodexyError, describeIssues } from './errors.ts';
 import { fieldsOf } from './fields.ts';
 
 export const APPROVAL_POLICIES = ['never', 'on-request', 'on-failure', 'untrusted'] as const;
@@ -60,7 +60,5 @@ export function parseSettings(text: string, path: string): Settings {
   }
   const { data, error } = schema.safeParse(table);
   if (data) return data;
-  throw refuse(
-    error.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': ')).join('; '),
-  );
+  throw refuse(describeIssues(error.issues));
 }

@@ -31,3 +31,9 @@ export function formatAge(ms: number): string {
 }
 
 export const formatTimeLeft = (ms: number) => `${count(Math.max(0, Math.ceil(ms / DAY_MS)), 'day')} left`;
+
+export function formatSeconds(seconds: number): string {
+  const minutes = Math.floor(seconds / 60);
+  if (minutes === 0) return `${seconds}s`;
+  return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
+}

@@ -1,4 +1,4 @@
-import { CodexyError } from '../base/errors.ts';
+import { CodexyError, describeIssues } from '../base/errors.ts';
 import type { Readable } from '../base/store.ts';
 import type { Installation } from '../codex/installation.ts';
 import type { Host, RowName } from './host.ts';
@@ -40,8 +40,11 @@ export function openHost(installation: Installation): Host {
 export async function dispatch(installation: Installation, row: Operation, input: unknown, caller: Caller = {}) {
   const { data, error } = row.input.safeParse(input);
   if (data) return row.run(installation, data, caller);
-  const problems = error?.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
-  throw new CodexyError('usage', `${problems?.join('; ')}.`, `Run \`codexy ${row.command} --help\` for its arguments.`);
+  throw new CodexyError(
+    'usage',
+    `${describeIssues(error?.issues ?? [])}.`,
+    `Run \`codexy ${row.command} --help\` for its arguments.`,
+  );
 }
 
 /** The rows that the shell, MCP and the library offer, by name. */

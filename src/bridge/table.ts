@@ -52,7 +52,7 @@ export const TABLE = {
 
   ...rows(threadActions, {}, ['findThread', 'forkThread', 'renameThread', 'pinThread', 'restoreThread']),
   ...rows(threadActions, LISTING, ['latestThread']),
-  ...rows(() => import('./operations/files.ts'), local('Attaching an image'), ['findFile']),
+  ...rows(threadActions, local('Attaching an image'), ['findFile']),
 
   ...rows(chat, { isFeed: true }, ['chat']),
   ...rows(chat, { on: 'chat' }, ['sendMessage', 'queueMessage', 'takeBack', 'resumeQueue', 'finishSending']),

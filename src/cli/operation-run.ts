@@ -1,5 +1,5 @@
 import { CodexyError } from '../base/errors.ts';
-import { decodeText } from '../base/files.ts';
+import { decodeText, readUpTo } from '../base/files.ts';
 import { formatNumber } from '../base/text.ts';
 import { dispatch } from '../bridge/dispatch.ts';
 import type { Operation } from '../bridge/operations/operation.ts';
@@ -52,18 +52,10 @@ function onInterrupt(json: boolean): AbortSignal {
   return controller.signal;
 }
 
-/** Stops reading at the limit, so an endless input is refused too. */
 async function readStdin(name: string): Promise<string> {
   if (process.stdin.isTTY) throw new CodexyError('usage', `No ${name} was given.`, 'Add it, or pipe it in.');
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin) {
-    size += chunk.length;
-    if (size > MAX_STDIN_BYTES) {
-      const problem = `Standard input is over the limit of ${formatNumber(MESSAGE_LIMIT)} characters.`;
-      throw new CodexyError('message_too_long', problem, 'Shorten it, or save it to a file and name the file.');
-    }
-    chunks.push(chunk);
-  }
-  return decodeText(Buffer.concat(chunks), 'Standard input');
+  const bytes = await readUpTo(MAX_STDIN_BYTES, process.stdin);
+  if (bytes) return decodeText(bytes, 'Standard input');
+  const problem = `Standard input is over the limit of ${formatNumber(MESSAGE_LIMIT)} characters.`;
+  throw new CodexyError('message_too_long', problem, 'Shorten it, or save it to a file and name the file.');
 }

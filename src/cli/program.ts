@@ -23,11 +23,11 @@ function firstWord(args: string[], options: readonly Option[]): string | undefin
   return args.find((arg, index) => !arg.startsWith('-') && !takesValue(args[index - 1]));
 }
 
-/** The program takes -m and -C wherever they stand, but they mean something only to a chat or beside their long twin. */
+/** The program takes -m and -C wherever they stand, but they mean something only to a chat or beside their long form. */
 function appliesTo(command: Command, option: Option): boolean {
-  const twin = { '-m': '--model', '-C': '--cwd' }[option.short ?? ''];
+  const longForm = { '-m': '--model', '-C': '--cwd' }[option.short ?? ''];
   const isChat = !command.parent || CHAT_COMMANDS.includes(command.name());
-  return !twin || isChat || command.options.some(({ long }) => long === twin);
+  return !longForm || isChat || command.options.some(({ long }) => long === longForm);
 }
 
 function refuseIdleOptions(program: Command, command: Command): void {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { CodexyError, codeOf, messageOf } from '../base/errors.ts';
-import { decodeText } from '../base/files.ts';
+import { decodeText, readUpTo } from '../base/files.ts';
 import { findFormulas, findPictures, nestsTooDeep } from '../markdown/render.ts';
 import { MarkdownStream } from '../markdown/stream.ts';
 import { Media } from '../media/media.ts';
@@ -103,24 +103,16 @@ async function write(bytes: string): Promise<void> {
   if (!process.stdout.write(bytes)) await once(process.stdout, 'drain');
 }
 
-/** Stops reading at the limit, so an endless input is refused too. */
 async function readDocument(file: string | undefined): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of file === undefined ? process.stdin : createReadStream(file, { highWaterMark: 1 << 20 })) {
-      size += chunk.length;
-      if (size > MAX_BYTES) break;
-      chunks.push(chunk);
-    }
-  } catch (error) {
+  const stream = file === undefined ? process.stdin : createReadStream(file, { highWaterMark: 1 << 20 });
+  const bytes = await readUpTo(MAX_BYTES, stream).catch((error) => {
     const name = file ?? 'standard input';
     const why = { ENOENT: 'there is no such file', EISDIR: 'it is a folder', EACCES: 'permission is denied' }[
       codeOf(error) ?? ''
     ];
     const problem = `Cannot read ${name}: ${why ?? messageOf(error)}.`;
     throw new CodexyError('unreadable', problem, 'Name a Markdown file, or pipe one in.', { cause: error });
-  }
-  if (size > MAX_BYTES) throw new CodexyError('too_large', 'The document is over 16 MiB.', 'Render it in parts.');
-  return decodeText(Buffer.concat(chunks), file ?? 'Standard input').replace(/\r\n?/g, '\n');
+  });
+  if (!bytes) throw new CodexyError('too_large', 'The document is over 16 MiB.', 'Render it in parts.');
+  return decodeText(bytes, file ?? 'Standard input').replace(/\r\n?/g, '\n');
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
 import { CodexyError, codeOf, messageOf } from '../base/errors.ts';
 import { decodeText, listFolder } from '../base/files.ts';
-import { isThreadId } from './thread-id.ts';
+import { isThreadId } from '../thread/model.ts';
 
 /** A scheduled prompt of the desktop app. */
 export interface Automation {

@@ -1,3 +1,4 @@
+import { firstLine } from '../thread/activity.ts';
 export const PREVIEW_LENGTH = 200;
 
 /** Codex's built-in Pinned section, which has this id in every home. */
@@ -46,3 +47,5 @@ export function readSource(value: unknown): Pick<CatalogEntry, 'source' | 'paren
 
 export const newestFirst = (a: { updatedAt: number; id: string }, b: { updatedAt: number; id: string }) =>
   b.updatedAt - a.updatedAt || (a.id < b.id ? 1 : -1);
+
+export const titleOf = ({ name, agentName, preview }: CatalogEntry) => firstLine(name ?? agentName ?? preview);

@@ -94,3 +94,12 @@ async function inspect(candidate: string, source: string, { env }: Installation)
   const version = /^codex\S* (\d+\.\d+\.\d+\S*)/m.exec(stdout ?? '')?.[1];
   return version ? { path, version, source } : undefined;
 }
+
+export const HOST_NAME = 'codex-code-mode-host';
+
+/** The program that runs a model's tool calls. The engine looks for it beside its own file, after following links. */
+export function hostOf(executable: string): string | undefined {
+  if (!isProgram(executable)) return undefined;
+  const host = join(dirname(realpathSync(executable)), HOST_NAME);
+  return isProgram(host) ? host : undefined;
+}

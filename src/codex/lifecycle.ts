@@ -1,6 +1,5 @@
 import type { Installation } from './installation.ts';
-import { allPages } from './rpc/all-pages.ts';
-import { Refusal, type RpcClient } from './rpc/client.ts';
+import { allPages, Refusal, type RpcClient } from './rpc/client.ts';
 import { throwExplained } from './rpc/refusals.ts';
 import { withEngine } from './server.ts';
 

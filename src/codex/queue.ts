@@ -1,8 +1,9 @@
+import { aborted } from 'node:util';
 import { CodexyError } from '../base/errors.ts';
 import type { Installation } from './installation.ts';
 import type { RpcClient } from './rpc/client.ts';
 import { explainRefusal } from './rpc/refusals.ts';
-import { listQueue } from './rpc/thread-queue.ts';
+import { enqueue, listQueue } from './rpc/thread-queue.ts';
 import { withEngine } from './server.ts';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
@@ -21,11 +22,7 @@ export function addToQueue(
   text: string,
   signal?: AbortSignal,
 ): Promise<string> {
-  return inTime(installation, signal, async (client) => {
-    const input = [{ type: 'text' as const, text, text_elements: [] }];
-    const reply = await client.call('thread/queue/add', { threadId, input, clientUserMessageId: clientId });
-    return reply.queuedSubmission.id;
-  });
+  return inTime(installation, signal, (client) => enqueue({ client, threadId }, { text }, clientId));
 }
 
 export function isInQueue(installation: Installation, { threadId, clientId }: QueuedMessage, signal?: AbortSignal) {
@@ -35,42 +32,30 @@ export function isInQueue(installation: Installation, { threadId, clientId }: Qu
 }
 
 /** Gives up after `queueTimeoutMs` or when the caller does. Work that has not begun by then never begins. */
-function inTime<Result>(
+async function inTime<Result>(
   installation: Installation,
   signal: AbortSignal | undefined,
   work: (client: RpcClient) => Promise<Result>,
 ): Promise<Result> {
   const timeoutMs = installation.settings.queueTimeoutMs || DEFAULT_TIMEOUT_MS;
-  return new Promise((resolve, reject) => {
-    const closing = new AbortController();
-    let hasBegun = false;
-    const finish = () => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', cancel);
-    };
-    const giveUp = (code: string, problem: string, remedy: string) => {
-      finish();
-      const fate = hasBegun ? 'The message may have been queued all the same.' : 'Nothing was queued.';
-      reject(new CodexyError(code, `${problem} ${fate}`, remedy));
-      closing.abort();
-    };
-    const cancel = () => giveUp('cancelled', 'The call was cancelled.', 'Check the thread before you send it again.');
-    const timer = setTimeout(
-      () => giveUp('queue_timeout', `Codex did not answer in ${timeoutMs} ms.`, 'Raise the queueTimeoutMs setting.'),
-      Math.min(timeoutMs, LONGEST_TIMER_MS),
-    );
-    if (signal?.aborted) return cancel();
-    signal?.addEventListener('abort', cancel);
-    const begin = async (client: RpcClient) => {
-      hasBegun = true;
-      const result = await work(client);
-      // The answer counts even where a short-lived server is slow to exit.
-      finish();
-      return result;
-    };
-    withEngine(installation, begin, closing.signal).then(resolve, (error) => {
-      finish();
-      reject(explainRefusal(error));
-    });
-  });
+  const timeout = AbortSignal.timeout(Math.min(timeoutMs, LONGEST_TIMER_MS));
+  const closing = signal ? AbortSignal.any([signal, timeout]) : timeout;
+  let begun: Promise<Result> | undefined;
+  const working = withEngine(installation, (client) => (begun = work(client)), closing);
+  try {
+    return await Promise.race([working, aborted(closing, working).then(() => Promise.reject(closing.reason))]);
+  } catch (error) {
+    if (!closing.aborted) throw explainRefusal(error);
+    // The answer counts even where a short-lived server is slow to exit.
+    const answered = await begun?.then((result) => ({ result })).catch(() => {});
+    if (answered) return answered.result;
+    const fate = begun ? 'The message may have been queued all the same.' : 'Nothing was queued.';
+    throw timeout.aborted
+      ? new CodexyError(
+          'queue_timeout',
+          `Codex did not answer in ${timeoutMs} ms. ${fate}`,
+          'Raise the queueTimeoutMs setting.',
+        )
+      : new CodexyError('cancelled', `The call was cancelled. ${fate}`, 'Check the thread before you send it again.');
+  }
 }

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CodexyError, messageOf } from '../base/errors.ts';
 import type { Env } from '../base/paths.ts';
 import { oneLine } from '../base/text.ts';
-import { HOST_NAME } from '../codex/code-mode-host.ts';
+import { HOST_NAME } from '../codex/executable.ts';
 import { runLoneTurn } from '../codex/rpc/lone-turn.ts';
 import { openStdioServer } from '../codex/rpc/stdio.ts';
 import { makeScriptedHome } from './scripted-home.ts';

@@ -37,7 +37,7 @@ function requestOf({ subject }: Approval): string {
   }
 }
 
-function workOf(item: Item): string {
+export function workOf(item: Item): string {
   const running = item.state === 'running';
   switch (item.kind) {
     case 'assistant':

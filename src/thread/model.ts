@@ -232,3 +232,5 @@ export function needIdle(thread: Thread): void {
   if (runningTurn(thread))
     throw new CodexyError('turn_running', 'A turn is running.', 'Wait for its end, or interrupt it.');
 }
+
+export const isThreadId = (text: string) => /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text);

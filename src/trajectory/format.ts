@@ -1,7 +1,7 @@
 // A figure that was not recorded is written as nothing.
+import { formatNumber } from '../base/text.ts';
 
 const two = (value: number) => String(value).padStart(2, '0');
-const GROUPED = new Intl.NumberFormat('en-US');
 
 /** `340 ms`, `2.7 s`, `3 m 05 s`, `2 h 10 m`. */
 export function formatDuration(ms: number | undefined): string {
@@ -15,7 +15,7 @@ export function formatDuration(ms: number | undefined): string {
 }
 
 /** `139,028`. */
-export const formatCount = (count: number | undefined) => (count === undefined ? '' : GROUPED.format(count));
+export const formatCount = (count: number | undefined) => (count === undefined ? '' : formatNumber(count));
 
 /** `812`, `26.8k`, `1.2M`. */
 export function formatCompact(count: number | undefined): string {

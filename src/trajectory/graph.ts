@@ -1,5 +1,5 @@
 import type { Section, TrajectoryRecord } from './model.ts';
-import { type Lane, laneOf } from './record.ts';
+import { extentOf, type Lane, laneOf } from './record.ts';
 
 export const EDGE_KINDS = ['prompt', 'result', 'call', 'subcall', 'loop'] as const;
 export type EdgeKind = (typeof EDGE_KINDS)[number];
@@ -82,4 +82,15 @@ export function edgesOf(sections: readonly Section[]): Edge[] {
     }
   }
   return edges;
+}
+
+export const REPLAY_SPEEDS = [1, 2, 4] as const;
+const SHORTEST_MS = 90;
+const LONGEST_MS = 1100;
+
+/** How long a replay stays on `record`: the recorded gap to the next, clamped, and then divided by the speed. */
+export function replayDelay(record: TrajectoryRecord, next: TrajectoryRecord | undefined, speed: number): number {
+  const [from, to] = [extentOf(record), next && extentOf(next)];
+  const gap = from && to ? to[0] - from[0] : 0;
+  return Math.min(LONGEST_MS, Math.max(SHORTEST_MS, gap)) / speed;
 }

@@ -1,6 +1,5 @@
 import type { ContextRole, Item } from '../thread/model.ts';
 import type { RecordKind, TrajectoryRecord } from './model.ts';
-import { plainProse } from './plain-prose.ts';
 
 export type Lane = 'input' | 'model' | 'tool';
 
@@ -122,3 +121,15 @@ function wordsOf(item: Item): [label: string, text: string] {
       return ['unknown', item.type];
   }
 }
+
+const BLOCK_MARKS = /^ {0,3}(?:#{1,6} +|> ?|```+[\w+-]*[ \t\r]*$)/gm;
+const TITLE = /^\s*\*\*([^*\n]+)\*\*[ \t\r]*\n\s*(?=\S)/;
+/** Code and math come first, so that the stars inside them are left alone. */
+const INLINE =
+  /`([^`\n]+)`|\$[^$\n]+\$|(?<![\w*])\*\*([^\s*](?:[^\n]*?\S)??)\*\*|\[([^[\]\n]+)\]\((?:https?:|\/)[^)\n]*\)/g;
+
+const plainInline = (text: string): string =>
+  text.replace(INLINE, (whole, code, bold, link) => code ?? ((bold ?? link) ? plainInline(bold ?? link) : whole));
+
+/** Prose for a one-line summary, without Markdown's commonest marks. It runs for every record, so it is no parser. */
+const plainProse = (text: string) => plainInline(text.replace(TITLE, '$1 · ').replace(BLOCK_MARKS, ''));

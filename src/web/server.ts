@@ -1,14 +1,14 @@
 // Serves the live page on loopback. A request names threads and records by id, and never a file.
+
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { messageOf } from '../base/errors.ts';
+import { CodexyError, messageOf } from '../base/errors.ts';
 import type { TrajectoryFeed } from '../bridge/host.ts';
 import type { Trajectory } from '../trajectory/model.ts';
 import { pageDocument } from './document.ts';
-import { OpenThreads } from './open-threads.ts';
-import { ROOT_THREAD, updateOf } from './protocol.ts';
+import { ROOT_THREAD, subagentsOf, updateOf } from './protocol.ts';
 
 export interface TrajectoryServer {
   readonly url: string;
@@ -111,4 +111,38 @@ async function streamUpdates(opening: Promise<TrajectoryFeed>, response: ServerR
   };
   response.on('close', source.subscribe(push));
   push();
+}
+
+/** The thread that is served, and those of its subagents. The token opens no other thread. */
+class OpenThreads {
+  readonly #root: TrajectoryFeed;
+  readonly #opening = new Map<string, Promise<TrajectoryFeed>>();
+  readonly #subagents: TrajectoryFeed[] = [];
+
+  constructor(root: TrajectoryFeed) {
+    this.#root = root;
+  }
+
+  async get(thread: string): Promise<TrajectoryFeed> {
+    if (thread === ROOT_THREAD) return this.#root;
+    const opening = this.#opening.get(thread) ?? this.#open(thread);
+    this.#opening.set(thread, opening);
+    // A subagent that has only just been spawned may have no rollout yet, so a failure is not kept.
+    opening.catch(() => this.#opening.delete(thread));
+    return opening;
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled(this.#opening.values());
+    await Promise.all(this.#subagents.splice(0).map((source) => source.close()));
+  }
+
+  async #open(thread: string): Promise<TrajectoryFeed> {
+    const parent = [this.#root, ...this.#subagents].find((source) => subagentsOf(source.get()).includes(thread));
+    if (!parent)
+      throw new CodexyError('not_a_subagent', 'This thread has no such subagent.', 'Open one from its record.');
+    const source = await parent.watch('subagentTrajectory', { threadId: thread });
+    this.#subagents.push(source);
+    return source;
+  }
 }

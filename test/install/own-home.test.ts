@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { expect, onTestFinished, test } from 'vitest';
-import { makeOwnHome, ownHome } from '../../src/setup/install/own-home.ts';
+import { makeOwnHome, ownHome } from '../../src/setup/install/install.ts';
 import { makeScratch } from '../support/scratch.ts';
 
 function userWith(config) {

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, w
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { hostOf } from '../../src/codex/code-mode-host.ts';
+import { hostOf } from '../../src/codex/executable.ts';
 import { stopServer } from '../../src/codex/server.ts';
 import { CODEX, openLab } from '../support/lab.ts';
 import {

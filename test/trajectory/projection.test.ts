@@ -1,10 +1,9 @@
 import { expect, test } from 'vitest';
 import { formatDuration } from '../../src/trajectory/format.ts';
-import { edgesOf, graph } from '../../src/trajectory/graph.ts';
+import { edgesOf, graph, replayDelay } from '../../src/trajectory/graph.ts';
 import { inspect } from '../../src/trajectory/inspect.ts';
 import { ledgerRows } from '../../src/trajectory/ledger.ts';
 import { Projector, project } from '../../src/trajectory/project.ts';
-import { replayDelay } from '../../src/trajectory/replay.ts';
 import { slowestTools, tokenBuckets } from '../../src/trajectory/stats.ts';
 import { panned, timeline, zoomed } from '../../src/trajectory/timeline.ts';
 

@@ -1,7 +1,6 @@
 import type { Installation } from '../../codex/installation.ts';
-import { withBin } from './access.ts';
 import { findFamily, refuseIfRunning, settle } from './family.ts';
-import { type BinAccess, bringBack, recordOf, restore, type StopOptions } from './moves.ts';
+import { type BinAccess, bringBack, recordOf, restore, type StopOptions, withBin } from './moves.ts';
 import { isReadable } from './records.ts';
 
 /** Archives a task and its subagents for as long as the user likes. One that is in the bin leaves the bin. */

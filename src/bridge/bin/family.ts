@@ -1,9 +1,12 @@
 import { statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { quote } from 'shlex';
 import { CodexyError } from '../../base/errors.ts';
-import { type CatalogEntry, loadCatalog } from '../../codex/catalog.ts';
-import { refuseIfHalfMoved } from '../../codex/half-move.ts';
+import { loadCatalog } from '../../codex/catalog.ts';
+import { titleOf } from '../../codex/catalog-entry.ts';
+import { readIndexEntry } from '../../codex/catalog-index.ts';
 import type { Lifecycle } from '../../codex/lifecycle.ts';
-import { isCompressed, locateRollout } from '../../codex/rollouts/files.ts';
+import { isCompressed, listRollouts, locateRollout } from '../../codex/rollouts/files.ts';
 import type { MemberState } from './records.ts';
 
 /** Compression copies a file's time, but not to the last digit. */
@@ -17,11 +20,8 @@ export interface Family {
   readonly members: readonly MemberState[];
 }
 
-const titleOf = ({ name, agentName, preview }: CatalogEntry) =>
-  name ?? agentName ?? preview.trim().split('\n')[0] ?? '';
-
 /** Missing for a thread that is not stored. */
-export async function readFamily(home: string, id: string): Promise<Family | undefined> {
+async function readFamily(home: string, id: string): Promise<Family | undefined> {
   const catalog = await loadCatalog(home);
   const root = catalog.find((entry) => entry.id === id);
   if (!root) return undefined;
@@ -30,7 +30,7 @@ export async function readFamily(home: string, id: string): Promise<Family | und
   const members = [...entries].map(({ id, parentId, name, updatedAt, archived, path }) => {
     return { id, parentId, name, updatedAt, archived, file: readFile(path) };
   });
-  return { id, title: titleOf(root), cwd: root.cwd, members };
+  return { id, title: root.name ?? titleOf(root), cwd: root.cwd, members };
 }
 
 /** The same, for one who is about to move it. */
@@ -122,4 +122,27 @@ export async function settle(
     current = (await readFamily(home, family.id)) ?? current;
   }
   return current;
+}
+
+// Codex archives and unarchives by moving a rollout and then updating its index. A server that dies in between leaves a
+// thread that it can no longer resume, archive or unarchive, and none of its calls mends that.
+
+/** The command that puts the rollout back where the index expects it. */
+function repairOf(home: string, id: string): string | undefined {
+  const indexed = readIndexEntry(home, id);
+  if (!indexed?.path.startsWith(join(home, '/')) || locateRollout(indexed.path)) return undefined;
+  const file = listRollouts(home).find(({ threadId }) => threadId === id);
+  const isHalfMoved =
+    file && file.archived !== indexed.archived && basename(file.path).startsWith(basename(indexed.path));
+  return isHalfMoved ? `mv ${quote(file.path)} ${quote(join(dirname(indexed.path), '/'))}` : undefined;
+}
+
+async function refuseIfHalfMoved(home: string, engine: Lifecycle, id: string): Promise<void> {
+  if (!repairOf(home, id)) return;
+  // The move may still be under way.
+  await engine.catchUp(id);
+  const repair = repairOf(home, id);
+  if (!repair) return;
+  const problem = `Codex stopped halfway through moving thread ${id}. Its history is whole, but not where Codex looks.`;
+  throw new CodexyError('half_moved', problem, `Put it back, then try again: ${repair}`);
 }

@@ -1,5 +1,7 @@
-import { CodexyError } from '../../base/errors.ts';
-import type { Lifecycle } from '../../codex/lifecycle.ts';
+import { CodexyError, codeOf } from '../../base/errors.ts';
+import type { Installation } from '../../codex/installation.ts';
+import { type Lifecycle, withLifecycle } from '../../codex/lifecycle.ts';
+import { withLock } from '../lock.ts';
 import {
   findFamily,
   isPutAway,
@@ -9,7 +11,7 @@ import {
   refuseIfRunning,
   settle,
 } from './family.ts';
-import { type BinRecord, isReadable, KEEP_MS, type Member, type MemberState, type Records } from './records.ts';
+import { type BinRecord, isReadable, KEEP_MS, type Member, type MemberState, Records } from './records.ts';
 
 /** What a change of the bin works with. Whoever has one holds the bin's lock. */
 export interface BinAccess {
@@ -150,4 +152,24 @@ function notInBin({ records }: BinAccess, id: string): CodexyError {
     );
   }
   return new CodexyError('not_in_bin', `Thread ${id} is not in the bin.`, 'Run `codexy bin list` to see what is.');
+}
+
+export function withBin<Result>(
+  installation: Installation,
+  work: (bin: BinAccess) => Promise<Result>,
+  now: () => number = Date.now,
+): Promise<Result> {
+  const records = new Records(installation);
+  // A sweep holds the lock, and must not wait for a silent server once for each record.
+  let silence: unknown;
+  const withEngine: BinAccess['withEngine'] = async (use) => {
+    if (silence) throw silence;
+    return withLifecycle(installation, use).catch((error) => {
+      if (codeOf(error) === 'server_silent') silence = error;
+      throw error;
+    });
+  };
+  return withLock(records.folder, { code: 'bin', what: 'the bin' }, () =>
+    work({ home: installation.home, records, now, withEngine }),
+  );
 }

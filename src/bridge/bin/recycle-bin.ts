@@ -58,7 +58,7 @@ export class RecycleBin {
   }
 
   async #change<Result>(work: (bin: BinAccess) => Promise<Result>): Promise<Result> {
-    return (await import('./access.ts')).withBin(this.#installation, work, this.#now);
+    return (await import('./moves.ts')).withBin(this.#installation, work, this.#now);
   }
 }
 

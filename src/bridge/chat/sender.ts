@@ -4,9 +4,16 @@ import { aborted } from 'node:util';
 import { CodexyError, codeOf } from '../../base/errors.ts';
 import { Sequence } from '../../base/sequence.ts';
 import { when } from '../../base/store.ts';
-import type { ThreadLink } from '../../codex/rpc/thread-link.ts';
-import { readGoal, setGoal } from '../../codex/rpc/thread-work.ts';
-import { endCommands, interruptTurn, isUnsteerable, steerOrStart } from '../../codex/rpc/turns.ts';
+import type { ThreadLink } from '../../codex/rpc/client.ts';
+import { enqueue } from '../../codex/rpc/thread-queue.ts';
+import {
+  endCommands,
+  interruptTurn,
+  isUnsteerable,
+  readGoal,
+  setGoal,
+  steerOrStart,
+} from '../../codex/rpc/thread-work.ts';
 import { checkMessage, type Message } from '../../thread/message.ts';
 import { holdsMessage, runningTurn, type Thread } from '../../thread/model.ts';
 import type { Caller } from '../operations/operation.ts';
@@ -46,7 +53,7 @@ export class Sender {
     const clientId = randomUUID();
     let isAdded = false;
     await this.#handOver(message, caller, async (link) => {
-      await queue.add(link, message, clientId);
+      await enqueue(link, message, clientId);
       isAdded = true;
       await Promise.allSettled([runningTurn(this.#thread) ? undefined : queue.start(link), queue.refresh(link)]);
     });

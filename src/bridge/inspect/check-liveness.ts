@@ -1,20 +1,21 @@
 import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
 import { settingsPath } from '../../base/settings.ts';
+import { cut } from '../../base/text.ts';
 import { readAutomations } from '../../codex/automations.ts';
 import { type CatalogEntry, readCatalog } from '../../codex/catalog.ts';
+import { titleOf } from '../../codex/catalog-entry.ts';
 import { readGoals } from '../../codex/goals.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { isCompressed, locateRollout } from '../../codex/rollouts/files.ts';
 import { readTail } from '../../codex/rollouts/read.ts';
 import { lastTurn } from '../../thread/model.ts';
+import type { Presence } from '../../thread/task.ts';
 import type { Caller } from '../operations/operation.ts';
+import { fewWarnings, isoTime } from '../operations/wording.ts';
 import { findThread } from '../threads/find-thread.ts';
-import { listedIn, titleOf } from '../threads/listed.ts';
-import { lastActivityOf } from './activity.ts';
-import { nudgeThread } from './nudge.ts';
-import { readPresence } from './presence.ts';
+import { listedIn } from '../threads/stored.ts';
+import { lastActivityOf, readPresence } from './presence.ts';
 import { judge } from './verdict.ts';
-import { fewWarnings, isoTime } from './wording.ts';
 
 interface Request {
   readonly threads?: readonly string[];
@@ -106,5 +107,23 @@ async function readLastTurn(home: string, entry: CatalogEntry, signal?: AbortSig
   } catch (error) {
     if (signal?.aborted || !codeOf(error)) throw error;
     return undefined;
+  }
+}
+
+const MESSAGE = 'Continue working on the active goal. If something stops you, say what it is.';
+
+/** Resumes a stalled thread with one fixed message. One that cannot be resumed does not keep the others from it. */
+export async function nudgeThread(installation: Installation, threadId: string, { held }: Presence, caller: Caller) {
+  if (held) return { nudged: false, nudge: 'not sent: another process has it open; use codex_queue or `codexy queue`' };
+  if (held === undefined) return { nudged: false, nudge: 'not sent: another process may have it open' };
+  const { startRun } = await import('../runs/send.ts');
+  const waitMs = installation.settings.nudgeWaitMs ?? 15_000;
+  try {
+    const { runId, status, error } = await startRun(installation, { message: MESSAGE, threadId, waitMs }, caller);
+    const nudge = cut(`run ${runId} ${status}${error ? `: ${error}` : ''}`, 400);
+    return { nudged: status !== 'failed', nudge, runId };
+  } catch (error) {
+    if (!(error instanceof CodexyError)) throw error;
+    return { nudged: false, nudge: `not sent: ${error.message}` };
   }
 }

@@ -1,9 +1,9 @@
 import { cut } from '../../base/text.ts';
 import { readCatalog } from '../../codex/catalog.ts';
+import { titleOf } from '../../codex/catalog-entry.ts';
 import { readGoals } from '../../codex/goals.ts';
-import { titleOf } from '../threads/listed.ts';
-import { resolveThread } from '../threads/resolve-thread.ts';
-import { isoTime } from './wording.ts';
+import { isoTime } from '../operations/wording.ts';
+import { resolveThread } from '../threads/stored.ts';
 
 const OBJECTIVE_LENGTH = 4000;
 

@@ -1,14 +1,14 @@
 import { messageOf } from '../../base/errors.ts';
 import { readAutomations } from '../../codex/automations.ts';
 import { type CatalogEntry, readCatalog } from '../../codex/catalog.ts';
+import { titleOf } from '../../codex/catalog-entry.ts';
 import { findExecutable } from '../../codex/executable.ts';
 import { readGoals } from '../../codex/goals.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { type Presence, statusOf } from '../../thread/task.ts';
-import { listedIn, titleOf } from '../threads/listed.ts';
-import { lastActivityOf, statRollout } from './activity.ts';
-import { readPresence } from './presence.ts';
-import { fewWarnings, isoTime } from './wording.ts';
+import { fewWarnings, isoTime } from '../operations/wording.ts';
+import { listedIn } from '../threads/stored.ts';
+import { lastActivityOf, readPresence, statRollout } from './presence.ts';
 
 interface Filter {
   readonly query?: string;

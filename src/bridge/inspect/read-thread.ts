@@ -7,9 +7,9 @@ import { readGoals } from '../../codex/goals.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { readTail } from '../../codex/rollouts/read.ts';
 import { currentPath } from '../../codex/rollouts/segments.ts';
-import { resolveThread } from '../threads/resolve-thread.ts';
+import { fewWarnings, isoTime } from '../operations/wording.ts';
+import { resolveThread } from '../threads/stored.ts';
 import { type Kind, transcriptOf } from './transcript.ts';
-import { fewWarnings, isoTime } from './wording.ts';
 
 interface Request {
   readonly thread: string;

@@ -1,11 +1,11 @@
 import { messageOf } from '../../base/errors.ts';
 import { readCatalog } from '../../codex/catalog.ts';
+import { titleOf } from '../../codex/catalog-entry.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { searchRollouts } from '../../codex/rollouts/search.ts';
-import { listedIn, titleOf } from '../threads/listed.ts';
-import { resolveThread } from '../threads/resolve-thread.ts';
+import { fewWarnings, isoTime } from '../operations/wording.ts';
+import { listedIn, resolveThread } from '../threads/stored.ts';
 import { isWakingPrompt } from './heartbeat.ts';
-import { fewWarnings, isoTime } from './wording.ts';
 
 interface Request {
   readonly query: string;

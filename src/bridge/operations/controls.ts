@@ -1,7 +1,7 @@
 // What can be asked of a chat's thread, besides messages and settings.
 import { CodexyError } from '../../base/errors.ts';
+import type { ThreadLink } from '../../codex/rpc/client.ts';
 import { signIn } from '../../codex/rpc/sign-in.ts';
-import type { ThreadLink } from '../../codex/rpc/thread-link.ts';
 import * as reports from '../../codex/rpc/thread-reports.ts';
 import * as work from '../../codex/rpc/thread-work.ts';
 import * as workspace from '../../codex/rpc/workspace.ts';

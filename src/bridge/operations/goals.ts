@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { cut, oneLine } from '../../base/text.ts';
-import { age, listLine } from '../inspect/wording.ts';
 import { clamped, operation } from './operation.ts';
+import { age, listLine } from './wording.ts';
 
 export const goals = operation({
   command: 'goals',

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { formatAge } from '../../base/text.ts';
 import { VERDICTS } from '../inspect/verdict.ts';
-import { age, listLine, warningLines } from '../inspect/wording.ts';
 import { clamped, operation } from './operation.ts';
+import { age, listLine, warningLines } from './wording.ts';
 
 export const liveness = operation({
   command: 'liveness',

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { oneLine } from '../../base/text.ts';
 import { KINDS, type Kind } from '../inspect/transcript.ts';
-import { age, size, warningLines } from '../inspect/wording.ts';
 import { clamped, operation } from './operation.ts';
+import { age, size, warningLines } from './wording.ts';
 
 const text = z.string().nullable();
 const kind = z.enum(KINDS);

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { CodexyError } from '../../base/errors.ts';
 import { APPROVAL_POLICIES, SANDBOX_MODES } from '../../base/settings-schema.ts';
 import { formatAge } from '../../base/text.ts';
-import { age } from '../inspect/wording.ts';
 import { clamped, operation } from './operation.ts';
+import { age } from './wording.ts';
 
 const runSchema = z.object({
   runId: z.string(),

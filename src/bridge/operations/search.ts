@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { listLine, warningLines } from '../inspect/wording.ts';
 import { clamped, operation } from './operation.ts';
+import { listLine, warningLines } from './wording.ts';
 
 export const search = operation({
   command: 'search',

@@ -1,7 +1,7 @@
 // The settings of a chat's thread. They last for that thread, and leave `config.toml` alone.
 import { when } from '../../base/store.ts';
 import * as engine from '../../codex/rpc/change-settings.ts';
-import type { ThreadLink } from '../../codex/rpc/thread-link.ts';
+import type { ThreadLink } from '../../codex/rpc/client.ts';
 import { runningTurn, type Thread } from '../../thread/model.ts';
 import type { Chat } from '../chat/chat.ts';
 

@@ -1,4 +1,5 @@
 // What a page does to a thread as a whole, whether or not a chat has it open.
+import { stat } from 'node:fs/promises';
 import { CodexyError } from '../../base/errors.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { withLifecycle } from '../../codex/lifecycle.ts';
@@ -15,7 +16,7 @@ export const findThread = (installation: Installation, { thread }: { thread: str
 export async function latestThread(installation: Installation, { folder }: { folder?: string }): Promise<string> {
   const [{ readCatalog }, { listedIn }] = await Promise.all([
     import('../../codex/catalog.ts'),
-    import('../threads/listed.ts'),
+    import('../threads/stored.ts'),
   ]);
   const isListed = listedIn(installation);
   const entry = readCatalog(installation.home).find(
@@ -42,3 +43,10 @@ export async function restoreThread(installation: Installation, { threadId }: Of
   if (installation.remote) return withLifecycle(installation, (engine) => engine.unarchive(threadId));
   await (await import('../bin/archive.ts')).unarchiveThread(installation, threadId);
 }
+
+/** What lies at a path that a thread names. */
+export const findFile = (_: Installation, { path }: { path: string }) =>
+  stat(path).then(
+    (stats) => (stats.isDirectory() ? 'folder' : 'file'),
+    () => undefined,
+  );

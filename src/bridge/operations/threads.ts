@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { age, listLine, size, warningLines } from '../inspect/wording.ts';
 import { clamped, operation } from './operation.ts';
+import { age, listLine, size, warningLines } from './wording.ts';
 
 const thread = z.object({
   id: z.string(),

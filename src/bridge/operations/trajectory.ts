@@ -1,4 +1,5 @@
 import type { Installation } from '../../codex/installation.ts';
+import { readPicture } from '../../codex/rollouts/read.ts';
 import type { Details } from '../../trajectory/model.ts';
 import { openTrajectory, type TrajectorySource } from '../trajectory/source.ts';
 import type { Caller } from './operation.ts';
@@ -20,6 +21,6 @@ export async function readRecord(
   return {
     raw: withRaw ? await source.raw(id) : '',
     whole: clipped ? await source.whole(id) : undefined,
-    pictures: await Promise.all(pictures.map(async (_, index) => (await source.picture(id, index)) ?? null)),
+    pictures: await Promise.all(pictures.map(async (picture) => (await readPicture(picture)) ?? null)),
   };
 }

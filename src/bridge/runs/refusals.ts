@@ -1,3 +1,6 @@
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { CodexyError } from '../../base/errors.ts';
 import { count } from '../../base/text.ts';
 import type { CatalogEntry } from '../../codex/catalog-entry.ts';
@@ -6,7 +9,7 @@ import type { Installation } from '../../codex/installation.ts';
 import { findHolders } from '../../codex/locks.ts';
 import { locateRollout } from '../../codex/rollouts/files.ts';
 import { isReadable, Records } from '../bin/records.ts';
-import { liveRuns } from './run-store.ts';
+import { liveRuns, RunStore } from './run-store.ts';
 
 const toQueue = (threadId: string) => `codex_queue (\`codexy queue ${threadId}\`)`;
 
@@ -51,4 +54,28 @@ export async function checkFree(installation: Installation, threadId: string): P
     `Thread ${threadId} has ${count(queued, 'queued message')} waiting, which a headless turn would damage.`,
     `Add this one with ${toQueue(threadId)}; \`codexy resume ${threadId}\` delivers the queue.`,
   );
+}
+
+/** Saves a refused message, and says where in the error. It may have come down a pipe, and then there is no other copy. */
+export function withMessageKept(installation: Installation, message: string, error: unknown, fate = ''): unknown {
+  if (!(error instanceof CodexyError)) return error;
+  let kept: string;
+  try {
+    kept = `The message is kept in ${keep(installation, message)}`;
+  } catch {
+    kept = `The message could not be saved, so here it is:\n${message}`;
+  }
+  error.message = `${error.message}\n${`${fate} ${kept}`.trim()}`;
+  return error;
+}
+
+function keep(installation: Installation, message: string): string {
+  try {
+    return new RunStore(installation).keepUnsent(message);
+  } catch {
+    // The home's own fault may be why the message was refused.
+    const path = join(mkdtempSync(join(installation.env.TMPDIR || tmpdir(), 'codexy-unsent-')), 'message.txt');
+    writeFileSync(path, message, { mode: 0o600 });
+    return path;
+  }
 }

@@ -6,7 +6,7 @@ import { fieldsOf, parseFields } from '../../base/fields.ts';
 import { listFolder, makePrivateFolder, writeRecord } from '../../base/files.ts';
 import { threadIdIn } from '../../codex/exec-events.ts';
 import type { Installation } from '../../codex/installation.ts';
-import { recordsFolder } from '../home-folder.ts';
+import { recordsFolder } from '../records-folder.ts';
 import { isRunning, type ProcessMark } from './run-process.ts';
 
 const FORMAT_VERSION = 1;

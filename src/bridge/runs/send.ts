@@ -10,13 +10,12 @@ import type { Installation } from '../../codex/installation.ts';
 import { checkMessage } from '../../thread/message.ts';
 import { withLock } from '../lock.ts';
 import type { Caller } from '../operations/operation.ts';
-import { resolveThread } from '../threads/resolve-thread.ts';
+import { resolveThread } from '../threads/stored.ts';
 import { launch } from './launch.ts';
-import { checkFree, checkResumable, secondWriter } from './refusals.ts';
+import { checkFree, checkResumable, secondWriter, withMessageKept } from './refusals.ts';
 import { type Run, RunReader } from './run-reader.ts';
 import { RunStore } from './run-store.ts';
 import { follow } from './runs.ts';
-import { withMessageKept } from './unsent.ts';
 
 const START_WAIT_MS = 20_000;
 const STORE_WAIT_MS = 3000;

@@ -1,4 +1,4 @@
-import { type CatalogEntry, newestFirst } from '../../codex/catalog-entry.ts';
+import { type CatalogEntry, newestFirst, titleOf } from '../../codex/catalog-entry.ts';
 import type { ServerWatch } from '../../codex/rpc/server-watch.ts';
 import { activityOf, firstLine } from '../../thread/activity.ts';
 import { statusOf, type Task } from '../../thread/task.ts';
@@ -100,7 +100,7 @@ function taskOf(entry: CatalogEntry, { watch, goals, held, runs, prompts }: Surr
   return {
     id,
     name: entry.name,
-    title: entry.name ?? entry.agentName ?? firstLine(entry.preview || (prompts.get(id) ?? '')),
+    title: titleOf(entry) || (prompts.get(id) ?? ''),
     cwd: entry.cwd,
     updatedAt: entry.updatedAt,
     parentId: entry.parentId,

@@ -1,13 +1,24 @@
+import { isDeepStrictEqual } from 'node:util';
 import { CodexyError, messageOf } from '../../base/errors.ts';
 import { poll } from '../../base/poll.ts';
-import { type Readable, Store } from '../../base/store.ts';
+import { Store } from '../../base/store.ts';
 import type { Installation } from '../../codex/installation.ts';
-import { readPicture, readRaw, readWhole } from '../../codex/rollouts/read.ts';
+import { readRetries } from '../../codex/retries.ts';
+import { locateRollout } from '../../codex/rollouts/files.ts';
+import { readRaw, readWhole } from '../../codex/rollouts/read.ts';
+import { RolloutTail } from '../../codex/rollouts/tail.ts';
+import { EMPTY_THREAD } from '../../thread/model.ts';
 import type { Section, Trajectory, TrajectoryRecord } from '../../trajectory/model.ts';
-import { RolloutFollower } from './rollout-follower.ts';
-import { findSubject, type Subject, threadSubject } from './subject.ts';
+import { NOTHING_BEFORE, Projector } from '../../trajectory/project.ts';
+import { Counter, summaryOf } from './counter.ts';
+import { findSubject, identityOf, isHeld, type Subject, threadSubject } from './subject.ts';
 
 const POLL_MS = 200;
+/** How often the lock and the log are asked. */
+const LOOK_MS = 1000;
+/** A writer that takes no lock, as older versions do, counts as there for this long after a write. */
+const UNLOCKED_MS = 60_000;
+const PROGRESS_MS = 100;
 const PAGE_BYTES = 1024 * 1024;
 const BULK_BYTES = 8 * PAGE_BYTES;
 
@@ -18,45 +29,60 @@ export async function openTrajectory(installation: Installation, threadOrFile: s
 
 /** One thread's trajectory, kept up with its rollout until it is closed. It never loads the thread or takes its lock. */
 export class TrajectorySource {
-  readonly state: Readable<Trajectory>;
+  readonly state = new Store<Trajectory>({
+    thread: {},
+    sections: [],
+    hasEarlier: false,
+    live: false,
+    counted: 0,
+    warnings: [],
+  });
   readonly #subject: Subject;
-  readonly #follower: RolloutFollower;
+  readonly #tail: RolloutTail;
+  readonly #projector = new Projector();
   readonly #closing = new AbortController();
   /** Made on first use, so that an export finds each record at once and a live thread pays nothing. */
   readonly #indexes = new WeakMap<readonly Section[], Map<string, TrajectoryRecord>>();
+  /** Of the file that is open. A revert replaces it. */
+  #count: { counter: Counter; stop: AbortController; done: Promise<unknown>; isBehind?: boolean } | undefined;
+  #retries = new Map<string, number[]>();
+  #isHeld: boolean;
+  #takesLock: boolean;
+  #grewAt = -Infinity;
+  #lookedAt = performance.now();
+  #problem: string | undefined;
 
   static async open(subject: Subject): Promise<TrajectorySource> {
-    const source = new TrajectorySource(subject);
-    await source.#follower.start(PAGE_BYTES);
-    void source.#follow();
+    const source = new TrajectorySource(subject, await isHeld(subject));
+    const { signal } = source.#closing;
+    const look = () => source.#catchUp().catch((error) => signal.aborted || source.#report(messageOf(error)));
+    await source.#catchUp();
+    source.#publish();
+    void poll(() => signal.aborted || look(), { everyMs: POLL_MS, signal, isBackground: true });
     return source;
   }
 
-  private constructor(subject: Subject) {
-    const store = new Store<Trajectory>({
-      thread: {},
-      sections: [],
-      hasEarlier: false,
-      live: false,
-      counted: 0,
-      warnings: [],
-    });
-    this.state = store;
+  private constructor(subject: Subject, held: boolean) {
+    const { home, id, path, isFile } = subject;
+    // A new task has its lock, and perhaps a path, before it has a file.
+    const known = path && (locateRollout(path) || !held) ? path : undefined;
     this.#subject = subject;
-    this.#follower = new RolloutFollower(subject, store, this.#closing.signal);
+    this.#isHeld = this.#takesLock = held;
+    this.#tail = new RolloutTail({ home, path: known, threadId: isFile ? undefined : id }, PAGE_BYTES);
   }
 
-  loadEarlier(): Promise<void> {
-    return this.#follower.readEarlier(PAGE_BYTES);
+  async loadEarlier(bytes = PAGE_BYTES): Promise<void> {
+    await this.#tail.reading?.readEarlier({ bytes });
+    this.#publish();
   }
 
   /** Loads every page, and waits for the summary. */
   async loadAll(signal?: AbortSignal): Promise<void> {
     while (this.#canLoad) {
       signal?.throwIfAborted();
-      await this.#follower.readEarlier(BULK_BYTES);
+      await this.loadEarlier(BULK_BYTES);
     }
-    await this.#follower.counting;
+    await this.#count?.done;
   }
 
   /** The record's lines in the rollout, verbatim. */
@@ -68,51 +94,20 @@ export class TrajectorySource {
   /** The record with none of its text cut short. */
   async whole(recordId: string): Promise<TrajectoryRecord> {
     const record = this.record(recordId);
-    return record.item.clipped ? { ...record, item: await readWhole(record.item) } : record;
-  }
-
-  /** One of the record's pictures, as a data URL. */
-  async picture(recordId: string, index: number): Promise<string | undefined> {
-    const picture = this.record(recordId).item.pictures?.[index];
-    return picture && readPicture(picture);
+    return { ...record, item: await readWhole(record.item) };
   }
 
   /** The id of the record for an item or a call, which is loaded by then. */
   async find(id: string): Promise<string | undefined> {
+    const isIt = (record: TrajectoryRecord) => [record.id, record.item.id, record.callId].includes(id);
     for (;;) {
-      const found = this.#newest((record) => [record.id, record.item.id, record.callId].includes(id));
-      const [first] = this.state.get().sections;
+      const { sections } = this.state.get();
+      const found = sections.findLast(({ records }) => records.some(isIt))?.records.findLast(isIt);
+      const [first] = sections;
       const mayBeHalf = first?.partial && found?.sectionId === first.id && found.callId && !found.item.call?.name;
       if ((found && !mayBeHalf) || !this.#canLoad) return found?.id;
       await this.loadEarlier();
     }
-  }
-
-  /** The trajectory of a subagent, or of any other thread of the same home. The caller closes it. */
-  async openThread(threadId: string): Promise<TrajectorySource> {
-    return TrajectorySource.open(await threadSubject(this.#subject.home, threadId));
-  }
-
-  close(): void {
-    this.#closing.abort();
-  }
-
-  get #canLoad(): boolean {
-    return this.state.get().hasEarlier && !this.#closing.signal.aborted;
-  }
-
-  async #follow(): Promise<void> {
-    const { signal } = this.#closing;
-    const look = () =>
-      this.#follower.catchUp().catch((error) => signal.aborted || this.#follower.report(messageOf(error)));
-    await poll(() => signal.aborted || look(), { everyMs: POLL_MS, signal, isBackground: true });
-  }
-
-  #newest(isIt: (record: TrajectoryRecord) => boolean): TrajectoryRecord | undefined {
-    return this.state
-      .get()
-      .sections.findLast(({ records }) => records.some(isIt))
-      ?.records.findLast(isIt);
   }
 
   record(recordId: string): TrajectoryRecord {
@@ -127,5 +122,110 @@ export class TrajectorySource {
       `No loaded record has the id ${JSON.stringify(recordId)}.`,
       'Choose another.',
     );
+  }
+
+  /** The trajectory of a subagent, or of any other thread of the same home. The caller closes it. */
+  async openThread(threadId: string): Promise<TrajectorySource> {
+    return TrajectorySource.open(await threadSubject(this.#subject.home, threadId));
+  }
+
+  close(): void {
+    this.#closing.abort();
+    this.#count?.stop.abort();
+  }
+
+  get #canLoad(): boolean {
+    return this.state.get().hasEarlier && !this.#closing.signal.aborted;
+  }
+
+  get #isLive(): boolean {
+    return this.#takesLock ? this.#isHeld : performance.now() - this.#grewAt < UNLOCKED_MS;
+  }
+
+  async #catchUp(): Promise<void> {
+    const isLooking = performance.now() - this.#lookedAt >= LOOK_MS;
+    // The lock is asked first, so that a turn which ended as its writer left is never shown as unfinished.
+    if (isLooking) await this.#lookAtLock();
+    const news = await this.#tail.catchUp(this.#closing.signal);
+    if (news === 'opened') this.#startCount();
+    if (news === 'grew') {
+      this.#grewAt = performance.now();
+      if (this.#count) this.#count.isBehind = true;
+      if (!this.#isHeld) await this.#lookAtLock();
+    }
+    const count = this.#count;
+    const recounts = count?.isBehind && count.counter.totals;
+    if (recounts) await count.counter.advance();
+    if (recounts) count.isBehind = false;
+    if (count?.counter.totals) this.#report(undefined);
+    const retried = isLooking && this.#isLive && this.#lookAtLog();
+    if (news || recounts || retried || this.#isLive !== this.state.get().live) this.#publish();
+  }
+
+  #report(problem: string | undefined): void {
+    if (problem === this.#problem) return;
+    this.#problem = problem;
+    this.#publish();
+  }
+
+  async #lookAtLock(): Promise<void> {
+    this.#isHeld = await isHeld(this.#subject);
+    this.#takesLock ||= this.#isHeld;
+    this.#lookedAt = performance.now();
+  }
+
+  /** Says whether the log tells of other retries than before. */
+  #lookAtLog(): boolean {
+    const before = this.#retries;
+    this.#retries = readRetries(this.#subject.home, this.#subject.id ?? '');
+    return !isDeepStrictEqual(before, this.#retries);
+  }
+
+  #startCount(): void {
+    this.#closing.signal.throwIfAborted();
+    this.#count?.stop.abort();
+    const stop = new AbortController();
+    let shownAt = performance.now();
+    const onProgress = (counted: number) => {
+      if (counted === 1 || performance.now() - shownAt < PROGRESS_MS) return;
+      shownAt = performance.now();
+      this.state.patch({ counted });
+    };
+    const counter = new Counter(this.#tail.path ?? '', { home: this.#subject.home, signal: stop.signal, onProgress });
+    this.state.patch({ counted: 0 });
+    const done = counter.advance().then(
+      () => {
+        this.#lookAtLog();
+        this.#publish();
+      },
+      (error) => {
+        if (!stop.signal.aborted) this.#report(`The thread could not be counted: ${messageOf(error)}`);
+      },
+    );
+    this.#count = { counter, stop, done };
+  }
+
+  #publish(): void {
+    const [reading, counter] = [this.#tail.reading, this.#count?.counter];
+    const { thread = EMPTY_THREAD, truncated = false } = reading ?? {};
+    const shown = this.state.get();
+    const same = <Value>(old: Value, fresh: Value) => (isDeepStrictEqual(old, fresh) ? old : fresh);
+    const live = this.#isLive;
+    const before = truncated ? counter?.before(thread.turns) : NOTHING_BEFORE;
+    const sections = this.#projector.sections(thread, { live, before, retries: this.#retries });
+    const isSame =
+      sections.length === shown.sections.length && sections.every((each, at) => each === shown.sections[at]);
+    const totals = counter?.totals;
+    this.state.patch({
+      thread: same(shown.thread, identityOf(this.#subject, reading)),
+      sections: isSame ? shown.sections : sections,
+      hasEarlier: truncated,
+      live,
+      summary: same(shown.summary, counter ? totals && summaryOf(totals) : summaryOf()),
+      counted: totals || !counter ? 1 : shown.counted,
+      warnings: same(shown.warnings, [
+        ...new Set([...thread.warnings, ...(totals?.warnings ?? []), ...(this.#problem ? [this.#problem] : [])]),
+      ]),
+    });
   }
 }

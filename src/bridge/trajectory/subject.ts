@@ -2,10 +2,12 @@ import { basename } from 'node:path';
 import { CodexyError } from '../../base/errors.ts';
 import { resolvePath } from '../../base/paths.ts';
 import type { Installation } from '../../codex/installation.ts';
+import { findHolders } from '../../codex/locks.ts';
 import { homeOf, locateRollout, readRolloutHead } from '../../codex/rollouts/files.ts';
 import type { Reading } from '../../codex/rollouts/read.ts';
 import { currentPath } from '../../codex/rollouts/segments.ts';
 import type { Trajectory } from '../../trajectory/model.ts';
+import { resolveThread } from '../threads/stored.ts';
 
 /** The thread or the file that a trajectory is of. */
 export interface Subject {
@@ -42,15 +44,16 @@ function fileSubject(named: string): Subject {
 }
 
 export async function threadSubject(home: string, reference: string): Promise<Subject> {
-  const { resolveThread } = await import('../threads/resolve-thread.ts');
   try {
     const { id, name, agentName, path } = resolveThread(home, reference);
     return { home, id, name: name ?? agentName ?? undefined, path, isFile: false };
   } catch (error) {
     // A new task is known only by its lock until its first turn.
-    const { findHolders } = await import('../../codex/locks.ts');
     const id = reference.trim().toLowerCase();
-    if ((await findHolders(home))?.has(id)) return { home, id, isFile: false };
+    if (await isHeld({ home, id })) return { home, id, isFile: false };
     throw error;
   }
 }
+
+export const isHeld = async ({ home, id = '' }: Pick<Subject, 'home' | 'id'>) =>
+  (await findHolders(home))?.has(id) ?? false;

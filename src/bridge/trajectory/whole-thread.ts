@@ -1,5 +1,5 @@
 // A whole thread as data, in one pass. What is kept grows with the number of records, and not with their content.
-import { findHolders } from '../../codex/locks.ts';
+
 import { readRetries } from '../../codex/retries.ts';
 import { locateRollout } from '../../codex/rollouts/files.ts';
 import { readTail } from '../../codex/rollouts/read.ts';
@@ -11,7 +11,7 @@ import type { Section } from '../../trajectory/model.ts';
 import { NOTHING_BEFORE, Projector, past } from '../../trajectory/project.ts';
 import { Tracer } from '../../trajectory/trace.ts';
 import { summaryOf } from './counter.ts';
-import { identityOf, type Subject } from './subject.ts';
+import { identityOf, isHeld, type Subject } from './subject.ts';
 
 const TAIL_BYTES = 256 * 1024;
 
@@ -39,7 +39,7 @@ export async function trajectoryTrace(subject: Subject): Promise<Iterable<string
 
 async function walk(subject: Subject, visit: (section: Section) => void) {
   const { home, id = '' } = subject;
-  const live = (await findHolders(home))?.has(id) ?? false;
+  const live = await isHeld(subject);
   const path = subject.path && (locateRollout(subject.path) || !live) ? subject.path : undefined;
   if (!path) return { thread: identityOf(subject), summary: summaryOf(), live, warnings: [] };
   const thread = identityOf(subject, await readTail(path, { bytes: TAIL_BYTES, home }));

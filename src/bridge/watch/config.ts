@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as z from 'zod';
-import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
+import { CodexyError, codeOf, describeIssues, messageOf } from '../../base/errors.ts';
 import { decodeText, isFolder } from '../../base/files.ts';
 import { type Env, resolvePath } from '../../base/paths.ts';
 
@@ -32,11 +32,10 @@ export function loadWatchConfig(named: string | undefined, env: Env): WatchConfi
   if (named === undefined && !existsSync(path)) return schema.parse({});
   const { data, error } = schema.safeParse(readJson(path));
   if (!data) {
-    const problems = error.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
     const hasStrangeKey = error.issues.some(({ code }) => code === 'unrecognized_keys');
     throw refusal(
       path,
-      problems.join('; '),
+      describeIssues(error.issues),
       hasStrangeKey ? `The keys are ${Object.keys(schema.shape).join(', ')}.` : undefined,
     );
   }

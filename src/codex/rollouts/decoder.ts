@@ -53,30 +53,30 @@ export class RolloutDecoder {
   }
 
   /**
-   * The decoder of `entries`, which end with those that this one has had. Where it can, it decodes only up to a seam
+   * The decoder of `entries`, which end with those that this one has had. Where it can, it decodes only up to a boundary
    * and keeps the turns after that, so a page costs the same however much is loaded.
    */
   withEarlier(entries: readonly Entry[], startsMidway: boolean): RolloutDecoder {
     const front = new RolloutDecoder(this.#head, startsMidway);
     const at = this.#turns.findIndex(
-      ({ seam, marked }, index) => index > 1 && seam && (!marked || seam.is === 'turnStart'),
+      ({ boundary, marked }, index) => index > 1 && boundary && (!marked || boundary.is === 'turnStart'),
     );
-    const seam = this.#turns[at]?.seam;
+    const boundary = this.#turns[at]?.boundary;
     for (const entry of entries) {
       front.add(entry);
-      if (entry === seam && this.#splice(front, at)) return this;
+      if (entry === boundary && this.#splice(front, at)) return this;
     }
     return front;
   }
 
   #splice(front: RolloutDecoder, at: number): boolean {
-    const twin = front.#turns.at(-1);
+    const duplicate = front.#turns.at(-1);
     const dropped = new Set(this.#turns.slice(0, at));
     const isKept = (turn?: TurnDraft) => turn !== undefined && !dropped.has(turn);
-    const repeatsId = [...front.#turnsById].some(([id, turn]) => turn !== twin && isKept(this.#turnsById.get(id)));
+    const repeatsId = [...front.#turnsById].some(([id, turn]) => turn !== duplicate && isKept(this.#turnsById.get(id)));
     const repeatsSystem = front.#system !== undefined && front.#system === this.#firstSystem;
-    if (twin?.seam !== this.#turns[at]?.seam || repeatsId || repeatsSystem) return false;
-    for (const [id, turn] of front.#turnsById) if (turn !== twin) this.#turnsById.set(id, turn);
+    if (duplicate?.boundary !== this.#turns[at]?.boundary || repeatsId || repeatsSystem) return false;
+    for (const [id, turn] of front.#turnsById) if (turn !== duplicate) this.#turnsById.set(id, turn);
     for (const [id, slot] of front.#slots) if (!isKept(this.#slots.get(id)?.turn)) this.#slots.set(id, slot);
     this.#turns = [...front.#turns.slice(0, -1), ...this.#turns.slice(at)];
     const { usage = front.#facts.usage, name = front.#facts.name, model } = this.#facts;
@@ -89,7 +89,7 @@ export class RolloutDecoder {
 
   /** The entry at hand concerns `turn`, or with none, something that may lie before what was read. */
   #reachBack(turn?: TurnDraft): void {
-    for (const later of this.#turns.slice(turn ? this.#turns.lastIndexOf(turn) + 1 : 0)) later.seam = undefined;
+    for (const later of this.#turns.slice(turn ? this.#turns.lastIndexOf(turn) + 1 : 0)) later.boundary = undefined;
   }
 
   add(read: Entry): void {
@@ -171,8 +171,8 @@ export class RolloutDecoder {
       this.#system = content.text;
       this.#firstSystem ??= content.text;
     }
-    const twin = this.#slots.get(entry.id ?? '');
-    if (twin) this.#reachBack(twin.turn);
+    const duplicate = this.#slots.get(entry.id ?? '');
+    if (duplicate) this.#reachBack(duplicate.turn);
     const turn = this.#turnOf(entry);
     (content.kind === 'user' && !turn.marked ? this.#beginAtPrompt(entry, turn) : turn).addItem(entry);
   }
@@ -223,7 +223,7 @@ export class RolloutDecoder {
       last.update({ state: last.head.error ? 'failed' : wasCut ? 'interrupted' : 'completed' });
     }
     const turn = isPreamble ? last : this.#open(entry);
-    turn.seam = entry;
+    turn.boundary = entry;
     const inherited = entry.inherited || undefined;
     turn.update({
       id: idAt(entry),

@@ -97,11 +97,11 @@ async function* matchesIn(
         const snippet = snippetOf(message.text, found.index, found.index + found[0].length);
         if (message.kind === 'assistant') {
           const { type } = record;
-          const twin = unpaired.find((other) => other.type !== type && other.text === snippet);
-          unpaired = twin
-            ? unpaired.filter((other) => other !== twin)
+          const duplicate = unpaired.find((other) => other.type !== type && other.text === snippet);
+          unpaired = duplicate
+            ? unpaired.filter((other) => other !== duplicate)
             : [...unpaired.slice(-8), { text: snippet, type }];
-          if (twin) continue;
+          if (duplicate) continue;
         }
         const match = { kind: message.kind, at: record.at, snippet };
         if (record.type === 'response_item') held = match;

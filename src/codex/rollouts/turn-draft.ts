@@ -12,8 +12,8 @@ export interface Slot {
 }
 
 /** The kinds whose two records may share no id. */
-const TWINNED = new Set(['user', 'assistant', 'reasoning', 'search', 'compaction']);
-const TWIN_REACH = 32;
+const RECORDED_TWICE = new Set(['user', 'assistant', 'reasoning', 'search', 'compaction']);
+const DUPLICATE_REACH = 32;
 
 /** The items of one turn, built from its entries so that what was recorded twice appears once. */
 export class TurnDraft {
@@ -21,7 +21,7 @@ export class TurnDraft {
   /** It has, or belongs to a version that has, records for a turn's start and end. */
   marked = false;
   /** The entry that began it, as long as no entry from there on has reached back to an earlier turn. */
-  seam: Entry | undefined;
+  boundary: Entry | undefined;
   readonly steps = new Steps();
   readonly #slots: Slot[] = [];
   /** Shared by all turns, since a command can end after its turn has. */
@@ -61,7 +61,7 @@ export class TurnDraft {
   /** Forgets what the tools have answered since the last time. */
   shedOutput(): void {
     for (const slot of this.#slots.slice(
-      Math.max(0, this.#shed - TWIN_REACH),
+      Math.max(0, this.#shed - DUPLICATE_REACH),
       this.#shed === this.#slots.length ? 0 : undefined,
     )) {
       const { item } = slot;
@@ -112,8 +112,8 @@ export class TurnDraft {
   }
 
   addItem(entry: EntryOf<'item'>): void {
-    const twin = this.#twinOf(entry);
-    if (twin) this.#merge(twin, entry);
+    const duplicate = this.#duplicateOf(entry);
+    if (duplicate) this.#merge(duplicate, entry);
     else if (entry.content.kind !== 'context' || !this.#isEchoOfPrompt(entry.content)) this.#addNew(entry);
   }
 
@@ -161,12 +161,12 @@ export class TurnDraft {
     return slot;
   }
 
-  #twinOf({ id, form, content }: EntryOf<'item'>): Slot | undefined {
+  #duplicateOf({ id, form, content }: EntryOf<'item'>): Slot | undefined {
     const named = id ? this.#byId.get(id) : undefined;
     const isSame = named && (named.item.call || (named.turn === this && named.item.kind === content.kind));
     if (isSame && (!named.forms.has(form) || content.kind === 'command')) return named;
-    if (!TWINNED.has(content.kind)) return undefined;
-    const recent = this.#slots.slice(content.kind === 'user' ? -1 : -TWIN_REACH);
+    if (!RECORDED_TWICE.has(content.kind)) return undefined;
+    const recent = this.#slots.slice(content.kind === 'user' ? -1 : -DUPLICATE_REACH);
     const since = recent.slice(
       Math.max(
         0,
@@ -183,18 +183,18 @@ export class TurnDraft {
     });
   }
 
-  #merge(twin: Slot, entry: EntryOf<'item'>): void {
+  #merge(duplicate: Slot, entry: EntryOf<'item'>): void {
     const { content, form } = entry;
-    const { item } = twin;
+    const { item } = duplicate;
     if (form !== 'model') {
       const { state, startedAt = item.startedAt, completedAt = entry.at, durationMs } = entry;
-      revise(twin, entry, form, { ...content, state, startedAt, completedAt, durationMs });
+      revise(duplicate, entry, form, { ...content, state, startedAt, completedAt, durationMs });
       return;
     }
     const isFuller = content.kind !== 'assistant' || squeezed(content.text) === squeezed(textOf(item));
-    revise(twin, entry, form, isFuller && content.kind !== 'search' ? content : {});
+    revise(duplicate, entry, form, isFuller && content.kind !== 'search' ? content : {});
     if (content.kind !== 'reasoning') return;
-    for (let at = this.#slots.length - 1; this.#slots[at] !== twin && at >= 0; at--) {
+    for (let at = this.#slots.length - 1; this.#slots[at] !== duplicate && at >= 0; at--) {
       const { item: part, forms } = this.#slots[at] as Slot;
       if (part.kind === 'reasoning' && !forms.has('model') && content.text.includes(part.text))
         this.#slots.splice(at, 1);

@@ -1,7 +1,5 @@
 // What a thread can be set to, and setting it.
-import { allPages } from './all-pages.ts';
-import { Refusal } from './client.ts';
-import type { ThreadLink } from './thread-link.ts';
+import { allPages, Refusal, type ThreadLink } from './client.ts';
 
 export interface ModelOffer {
   readonly name: string;

@@ -1,6 +1,5 @@
-import type { Notification } from './client.ts';
+import type { Notification, ThreadLink, Tracker } from './client.ts';
 import type * as Wire from './protocol.ts';
-import type { ThreadLink, Tracker } from './thread-link.ts';
 
 /** The settings last chosen for a thread. The engine stores them with a turn, so a restart can lose them. */
 export class ChosenSettings implements Tracker {

@@ -185,3 +185,30 @@ function envelopeOf(text: string): Envelope {
   if (frame.method ? frame.params && typeof frame.params === 'object' : frame.id !== undefined) return frame;
   return { method: 'warning', params: { message: 'Codex sent a message that cannot be read, so it was skipped.' } };
 }
+
+export async function allPages<Entry>(
+  read: (cursor?: string) => Promise<{ data: Entry[]; nextCursor: string | null }>,
+): Promise<Entry[]> {
+  const entries: Entry[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await read(cursor);
+    entries.push(...page.data);
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
+  return entries;
+}
+
+/** What a call about an open thread needs. */
+export interface ThreadLink {
+  readonly client: RpcClient;
+  readonly threadId: string;
+}
+
+/** Keeps track of something beside a thread's turns, from one connection to the next. */
+export interface Tracker {
+  /** The thread is open and its history has been told. It must not make anyone wait. */
+  attached(link: ThreadLink): void;
+  notified(notification: Notification): void;
+  detached(): void;
+}

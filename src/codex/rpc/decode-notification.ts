@@ -1,8 +1,7 @@
 import type { ThreadEvent } from '../../thread/events.ts';
-import type { ProseKind, Tokens } from '../../thread/model.ts';
+import type { ProseKind, ThreadFacts, Tokens } from '../../thread/model.ts';
 import type { Notification } from './client.ts';
 import { decodeItem, decodeTurnHead, describeError } from './decode-item.ts';
-import { decodeSettings } from './decode-settings.ts';
 import type * as Wire from './protocol.ts';
 
 /** The engine repeats these with every turn, or at every resume. */
@@ -94,5 +93,31 @@ function tokens(usage: Wire.TokenUsageBreakdown): Tokens {
     output: usage.outputTokens,
     reasoning: usage.reasoningOutputTokens,
     total: usage.totalTokens,
+  };
+}
+
+/** The fields that a start, a resume and a change of settings have in common. */
+interface Settings
+  extends Pick<Wire.ThreadSettings, 'approvalPolicy' | 'approvalsReviewer' | 'activePermissionProfile'> {
+  readonly collaborationMode?: Wire.CollaborationMode | null;
+}
+
+export const SANDBOXES = {
+  readOnly: 'read-only',
+  workspaceWrite: 'workspace-write',
+  dangerFullAccess: 'danger-full-access',
+  externalSandbox: 'external',
+} as const;
+
+export function decodeSettings(settings: Settings, sandbox: Wire.SandboxPolicy): ThreadFacts {
+  const { approvalPolicy, approvalsReviewer, activePermissionProfile, collaborationMode } = settings;
+  return {
+    planning: collaborationMode?.mode === 'plan',
+    permissions: {
+      profile: activePermissionProfile?.id,
+      sandbox: SANDBOXES[sandbox.type] ?? sandbox.type,
+      approval: typeof approvalPolicy === 'string' ? approvalPolicy : 'granular',
+      autoReview: approvalsReviewer !== 'user',
+    },
   };
 }

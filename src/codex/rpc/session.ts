@@ -3,15 +3,13 @@ import type { ThreadEvent } from '../../thread/events.ts';
 import type { FileChange, Reply, Turn } from '../../thread/model.ts';
 import type { Installation } from '../installation.ts';
 import { connectServer, joinServer } from '../server.ts';
-import type { Notification, RpcClient, RpcListener, ServerRequest } from './client.ts';
+import type { Notification, RpcClient, RpcListener, ServerRequest, ThreadLink, Tracker } from './client.ts';
 import { decodeTurns } from './decode-item.ts';
-import { decodeNotification, threadOf } from './decode-notification.ts';
-import { decodeSettings } from './decode-settings.ts';
+import { decodeNotification, decodeSettings, threadOf } from './decode-notification.ts';
 import { joinThread, openThread, type ThreadTarget } from './open-thread.ts';
 import type * as Wire from './protocol.ts';
 import { explainRefusal } from './refusals.ts';
 import { decodeRequest } from './server-requests.ts';
-import type { ThreadLink, Tracker } from './thread-link.ts';
 import { ignoredSettings } from './thread-settings.ts';
 
 const TURNS_PER_PAGE = 100;

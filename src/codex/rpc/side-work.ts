@@ -1,9 +1,8 @@
 import { Store } from '../../base/store.ts';
 import type { Item } from '../../thread/model.ts';
-import type { Notification } from './client.ts';
+import type { Notification, ThreadLink, Tracker } from './client.ts';
 import { decodeItem } from './decode-item.ts';
 import type * as Wire from './protocol.ts';
-import type { ThreadLink, Tracker } from './thread-link.ts';
 
 export interface Subagent {
   readonly id: string;

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { existsSync, realpathSync } from 'node:fs';
 import { createConnection } from 'node:net';
 import { join } from 'node:path';
-import WebSocket, { type ClientOptions } from 'ws';
+import type { ClientOptions } from 'ws';
 import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
 import type { Remote } from '../installation.ts';
 import { silentServer, type Transport } from './client.ts';
@@ -51,6 +51,7 @@ async function openUnixSocket(link: string): Promise<Transport> {
 }
 
 async function openSocket(url: string, options: ClientOptions): Promise<Transport> {
+  const { WebSocket } = await import('ws');
   // An error is always followed by a close.
   const socket = new WebSocket(url, { ...options, perMessageDeflate: false, maxPayload: 0 }).on('error', () => {});
   // The library's own `handshakeTimeout` does not reach a connection that it did not make.

@@ -1,8 +1,7 @@
 import { PINNED_SECTION } from '../catalog-entry.ts';
-import { isRefusal, type RpcClient } from './client.ts';
+import { isRefusal, type RpcClient, type ThreadLink } from './client.ts';
 import { storeIfEmpty } from './open-thread.ts';
 import { explainRefusal, PROVIDER_MISSING, throwExplained } from './refusals.ts';
-import type { ThreadLink } from './thread-link.ts';
 
 export interface ForkRequest {
   readonly threadId: string;

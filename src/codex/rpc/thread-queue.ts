@@ -1,8 +1,6 @@
 import { Store } from '../../base/store.ts';
 import type { Message } from '../../thread/message.ts';
-import { allPages } from './all-pages.ts';
-import { isRefusal, type Notification } from './client.ts';
-import type { ThreadLink, Tracker } from './thread-link.ts';
+import { allPages, isRefusal, type Notification, type ThreadLink, type Tracker } from './client.ts';
 import { decodeInput, encodeInput } from './user-input.ts';
 
 /** Its images are data URLs: the engine reads each file when the message is queued. */
@@ -39,10 +37,6 @@ export class ThreadQueue implements Tracker {
     return entries;
   }
 
-  async add({ client, threadId }: ThreadLink, message: Message, clientId: string): Promise<void> {
-    await client.call('thread/queue/add', { threadId, input: encodeInput(message), clientUserMessageId: clientId });
-  }
-
   /** Says whether it was still waiting. If not, it has started, or another window took it. */
   async remove({ client, threadId }: ThreadLink, id: string): Promise<boolean> {
     const { deleted } = await client.call('thread/queue/delete', { threadId, queuedSubmissionId: id });
@@ -61,4 +55,10 @@ export class ThreadQueue implements Tracker {
 export async function listQueue({ client, threadId }: ThreadLink): Promise<QueueEntry[]> {
   const entries = await allPages((cursor) => client.call('thread/queue/list', { threadId, cursor }));
   return entries.map(({ id, input, clientUserMessageId: clientId }) => ({ id, clientId, ...decodeInput(input) }));
+}
+
+/** Gives the entry's id. */
+export async function enqueue({ client, threadId }: ThreadLink, message: Message, clientId: string): Promise<string> {
+  const entry = { threadId, input: encodeInput(message), clientUserMessageId: clientId };
+  return (await client.call('thread/queue/add', entry)).queuedSubmission.id;
 }

@@ -1,7 +1,6 @@
 // What the engine can tell about an open thread, when asked.
-import { allPages } from './all-pages.ts';
+import { allPages, type ThreadLink } from './client.ts';
 import { fromSeconds } from './decode-item.ts';
-import type { ThreadLink } from './thread-link.ts';
 
 export interface RateLimit {
   readonly name?: string;

@@ -1,4 +1,5 @@
 import type { RpcClient } from './client.ts';
+import { SANDBOXES } from './decode-notification.ts';
 import type * as Wire from './protocol.ts';
 
 export type ConfigTable = { [key in string]?: Wire.JsonValue };
@@ -33,18 +34,12 @@ export async function wireSettings(client: RpcClient, settings: ThreadSettings &
   };
 }
 
-const SANDBOX_TYPES = {
-  'read-only': 'readOnly',
-  'workspace-write': 'workspaceWrite',
-  'danger-full-access': 'dangerFullAccess',
-} as const;
-
 /** The engine silently keeps the settings of a thread that is working or open elsewhere. This names those it kept. */
 export function ignoredSettings(wanted: ThreadSettings, reply: Wire.ThreadStartResponse | Wire.ThreadResumeResponse) {
   const { model, sandbox, approvalPolicy, addDirs } = wanted;
   return [
     model && model !== reply.model && '--model',
-    sandbox && SANDBOX_TYPES[sandbox] !== reply.sandbox.type && '--sandbox',
+    sandbox && sandbox !== SANDBOXES[reply.sandbox.type] && '--sandbox',
     approvalPolicy && approvalPolicy !== reply.approvalPolicy && '--ask-for-approval',
     addDirs?.some((folder) => !reply.runtimeWorkspaceRoots.includes(folder)) && '--add-dir',
   ].filter((flag) => typeof flag === 'string');

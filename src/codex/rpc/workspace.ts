@@ -1,6 +1,6 @@
 // The thread's folder, as the engine sees it. So all of this also works on another machine.
 import type { ThreadFacts } from '../../thread/model.ts';
-import type { ThreadLink } from './thread-link.ts';
+import type { ThreadLink } from './client.ts';
 
 interface FoundFile {
   readonly path: string;

@@ -1,6 +1,7 @@
 // sharp is given bytes and never a path. An SVG then has no base, and so cannot load anything that it refers to.
+import { execFile } from 'node:child_process';
+import { createRequire } from 'node:module';
 import type { CellStyle, Stripe } from '../../terminal/drawing.ts';
-import { drawSvg, type Patience } from './svg.ts';
 
 const MAX_PIXELS = 100_000_000;
 const RASTER = /^(?:\x89PNG|\xff\xd8\xff|GIF8|RIFF.{4}WEBP)/s;
@@ -101,4 +102,33 @@ function flatten(pixels: Buffer, grey: number): void {
       pixels[channel] = (pixels[channel] ?? 0) * opacity + grey * (1 - opacity);
     pixels[at + 3] = 255;
   }
+}
+
+// A few filters can keep the SVG renderer busy for hours, and nothing stops it but the end of its process.
+
+interface Patience {
+  readonly timeoutMs: number;
+  readonly signal: AbortSignal;
+}
+
+/** It keeps its own time, so it ends even when codexy has been killed. */
+const PROGRAM = `
+const [sharp, width, height, timeoutMs] = process.argv.slice(1);
+setTimeout(() => process.kill(process.pid, 'SIGKILL'), Number(timeoutMs)).unref();
+require('node:stream/consumers').buffer(process.stdin)
+  .then((svg) => require(sharp)(svg).resize(Number(width), Number(height), { fit: 'fill' }).ensureAlpha().raw().toBuffer())
+  .then((pixels) => process.stdout.write(pixels));`;
+
+/** RGBA pixels. */
+function drawSvg(svg: Buffer, width: number, height: number, { timeoutMs, signal }: Patience): Promise<Buffer> {
+  const args = [createRequire(import.meta.url).resolve('sharp'), width, height, timeoutMs].map(String);
+  const options = { encoding: 'buffer', maxBuffer: Infinity, signal } as const;
+  return new Promise((resolve, reject) => {
+    const child = execFile(process.execPath, ['-e', PROGRAM, ...args], options, (error, pixels) => {
+      if (!error) resolve(pixels);
+      else reject(new Error(error.signal === 'SIGKILL' ? 'timeout' : 'failed', { cause: error }));
+    });
+    // A child that ends early closes the pipe, and its exit says why.
+    child.stdin?.on('error', () => {}).end(svg);
+  });
 }

@@ -1,8 +1,7 @@
 import { realpathSync } from 'node:fs';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Env } from '../../base/paths.ts';
-import { HOST_NAME, hostOf } from '../../codex/code-mode-host.ts';
-import type { Executable } from '../../codex/executable.ts';
+import { type Executable, HOST_NAME, hostOf } from '../../codex/executable.ts';
 import { serverStatus } from '../../codex/rpc/server-status.ts';
 import { hasControlSocket } from '../../codex/rpc/socket.ts';
 import { oldServer } from '../../codex/server.ts';

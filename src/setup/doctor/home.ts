@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { attempt } from '../../base/errors.ts';
-import { isFolder } from '../../base/files.ts';
+import { canWriteIn, isFolder } from '../../base/files.ts';
 import { codexyHome, type Env } from '../../base/paths.ts';
 import { loadSettings, settingsPath } from '../../base/settings.ts';
 import { readConfig } from '../../codex/config-file.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { readSignIn } from '../../codex/sign-in-files.ts';
-import { canWriteIn } from '../can-write.ts';
 import { type Finding, fail, ok, skip, warn } from './finding.ts';
 
 const SIGN_IN = 'Run `codexy login`.';

@@ -4,8 +4,7 @@ import { CodexyError } from '../../base/errors.ts';
 import { isProgram } from '../../base/files.ts';
 import type { Env } from '../../base/paths.ts';
 import type { Settings } from '../../base/settings-schema.ts';
-import { HOST_NAME, hostOf } from '../../codex/code-mode-host.ts';
-import { embeddedEngine, findExecutable } from '../../codex/executable.ts';
+import { embeddedEngine, findExecutable, HOST_NAME, hostOf } from '../../codex/executable.ts';
 import { copy } from './copy-package.ts';
 
 interface Choice {

@@ -3,9 +3,12 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { execa } from 'execa';
 import { quote } from 'shlex';
-import { type Env, resolvePath } from '../../base/paths.ts';
+import { stringify } from 'smol-toml';
+import { makePrivateFolder } from '../../base/files.ts';
+import { codexyHome, type Env, resolvePath } from '../../base/paths.ts';
 import { loadSettings, settingsPath } from '../../base/settings.ts';
 import type { Settings } from '../../base/settings-schema.ts';
+import { readConfig } from '../../codex/config-file.ts';
 import { findProgram } from '../../media/tex/programs.ts';
 import { installCommand } from '../doctor/install-command.ts';
 import { smokeTest } from '../smoke-test.ts';
@@ -14,7 +17,7 @@ import { chooseEngine } from './choose-engine.ts';
 import { copyDependencies, copyPackage } from './copy-package.ts';
 import { editSettings, type SettingChanges } from './edit-settings.ts';
 import { checkLauncherPath, removeLauncher, writeLauncher } from './launcher.ts';
-import { makeOwnHome, ownHome } from './own-home.ts';
+import { portableConfig } from './portable-config.ts';
 
 export const DEFAULT_BIN = '~/.local/bin';
 
@@ -116,4 +119,24 @@ function nextSteps(command: string, home: string, env: Env): string[] {
     steps.push(`${name} is missing, so MathJax sets the formulas. To add it: ${remedy}`);
   }
   return steps;
+}
+
+export const ownHome = (env: Env) => join(codexyHome(env), 'codex');
+
+const listed = (heading: string, keys: readonly string[]) => (keys.length > 0 ? [[heading, ...keys].join('\n  ')] : []);
+
+/** Makes codexy's Codex home, with the settings of the user's `config.toml`. Gives what to tell the user. */
+export function makeOwnHome(env: Env): string[] {
+  const home = resolvePath(env.CODEX_HOME || '~/.codex', env);
+  const [original, copy] = [join(home, 'config.toml'), join(ownHome(env), 'config.toml')];
+  makePrivateFolder(ownHome(env));
+  if (!existsSync(original)) return [];
+  const { config, leftOut, doubtful } = portableConfig(readConfig(home), home);
+  // Written anew, since a comment may hold an old key.
+  writeFileSync(copy, stringify(config), { mode: 0o600 });
+  return [
+    `Copied the settings in ${original} to ${copy}.`,
+    ...listed('These were left out. Add the credentials that you need to the copy:', leftOut),
+    ...listed('These were copied, and may hold a secret:', doubtful),
+  ];
 }

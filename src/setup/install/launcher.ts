@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { quote } from 'shlex';
 import { CodexyError } from '../../base/errors.ts';
+import { canWriteIn } from '../../base/files.ts';
 import { codexyHome, type Env } from '../../base/paths.ts';
-import { canWriteIn } from '../can-write.ts';
 
 const HEAD = "#!/bin/sh\n# Written by codexy's installer.\n";
 

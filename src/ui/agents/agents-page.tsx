@@ -1,23 +1,25 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../base/errors.ts';
+import { follow, type Unsubscribe } from '../../base/store.ts';
+import type { TasksFeed } from '../../bridge/host.ts';
 import { paint } from '../../terminal/style.ts';
+import type { Tty } from '../../terminal/tty.ts';
 import { textWidth, truncate } from '../../terminal/width.ts';
+import { isRunning, type TaskStatus } from '../../thread/task.ts';
 import { FIELD } from '../field/text-field.ts';
 import { ENTRY, Field } from '../kit/field.tsx';
 import { HelpView } from '../kit/help.tsx';
-import { rule } from '../kit/layout-rows.ts';
 import { List } from '../kit/list.tsx';
 import { QUESTION } from '../kit/notices.ts';
 import { Footer, type Hint, Hints, NoticeText, Page, Split } from '../kit/page.tsx';
 import { MIN_WIDTH, PageLoop } from '../kit/page-loop.ts';
 import { Rows, useWindow } from '../kit/rows.tsx';
-import { proseRows } from '../kit/text-rows.ts';
+import { proseRows, rule } from '../kit/text-rows.ts';
 import type { Surface } from '../live-drawings.ts';
 import type { Row } from '../tasks/listing.ts';
 import { SIDE_BY_SIDE } from '../tasks/preview-rows.ts';
 import type { Agents, AgentsExit, Entry, Visit } from './agents.ts';
 import { ARCHIVE, BIN, handleAgentsKey, LIST, TASKS } from './commands.ts';
-import { followAttention } from './follow-attention.ts';
 import { headerRows } from './header-rows.ts';
 import { previewPane, requestRows } from './preview-pane.ts';
 import { emptyText, entryRows } from './task-rows.ts';
@@ -165,4 +167,28 @@ function hintsOf({ help, list }: Agents): Hint<Agents>[] {
   if (list.marked.size > 0) return [LIST.back, bin, archive, [stop, 'stop'], pin, LIST.help];
   const onTask = [approve, open, reply, stop, start, bin, LIST.back, trajectory, archive];
   return [LIST.refresh, ...onTask, LIST.showBin, LIST.search, nextFilter, group, LIST.quit, LIST.help];
+}
+
+/** Keeps the window's title true, and notifies when a task needs the user or has finished. */
+function followAttention(board: TasksFeed, tty: Tty): Unsubscribe {
+  const attention = tty.attention.forPage();
+  let busy: Map<string, TaskStatus> | undefined;
+  const look = () => {
+    const now = new Map<string, TaskStatus>();
+    for (const { id, status, title, parentId } of board.get().tasks) {
+      const before = busy?.get(id);
+      if (isRunning(status)) now.set(id, status);
+      if (before === 'working' && status === 'needs-you') attention.notify(`Needs you: ${title}`);
+      else if (before && !parentId && (status === 'ready' || status === 'failed'))
+        attention.notify(`${status === 'ready' ? 'Finished' : 'Failed'}: ${title}`);
+    }
+    busy = now;
+    const isNeeded = [...now.values()].includes('needs-you');
+    attention.title(isNeeded ? 'needs-you' : now.size > 0 ? 'working' : 'idle', 'Agents');
+  };
+  const unsubscribe = follow(board, look);
+  return () => {
+    unsubscribe();
+    attention.close();
+  };
 }

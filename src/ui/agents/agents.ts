@@ -10,7 +10,7 @@ import { isRunning, type Task, type TaskDetails } from '../../thread/task.ts';
 import { TextField } from '../field/text-field.ts';
 import { Help } from '../kit/help.tsx';
 import { TaskBrowser } from '../tasks/browser.ts';
-import { nameOf } from '../tasks/names.ts';
+import { nameOf } from '../tasks/labels.ts';
 import { ApprovalGuard } from './approval-guard.ts';
 import { MessageDrafts } from './message-drafts.ts';
 import { Removals } from './removals.ts';

@@ -1,6 +1,6 @@
 import { Store } from '../../base/store.ts';
 import type { Approval } from '../../thread/model.ts';
-import { REACTION_MS } from '../kit/reaction.ts';
+import { REACTION_MS } from '../kit/commands.ts';
 
 /** Lets a key answer only an approval that has been on screen, whole and unchanged, for long enough to be seen. */
 export class ApprovalGuard {

@@ -4,7 +4,7 @@ import { FIELD } from '../field/text-field.ts';
 import { type Command, commands, isKeyOf, keyOf, press } from '../kit/commands.ts';
 import { ENTRY } from '../kit/field.tsx';
 import { QUESTION } from '../kit/notices.ts';
-import { nameOf } from '../tasks/names.ts';
+import { nameOf } from '../tasks/labels.ts';
 import type { Agents, Entry } from './agents.ts';
 
 /** For the task under the cursor. */

@@ -2,9 +2,9 @@ import { count, formatNumber } from '../../base/text.ts';
 import { safeLine } from '../../terminal/safe-text.ts';
 import { paint } from '../../terminal/style.ts';
 import { textWidth, truncate } from '../../terminal/width.ts';
-import { DOT, spread } from '../kit/layout-rows.ts';
+import { DOT, spread } from '../kit/text-rows.ts';
+import { STATUS_STYLES } from '../tasks/labels.ts';
 import { FILTERS, type Filter, type Tab } from '../tasks/listing.ts';
-import { STATUS_STYLES } from '../tasks/styles.ts';
 import type { Agents } from './agents.ts';
 
 const ABOUT = {

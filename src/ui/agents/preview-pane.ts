@@ -3,13 +3,11 @@ import { paint } from '../../terminal/style.ts';
 import type { Approval } from '../../thread/model.ts';
 import type { Task } from '../../thread/task.ts';
 import { keyLabel, keyOf } from '../kit/commands.ts';
-import { DOT } from '../kit/layout-rows.ts';
 import { rememberLast } from '../kit/remember-last.ts';
-import { proseRows, shortLine } from '../kit/text-rows.ts';
+import { DOT, proseRows, shortLine } from '../kit/text-rows.ts';
+import { HELD, MISSING, STATUS_STYLES, timeLeft, titleOf } from '../tasks/labels.ts';
 import type { Row } from '../tasks/listing.ts';
-import { titleOf } from '../tasks/names.ts';
 import { HEADED, previewRows, viewOf } from '../tasks/preview-rows.ts';
-import { HELD, MISSING, STATUS_STYLES, timeLeft } from '../tasks/styles.ts';
 import type { Agents } from './agents.ts';
 import { TASKS } from './commands.ts';
 

@@ -3,7 +3,7 @@ import { Sequence } from '../../base/sequence.ts';
 import { count } from '../../base/text.ts';
 import type { Task } from '../../thread/task.ts';
 import type { TaskBrowser } from '../tasks/browser.ts';
-import { nameOf } from '../tasks/names.ts';
+import { nameOf } from '../tasks/labels.ts';
 
 const WAYS = {
   bin: {

@@ -4,11 +4,9 @@ import { paint, unstyled } from '../../terminal/style.ts';
 import { fit, textWidth, truncate } from '../../terminal/width.ts';
 import type { TaskDetails } from '../../thread/task.ts';
 import { keyOf } from '../kit/commands.ts';
-import { DOT, spread } from '../kit/layout-rows.ts';
-import { shortLine } from '../kit/text-rows.ts';
+import { DOT, shortLine, spread } from '../kit/text-rows.ts';
+import { ageOf, HELD, MISSING, STATUS_STYLES, timeLeft, titleOf } from '../tasks/labels.ts';
 import type { Row } from '../tasks/listing.ts';
-import { ageOf, titleOf } from '../tasks/names.ts';
-import { HELD, MISSING, STATUS_STYLES, timeLeft } from '../tasks/styles.ts';
 import type { Agents } from './agents.ts';
 import { LIST, TASKS } from './commands.ts';
 

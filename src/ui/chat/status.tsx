@@ -1,13 +1,89 @@
+import { type Env, shortenPath } from '../../base/paths.ts';
+import { count, formatSeconds } from '../../base/text.ts';
+import { safeLine } from '../../terminal/safe-text.ts';
 import { paint } from '../../terminal/style.ts';
-import type { Turn } from '../../thread/model.ts';
-import { formatSeconds } from '../format.ts';
+import { textWidth, truncate } from '../../terminal/width.ts';
+import { workOf } from '../../thread/activity.ts';
+import { contextLeft, type Item, isProse, runningTurn, type Turn } from '../../thread/model.ts';
 import { keyOf } from '../kit/commands.ts';
+import { rememberLast } from '../kit/remember-last.ts';
 import { Rows, useWindow } from '../kit/rows.tsx';
 import type { Chat } from './chat.ts';
 import { CHAT } from './commands/table.ts';
-import { workingTurn } from './context.ts';
-import { backgroundRows, linkRows, subagentRows, waitingRows } from './status-rows.ts';
+import { type ChatState, isReadOnly, workingTurn } from './context.ts';
 import { noticeRows } from './transcript/item-rows.ts';
+
+/** A longer list shows its end and a count, so the composer keeps its place in a small window. */
+const LIST_ROWS = 3;
+
+const brief = (text: string, width: number) => safeLine(text.slice(0, 2 * width));
+
+function listRows(lines: readonly string[], width: number): string[] {
+  const shown = lines.length > LIST_ROWS ? lines.slice(1 - LIST_ROWS) : lines;
+  const more = shown.length < lines.length ? [paint.dim(`  … ${lines.length - shown.length} more`)] : [];
+  return [...more, ...shown].map((line) => truncate(line, width));
+}
+
+const SIGN_IN =
+  'Nobody is signed in to Codex. Enter signs in. To look around with no account, quit and run `codexy demo`.';
+const READING: Record<string, string> = {
+  thread_held: 'Another program has this thread, and you are following it. Enter offers to queue a message or to fork.',
+  thread_archived: 'This thread is archived or in the bin. Enter offers to restore it.',
+};
+
+/** Why nothing can be sent. */
+export function linkRows(state: ChatState, width: number): string[] {
+  const { problem, recovery, signedOut, thread } = state;
+  const warn = (text: string) => noticeRows('warning', text, width);
+  const unknown = runningTurn(thread) ? ' How the turn went on is not known yet.' : '';
+  if (problem?.code === 'server_silent')
+    return warn(`${problem.message}\nYour text is kept, and codexy goes on when it answers.`);
+  if (recovery === 'trying') return warn(`The link to the Codex server broke. Reconnecting…${unknown}`);
+  if (recovery === 'stopped') return warn('The Codex server was shut down. Your draft is kept. Enter starts it again.');
+  if (!problem) return signedOut ? warn(SIGN_IN) : [];
+  if (isReadOnly(state)) return warn(READING[problem.code] ?? problem.message);
+  const gaveUp = recovery === 'gaveUp' ? `The server keeps failing, so codexy has stopped trying.${unknown}\n` : '';
+  return noticeRows('error', `${gaveUp}${problem.message}\nYour draft is kept. Enter tries again.`, width);
+}
+
+export function subagentRows(subagents: readonly { name?: string; item?: Item }[], width: number): string[] {
+  const lines = subagents.map(
+    ({ name = 'Subagent', item }) =>
+      `  ${paint.cyan('◦')} ${brief(name, width)} ${paint.dim(brief(activityOf(item), width))}`,
+  );
+  return listRows(lines, width);
+}
+
+function activityOf(item: Item | undefined): string {
+  const work = item && !isProse(item) && workOf(item);
+  return work ? `is ${work.replace(/^./, (first) => first.toLowerCase())}` : 'is working';
+}
+
+export function backgroundRows(amount: number, width: number): string[] {
+  if (amount === 0) return [];
+  return [paint.dim(truncate(`• ${count(amount, 'background command')} running · /ps to list · /stop to end`, width))];
+}
+
+export interface Waiting {
+  readonly sent: readonly string[];
+  readonly queued: readonly string[];
+  readonly isSteering: boolean;
+  readonly isIdle: boolean;
+}
+
+export function waitingRows({ sent, queued, isSteering, isIdle }: Waiting, width: number): string[] {
+  const group = (title: string | false, texts: readonly string[]) => {
+    if (texts.length === 0) return [];
+    const lines = texts.map((text) => paint.dim(`  ↳ ${brief(text, width) || '[Image]'}`));
+    return [...(title ? [truncate(title, width)] : []), ...listRows(lines, width)];
+  };
+  const { interrupt, takeBack, send } = CHAT;
+  const next = isIdle && sent.length === 0 ? `${keyOf(send)} starts the next · ` : '';
+  return [
+    ...group(isSteering && `• Steering ${paint.dim(`(${keyOf(interrupt)} interrupts and brings it back)`)}`, sent),
+    ...group(`• Queued ${paint.dim(`(${next}${keyOf(takeBack)} edits the last)`)}`, queued),
+  ];
+}
 
 const NOTICE_ROWS = 8;
 
@@ -41,4 +117,42 @@ function workingRow({ startedAt }: Turn): string {
   const seconds = startedAt && Math.max(0, Math.floor((Date.now() - startedAt) / 1000));
   const details = [seconds !== undefined && formatSeconds(seconds), `${keyOf(CHAT.interrupt)} to interrupt`];
   return `${paint.cyan(Math.floor(Date.now() / 1000) % 2 ? '◦' : '•')} Working ${paint.dim(`(${details.filter(Boolean).join(' · ')})`)}`;
+}
+
+function stateLabel(state: ChatState): string {
+  const { link, thread, signedOut, problem } = state;
+  if (isReadOnly(state)) return paint.yellow('read-only');
+  if (problem?.code === 'server_silent') return paint.red('no answer');
+  if (link === 'offline') return paint.red('offline');
+  if (link === 'connecting') return paint.dim('starting…');
+  if (signedOut) return paint.yellow('signed out');
+  if (thread.approvals.length > 0) return paint.yellow('needs you');
+  return runningTurn(thread) ? paint.cyan('working') : paint.green('ready');
+}
+
+const rememberLine = rememberLast<string>();
+
+/** The folder gives way first when the window is narrow, and from its start. */
+function fit(join: (folder: string) => string, path: string, width: number): string {
+  const folder = [...safeLine(path)];
+  for (let cut = 0; cut < folder.length; cut++) {
+    const line = join(`${cut > 0 ? '…' : ''}${folder.slice(cut).join('')}`);
+    if (textWidth(line) <= width) return line;
+  }
+  return truncate(join(''), width);
+}
+
+export function footerLine(state: ChatState, env: Env, width: number): string {
+  const { model, effort, planning, cwd = '' } = state.thread;
+  const left = contextLeft(state.thread);
+  const label = stateLabel(state);
+  return rememberLine([model, effort, planning, cwd, left, label, env, width], () => {
+    const name = safeLine([model, effort].filter(Boolean).join(' '));
+    const context = left === undefined ? '' : `${Math.round(left * 100)}% context left`;
+    const join = (folder: string) =>
+      [planning && paint.magenta('Plan mode'), ...[name, folder, context].map((part) => part && paint.dim(part)), label]
+        .filter(Boolean)
+        .join(paint.dim(' · '));
+    return fit(join, shortenPath(cwd, env), width);
+  });
 }

@@ -7,6 +7,8 @@ export interface Command<Context = never> {
   keys?: readonly string[];
   readonly slash?: string;
   readonly help: string;
+  /** Where its keys do less than its slash name. */
+  readonly keyHelp?: string;
   /** Its word in a footer. */
   readonly hint?: string | ((context: Context) => string | false | undefined);
   /** Whether its keys apply now. If not, they go on to whatever comes next, and no footer shows it. */
@@ -52,3 +54,6 @@ export const keyOf = ({ keys }: Pick<Command, 'keys'>) => (keys?.[0] ? keyLabel(
 
 /** The terminal takes this key before any page, so it cannot be rebound. */
 export const WINDOW = { suspend: { keys: [SUSPEND_KEY], help: 'Suspend codexy, on any page; `fg` brings it back' } };
+
+/** A key this soon after the screen changed may have been on its way before anyone saw the change. */
+export const REACTION_MS = 500;

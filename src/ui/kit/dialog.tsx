@@ -15,7 +15,7 @@ export interface Heading {
 }
 
 /** The rows that a dialog may take in a window of this height. */
-export const dialogRoom = (windowRows: number) => Math.min(16, windowRows - 4);
+const dialogRoom = (windowRows: number) => Math.min(16, windowRows - 4);
 
 /** The heading leaves `keptRows` for the children, and a menu among them scrolls in what is left. */
 export function Dialog({

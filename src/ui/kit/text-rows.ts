@@ -1,9 +1,9 @@
-// Plain outside text as rows.
+// Plain outside text as rows, and the small parts of a row.
 
 import { hardWrap, wrapRow } from '../../markdown/wrap.ts';
 import { safeLine, safeText, visibleText } from '../../terminal/safe-text.ts';
-import type { Style } from '../../terminal/style.ts';
-import { expandTabs } from '../../terminal/width.ts';
+import { paint, type Style } from '../../terminal/style.ts';
+import { expandTabs, fit, textWidth, truncate } from '../../terminal/width.ts';
 
 const plain: Style = (text) => text;
 
@@ -28,4 +28,13 @@ export function exactRows(text: string, width: number): string[] {
 /** Puts `first` before the first row and `rest` before the others. */
 export function hang(first: string, rows: readonly string[], rest = '  '): string[] {
   return rows.map((row, index) => (index === 0 ? first + row : row && rest + row));
+}
+
+export const DOT = paint.dim(' · ');
+
+export const rule = (width: number) => paint.dim('─'.repeat(Math.max(0, width)));
+
+/** `left` gives way to `right`. */
+export function spread(left: string, right: string, width: number): string {
+  return right ? truncate(`${fit(left, width - textWidth(right) - 2)}  ${right}`, width) : fit(left, width);
 }

@@ -8,14 +8,14 @@ import { truncate } from '../../terminal/width.ts';
 import type { Task } from '../../thread/task.ts';
 import { keyOf } from '../kit/commands.ts';
 import { Field } from '../kit/field.tsx';
-import { DOT, spread } from '../kit/layout-rows.ts';
 import { List } from '../kit/list.tsx';
 import { Footer, Hints, NoticeText, Page, Split } from '../kit/page.tsx';
 import { PageLoop } from '../kit/page-loop.ts';
 import { Rows, useWindow } from '../kit/rows.tsx';
+import { DOT, spread } from '../kit/text-rows.ts';
 import type { Surface } from '../live-drawings.ts';
+import { ageOf, titleOf } from '../tasks/labels.ts';
 import type { Row } from '../tasks/listing.ts';
-import { ageOf, titleOf } from '../tasks/names.ts';
 import { HEADED, previewRows, SIDE_BY_SIDE } from '../tasks/preview-rows.ts';
 import { PICKER, Picker, type Purpose } from './picker.ts';
 

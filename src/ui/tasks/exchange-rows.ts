@@ -1,13 +1,12 @@
 // The parts of the preview that need Markdown and highlighting. The page loads this file after its first rows.
 
-import { firstTextRow } from '../../markdown/layout/flow.ts';
 import { renderMarkdown } from '../../markdown/render.ts';
 import type { Drawings } from '../../terminal/drawing.ts';
 import { paint } from '../../terminal/style.ts';
 import { type Approval, type Decision, type Item, isProse, type Turn } from '../../thread/model.ts';
 import { APPROVAL } from '../chat/requests/approval-panel.tsx';
+import { markProse } from '../chat/transcript/blocks.ts';
 import { itemRows, noticeRows, type StillItem } from '../chat/transcript/item-rows.ts';
-import { patchRows } from '../chat/transcript/patch-rows.ts';
 import { subjectRows } from '../chat/transcript/subject-rows.ts';
 import type { View } from '../chat/transcript/view.ts';
 import { exactRows, hang, proseRows } from '../kit/text-rows.ts';
@@ -55,7 +54,7 @@ function clip(rows: string[], height: number): string[] {
 }
 
 function rowsOf(item: Item, view: View, height: number): string[] {
-  if (item.kind === 'context' || item.kind === 'unknown') return [];
+  if (item.kind === 'unknown') return [];
   if (!isProse(item)) return itemRows(item as StillItem, view);
   // Twice what could be seen is laid out, however long the text is.
   const limit = 2 * view.width * Math.max(height, ROOMY);
@@ -64,10 +63,7 @@ function rowsOf(item: Item, view: View, height: number): string[] {
     item.state === 'running' && text.length > limit
       ? Math.max(text.lastIndexOf('\n\n', text.length - limit / 2), text.length - limit)
       : 0;
-  const rows = renderMarkdown(text.slice(from, from + limit), { ...view, width: view.width - 2 });
-  const style = item.kind === 'reasoning' ? paint.dim.italic : String;
-  const marked = firstTextRow(rows);
-  return rows.map((row, index) => (index === marked ? `${style('•')} ${style(row)}` : row && `  ${style(row)}`));
+  return markProse(item.kind, renderMarkdown(text.slice(from, from + limit), { ...view, width: view.width - 2 }));
 }
 
 /** All that an approval asks, with nothing cut, and its numbered answers. */
@@ -76,10 +72,7 @@ export function approvalRows(
   view: View,
   keys: { open: string; answers: string[] },
 ): { asked: string[]; answers: string[] } {
-  const asked =
-    subject.kind === 'patch'
-      ? patchRows(subject.changes, view, { mark: paint.yellow('?'), tense: 'proposed', maxRows: Infinity })
-      : subjectRows(subject, view);
+  const asked = subjectRows(subject, view);
   if (subject.kind === 'form')
     return { asked, answers: proseRows(`${keys.open} opens the chat to answer.`, view.width, paint.bold) };
   const label = (decision: Decision) =>

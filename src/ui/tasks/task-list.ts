@@ -1,6 +1,6 @@
 import { type Readable, Store } from '../../base/store.ts';
 import type { Task } from '../../thread/task.ts';
-import { REACTION_MS } from '../kit/reaction.ts';
+import { REACTION_MS } from '../kit/commands.ts';
 import { nearestIndex } from '../kit/scroll.ts';
 import { type BoardState, FILTERS, type Listing, type ListOptions, listTasks, type Row, type Tab } from './listing.ts';
 

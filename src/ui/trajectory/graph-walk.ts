@@ -1,7 +1,6 @@
 import type { Readable } from '../../base/store.ts';
-import { EDGE_KINDS, type EdgeKind, GRAPH_WINDOW, graph } from '../../trajectory/graph.ts';
+import { EDGE_KINDS, type EdgeKind, GRAPH_WINDOW, graph, replayDelay } from '../../trajectory/graph.ts';
 import type { Trajectory, TrajectoryRecord } from '../../trajectory/model.ts';
-import { replayDelay } from '../../trajectory/replay.ts';
 import { matches } from '../../trajectory/search.ts';
 import { rememberLast } from '../kit/remember-last.ts';
 import { nearestIndex } from '../kit/scroll.ts';

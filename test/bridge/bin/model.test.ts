@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { withBin } from '../../../src/bridge/bin/access.ts';
 import { archive, unarchive } from '../../../src/bridge/bin/archive.ts';
-import { put, restore } from '../../../src/bridge/bin/moves.ts';
+import { put, restore, withBin } from '../../../src/bridge/bin/moves.ts';
 import { sweep } from '../../../src/bridge/bin/sweep.ts';
 import { spawnTree } from '../../support/subagents.ts';
 import { openBinLab } from './bin-lab.ts';

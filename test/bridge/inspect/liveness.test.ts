@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { nudgeThread } from '../../../src/bridge/inspect/nudge.ts';
+import { nudgeThread } from '../../../src/bridge/inspect/check-liveness.ts';
 import { judge } from '../../../src/bridge/inspect/verdict.ts';
 import { askToRun, gate, never, openLab, sayInParts } from '../../support/lab.ts';
 import { writeThread } from '../../support/many-threads.ts';

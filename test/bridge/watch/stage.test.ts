@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseStage } from '../../../src/bridge/watch/stage.ts';
+import { parseStage } from '../../../src/bridge/watch/rules.ts';
 
 test.each([
   ['STAGE: 写作 | 进展=有 | 证据=notes/plan.md', 'made', true],

@@ -6,7 +6,7 @@ import { textWidth } from '../../../src/terminal/width.ts';
 import { Agents } from '../../../src/ui/agents/agents.ts';
 import { AgentsPage } from '../../../src/ui/agents/agents-page.tsx';
 import { ApprovalGuard } from '../../../src/ui/agents/approval-guard.ts';
-import { REACTION_MS } from '../../../src/ui/kit/reaction.ts';
+import { REACTION_MS } from '../../../src/ui/kit/commands.ts';
 import { Frames } from '../../../src/ui/kit/rows.tsx';
 import * as exchange from '../../../src/ui/tasks/exchange-rows.ts';
 import { TaskList } from '../../../src/ui/tasks/task-list.ts';

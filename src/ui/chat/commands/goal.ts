@@ -1,7 +1,6 @@
 import { CodexyError } from '../../../base/errors.ts';
-import { formatNumber } from '../../../base/text.ts';
+import { formatNumber, formatSeconds } from '../../../base/text.ts';
 import type { OutputOf } from '../../../bridge/host.ts';
-import { formatSeconds } from '../../format.ts';
 import type { Needs } from '../context.ts';
 import { confirm } from '../panels/choose.tsx';
 import { type Field, reportRows } from './report-rows.ts';

@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../base/errors.ts';
 import { shortenPath } from '../../../base/paths.ts';
-import { count, formatNumber } from '../../../base/text.ts';
+import { count, formatNumber, formatSeconds } from '../../../base/text.ts';
 import type { ChatFeed, OutputOf } from '../../../bridge/host.ts';
 import { contextLeft, type Thread, type Tokens } from '../../../thread/model.ts';
-import { formatSeconds } from '../../format.ts';
+import { FIELD } from '../../field/text-field.ts';
+import { type Command, type Commands, keyOf, WINDOW } from '../../kit/commands.ts';
+import { COMPOSER } from '../composer/composer-input.ts';
 import type { Needs } from '../context.ts';
 import { describePermissions } from './permissions.ts';
 import { type Field, reportRows } from './report-rows.ts';
@@ -74,4 +76,17 @@ function describeContext(thread: Thread): string | undefined {
   const left = contextLeft(thread);
   if (left === undefined || !last || !contextWindow) return undefined;
   return `${Math.round(left * 100)}% left (${formatNumber(last.total)} of ${formatNumber(contextWindow)} used)`;
+}
+
+const keyFields = (...tables: Record<string, Pick<Command, 'keys' | 'help' | 'keyHelp'>>[]) =>
+  tables
+    .flatMap((table) => Object.values(table))
+    .flatMap((command): Field[] => (command.keys?.length ? [[keyOf(command), command.keyHelp ?? command.help]] : []));
+
+/** The commands come last, where they stay in view. */
+export function showHelp({ print }: Needs<'print'>, chat: Commands): void {
+  const named = Object.values(chat).flatMap(({ slash, help }): Field[] => (slash ? [[`/${slash}`, help]] : []));
+  print(({ width }) => reportRows('Editing', keyFields(FIELD, COMPOSER), width));
+  print(({ width }) => reportRows('Keys', keyFields(chat, WINDOW), width));
+  print(({ width }) => reportRows('Commands', named, width));
 }

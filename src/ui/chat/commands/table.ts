@@ -29,7 +29,11 @@ const lazy =
     (await load())[name](chat, argument);
 const holding = (run: (chat: Context, argument: string) => Promise<unknown>) => (chat: Context, argument: string) =>
   chat.holdKeys(() => run(chat, argument));
+const changes = () => import('./changes.ts');
+const copy = () => import('./copy.ts');
+const model = () => import('./model.ts');
 const threads = () => import('./threads.ts');
+const tools = () => import('./tools.ts');
 const isEmpty = ({ composer }: Context) => !composer.text;
 
 /** Every command of the chat. Those with a slash name are listed in this order. */
@@ -48,42 +52,32 @@ export const CHAT = commands<Context>()({
     help: 'Inspect the latest tool call',
     run: (chat) => chat.showTrajectory('latest'),
   },
-  lessEffort: {
-    keys: ['alt+,'],
-    help: 'Lower the effort',
-    run: async (chat) => (await import('./model.ts')).stepEffort(chat, -1),
-  },
-  moreEffort: {
-    keys: ['alt+.'],
-    help: 'Raise the effort',
-    run: async (chat) => (await import('./model.ts')).stepEffort(chat, 1),
-  },
+  lessEffort: { keys: ['alt+,'], help: 'Lower the effort', run: async (chat) => (await model()).stepEffort(chat, -1) },
+  moreEffort: { keys: ['alt+.'], help: 'Raise the effort', run: async (chat) => (await model()).stepEffort(chat, 1) },
 
-  model: {
-    slash: 'model',
-    help: 'Choose the model and its effort, or give them',
-    run: lazy(() => import('./model.ts'), 'changeModel'),
-  },
+  model: { slash: 'model', help: 'Choose the model and its effort, or give them', run: lazy(model, 'changeModel') },
   permissions: {
     slash: 'permissions',
     help: 'Choose what Codex may do without asking',
     run: lazy(() => import('./permissions.ts'), 'changePermissions'),
   },
-  plan: { keys: ['shift+tab'], slash: 'plan', help: 'Turn plan mode on or off; with a task, plan it', run: plan },
+  plan: {
+    keys: ['shift+tab'],
+    slash: 'plan',
+    help: 'Turn plan mode on or off; with a task, plan it',
+    keyHelp: 'Turn plan mode on or off',
+    run: plan,
+  },
   status: {
     slash: 'status',
     help: 'Show tokens, context, limits, account and permissions',
     run: lazy(() => import('./status.ts'), 'showStatus'),
   },
-  diff: {
-    slash: 'diff',
-    help: 'Show the uncommitted changes, untracked files too',
-    run: lazy(() => import('./diff.ts'), 'showDiff'),
-  },
+  diff: { slash: 'diff', help: 'Show the uncommitted changes, untracked files too', run: lazy(changes, 'showDiff') },
   review: {
     slash: 'review',
     help: 'Review changes, a branch, a commit, or what you describe',
-    run: lazy(() => import('./review.ts'), 'review'),
+    run: lazy(changes, 'review'),
   },
   compact: {
     slash: 'compact',
@@ -99,7 +93,7 @@ export const CHAT = commands<Context>()({
     keys: ['ctrl+o'],
     slash: 'copy',
     help: 'Copy the last answer, or a code block or formula of it',
-    run: lazy(() => import('./copy.ts'), 'copyAnswer'),
+    run: lazy(copy, 'copyAnswer'),
   },
   export: {
     slash: 'export',
@@ -120,30 +114,19 @@ export const CHAT = commands<Context>()({
   fork: { slash: 'fork', help: 'Go on in a copy of this thread', run: holding(lazy(threads, 'fork')) },
   rename: { slash: 'rename', help: 'Name this thread', run: lazy(threads, 'rename') },
   init: { slash: 'init', help: 'Have Codex write an AGENTS.md', run: lazy(threads, 'init') },
-  mcp: {
-    slash: 'mcp',
-    help: 'List the MCP servers and their tools',
-    run: lazy(() => import('./extensions.ts'), 'showMcpServers'),
-  },
-  skills: {
-    slash: 'skills',
-    help: 'Choose a skill for your message',
-    run: lazy(() => import('./extensions.ts'), 'pickSkill'),
-  },
-  ps: {
-    slash: 'ps',
-    help: 'List the background commands',
-    run: lazy(() => import('./background.ts'), 'showBackground'),
-  },
+  mcp: { slash: 'mcp', help: 'List the MCP servers and their tools', run: lazy(tools, 'showMcpServers') },
+  skills: { slash: 'skills', help: 'Choose a skill for your message', run: lazy(tools, 'pickSkill') },
+  ps: { slash: 'ps', help: 'List the background commands', run: lazy(tools, 'showBackground') },
   stop: {
     slash: 'stop',
     help: 'End the background commands; with an id, that one',
-    run: lazy(() => import('./background.ts'), 'stopBackground'),
+    run: lazy(tools, 'stopBackground'),
   },
   agents: {
     keys: ['left'],
     slash: 'agents',
     help: 'Open the agents page',
+    keyHelp: 'Open the agents page, when the draft is empty',
     when: isEmpty,
     run: (chat) => chat.showAgents(),
   },
@@ -151,6 +134,7 @@ export const CHAT = commands<Context>()({
     keys: ['ctrl+t'],
     slash: 'trajectory',
     help: 'Open the trajectory; with a number, at that tool call',
+    keyHelp: 'Open the trajectory',
     run: (chat, call) => chat.showTrajectory(call || undefined),
   },
   history: {
@@ -161,13 +145,14 @@ export const CHAT = commands<Context>()({
   source: {
     slash: 'source',
     help: 'Print the last answer as the model wrote it, with its TeX',
-    run: lazy(() => import('./copy.ts'), 'showSource'),
+    run: lazy(copy, 'showSource'),
   },
   help: { slash: 'help', help: 'List the keys and commands', run: help },
   quit: {
     keys: ['ctrl+d'],
     slash: 'exit',
     help: 'Quit, and leave the task running',
+    keyHelp: 'Quit, when the draft is empty',
     when: isEmpty,
     run: ({ leave }) => leave('quit'),
   },
@@ -219,5 +204,5 @@ function cancel({
 }
 
 async function help(chat: Needs<'print'>): Promise<void> {
-  (await import('./help.ts')).showHelp(chat, CHAT);
+  (await import('./status.ts')).showHelp(chat, CHAT);
 }

@@ -36,7 +36,7 @@ function keyRows(width: number, maxRows: number): string[] {
     .flatMap((command) =>
       hang(
         `  ${paint.cyan(fit(keyOf(command), 12))}`,
-        proseRows(command.help, Math.max(10, width - 14)),
+        proseRows(command.keyHelp ?? command.help, Math.max(10, width - 14)),
         ' '.repeat(14),
       ),
     );

@@ -1,6 +1,6 @@
 import { Store } from '../../../base/store.ts';
 import type { Input } from '../../../terminal/input.ts';
-import { REACTION_MS } from '../../kit/reaction.ts';
+import { REACTION_MS } from '../../kit/commands.ts';
 
 /** A prompt stays back until typing has paused this long, and a little after an answer, whose key may repeat. */
 const PAUSE_MS = { typing: 1000, answer: 600 };

@@ -61,6 +61,12 @@ const PROSE = {
   proposal: { mark: paint.cyan('▸'), style: (row: string) => row },
 };
 
+export function markProse(kind: ProseKind, rows: string[], hasStarted = false): string[] {
+  const { mark, style } = PROSE[kind];
+  const marked = hasStarted ? -1 : firstTextRow(rows);
+  return rows.map((row, index) => (index === marked ? `${mark} ${style(row)}` : row && `  ${style(row)}`));
+}
+
 /** Streams an item's text through Markdown. `source.item` is the item as it is now. */
 export class ProseBlock implements Block {
   readonly #source: { readonly item: ItemOf<ProseKind> };
@@ -88,14 +94,14 @@ export class ProseBlock implements Block {
     this.#feed();
     // Text that lacks its start is only previewed. The whole of it comes when the item completes.
     if (this.#source.item.joinedLate && !this.#ended) return [];
-    const rows = this.#decorate(this.#stream.settle({ force }));
+    const rows = markProse(this.#source.item.kind, this.#stream.settle({ force }), this.#started);
     this.#started ||= rows.length > 0;
     return rows;
   }
 
   preview(maxRows: number): string[] {
     this.#feed();
-    return this.#decorate(this.#stream.preview(maxRows));
+    return markProse(this.#source.item.kind, this.#stream.preview(maxRows), this.#started);
   }
 
   #feed(): void {
@@ -115,11 +121,5 @@ export class ProseBlock implements Block {
 
   #newStream(): MarkdownStream {
     return new MarkdownStream({ ...this.#view, width: this.#view.width - 2, since: performance.now() });
-  }
-
-  #decorate(rows: string[]): string[] {
-    const { mark, style } = PROSE[this.#source.item.kind];
-    const marked = this.#started ? -1 : firstTextRow(rows);
-    return rows.map((row, index) => (index === marked ? `${mark} ${style(row)}` : row && `  ${style(row)}`));
   }
 }

@@ -1,16 +1,17 @@
 // How each kind of item looks in the chat. Prose is not here: it streams through Markdown.
+
 import { count } from '../../../base/text.ts';
 import { highlight } from '../../../markdown/code.ts';
+import { pictureLink, pictureReason } from '../../../markdown/layout/picture-label.ts';
 import { wrapRow } from '../../../markdown/wrap.ts';
 import { safeLine, visibleText } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { truncate } from '../../../terminal/width.ts';
 import type { Item, ItemOf, ItemState, PlanStep, ProseKind } from '../../../thread/model.ts';
-import { formatDuration } from '../../format.ts';
+import { formatDuration } from '../../../trajectory/format.ts';
 import { hang, proseRows } from '../../kit/text-rows.ts';
 import { outputRows } from './output-rows.ts';
 import { patchRows } from './patch-rows.ts';
-import { pictureParts } from './picture-rows.ts';
 import type { View } from './view.ts';
 
 export type StillItem = Item & { kind: Exclude<Item['kind'], ProseKind> };
@@ -162,4 +163,16 @@ const STEPS = {
 function stepRows({ text, status }: PlanStep, width: number): string[] {
   const { mark, style } = STEPS[status];
   return hang(`${mark} `, proseRows(text, width - 2, style));
+}
+
+/** A picture that an item carries. `name` is its path as a link, or empty, and `reason` says why it has no `rows`. */
+function pictureParts(source: string, view: View, maxColumns: number) {
+  const { drawings, folder, since } = view;
+  const answer = drawings.picture?.({ source }, { maxColumns, folder, since }) ?? {};
+  const shown = answer === 'pending' ? {} : answer;
+  return {
+    name: source.startsWith('data:') ? '' : pictureLink(view.showPath(source), shown),
+    reason: pictureReason(shown),
+    rows: shown.drawing?.rows ?? [],
+  };
 }

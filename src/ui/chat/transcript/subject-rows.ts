@@ -1,10 +1,17 @@
 import { paint } from '../../../terminal/style.ts';
 import type { ApprovalSubject } from '../../../thread/model.ts';
 import { exactRows, hang, proseRows } from '../../kit/text-rows.ts';
+import { patchRows } from './patch-rows.ts';
 import type { View } from './view.ts';
 
 /** All that an approval would allow, with nothing cut or hidden. */
-export function subjectRows(subject: Exclude<ApprovalSubject, { kind: 'patch' }>, view: View): string[] {
+export function subjectRows(subject: ApprovalSubject, view: View): string[] {
+  const mark = paint.yellow('?');
+  if (subject.kind === 'patch') return patchRows(subject.changes, view, { mark, tense: 'proposed', maxRows: Infinity });
+  return hang(`${mark} `, askedRows(subject, view));
+}
+
+function askedRows(subject: Exclude<ApprovalSubject, { kind: 'patch' }>, view: View): string[] {
   const width = view.width - 2;
   const grants = (list: readonly string[]) => list.flatMap((grant) => hang('+ ', exactRows(grant, width - 2)));
   switch (subject.kind) {

@@ -8,7 +8,6 @@ import {
   type Thread,
   type Turn,
 } from '../../../thread/model.ts';
-import { hang } from '../../kit/text-rows.ts';
 import { ProseBlock } from './blocks.ts';
 import type { CallNumbers } from './call-numbers.ts';
 import { closingRows } from './closing-rows.ts';
@@ -138,13 +137,8 @@ export class TranscriptWriter {
   #preview(approval: Approval): void {
     if (this.placeOf(approval) !== undefined) return;
     const { subject, itemId = '' } = approval;
-    const style = { mark: paint.yellow('?'), tense: 'proposed', maxRows: Infinity } as const;
-    const draw = (view: View) =>
-      subject.kind === 'patch'
-        ? patchRows(subject.changes, view, style)
-        : hang(paint.yellow('? '), subjectRows(subject, view));
     this.#previewed.add(itemId);
-    this.#requests.set(this.#keyOf(approval), this.#transcript.add(still(draw)));
+    this.#requests.set(this.#keyOf(approval), this.#transcript.add(still((view) => subjectRows(subject, view))));
   }
 
   /** A restarted server counts its requests from the start, but in another turn. */

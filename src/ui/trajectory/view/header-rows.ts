@@ -2,8 +2,7 @@ import { count, formatNumber } from '../../../base/text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { truncate } from '../../../terminal/width.ts';
 import { formatDuration } from '../../../trajectory/format.ts';
-import { DOT, spread } from '../../kit/layout-rows.ts';
-import { shortLine } from '../../kit/text-rows.ts';
+import { DOT, shortLine, spread } from '../../kit/text-rows.ts';
 import { type Explorer, VIEWS } from '../explorer.ts';
 
 const TABS = { ledger: 'Ledger', time: 'Time', graph: 'Graph', statistics: 'Stats' };

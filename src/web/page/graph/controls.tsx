@@ -1,5 +1,5 @@
 import { formatCount } from '../../../trajectory/format.ts';
-import { REPLAY_SPEEDS } from '../../../trajectory/replay.ts';
+import { EDGE_KINDS, type EdgeKind, REPLAY_SPEEDS } from '../../../trajectory/graph.ts';
 import type { Camera } from './use-camera.ts';
 import type { Replay } from './use-replay.ts';
 import type { Search } from './use-search.ts';
@@ -86,5 +86,40 @@ export function ZoomControls({ camera, scale }: { camera: Camera; scale: number 
         Fit width
       </button>
     </div>
+  );
+}
+
+const EDGE_MEANINGS: Record<EdgeKind, string> = {
+  prompt: 'Input that a request was given',
+  result: 'What a request produced',
+  call: 'A tool that the model called',
+  subcall: 'A call made by another tool',
+  loop: "A tool's output, going back to the model",
+};
+
+interface Props {
+  pinned: EdgeKind | undefined;
+  onPin(kind: EdgeKind | undefined): void;
+  onPoint(kind: EdgeKind | undefined): void;
+}
+
+export function Legend({ pinned, onPin, onPoint }: Props) {
+  return (
+    <fieldset className="graph-legend" aria-label="Edge kinds">
+      {EDGE_KINDS.map((kind) => (
+        <button
+          key={kind}
+          type="button"
+          data-edge={kind}
+          title={EDGE_MEANINGS[kind]}
+          aria-pressed={kind === pinned}
+          onClick={() => onPin(kind === pinned ? undefined : kind)}
+          onPointerEnter={() => onPoint(kind)}
+          onPointerLeave={() => onPoint(undefined)}
+        >
+          {kind}
+        </button>
+      ))}
+    </fieldset>
   );
 }

@@ -1,9 +1,8 @@
 import { type KeyboardEvent, useEffect, useEffectEvent, useLayoutEffect, useMemo, useState } from 'react';
 import type { EdgeKind } from '../../../trajectory/graph.ts';
 import type { Trajectory } from '../../../trajectory/model.ts';
-import { ReplayControls, SearchControls, WindowControls, ZOOM_STEP, ZoomControls } from './controls.tsx';
+import { Legend, ReplayControls, SearchControls, WindowControls, ZOOM_STEP, ZoomControls } from './controls.tsx';
 import { layoutOf } from './layout.ts';
-import { Legend } from './legend.tsx';
 import { chipElementId, Scene } from './scene.tsx';
 import { Statistics } from './statistics.tsx';
 import { useCamera, useSize } from './use-camera.ts';

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useState } from 'react';
-import { replayDelay } from '../../../trajectory/replay.ts';
+import { replayDelay } from '../../../trajectory/graph.ts';
 import type { RecordWindow } from './use-window.ts';
 
 /** Walks the records from the window's first to the thread's last, and takes the window along. */

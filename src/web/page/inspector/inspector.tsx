@@ -1,6 +1,6 @@
+import { useEffect, useMemo, useRef, useState } from 'react';
 import type { Details, Section, TrajectoryRecord } from '../../../trajectory/model.ts';
 import './inspector.css';
-import { useEffect, useMemo, useState } from 'react';
 import { messageOf } from '../../../base/errors.ts';
 import { sectionTitle } from '../../../trajectory/format.ts';
 import { inspect, inspectSection } from '../../../trajectory/inspect.ts';
@@ -8,7 +8,6 @@ import type { Feed } from '../feed.ts';
 import { Marks, tinted } from '../marks.tsx';
 import { Facts } from './facts.tsx';
 import { PartView } from './part-view.tsx';
-import { Pictures } from './pictures.tsx';
 
 interface InspectorProps {
   readonly feed: Feed;
@@ -104,4 +103,34 @@ function useDetails(feed: Feed, record: TrajectoryRecord | undefined): { details
     };
   }, [feed, id, version]);
   return loaded?.version === version ? loaded : {};
+}
+
+function Pictures({ pictures }: { pictures: readonly (string | null)[] }) {
+  if (pictures.length === 0) return null;
+  return (
+    <div className="pictures">
+      {pictures.map((url, index) => (
+        <Picture key={index} url={url} name={`Picture ${index + 1}`} />
+      ))}
+    </div>
+  );
+}
+
+function Picture({ url, name }: { url: string | null; name: string }) {
+  const lightbox = useRef<HTMLDialogElement>(null);
+  if (!url?.startsWith('data:image/')) return <span className="muted">{name} is not in the rollout.</span>;
+  return (
+    <>
+      <button type="button" onClick={() => lightbox.current?.showModal()}>
+        <img src={url} alt={name} />
+      </button>
+      <dialog ref={lightbox} className="lightbox" aria-label={name}>
+        <form method="dialog">
+          <button type="submit" aria-label="Close">
+            <img src={url} alt="" />
+          </button>
+        </form>
+      </dialog>
+    </>
+  );
 }

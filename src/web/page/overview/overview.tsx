@@ -1,9 +1,8 @@
 import { useEffect, useMemo, useRef } from 'react';
-import { formatClock, formatDuration } from '../../../trajectory/format.ts';
+import { formatClock, formatDuration, formatMoment } from '../../../trajectory/format.ts';
 import type { Section } from '../../../trajectory/model.ts';
 import type { Interval } from './axis.ts';
-import { Details } from './details.tsx';
-import { FOOT, HEAD, paint } from './paint.ts';
+import { colourOf, FOOT, HEAD, paint } from './paint.ts';
 import { type Bar, LANES, type Plot, plotOf } from './plot.ts';
 import { type Choice, useGestures } from './use-gestures.ts';
 import './overview.css';
@@ -101,4 +100,36 @@ function Picture({ plot, from, to }: { plot: Plot; from: number; to: number }) {
     };
   }, [plot, from, to]);
   return <canvas ref={canvas} />;
+}
+
+/** `at` is the share of the plot's width that the card points to. */
+function Details({ bar, at }: { bar: Bar; at: number }) {
+  const { span, record, section } = bar;
+  const facts = {
+    Turn: section.number,
+    [record && record.startedAt === undefined ? 'Recorded' : 'Started']: formatMoment(span.start),
+    Ended: span.end !== undefined && formatMoment(span.end),
+    Duration: span.end !== undefined && formatDuration(span.end - span.start),
+    Phase: record && span.phase,
+    State: record && span.state !== 'completed' && span.state,
+  };
+  return (
+    <div role="tooltip" className="overview-details" style={{ left: `clamp(0px, ${at * 100}% - 140px, 100% - 280px)` }}>
+      <strong style={{ color: `var(--${colourOf(bar)})` }}>
+        {span.phase === 'waiting' ? 'Waiting for the first token' : record?.label}
+      </strong>
+      {record?.summary && <p>{record.summary}</p>}
+      <dl>
+        {Object.entries(facts).map(
+          ([label, value]) =>
+            value && (
+              <div key={label}>
+                <dt>{label}</dt>
+                <dd>{value}</dd>
+              </div>
+            ),
+        )}
+      </dl>
+    </div>
+  );
 }

@@ -1,6 +1,8 @@
-import { formatTimeLeft } from '../../base/text.ts';
+import { count, formatAge, formatTimeLeft } from '../../base/text.ts';
 import { paint } from '../../terminal/style.ts';
-import type { TaskStatus } from '../../thread/task.ts';
+import { truncate } from '../../terminal/width.ts';
+import type { Task, TaskStatus } from '../../thread/task.ts';
+import { shortLine } from '../kit/text-rows.ts';
 import type { BinEntry } from './listing.ts';
 
 /**
@@ -21,3 +23,15 @@ export const MISSING = 'Its history file is missing';
 
 export const timeLeft = ({ unreadable, expiresAt }: BinEntry, now: number) =>
   unreadable ? 'no expiry' : expiresAt <= now ? 'expired' : formatTimeLeft(expiresAt - now);
+
+export const titleOf = (task: Task) => shortLine(task.title) || 'Empty task';
+
+/** Tasks as a sentence names them. */
+export function nameOf(tasks: readonly Task[]): string {
+  const [only] = tasks;
+  return only && tasks.length === 1 ? `“${truncate(titleOf(only), 32)}”` : count(tasks.length, 'task');
+}
+
+/** A list is not drawn again each second. */
+export const ageOf = ({ updatedAt }: Task, now: number) =>
+  now - updatedAt < 60_000 ? 'now' : formatAge(now - updatedAt);
