@@ -1,5 +1,6 @@
 import { parse, TomlError } from 'smol-toml';
 import * as z from 'zod';
+import { EDITORS, isEditor } from './editors.ts';
 import { CodexyError, describeIssues } from './errors.ts';
 import { fieldsOf } from './fields.ts';
 
@@ -39,6 +40,12 @@ const schema = z
     nudgeWaitMs: milliseconds,
     disposeGraceMs: milliseconds,
     notifications: z.boolean(),
+    editor: z
+      .string()
+      .refine((value) => value === '' || isEditor(value), {
+        error: `expected ${[...EDITORS.keys()].join(', ')}, or a URL such as "myeditor://open{path}:{line}:{column}"`,
+      })
+      .transform((value) => value || undefined),
     keys,
     allowNudge: z.boolean(),
     liveness: z

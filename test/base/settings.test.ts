@@ -19,7 +19,16 @@ test('a BOM, CRLF and blank lines change nothing', async () => {
   expect(await load('\ufeff\r\n\r\ncodexHome = "/我的 home"\r\n')).toEqual({ codexHome: '/我的 home' });
 });
 
+test('the editor is a name, a template or unset', async () => {
+  expect(await load('editor = "zed"')).toEqual({ editor: 'zed' });
+  expect(await load('editor = "e://{path}:{line}"')).toEqual({ editor: 'e://{path}:{line}' });
+  expect(await load('editor = ""')).toEqual({});
+});
+
 test.for([
+  ['editor = "vim"', /editor: expected vscode, .*, or a URL such as/],
+  ['editor = "e://{path}:{row}"', /editor: expected/],
+  ['editor = "code -g {path}"', /editor: expected/],
   ['codexhome = "x"', /settings\.toml: Unrecognized key: "codexhome"/],
   ['executable = 3', /executable: .*expected string/],
   ['\ncodexHome = ', /settings\.toml: line 2/],
