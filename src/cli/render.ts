@@ -3,6 +3,9 @@ import { createReadStream } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { CodexyError, codeOf, messageOf } from '../base/errors.ts';
 import { decodeText, readUpTo } from '../base/files.ts';
+import { userHome } from '../base/paths.ts';
+import { loadSettings } from '../base/settings.ts';
+import { fileLinks } from '../markdown/layout/links.ts';
 import { findFormulas, findPictures, nestsTooDeep } from '../markdown/render.ts';
 import { MarkdownStream } from '../markdown/stream.ts';
 import { Media } from '../media/media.ts';
@@ -58,7 +61,9 @@ async function writeRows(
     formula: (formula, maxColumns) => media?.formula(formula, maxColumns) ?? 'text',
     picture: (picture, place) => pictures.picture(picture, place),
   };
-  const stream = new MarkdownStream({ width, drawings, folder, since: 0 });
+  const { editor } = await loadSettings(process.env);
+  const fileLink = fileLinks({ folder, editor, home: userHome(process.env) });
+  const stream = new MarkdownStream({ width, drawings, folder, fileLink, since: 0 });
   stream.push(text);
   stream.end();
   while (!stream.done) {

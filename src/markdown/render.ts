@@ -1,5 +1,6 @@
 import type { Formula, Picture } from '../terminal/drawing.ts';
 import { styleInline } from './layout/inline.ts';
+import { fileLinks } from './layout/links.ts';
 import { DocumentReader } from './parse/document.ts';
 import { type Piece, proseOf } from './parse/piece.ts';
 import { type Layout, MarkdownStream } from './stream.ts';
@@ -39,7 +40,9 @@ export function findPictures(text: string): Picture[] {
   reader.end();
   const found: Picture[][] = [];
   for (let pieces = reader.read(); pieces; pieces = reader.read()) {
-    const slots = pieces.flatMap(({ block }) => proseOf(block)).flatMap((prose) => styleInline(prose).slots);
+    const slots = pieces
+      .flatMap(({ block }) => proseOf(block))
+      .flatMap((prose) => styleInline(prose, fileLinks({})).slots);
     found.push(slots.flatMap(({ picture }) => picture ?? []));
   }
   return found.flat();

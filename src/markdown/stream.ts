@@ -1,5 +1,6 @@
 import type { Drawings, PicturePlace } from '../terminal/drawing.ts';
 import type { Draw } from './layout/flow.ts';
+import { type FileLink, fileLinks } from './layout/links.ts';
 import { marginOf } from './layout/margin.ts';
 import { type Cursor, pieceRows } from './layout/piece-rows.ts';
 import { DocumentReader } from './parse/document.ts';
@@ -8,6 +9,8 @@ import { type Block, formulasOf, type Piece } from './parse/piece.ts';
 export interface Layout extends Pick<PicturePlace, 'folder' | 'since'> {
   readonly width: number;
   readonly drawings: Drawings;
+  /** Without it, a file is named from `folder` and has a `file:` URL. */
+  readonly fileLink?: FileLink;
 }
 
 // Marker codes are free again only after a flush, so a batch must leave most of them unused.
@@ -19,6 +22,7 @@ export class MarkdownStream {
   readonly #width: number;
   readonly #drawings: Drawings;
   readonly #place: Pick<PicturePlace, 'folder' | 'since'>;
+  readonly #fileLink: FileLink;
   readonly #reader = new DocumentReader();
   /** Complete pieces. Those before `#head` are settled, and those before `#askedUntil` have had their formulas asked for. */
   #pieces: Piece[] = [];
@@ -28,10 +32,11 @@ export class MarkdownStream {
   #cursor: Cursor = {};
   #waiting = false;
 
-  constructor({ width, drawings, folder, since }: Layout) {
+  constructor({ width, drawings, folder, since, fileLink }: Layout) {
     this.#width = Math.max(1, Math.floor(width));
     this.#drawings = drawings;
     this.#place = { folder, since };
+    this.#fileLink = fileLink ?? fileLinks({ folder });
   }
 
   /** Whether the last `settle` stopped at a formula or a picture that is not ready. */
@@ -94,6 +99,7 @@ export class MarkdownStream {
 
   #draw(tally: { markerCells: number; pending: boolean }): Draw {
     return {
+      fileLink: this.#fileLink,
       formula: (formula, maxColumns) => {
         const drawing = this.#drawings.formula(formula, maxColumns);
         if (drawing === 'pending') tally.pending = true;

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, expect, test } from 'vitest';
@@ -20,6 +21,13 @@ function render(input, args = [], env = {}) {
 
 test('a pipe gets plain text', async () => {
   expect(await render('Let **a** be $\\alpha$.')).toMatchObject({ exitCode: 0, stdout: 'Let a be α.' });
+});
+
+test('a file link opens in the editor of the settings', async () => {
+  const CODEXY_HOME = scratchFolder();
+  writeFileSync(join(CODEXY_HOME, 'settings.toml'), 'editor = "zed"');
+  const { stdout } = await render('[a.py](~/a.py:3)', [], { CODEXY_HOME, HOME: '/h', CODEXY_IMAGES: 'iterm2' });
+  expect(stdout).toContain('\x1b]8;;zed://file/h/a.py:3\x1b');
 });
 
 test('a protocol gets one image for each row of a formula, and no marker', async (context) => {

@@ -6,12 +6,14 @@ import { textWidth } from '../../terminal/width.ts';
 import { type Prose, SLOT, type Slot } from '../parse/piece.ts';
 import { displayMathText, inlineMathText } from '../unicode/math-text.ts';
 import { wrapRow } from '../wrap.ts';
+import type { FileLink } from './links.ts';
 import { pictureLink, pictureReason } from './picture-label.ts';
 
 export interface Draw {
   /** A formula's image, or nothing where it is to be text. */
   formula(formula: Formula, maxColumns: number): Drawing | undefined;
   picture(picture: Picture, maxColumns: number): ShownPicture;
+  readonly fileLink: FileLink;
 }
 
 /** Asks for a blank row. Neighbouring gaps make one row, and those at the ends of a document none. */

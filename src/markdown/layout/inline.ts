@@ -4,53 +4,66 @@ import { getDefaults, Lexer, type MarkedToken, type Token, type Tokens } from 'm
 import { safeLine, safeText } from '../../terminal/safe-text.ts';
 import { link, paint, unstyled } from '../../terminal/style.ts';
 import { MAX_DEPTH } from '../parse/containers.ts';
+import { bracketPaths, fileTarget, splitPlace } from '../parse/file-target.ts';
 import { type Prose, SLOT, type Slot } from '../parse/piece.ts';
+import { type FileLink, LONGEST_TARGET, paintFile, paintLabel, paintLabelled, paintMarkup } from './links.ts';
 
 // Slots are numbered for marked, which may drop or repeat one. Like the joiner, they are neither markers nor safe text.
 const FIRST_SLOT = 0x10f000;
 const NUMBERED_SLOT = /[\u{10f000}-\u{10ffef}]/gu;
 const JOINER = '\u{10fffd}';
+// A space to marked, and nothing on the screen. Safe text never holds it.
+const PARTING = '\ufeff';
 const CJK = /[\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef]/;
 const PUNCTUATION = /[\p{P}\p{S}]/u;
 const MARKUP = /[\\*_~`[<&@]|:\/\/|www\./;
-// An escape or a code span, which is passed over, or a picture whose target has no brackets.
-const BARE_PICTURE = /\\.|(`+).*?\1|(!\[[^[\]]*\])\(((?:[^<>()"\n]|\([^<>()\n]*\))+\.(?:png|jpe?g|webp|gif|svg))\)/gi;
-// Terminals drop or cut longer targets, and each wrapped row would repeat one.
-const LONGEST_TARGET = 2000;
 // Only a table's cell can be longer. The limit bounds marked's searches and the number of slots.
 const LONGEST_PROSE = 4096;
 
 const styledCache = new WeakMap<Prose, Prose>();
 
-/** The same prose with styles in place of its Markdown. */
-export function styleInline(prose: Prose): Prose {
-  if (prose.text.length > LONGEST_PROSE || !MARKUP.test(prose.text) || nestsDeeply(prose.text)) return prose;
+/** The same prose with styles in place of its Markdown and its markup. */
+export function styleInline(prose: Prose, fileLink: FileLink): Prose {
   let styled = styledCache.get(prose);
   if (!styled) {
-    styled = style(prose);
+    const isPlain = prose.text.length > LONGEST_PROSE || !MARKUP.test(prose.text) || nestsDeeply(prose.text);
+    styled = isPlain ? styleMarkup(prose, fileLink) : style(prose, fileLink);
     styledCache.set(prose, styled);
   }
   return styled;
 }
 
-function style({ text, slots: given }: Prose): Prose {
+function styleMarkup({ text, slots }: Prose, fileLink: FileLink): Prose {
+  let next = 0;
+  const styled = text.replaceAll(SLOT, () => {
+    const markup = slots[next++]?.markup;
+    return markup ? paintMarkup(markup, fileLink) : SLOT;
+  });
+  return { text: styled, slots: slots.filter(({ markup }) => !markup) };
+}
+
+function style({ text, slots: given }: Prose, fileLink: FileLink): Prose {
   const slots = [...given];
-  let next = FIRST_SLOT;
-  const numbered = text.replaceAll(SLOT, () => String.fromCodePoint(next++));
+  let next = 0;
+  const numbered = text.replaceAll(SLOT, () => partingBefore(given[next]) + String.fromCodePoint(FIRST_SLOT + next++));
   const slotAt = (mark: string) => slots[(mark.codePointAt(0) ?? 0) - FIRST_SLOT] ?? { source: '' };
-  const asWritten = (part: string) => part.replaceAll(JOINER, '').replace(NUMBERED_SLOT, (mark) => slotAt(mark).source);
+  const bare = (part: string) => part.replaceAll(JOINER, '').replaceAll(PARTING, '');
+  const asWritten = (part: string) => bare(part).replace(NUMBERED_SLOT, (mark) => slotAt(mark).source);
+  const withMarkup = (part: string) =>
+    part.replace(NUMBERED_SLOT, (mark) => {
+      const { markup } = slotAt(mark);
+      return markup ? paintMarkup(markup, fileLink) : mark;
+    });
   const tokens = new Lexer(getDefaults()).inlineTokens(joinEmphasis(bracketPaths(numbered)));
   const addSlot = (slot: Slot) => String.fromCodePoint(FIRST_SLOT + slots.push(slot) - 1);
-  const styled = paintTokens(tokens, { asWritten, addSlot }).replaceAll(JOINER, '');
+  const styled = bare(paintTokens(tokens, { asWritten, withMarkup, addSlot, fileLink }));
   return { text: styled.replace(NUMBERED_SLOT, SLOT), slots: (styled.match(NUMBERED_SLOT) ?? []).map(slotAt) };
 }
 
-/** CommonMark wants angle brackets around a path with spaces, and models leave them out. */
-function bracketPaths(text: string): string {
-  if (!text.includes('![')) return text;
-  return text.replace(BARE_PICTURE, (whole, _ticks, label?: string, path?: string) =>
-    path?.includes(' ') ? `${label}(<${path.trim()}>)` : whole,
-  );
+/** Markup that shows nothing, or a space first, must end a URL or an emphasis as a space would. */
+function partingBefore(slot: Slot | undefined): string {
+  const [first = { text: ' ' }] = slot?.markup ?? [];
+  return slot?.markup && 'text' in first && first.text === ' ' ? PARTING : '';
 }
 
 /** CommonMark ends no emphasis between punctuation and a letter, where CJK has no space. A joiner counts as a letter. */
@@ -86,12 +99,14 @@ function nestsDeeply(text: string): boolean {
 
 interface Slots {
   asWritten(text: string): string;
+  withMarkup(text: string): string;
+  readonly fileLink: FileLink;
   /** Gives the mark that stands for a new slot. */
   addSlot(slot: Slot): string;
 }
 
 function paintTokens(tokens: readonly Token[], slots: Slots): string {
-  return tokens.map((token) => paintToken(token as MarkedToken, slots)).join('');
+  return slots.withMarkup(tokens.map((token) => paintToken(token as MarkedToken, slots)).join(''));
 }
 
 function paintToken(token: MarkedToken, slots: Slots): string {
@@ -125,16 +140,24 @@ function paintToken(token: MarkedToken, slots: Slots): string {
 function paintLink(token: Tokens.Link | Tokens.Image, slots: Slots): string {
   const source = decodeEntities(slots.asWritten(token.href));
   const target = safeLine(source);
-  const opens = /^(?:https?|mailto|file):/i.test(target) && target.length <= LONGEST_TARGET;
-  const linked = (text: string) => (opens ? link(text, target) : text);
-  if (!/^!?\[/.test(token.raw)) return linked(paint.cyan(paint.underline(slots.asWritten(token.text))));
-  const written = paintTokens(token.tokens, slots);
-  const label = token.type === 'image' ? `[image${written && `: ${written}`}]` : written || target;
-  const shown = paint.cyan(opens ? paint.underline(label) : label);
-  if (target === '' || [target, target.replace(/^mailto:/, '')].includes(unstyled(label))) return linked(shown);
-  const name = linked(target.replace(/^(data:[^,]{0,40},).+/i, '$1…'));
-  if (token.type === 'link') return `${linked(shown)} ${paint.dim(`(${name})`)}`;
-  return `${linked(shown)} ${slots.addSlot({ source: name, picture: { source } })}`;
+  const isBare = !/^!?\[/.test(token.raw);
+  const written = isBare ? '' : paintTokens(token.tokens, slots);
+  const file = token.type === 'link' && fileTarget(source);
+  // In a label such as `__init__.py`, the underscores are not emphasis.
+  if (file)
+    return paintFile(
+      file,
+      target.includes(splitPlace(token.text).path) && !isBare ? safeLine(token.text) : written,
+      slots.fileLink,
+    );
+  // A file URL with a host would have the terminal fetch from that machine.
+  const url = /^(?:https?:|mailto:|file:\/\/\/)/i.test(target) && target.length <= LONGEST_TARGET ? target : undefined;
+  if (isBare) return paintLabel(slots.asWritten(token.text), url);
+  const name = target.replace(/^(data:[^,]{0,40},).+/i, '$1…');
+  const label = token.type === 'image' ? `[image${written && `: ${written}`}]` : written;
+  if (target === '' || `mailto:${unstyled(label)}` === target) return paintLabel(label, url);
+  if (token.type === 'link') return paintLabelled(label, name, url);
+  return `${paintLabel(label, url)} ${slots.addSlot({ source: url ? link(name, url) : name, picture: { source } })}`;
 }
 
 // The names that turn up in answers. Any other is shown as written.

@@ -50,12 +50,12 @@ export function pieceRows(piece: Piece, cursor: Cursor, width: number, draw: Dra
 function contentOf(block: Block, { carry, grid }: Cursor, width: number, draw: Draw): Content {
   switch (block.kind) {
     case 'prose': {
-      const { text, slots } = styleInline(block.prose);
+      const { text, slots } = styleInline(block.prose, draw.fileLink);
       const prose = carry ? { text: carry.text + text, slots: [...carry.slots, ...slots] } : { text, slots };
       return flow(prose, width, draw, { continues: block.continues });
     }
     case 'heading': {
-      const { text, slots } = styleInline(block.prose);
+      const { text, slots } = styleInline(block.prose, draw.fileLink);
       const style = HEADINGS[block.level - 1] ?? paint.italic;
       return { rows: [GAP, ...flow({ text: style(text), slots }, width, draw).rows, GAP] };
     }

@@ -107,15 +107,15 @@ function gridRows(
 
 function stackedRows(table: Table, cells: readonly Prose[], width: number, draw: Draw): FlowRow[] {
   return cells.flatMap((cell, column) => {
-    const label = styleInline(table.head[column] ?? cell);
-    const value = styleInline(cell);
+    const label = styleInline(table.head[column] ?? cell, draw.fileLink);
+    const value = styleInline(cell, draw.fileLink);
     const text = label.text === '' ? value.text : `${paint.bold(`${label.text}:`)} ${value.text}`;
     return flow({ text, slots: [...label.slots, ...value.slots] }, width, draw, { inlineOnly: true }).rows;
   });
 }
 
 function cellRows(cell: Prose, width: number, draw: Draw, style?: Style): string[] {
-  const { text, slots } = styleInline(cell);
+  const { text, slots } = styleInline(cell, draw.fileLink);
   const { rows } = flow({ text: style ? style(text) : text, slots }, width, draw, { inlineOnly: true });
   return rows.filter((row) => row !== GAP);
 }

@@ -33,6 +33,10 @@ export class BlockParser {
     return this.#midLine;
   }
 
+  get inFence(): boolean {
+    return this.#leaf instanceof Fence;
+  }
+
   feed(line: Line): Piece[] {
     this.#read(line);
     return this.#pieces.splice(0);

@@ -1,5 +1,6 @@
-// Finds math in the source of a paragraph or cell, before Markdown can read its backslashes, stars and bars.
+// Finds math and markup in the source of a paragraph or cell, before Markdown can read their backslashes, stars and bars.
 import type { Formula } from '../../terminal/drawing.ts';
+import { MARKUP_START, MEMORY, readMarkup } from './markup-spans.ts';
 import type { Slot } from './piece.ts';
 
 const MAX_FORMULA_BYTES = 32 * 1024;
@@ -16,7 +17,9 @@ export interface MathSpan extends Slot {
 export interface Opener {
   readonly start: number;
   readonly mark: string;
+  /** Whether the lines that follow are held for its closer. */
   readonly display: boolean;
+  readonly isMarkup?: boolean;
 }
 
 export interface MathScan {
@@ -28,8 +31,11 @@ export interface MathScan {
 const ENVIRONMENT =
   '(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|aligned|alignedat|gathered|split|cases|array|[pbBvV]?matrix|CD)\\*?';
 const LINK_TARGET = String.raw`\]\((?:[^\s()]|\([^\s()]*\))*(?: "[^"\n]{0,200}")?\)`;
-const URL = String.raw`\b(?:https?://|www\.)[^\s<>|\x60\u3000-\u303f\uff00-\uffef]+`;
-const CANDIDATE = new RegExp(String.raw`\\begin\{${ENVIRONMENT}\}|\\[^]|\$+|\x60+|${LINK_TARGET}|${URL}`, 'g');
+const URL = String.raw`\b(?:https?://|www\.)[^\s<>|\x60\u3000-\u303f\ue200\uff00-\uffef]+`;
+const CANDIDATE = new RegExp(
+  String.raw`\\begin\{${ENVIRONMENT}\}|\\[^]|\$+|\x60+|${LINK_TARGET}|${URL}|(${MARKUP_START})`,
+  'g',
+);
 const IN_MATH = /\\(?:begin|end)\{[a-zA-Z*]+\}|\\[\s\S]|\$+|[{}`]/g;
 // Giving up after so many inner openers keeps a text full of unmatched ones linear.
 const MAX_INNER = 32;
@@ -40,7 +46,7 @@ const MAX_CROWDED = 4;
 type Closing = number | 'literal' | 'open' | 'crowded';
 
 export function closerOf(mark: string): string {
-  return mark.replace('(', ')').replace('[', ']').replace('begin', 'end');
+  return mark.replace('(', ')').replace('[', ']').replace('begin', 'end').replace('<', '</');
 }
 
 /** Some models fence display math with single dollars, each on a line of its own. */
@@ -64,6 +70,17 @@ export function scanMath(text: string, growing = false): MathScan {
   let crowded = 0;
   CANDIDATE.lastIndex = 0;
   for (let match = CANDIDATE.exec(text); match; match = CANDIDATE.exec(text)) {
+    if (match[1]) {
+      const start = match.index;
+      const found = readMarkup(text, start, growing);
+      const display = text.startsWith(MEMORY, start);
+      if (found === 'open') open.push({ start, mark: display ? MEMORY : match[1], display, isMarkup: true });
+      else if (found) {
+        CANDIDATE.lastIndex = start + found.length;
+        spans.push({ start, source: text.slice(start, CANDIDATE.lastIndex), markup: found.markup });
+      }
+      continue;
+    }
     const opener = { start: match.index, mark: match[0], display: isDisplay(text, match.index, match[0]) };
     const { mark } = opener;
     const isCode = mark.startsWith('`');

@@ -40,9 +40,9 @@ export class OpenTable {
     const cells = table.head.map((_, column): Prose => {
       // Surplus cells join the last one, so no text is lost.
       const text = column < columns - 1 ? (written[column] ?? '') : written.slice(column).join(' | ');
-      return growing && column >= written.length - 1
-        ? toUnfinishedProse(text, scanMath(text, line.endsWith('$')))
-        : toProse(text);
+      if (!growing || column < written.length - 1) return toProse(text);
+      // A cell is trimmed, and whatever followed a dollar at its end lets that dollar close.
+      return toUnfinishedProse(text, scanMath(line.endsWith(text) ? text : `${text} `, true));
     });
     if (table.long) return [{ kind: 'table-row', table, cells }];
     this.#table = { ...table, sample: [...table.sample, cells], long: table.sample.length + 1 === SAMPLE_ROWS };
@@ -62,7 +62,7 @@ function blocksOf(table: Table): Block[] {
 function splitRow(line: string, columns: number, growing = false): string[] {
   const plain = splitAt(line, /\\.|\|/g);
   if (plain.length <= columns && !growing) return plain;
-  const { text, slots } = growing ? toUnfinishedProse(line, scanMath(line)) : toProse(line);
+  const { text, slots } = growing ? toUnfinishedProse(line, scanMath(`${line} `, true)) : toProse(line);
   let used = 0;
   return splitAt(text, /\\.|`[^`]+`|\|/g).map((cell) => {
     const from = used;

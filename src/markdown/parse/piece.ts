@@ -1,16 +1,19 @@
 // What the parser hands to the layout. A piece is small, complete and independent of the width.
 import type { Formula, Picture } from '../../terminal/drawing.ts';
+import type { Markup } from './markup.ts';
 
 /** Stands in prose for a slot. Like a marker it lies in plane 16, so outside text cannot hold it. */
 export const SLOT = '\u{10fffc}';
 
-/** Text that Markdown must not see: a formula, a picture's target, or source that is shown as written. */
+/** Text that Markdown must not see: a formula, a picture's target, markup, or source that is shown as written. */
 export interface Slot {
   readonly source: string;
   readonly formula?: Formula;
   /** A formula past the limit, which is shown as its source. */
   readonly oversized?: Formula;
   readonly picture?: Picture;
+  /** What a citation or a directive shows in place of its source. */
+  readonly markup?: Markup;
 }
 
 /** Inline Markdown with one `SLOT` for each of `slots`. */

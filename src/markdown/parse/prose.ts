@@ -6,15 +6,20 @@ export function toProse(text: string): Prose {
   return mask(text, scanMath(text).spans);
 }
 
-/** Takes the math out of text that is still arriving. What is not closed yet stays as it was written. */
-export function toUnfinishedProse(text: string, { spans, open }: MathScan): Prose {
+/** Takes the math out of text that is still arriving. Unclosed math stays as it was written, and half of markup is hidden. */
+export function toUnfinishedProse(text: string, { spans: closed, open }: MathScan): Prose {
+  const half = open.find(({ isMarkup }) => isMarkup)?.start ?? text.length;
+  const spans = closed.filter(({ start }) => start < half);
+  if (half < text.length) spans.push({ start: half, source: text.slice(half), markup: [] });
   // A lone dollar is more often a price than math, and must not undo the styles of the rest of its line.
   const waiting = open.find(
     ({ start, mark, display }) => display || mark !== '$' || /^\$\S[^\n]*?[\\^_{]/.test(text.slice(start, start + 80)),
   );
-  if (!waiting) return mask(text, spans);
+  if (!waiting || waiting.start >= half) return mask(text, spans);
   const { start } = waiting;
-  return mask(text, [...spans.filter((span) => span.start < start), { start, source: text.slice(start) }]);
+  const end = spans.find((span) => span.markup && span.start > start)?.start ?? text.length;
+  const [before, after] = [spans.filter((span) => span.start < start), spans.filter((span) => span.start >= end)];
+  return mask(text, [...before, { start, source: text.slice(start, end) }, ...after]);
 }
 
 export function mask(text: string, spans: readonly MathSpan[]): Prose {

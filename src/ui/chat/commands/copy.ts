@@ -1,5 +1,6 @@
 import { CodexyError } from '../../../base/errors.ts';
 import { count } from '../../../base/text.ts';
+import { portableMarkdown } from '../../../markdown/portable.ts';
 import { findCodeBlocks, findFormulas } from '../../../markdown/render.ts';
 import { copyText } from '../../../terminal/clipboard.ts';
 import { isProse, type Thread } from '../../../thread/model.ts';
@@ -19,7 +20,7 @@ function partsOf(answer: string): Part[] {
   const blocks = findCodeBlocks(answer).filter(({ language, code }) => language !== 'math' && code !== '');
   const formulas = findFormulas(answer).toSorted((one, other) => Number(other.display) - Number(one.display));
   return [
-    { label: 'The whole answer', what: 'the answer', text: answer },
+    { label: 'The whole answer', what: 'the answer', text: portableMarkdown(answer) },
     ...blocks.map(({ language, code }) => ({
       label: language ? `Code (${language})` : 'Code',
       what: 'the code',

@@ -1,6 +1,7 @@
+import { portableMarkdown } from '../../../markdown/portable.ts';
 import type { Item, Thread } from '../../../thread/model.ts';
 
-/** A thread as a document. What people and the model wrote goes in untouched. */
+/** A thread as a document. What people and the model wrote goes in untouched, but for the model's markup. */
 export function threadMarkdown({ id, name, turns }: Thread): string {
   const sections = turns.flatMap(({ items, state, error }) => [
     ...items.flatMap(sectionOf),
@@ -19,7 +20,7 @@ function sectionOf(item: Item): string[] {
     case 'assistant':
     case 'proposal':
     case 'reasoning':
-      return item.text ? [SPEAKERS[item.kind] + ending, item.text] : [];
+      return item.text ? [SPEAKERS[item.kind] + ending, portableMarkdown(item.text)] : [];
     case 'command': {
       const exit = item.exitCode === undefined ? ending : ` (exit ${item.exitCode})`;
       return [`### Command${exit}`, ...fenced(item.command, 'sh'), ...fenced(item.output)];

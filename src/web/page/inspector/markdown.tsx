@@ -4,13 +4,14 @@ import { createElement, Fragment, type ReactNode, useLayoutEffect, useRef } from
 import temml from 'temml';
 import { type MathSpan, scanMath } from '../../../markdown/parse/math-spans.ts';
 import { SLOT } from '../../../markdown/parse/piece.ts';
+import { portableMarkdown } from '../../../markdown/portable.ts';
 import { Code } from './code.tsx';
 
 const NUMBERED_SLOT = new RegExp(`${SLOT}(\\d+)${SLOT}`, 'gu');
 const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"', '&nbsp;': '\u00a0' };
 
 export function Markdown({ text }: { text: string }) {
-  const source = text.replaceAll(SLOT, '\ufffd').replaceAll('\r\n', '\n');
+  const source = portableMarkdown(text.replaceAll(SLOT, '\ufffd').replaceAll('\r\n', '\n'));
   try {
     const { spans } = scanMath(source);
     return <div className="markdown">{elementsOf(Lexer.lex(mask(source, spans)), spans)}</div>;
