@@ -83,7 +83,12 @@ export const TRAJECTORY = commands<Explorer>()({
   back: {
     keys: ['escape'],
     help: 'Clear, or go back',
-    hint: (page) => (page.state.get().inspecting ? 'back' : isNarrowed(page) ? 'clear' : page.frame.back && 'back'),
+    hint: (page) =>
+      page.state.get().inspecting
+        ? !isSearched(page) && 'back'
+        : isNarrowed(page)
+          ? 'clear'
+          : page.frame.back && 'back',
     run: (page) => page.back(),
   },
   close: {
@@ -113,8 +118,38 @@ export const LEDGER = commands<Pick<Explorer, 'ledger'>>()({
 });
 
 const isTree = ({ inspector }: Pick<Explorer, 'inspector'>) => inspector.levels > 1;
+const isSearched = ({ inspector }: Pick<Explorer, 'inspector'>) => inspector.search.query !== '';
 
-export const INSPECTOR = commands<Pick<Explorer, 'inspector' | 'notices' | 'frame'>>()({
+export const INSPECTOR = commands<Pick<Explorer, 'inspector' | 'notices' | 'frame' | 'state'>>()({
+  clear: {
+    keys: ['escape'],
+    help: 'Clear the search',
+    hint: 'clear',
+    when: isSearched,
+    run: ({ inspector }) => inspector.search.reset(),
+  },
+  search: {
+    keys: ['/'],
+    help: "Search the record's text",
+    hint: 'search',
+    run({ inspector, state }) {
+      inspector.startSearch();
+      state.patch({ search: new TextField('') });
+    },
+  },
+  nextMatch: {
+    keys: ['n'],
+    help: 'Next match in the text',
+    hint: 'next',
+    when: isSearched,
+    run: ({ inspector }) => inspector.search.step(1),
+  },
+  previousMatch: {
+    keys: ['N'],
+    help: 'Previous match in the text',
+    when: isSearched,
+    run: ({ inspector }) => inspector.search.step(-1),
+  },
   copy: {
     keys: ['c', 'y'],
     help: 'Copy the part, verbatim',
@@ -249,13 +284,15 @@ export function handleTrajectoryKey(page: Explorer, input: Input): void {
 }
 
 function editSearch(page: Explorer, field: TextField, input: Input): void {
+  const { inspecting } = page.state.get();
   const close = (isAccepted: boolean) => {
     page.state.patch({ search: undefined });
     if (!isAccepted) field.set('');
-    if (!field.text.trim()) return;
+    if (inspecting || !field.text.trim()) return;
     if (page.view !== 'graph') page.ledger.moveBy(0);
     if (page.view === 'graph' || page.ledger.current?.type === 'section') page.moveToMatch(1);
   };
   if (!press({ close }, input, ENTRY)) field.handle(input);
-  page.ledger.query = field.text;
+  if (inspecting) page.inspector.search.setQuery(field.text);
+  else page.ledger.query = field.text;
 }

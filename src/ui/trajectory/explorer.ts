@@ -21,7 +21,7 @@ interface PageState {
   readonly view: ViewName;
   /** The inspector has the keys. */
   readonly inspecting: boolean;
-  /** The search field, while it has the keys. */
+  /** The search field, while it has the keys. It is the inspector's while that is open. */
   readonly search?: TextField;
   readonly loading: boolean;
 }
@@ -109,6 +109,7 @@ export class Explorer {
     const time = timeOf(subject);
     if (view === 'time' && time !== undefined) this.axis.point(time);
     this.axis.anchor = undefined;
+    this.inspector.search.reset();
     this.state.patch({ view, inspecting: false });
   }
 
@@ -153,6 +154,7 @@ export class Explorer {
 
   back(): void {
     const { ledger, axis, walk } = this;
+    this.inspector.search.reset();
     if (this.state.get().inspecting) this.state.patch({ inspecting: false });
     else if (walk.replaying) walk.replay(false);
     else if (ledger.query) ledger.query = '';

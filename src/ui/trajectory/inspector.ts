@@ -3,6 +3,7 @@ import { type Inspection, inspect, inspectSection, type Part } from '../../traje
 import type { Details, Section, TrajectoryRecord } from '../../trajectory/model.ts';
 import { rememberLast } from '../kit/remember-last.ts';
 import { Pager } from './pager.ts';
+import { TextSearch } from './text-search.ts';
 
 /** A record, or without one its whole section. */
 export interface Subject {
@@ -34,6 +35,7 @@ export class Inspector {
   /** How many levels the JSON has, as the last frame found. */
   levels = 0;
   readonly pager = new Pager();
+  readonly search = new TextSearch();
   readonly #source: TrajectoryFeed;
   readonly #attempt: (work: Promise<unknown>) => void;
   readonly #remember = rememberLast<Inspection>();
@@ -52,6 +54,7 @@ export class Inspector {
     this.#subject = subject;
     if ((record ?? subject?.section)?.id !== (before?.record ?? before?.section)?.id) {
       this.pager.rewind();
+      this.search.reset();
       this.shift = 0;
       this.depth = DEEPEST;
     }
@@ -89,12 +92,20 @@ export class Inspector {
   toggleRaw(): void {
     this.raw = !this.raw;
     this.pager.rewind();
+    this.search.step(0);
     if (this.#fetched) this.#attempt(this.#fetch(this.#fetched));
   }
 
   toggleWrap(): void {
     this.wrap = !this.wrap;
     this.shift = 0;
+    this.search.step(0);
+  }
+
+  /** Folded JSON opens, so that all of it is searched. */
+  startSearch(): void {
+    this.depth = DEEPEST;
+    this.search.reset(this.pager.top);
   }
 
   shiftBy(cells: number): void {

@@ -20,6 +20,11 @@ export class Pager {
     return this.#height;
   }
 
+  /** The first block in view. */
+  get top(): number {
+    return this.#block;
+  }
+
   /** The rows in view, and how far down their end is, from 0 to 1. */
   view(blocks: readonly Block[], height: number): { rows: string[]; progress: number } {
     [this.#blocks, this.#height] = [blocks, height];
@@ -51,6 +56,16 @@ export class Pager {
       this.#blocks.findIndex(({ part }) => part === this.part),
     );
     this.#row = 0;
+  }
+
+  /** Brings a row into view with some rows above it, unless it and the next are there already. */
+  reveal(block: number, row: number): void {
+    let below = block < this.#block ? -1 : row - this.#row;
+    for (let at = this.#block; at < block && below < this.#height; at++) below += this.#blocks[at]?.rows().length ?? 0;
+    this.part = this.#blocks[block]?.part ?? this.part;
+    if (below >= 0 && below < this.#height - 1) return;
+    [this.#block, this.#row] = [block, row];
+    this.#move(-Math.floor(this.#height / 3));
   }
 
   #move(distance: number): void {

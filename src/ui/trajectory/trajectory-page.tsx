@@ -91,11 +91,12 @@ interface Props {
 
 function TrajectoryPage(props: Props) {
   const { page } = props;
-  const { search } = page.state.get();
+  const { search, inspecting } = page.state.get();
+  const placeholder = inspecting ? 'Text in this record' : 'A label, a kind, an id or some content';
   const footer = (
     <Footer>
       <NoticeText notice={page.notices.state.get().notice} />
-      {search && <Field field={search} mark=" › " placeholder="A label, a kind, an id or some content" />}
+      {search && <Field field={search} mark=" › " placeholder={placeholder} />}
       <Hints of={page} hints={hintsOf(page)} />
     </Footer>
   );

@@ -127,3 +127,44 @@ test('a long rollout opens at its end, loads earlier pages, and moves the window
   expect(page.screen()).toContain(' Turn 1 ');
   expect(page.screen()).not.toContain('before');
 });
+
+test('the inspector searches all of a long output', async () => {
+  const rows = Array.from({ length: 70_000 }, (_, n) => `row number ${n + 1}`);
+  rows[4] += ' needle';
+  rows[4499] += ' NEEDLE';
+  // This one wraps, and lies beyond the megabyte that a record is first read with. The engine records less than that.
+  rows.push(`${'0'.repeat(181)}needle!`);
+  const lab = await openLab();
+  const path = join(lab.root, 'rollout.jsonl');
+  const records = [
+    ['session_meta', { id: '0199aaaa-0000-7000-8000-000000000001', cwd: lab.project }],
+    ['response_item', { type: 'function_call', call_id: 'a', name: 'list_rows', arguments: '{}' }],
+    ['response_item', { type: 'function_call_output', call_id: 'a', output: rows.join('\n') }],
+  ];
+  writeFileSync(path, records.map(([type, payload]) => `${JSON.stringify({ type, payload })}\n`).join(''));
+  const page = lab.open(['trajectory', path]);
+  await page.until('Earlier records');
+  await press(page, 'L', /^›.*list_rows/m);
+  const highlighted = () => {
+    const { active } = page.emulator.buffer;
+    const cells = Array.from({ length: 100 * 30 }, (_, at) => active.getLine(Math.floor(at / 100)).getCell(at % 100));
+    return cells.map((cell) => (cell.isInverse() && cell.isUnderline() ? cell.getChars() : '')).join('');
+  };
+  const showing = (tally, text, match) => (screen) =>
+    screen.includes(tally) && screen.includes(text) && highlighted() === match;
+
+  await press(page, KEY.enter, /─ Output ─[^]*row number 1\n/);
+  await press(page, '/needle', showing('1 of 3', 'row number 5 needle', 'needle'));
+  await press(page, KEY.enter, 'n next');
+  await press(page, 'n', showing('2 of 3', 'row number 4500 NEEDLE', 'NEEDLE'));
+  await press(page, 'n', showing('3 of 3', '0nee\n', 'needle'));
+  await press(page, 'w', showing('3 of 3 · no wrap', '0needle!', 'needle'));
+  await press(page, 'n', showing('1 of 3', 'row number 5 needle', 'needle'));
+  await press(page, 'NN', showing('2 of 3', 'row number 4500 NEEDLE', 'NEEDLE'));
+  await press(page, KEY.escape, showing('Esc back', 'row number 4500 NEEDLE', ''));
+  await press(page, '/needle\r', '2 of 3');
+  await press(page, '/haystack', 'no match');
+  await press(page, KEY.escape, (screen) => screen.includes('Esc back') && !screen.includes('no match'));
+  await press(page, KEY.escape, 'Enter inspect');
+  expect(page.screen()).toContain('list_rows');
+});

@@ -1,3 +1,4 @@
+import { formatNumber } from '../../../base/text.ts';
 import { wrapRow } from '../../../markdown/wrap.ts';
 import type { Drawings, Picture, PicturePlace } from '../../../terminal/drawing.ts';
 import { safeText } from '../../../terminal/safe-text.ts';
@@ -8,11 +9,16 @@ import type { Inspection } from '../../../trajectory/inspect.ts';
 import { rememberLast } from '../../kit/remember-last.ts';
 import { rule, shortLine, spread } from '../../kit/text-rows.ts';
 import type { Explorer } from '../explorer.ts';
+import type { Inspector } from '../inspector.ts';
 import type { Block } from '../pager.ts';
+import { holdsCurrentMatch, markSpans } from '../text-search.ts';
 import type * as Parts from './part-blocks.ts';
 import { nameOf, STATES, stateOf, styleOf } from './styles.ts';
 
-const remember = rememberLast<Block[]>();
+type TextBlock = Block & Partial<Parts.Piece>;
+
+const remember = rememberLast<TextBlock[]>();
+const rememberMarked = rememberLast<Block[]>();
 
 /** `parts` is missing until it has loaded. */
 export function inspectorRows(
@@ -36,22 +42,60 @@ export function inspectorRows(
     inspector.levels = Math.max(0, ...laidOut.map((part) => part?.levels ?? 0));
     const partBlocks = inspection.parts.flatMap(({ title }, part): Block[] => [
       { part, rows: () => titleRows(shortLine(title), page.state.get().inspecting && pager.part === part, width) },
-      ...(laidOut[part]?.draws ?? []).map((draw) => lazyBlock(draw, part)),
+      ...(laidOut[part]?.pieces ?? []).map((piece) =>
+        Object.assign(
+          lazyBlock(() => piece.draw(String), part),
+          piece,
+        ),
+      ),
     ]);
     const place = { maxColumns: width, maxRows: height - 4 };
     const pictures = inspector.pictures.map((source) => pictureBlock({ source }, place, drawings));
     return [lazyBlock(() => factRows(inspection.facts, width)), ...pictures, ...partBlocks];
   });
-  const shown = pager.view(blocks, Math.max(1, height - 1));
+  const room = Math.max(1, height - 1);
+  const { marked, tally } = inspector.search.query ? searched(inspector, blocks, room) : { marked: blocks, tally: '' };
+  // A match lay off to the side.
+  if (inspector.shift !== shift) return inspectorRows(page, parts, width, height);
+  const shown = pager.view(marked, room);
   const title = record
     ? `${styleOf(record)(nameOf(record))} ${stateOf(record)}`
     : `${paint.bold(sectionTitle(section))} ${STATES[section.state]}`;
   const notes = [
+    tally,
     record && inspector.raw && 'raw',
     !wrap && 'no wrap',
     shown.progress < 1 && (shown.progress < 0.01 ? 'more ↓' : `${Math.floor(shown.progress * 100)}% ↓`),
   ];
   return [spread(title, paint.dim(notes.filter(Boolean).join(' · ')), width), ...shown.rows];
+}
+
+/** Highlights the matches and counts them, and scrolls to the current one when it has changed. */
+function searched(inspector: Inspector, blocks: readonly TextBlock[], height: number) {
+  const { matches, nth, hasMoved } = inspector.search.find(blocks);
+  const marked = rememberMarked([matches, nth], () =>
+    blocks.map((block, index) => {
+      const [spans, draw] = [matches.spans.get(index), block.draw];
+      return spans && draw
+        ? lazyBlock(() => draw((styled, skipped) => markSpans(styled, spans, nth, skipped)), block.part)
+        : block;
+    }),
+  );
+  const at = matches.blocks[nth];
+  if (at === undefined) return { marked, tally: 'no match' };
+  if (hasMoved) {
+    inspector.pager.view(marked, height);
+    inspector.pager.reveal(at, Math.max(0, marked[at]?.rows().findIndex(holdsCurrentMatch) ?? 0));
+    const { room, text } = blocks[at] ?? {};
+    const span = matches.spans.get(at)?.find((each) => each.nth === nth);
+    if (room && text && span) {
+      const columnOf = (offset: number) => textWidth(text().slice(0, offset));
+      const [start, end] = [columnOf(span.start), columnOf(span.end)];
+      if (start < inspector.shift || end >= inspector.shift + room)
+        inspector.shift = end < room ? 0 : Math.max(0, start - Math.floor(room / 4));
+    }
+  }
+  return { marked, tally: `${formatNumber(nth + 1)} of ${formatNumber(matches.blocks.length)}` };
 }
 
 function lazyBlock(draw: () => string[], part?: number): Block {

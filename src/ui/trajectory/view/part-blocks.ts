@@ -7,9 +7,10 @@ import { renderMarkdown } from '../../../markdown/render.ts';
 import type { Layout } from '../../../markdown/stream.ts';
 import { hardWrap } from '../../../markdown/wrap.ts';
 import { visibleText } from '../../../terminal/safe-text.ts';
-import { paint } from '../../../terminal/style.ts';
-import { expandTabs, truncate } from '../../../terminal/width.ts';
+import { paint, unstyled } from '../../../terminal/style.ts';
+import { expandTabs, textWidth, truncate } from '../../../terminal/width.ts';
 import type { Part } from '../../../trajectory/inspect.ts';
+import type { Searchable } from '../text-search.ts';
 
 export interface PartLayout extends Layout {
   readonly wrap: boolean;
@@ -17,7 +18,13 @@ export interface PartLayout extends Layout {
   readonly depth: number;
 }
 
-type Draw = () => string[];
+export interface Piece extends Searchable {
+  text(): string;
+  /** `mark` is given the text with its styles, before it is cut into rows, and how much of its start is left out. */
+  draw(mark: (styled: string, skipped?: number) => string): string[];
+  /** How many cells of it show, if it scrolls sideways. */
+  readonly room?: number;
+}
 
 /** Longer prose is shown as its source, which can be laid out a line at a time. */
 const LONGEST_MARKDOWN = 60_000;
@@ -27,14 +34,13 @@ const BATCH = 300;
 const PIECE_ROWS = 40;
 
 /** A part as pieces that cost nothing until they are drawn, and how many levels it has if it is a tree. */
-export function partBlocks(part: Part, layout: PartLayout): { draws: Draw[]; levels: number } {
+export function partBlocks(part: Part, layout: PartLayout): { pieces: Piece[]; levels: number } {
   const { form, text } = part;
-  if (form === 'markdown' && text.length <= LONGEST_MARKDOWN)
-    return { draws: [() => renderMarkdown(text, layout)], levels: 0 };
+  if (form === 'markdown' && text.length <= LONGEST_MARKDOWN) return { pieces: [prosePiece(text, layout)], levels: 0 };
   const tree = form === 'json' ? jsonTree(text) : undefined;
-  if (!tree) return { draws: codeBlocks(part, layout), levels: 0 };
+  if (!tree) return { pieces: codeBlocks(part, layout), levels: 0 };
   return {
-    draws: tree.flatMap((node) => (node.level <= layout.depth ? nodeBlocks(node, layout) : [])),
+    pieces: tree.flatMap((node) => (node.level <= layout.depth ? nodeBlocks(node, layout) : [])),
     levels: tree.reduce((most, { level }) => Math.max(most, level), 0),
   };
 }
@@ -42,7 +48,15 @@ export function partBlocks(part: Part, layout: PartLayout): { draws: Draw[]; lev
 const linesOf = (text: string) => text.replace(/\r?\n$/, '').split(/\r?\n/);
 const shown = (line: string) => expandTabs(visibleText(line));
 
-function codeBlocks({ form, text, language }: Part, layout: PartLayout): Draw[] {
+/** Prose is searched as it is rendered, since its source has markup between the words. */
+function prosePiece(source: string, layout: PartLayout): Piece {
+  let rendered: string[] | undefined;
+  const rows = () => (rendered ??= renderMarkdown(source, layout));
+  const ended = (row: string) => unstyled(row) + (textWidth(row) >= layout.width - 1 ? '\n' : ' ');
+  return { text: () => rows().map(ended).join(''), draw: (mark) => mark(rows().join('\n')).split('\n') };
+}
+
+function codeBlocks({ form, text, language }: Part, layout: PartLayout): Piece[] {
   const lines = linesOf(text);
   const digits = form === 'diff' ? 0 : String(lines.length).length;
   const batches = new Map<number, string[]>();
@@ -64,18 +78,19 @@ function codeBlocks({ form, text, language }: Part, layout: PartLayout): Draw[] 
   });
 }
 
-function nodeBlocks({ level, key, token, size }: JsonNode, layout: PartLayout): Draw[] {
+function nodeBlocks({ level, key, token, size }: JsonNode, layout: PartLayout): Piece[] {
   const indent = Math.min(2 * level, Math.floor(layout.width / 2));
   const lead = () => ' '.repeat(indent);
   const name = () => (key === undefined ? '' : `${paint.blue(truncate(shown(key.slice(0, 200)), 60))}: `);
-  const blocks = (text: string, style: (piece: string) => string) => lineBlocks(text, lead, indent, style, layout);
+  const blocks = (styled: () => string) =>
+    lineBlocks('', lead, indent, styled, layout).map((piece) => ({ ...piece, text: () => unstyled(styled()) }));
   if (size !== undefined) {
     const members = token === '{' ? `{${count(size, 'key')}}` : `[${count(size, 'item')}]`;
-    return blocks('', () => `${paint.dim(level < layout.depth ? '▾' : '▸')} ${name()}${paint.dim(members)}`);
+    return blocks(() => `${paint.dim(level < layout.depth ? '▾' : '▸')} ${name()}${paint.dim(members)}`);
   }
   const isString = token.startsWith('"');
   if (token.length <= 200 && !token.includes('\\n'))
-    return blocks('', () => `  ${name()}${(isString ? paint.green : paint.cyan)(shown(token))}`);
+    return blocks(() => `  ${name()}${(isString ? paint.green : paint.cyan)(shown(token))}`);
   const lines = linesOf(isString ? JSON.parse(token) : token);
   const inner = (line: string) =>
     lineBlocks(
@@ -85,7 +100,7 @@ function nodeBlocks({ level, key, token, size }: JsonNode, layout: PartLayout): 
       (piece) => paint.green(shown(piece)),
       layout,
     );
-  return [...blocks('', () => `  ${name()}`), ...lines.flatMap(inner)];
+  return [...blocks(() => `  ${name()}`), ...lines.flatMap(inner)];
 }
 
 function lineBlocks(
@@ -94,24 +109,48 @@ function lineBlocks(
   indent: number,
   style: (piece: string) => string,
   { width, wrap, shift }: PartLayout,
-): Draw[] {
+): Piece[] {
   const room = Math.max(1, width - indent);
   const length = PIECE_ROWS * room;
-  if (!wrap)
-    return [
-      () => [gutter() + truncate(sliceAnsi(style(line.slice(0, shift + length)), shift, shift + room + 2), room)],
-    ];
-  const draws: Draw[] = [];
+  if (!wrap) {
+    const draw: Piece['draw'] = (mark) => {
+      const { skipped, cells } = leftOf(line, shift, length);
+      const piece = skipped ? shown(line).slice(skipped, skipped + 2 * length) : line.slice(0, shift + length);
+      const row = sliceAnsi(mark(style(piece), skipped), shift - cells, shift - cells + room + 2);
+      return [gutter() + truncate(row, room)];
+    };
+    return [{ room, text: () => shown(line), draw }];
+  }
+  const pieces: Piece[] = [];
   for (let at = 0; at === 0 || at < line.length; ) {
     const from = at;
-    // A piece never ends between the halves of a character.
-    at += length + ((line.codePointAt(at + length - 1) ?? 0) > 0xffff ? 1 : 0);
+    at = pieceEnd(line, at + length);
     const piece = line.slice(from, at);
-    draws.push(() =>
-      hardWrap(style(piece), room).map((row, index) => (from + index === 0 ? gutter() : ' '.repeat(indent)) + row),
-    );
+    pieces.push({
+      continues: from > 0,
+      text: () => shown(piece),
+      draw: (mark) =>
+        hardWrap(mark(style(piece)), room).map(
+          (row, index) => (from + index === 0 ? gutter() : ' '.repeat(indent)) + row,
+        ),
+    });
   }
-  return draws;
+  return pieces;
+}
+
+/** A piece never ends between the halves of a character. */
+const pieceEnd = (text: string, at: number) => at + ((text.codePointAt(at - 1) ?? 0) > 0xffff ? 1 : 0);
+
+/** How much of a shown line lies well left of `shift`. A match may be a megabyte in, too far to slice with styles. */
+function leftOf(line: string, shift: number, length: number): { skipped: number; cells: number } {
+  const text = shift > length ? shown(line) : '';
+  let [skipped, cells] = [0, 0];
+  while (shift - cells > length && skipped < text.length) {
+    const end = pieceEnd(text, skipped + Math.floor(length / 2));
+    cells += textWidth(text.slice(skipped, end));
+    skipped = end;
+  }
+  return { skipped, cells };
 }
 
 /** One member of a JSON value. Keys and numbers are as they were written, since parsing would round a long number. */
