@@ -37,3 +37,10 @@ export function formatSeconds(seconds: number): string {
   if (minutes === 0) return `${seconds}s`;
   return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
 }
+
+const DAY_MINUTES = 24 * 60;
+
+export function formatSpan(minutes: number): string {
+  if (minutes >= 2 * DAY_MINUTES) return count(Math.round(minutes / DAY_MINUTES), 'day');
+  return formatSeconds(minutes * 60).replace(/ 0[ms]$/, '');
+}

@@ -9,6 +9,6 @@ import type { Installation } from '../codex/installation.ts';
 export const realHome = (home: string) => (isFolder(home) ? realpathSync(home) : home);
 
 /** Where codexy keeps its records of one Codex home. A copy of a home has the same thread ids, so each has its own. */
-export function recordsFolder({ home, env }: Installation, kind: 'bin' | 'runs'): string {
+export function recordsFolder({ home, env }: Installation, kind: 'bin' | 'runs' | 'notes'): string {
   return join(codexyHome(env), kind, createHash('sha256').update(realHome(home)).digest('hex').slice(0, 16));
 }

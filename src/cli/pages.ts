@@ -59,7 +59,7 @@ async function prepare(flags: PageFlags) {
   };
   const {
     env,
-    settings: { keys, notifications },
+    settings: { keys, notifications, transcript, editor },
   } = installation;
   const host = openHost(installation);
   if (keys) (await import('../ui/keys.ts')).rebind(keys, settingsPath(env));
@@ -67,6 +67,8 @@ async function prepare(flags: PageFlags) {
   const options = {
     env,
     notifications,
+    transcript,
+    editor,
     settings,
     folder: folderOf(installation, flags.cd),
     images: imagesOf(flags, host, env),

@@ -1,6 +1,9 @@
 import { safeText } from '../terminal/safe-text.ts';
 import { paint } from '../terminal/style.ts';
+import { tintedRow } from '../terminal/tints.ts';
 import { expandTabs, truncate } from '../terminal/width.ts';
+import { markChangedWords } from './changed-words.ts';
+import { highlight } from './code.ts';
 import { hardWrap } from './wrap.ts';
 
 export interface FileChange {
@@ -9,33 +12,29 @@ export interface FileChange {
   readonly diff: string;
 }
 
-interface DiffLine {
-  readonly sign: '+' | '-' | ' ' | '⋮';
+export interface DiffLine {
+  /** `⋮` stands between hunks, and `\` is a remark of the diff itself. */
+  readonly sign: '+' | '-' | ' ' | '⋮' | '\\';
+  /** A removed line has its old number and any other its new one. */
   readonly number?: number;
   readonly text: string;
 }
 
 const HUNK = /^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@/;
-const STYLES = { '+': paint.green, '-': paint.red, ' ': (text: string) => text, '⋮': paint.dim };
+const CHANGES = { '+': { tint: 'added', style: paint.green }, '-': { tint: 'removed', style: paint.red } } as const;
 const NARROWEST_TEXT = 8;
+/** Colouring more would hold up keys. */
+const MOST_COLOURED = 1500;
 
-/** A coloured diff. A removed line has its old number and any other its new one. */
-export function diffRows(change: FileChange, width: number): { rows: string[]; added: number; removed: number } {
-  const lines = readChange(change);
-  const digits = String(lines.reduce((most, { number = 0 }) => Math.max(most, number), 0)).length;
-  const gutter = width >= digits + 3 + NARROWEST_TEXT ? digits + 1 : 0;
-  const rows = lines.flatMap(({ sign, number, text }) =>
-    hardWrap(expandTabs(text), width - gutter - 2).map((part, index) => {
-      const label = gutter > 0 && index === 0 && number !== undefined ? `${number} ` : '';
-      const body = `${index === 0 ? sign : ' '} ${part}`;
-      return truncate(' '.repeat(gutter - label.length) + paint.dim(label) + STYLES[sign](body), width);
-    }),
-  );
-  const count = (sign: string) => lines.filter((line) => line.sign === sign).length;
-  return { rows, added: count('+'), removed: count('-') };
+/** Counts without reading the lines. */
+export function sizeOf({ kind, diff }: FileChange): { added: number; removed: number } {
+  const count = (pattern: RegExp) => diff.match(pattern)?.length ?? 0;
+  if (kind === 'update') return { added: count(/(?:^|\n)\+/g), removed: count(/(?:^|\n)-/g) };
+  const lines = count(/\n|[^\n]$/g);
+  return kind === 'add' ? { added: lines, removed: 0 } : { added: 0, removed: lines };
 }
 
-function readChange({ kind, diff }: FileChange): DiffLine[] {
+export function diffLines({ kind, diff }: FileChange): DiffLine[] {
   const lines = safeText(diff).split('\n');
   if (lines.at(-1) === '') lines.pop();
   if (kind === 'update') return readHunks(lines);
@@ -57,7 +56,57 @@ function readHunks(lines: readonly string[]): DiffLine[] {
     else if (line.startsWith(' ')) {
       read.push({ sign: ' ', number: next && next.after++, text: line.slice(1) });
       if (next) next.before++;
-    } else read.push({ sign: ' ', text: paint.dim(line) });
+    } else read.push({ sign: '\\', text: line });
   }
   return read;
+}
+
+interface DiffStyle {
+  readonly width: number;
+  /** The file's name, which tells its language. */
+  readonly path?: string;
+  readonly rowsPerLine?: number;
+  /** The least room for a line's number, so that files can line up. */
+  readonly digits?: number;
+}
+
+/** The rows of each line: highlighted, tinted where it changed, and with the changed words marked. */
+export function diffRows(lines: readonly DiffLine[], style: DiffStyle): string[][] {
+  const { width, path = '', rowsPerLine = Infinity } = style;
+  const digits = lines.reduce((most, { number = '' }) => Math.max(most, String(number).length), style.digits ?? 0);
+  const gutter = digits > 0 && width >= digits + 3 + NARROWEST_TEXT ? digits + 1 : 0;
+  const room = width - gutter - 2;
+  const texts = lines.map(({ text }) => expandTabs(text.slice(0, 2 * rowsPerLine * width)));
+  const signs = lines.map(({ sign }) => sign);
+  const coloured =
+    lines.length > MOST_COLOURED ? texts : markChangedWords(signs, texts, highlighted(signs, texts, path));
+  return lines.map(({ sign, number }, at) => {
+    const change = sign === '+' || sign === '-' ? CHANGES[sign] : undefined;
+    const parts = hardWrap(sign === '\\' ? paint.dim(texts[at]) : (coloured[at] ?? ''), room);
+    if (parts.length > rowsPerLine)
+      parts.splice(rowsPerLine - 1, Infinity, truncate(`${parts[rowsPerLine - 1]}……`, room));
+    return parts.map((part, index) => {
+      const label = (gutter > 0 && index === 0 && number !== undefined ? `${number} ` : '').padStart(gutter);
+      const mark = index > 0 || sign === '\\' ? ' ' : (change?.style ?? paint.dim)(sign);
+      const row = truncate(`${paint.dim(label)}${mark} ${part}`, width);
+      return change ? tintedRow(change.tint, row, width) : row;
+    });
+  });
+}
+
+/** Each side of each hunk is read as code by itself, since together they would open strings and comments twice. */
+function highlighted(signs: readonly string[], texts: readonly string[], path: string): string[] {
+  const language = /([^./]+)$/.exec(path)?.[1];
+  const painted = [...texts];
+  for (let start = 0, end = 0; start < signs.length; start = end + 1) {
+    end = signs.indexOf('⋮', start);
+    if (end < 0) end = signs.length;
+    const hunk = Array.from({ length: end - start }, (_, at) => start + at);
+    for (const side of hunk.some((at) => signs[at] === '-') ? '-+' : '+') {
+      const places = hunk.filter((at) => signs[at] === side || signs[at] === ' ');
+      const rows = highlight(places.map((at) => texts[at]).join('\n'), language);
+      for (const [index, at] of places.entries()) painted[at] = rows[index] ?? '';
+    }
+  }
+  return painted;
 }

@@ -3,6 +3,7 @@ import type { Env } from '../base/paths.ts';
 import type { CellStyle } from './drawing.ts';
 import type { Replies, Rgb, Size } from './replies.ts';
 import { type Choice, chooseProtocol, isTmux, PROTOCOLS, type Protocol } from './terminals.ts';
+import { isLight, type Tints, tintsFor } from './tints.ts';
 
 /** `plain` is for a pipe; `monochrome` keeps bold, underline and links, for NO_COLOR. */
 export type Styling = 'colour' | 'monochrome' | 'plain';
@@ -12,6 +13,8 @@ export interface Display extends Choice {
   readonly styling: Styling;
   readonly cell: CellStyle;
   readonly background: Rgb;
+  /** Missing where the terminal does not tell its background. */
+  readonly tints?: Tints;
   readonly sixelColours: number;
   readonly throughTmux: boolean;
 }
@@ -55,6 +58,9 @@ export function chooseDisplay(replies: Replies, env: Env, output: Output): Displ
     styling: chooseStyling(env, output),
     cell: { width: Math.round(width), height: Math.round(height), foreground: ink },
     background: replies.background ?? (isLight(ink) ? [0, 0, 0] : [255, 255, 255]),
+    tints:
+      replies.background &&
+      tintsFor(replies.background, /^(truecolor|24bit)$/.test(env.COLORTERM ?? '') || replies.deviceCell !== undefined),
     sixelColours: Math.min(replies.sixelColours || MAX_SIXEL_COLOURS, MAX_SIXEL_COLOURS),
     throughTmux: Boolean(output.isTTY) && isTmux(replies, env),
   };
@@ -81,10 +87,6 @@ function cellSize({ deviceCell, cell, window }: Replies, { columns = 0, rows = 0
 
 function isExact(size: Size | undefined): boolean {
   return Number.isInteger(size?.width) && Number.isInteger(size?.height);
-}
-
-function isLight([red, green, blue]: Rgb): boolean {
-  return red + green + blue > 384;
 }
 
 function foreground({ foreground, background }: Replies): Rgb {

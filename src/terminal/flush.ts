@@ -4,6 +4,7 @@ import { MARKER_RUN, MarkerTable } from './markers.ts';
 import type { Encoder } from './protocols/encoder.ts';
 import { ITERM2 } from './protocols/iterm2.ts';
 import { unstyled } from './style.ts';
+import { applyTints } from './tints.ts';
 
 const COLOUR = /\x1b\[(?:[34]\d|9[0-7]|10[0-7])(?:;[\d;]+)?m/g;
 
@@ -12,6 +13,7 @@ export class Flush {
   readonly markers = new MarkerTable();
   readonly #styling: Styling;
   #encoder = ITERM2;
+  #tints: Display['tints'];
 
   constructor(styling: Styling) {
     this.#styling = styling;
@@ -19,6 +21,7 @@ export class Flush {
 
   /** Loads the display's protocol, and speaks it from then on. */
   async use(display: Display): Promise<void> {
+    this.#tints = display.tints;
     this.#encoder = await encoderFor(display);
   }
 
@@ -54,8 +57,9 @@ export class Flush {
   }
 
   #restyle(row: string): string {
-    if (this.#styling === 'colour') return row;
-    return this.#styling === 'plain' ? unstyled(row) : row.replace(COLOUR, '');
+    if (this.#styling === 'colour') return applyTints(row, this.#tints);
+    const untinted = applyTints(row, undefined);
+    return this.#styling === 'plain' ? unstyled(untinted) : untinted.replace(COLOUR, '');
   }
 }
 

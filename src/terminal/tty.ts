@@ -80,7 +80,7 @@ export class Tty {
     });
     this.#acquire();
     if (richMediaOff(env)) this.display.set(chooseDisplay({}, env, process.stdout));
-    else void this.#ask();
+    void this.#ask();
   }
 
   /** Sets who gets the keys. What was typed before anyone listened is delivered first. */

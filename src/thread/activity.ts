@@ -25,7 +25,7 @@ const filesOf = (changes: readonly FileChange[]) =>
 function requestOf({ subject }: Approval): string {
   switch (subject.kind) {
     case 'command':
-      return `Asks to run ${subject.command}`;
+      return `Asks to ${subject.isInput ? 'type' : 'run'} ${subject.command}`;
     case 'patch':
       return `Asks to edit ${filesOf(subject.changes)}`;
     case 'access':
@@ -37,6 +37,12 @@ function requestOf({ subject }: Approval): string {
   }
 }
 
+/** A summary is made of parts that each begin with a bold line. Raw reasoning has none, and gives its first. */
+export function titleOfReasoning(text: string): string {
+  const titles = text.slice(-20 * LINE_LENGTH).match(/^\*\*[^*\n]+\*\*(?=[ \t\r]*$)/gm);
+  return firstLine(titles?.at(-1) ?? text).replaceAll('**', '');
+}
+
 export function workOf(item: Item): string {
   const running = item.state === 'running';
   switch (item.kind) {
@@ -44,7 +50,7 @@ export function workOf(item: Item): string {
     case 'proposal':
       return item.joinedLate ? 'Writing' : item.text;
     case 'reasoning':
-      return item.joinedLate ? '' : firstLine(item.text).replaceAll('**', '');
+      return item.joinedLate ? '' : titleOfReasoning(item.text);
     case 'plan':
       return item.steps.find(({ status }) => status === 'inProgress')?.text ?? '';
     case 'command':
@@ -52,6 +58,7 @@ export function workOf(item: Item): string {
     case 'patch':
       return `${running ? 'Editing' : 'Edited'} ${filesOf(item.changes)}`;
     case 'tool':
+      if (item.waitMs !== undefined) return running ? 'Waiting' : 'Waited';
       return `${running ? 'Calling' : 'Called'} ${item.name}`;
     case 'search':
       return `Searching for ${item.query}`;

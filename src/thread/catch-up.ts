@@ -40,7 +40,7 @@ function take(records: Item[], item: Item): Item | undefined {
     (item.state === 'running' ? item.text !== '' && record.text.startsWith(item.text) : record.text === item.text);
   const record = records.find(({ id }) => id === item.id) ?? records.find(hasItsText);
   if (record) records.splice(records.indexOf(record), 1);
-  return record && { ...record, id: item.id };
+  return record && { ...record, id: item.id, decision: item.decision, inputs: item.inputs };
 }
 
 /** Codex records an item when it ends, and never one that was cut short. */

@@ -129,7 +129,12 @@ function rank(lines: readonly Line[]): Ranked {
     scope.find(is('remark'));
   if (!cause) {
     const named = sections[at]?.filter((line) => line.role !== 'noise' && line.role !== 'wrapper');
-    return [test, count, ...(named ?? []), ...unexplained(lines)];
+    return [
+      test,
+      count,
+      ...(named ?? []),
+      ...unexplained(test ? lines.filter((line) => line.role !== 'break') : lines),
+    ];
   }
 
   const { needed, spare } = explain(cause, sections.find((section) => section.includes(cause)) ?? []);

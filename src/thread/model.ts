@@ -1,5 +1,6 @@
 // The one model of a thread. Times are milliseconds since the epoch, and whatever was not recorded is missing.
 import { CodexyError } from '../base/errors.ts';
+import type { Look } from './exploring.ts';
 import type { Answers, Form } from './form.ts';
 
 export type ItemState = 'running' | 'completed' | 'failed' | 'declined' | 'interrupted';
@@ -38,6 +39,8 @@ export type ItemContent =
       readonly joinedLate?: boolean;
       /** The link broke while it streamed, so `text` stands still until it completes. */
       readonly hasGap?: boolean;
+      /** Said on the way, and not as the turn's answer. */
+      readonly isCommentary?: boolean;
     }
   | { readonly kind: 'plan'; readonly steps: readonly PlanStep[]; readonly explanation?: string }
   | {
@@ -46,16 +49,27 @@ export type ItemContent =
       readonly cwd?: string;
       readonly output: string;
       readonly exitCode?: number;
+      /** How the engine reads it, which does not prove it harmless. */
+      readonly looks?: readonly Look[];
+      /** The user ran it, with `!`. */
+      readonly byUser?: boolean;
     }
   | { readonly kind: 'patch'; readonly changes: readonly FileChange[] }
-  | { readonly kind: 'tool'; readonly name: string; readonly input: string; readonly output: string }
+  | {
+      readonly kind: 'tool';
+      readonly name: string;
+      readonly input: string;
+      readonly output: string;
+      /** It is a sleep of this length, which a message can cut short. */
+      readonly waitMs?: number;
+    }
   | { readonly kind: 'search'; readonly query: string }
   | { readonly kind: 'image'; readonly generated: boolean; readonly path?: string }
   | { readonly kind: 'subagent'; readonly action: string; readonly threadIds: readonly string[]; readonly text: string }
   | { readonly kind: 'compaction'; readonly summary?: string }
   /** What the model was told that nobody typed. Each `system` after the first is a change of the system prompt. */
   | { readonly kind: 'context'; readonly role: ContextRole; readonly text: string; readonly author?: string }
-  | { readonly kind: 'notice'; readonly level: 'info' | 'retry'; readonly text: string }
+  | { readonly kind: 'notice'; readonly level: 'info' | 'retry' | 'warning'; readonly text: string }
   | { readonly kind: 'unknown'; readonly type: string };
 
 /** A line of a rollout. In a compressed file the offset counts expanded bytes. */
@@ -75,6 +89,8 @@ export interface Call {
   readonly name?: string;
   readonly input?: string;
   readonly output?: string;
+  /** Which of the item's `places` is the engine's own record of its end. */
+  readonly resultPlace?: number;
 }
 
 /** What only a rollout tells of an item. */
@@ -91,7 +107,16 @@ export interface Recorded {
   readonly clipped?: boolean;
 }
 
-export type Item = ItemContent & Timing & Recorded & { readonly id: string; readonly state: ItemState };
+/** What happens to an item while it runs, and is in no record of it. */
+export interface Witnessed {
+  /** What the user chose when it asked for approval. */
+  readonly decision?: Decision;
+  /** What was typed into a command. An empty text is a wait for its output. */
+  readonly inputs?: readonly string[];
+  readonly progress?: string;
+}
+
+export type Item = ItemContent & Timing & Recorded & Witnessed & { readonly id: string; readonly state: ItemState };
 export type ItemOf<Kind extends Item['kind']> = Item & { readonly kind: Kind };
 
 export type TurnState = 'running' | 'completed' | 'failed' | 'interrupted';
@@ -106,6 +131,10 @@ export interface Turn extends Timing {
   readonly steps?: readonly Step[];
   readonly timeToFirstTokenMs?: number;
   readonly finalMessage?: string;
+  /** What its patches come to so far. Only a live turn has it. */
+  readonly patched?: { readonly files: number; readonly added: number; readonly removed: number };
+  /** Its rollout has a record for each item that a client was shown. */
+  readonly itemised?: boolean;
   /** It happened in the thread that this one was forked from. */
   readonly inherited?: boolean;
   /** The user took it back, so the model no longer sees it. */
@@ -152,6 +181,8 @@ export type ApprovalSubject =
       /** The start of the commands that the `prefix` decision would always allow. */
       readonly prefix?: string;
       readonly grants: readonly string[];
+      /** `command` is text to type into a command that is running. */
+      readonly isInput?: boolean;
     }
   | { readonly kind: 'patch'; readonly changes: readonly FileChange[] }
   | { readonly kind: 'access'; readonly grants: readonly string[] }
@@ -192,6 +223,10 @@ export interface Thread extends ThreadFacts {
   readonly approvals: readonly Approval[];
   /** In the order they came. */
   readonly warnings: readonly string[];
+  /** Those of them that are about the set-up, and so hold for every thread. */
+  readonly standingWarnings?: readonly string[];
+  /** What holds the running turn up, such as a hook or a review, each under a key of its own. */
+  readonly delays?: Readonly<Record<string, string | undefined>>;
 }
 
 export const EMPTY_THREAD: Thread = { turns: [], approvals: [], warnings: [] };
@@ -199,6 +234,9 @@ export const EMPTY_THREAD: Thread = { turns: [], approvals: [], warnings: [] };
 export function isProse(item: Item): item is ItemOf<ProseKind> {
   return item.kind === 'assistant' || item.kind === 'reasoning' || item.kind === 'proposal';
 }
+
+/** Only the model's side of the call is recorded. Where a turn is itemised, the engine told no client of it. */
+export const isUnannounced = ({ call }: Item) => call !== undefined && call.resultPlace === undefined;
 
 export function runningTurn(thread: Thread): Turn | undefined {
   const last = thread.turns.at(-1);
@@ -217,15 +255,6 @@ export const lastTurn = (thread: Thread) => thread.turns.findLast((turn) => !tur
 /** Whether the thread has the message that was sent with this id. */
 export const holdsMessage = ({ turns }: Thread, clientId: string) =>
   turns.findLast(({ items }) => items.some((item) => item.kind === 'user' && item.clientId === clientId)) !== undefined;
-
-/** Context and unknown records are for the trajectory alone. */
-const isSaidOrDone = ({ kind }: Item) => kind !== 'context' && kind !== 'unknown';
-
-/** A rollout's turns as a chat shows them. */
-export const shownTurns = ({ turns }: Thread): Turn[] =>
-  turns
-    .filter(({ rolledBack, items }) => !rolledBack && items.some(isSaidOrDone))
-    .map((turn) => ({ ...turn, items: turn.items.filter(isSaidOrDone) }));
 
 /** For work that would drop the running turn, or steer it. */
 export function needIdle(thread: Thread): void {

@@ -1,4 +1,4 @@
-import type { ThreadEvent } from './events.ts';
+import { isRemark, type ThreadEvent } from './events.ts';
 import { type Item, isProse, type Thread, type Turn } from './model.ts';
 
 /** A running command keeps this much of its newest output. The finished item brings what the engine kept. */
@@ -41,7 +41,16 @@ class Draft {
         return;
       }
       case 'item':
-        putItem(this.#turn(event.turnId).items, event.item);
+        putItem(this.#turn(event.turnId).items, event.item, event.after);
+        return;
+      case 'itemNews':
+        this.#addNews(event);
+        return;
+      case 'patched':
+        Object.assign(this.#turn(event.turnId), { patched: event.patched });
+        return;
+      case 'delay':
+        this.thread = { ...thread, delays: defined({ ...thread.delays, [event.key]: event.text }) };
         return;
       case 'delta':
         addDelta(this.#turn(event.turnId), event);
@@ -54,9 +63,12 @@ class Draft {
           if (state === 'running') Object.assign(this.#turn(id), { state: 'interrupted' });
           if (items.some((item) => item.state === 'running')) cutShort(this.#turn(id).items, () => true);
         }
-        this.thread = { ...this.thread, approvals: [] };
+        this.thread = { ...this.thread, approvals: [], delays: undefined };
         return;
       case 'remark': {
+        const isSaid = (item: Item) => 'text' in item && 'text' in event.content && item.text === event.content.text;
+        const isNews = (turn: Turn) => turn.id === event.turnId && !turn.items.some(isSaid);
+        if (event.isStanding && !thread.turns.findLast(isNews)) return;
         const { items } = this.#turn(event.turnId);
         items.push({ ...event.content, id: `remark-${items.length}`, state: 'completed', startedAt: event.at });
         return;
@@ -69,8 +81,10 @@ class Draft {
         this.thread = { ...thread, approvals: thread.approvals.filter(({ id }) => id !== event.id) };
         return;
       case 'warning':
-        if (!event.isStanding || !thread.warnings.includes(event.text))
-          this.thread = { ...thread, warnings: [...thread.warnings, event.text] };
+        if (event.isStanding && thread.warnings.includes(event.text)) return;
+        this.thread = { ...thread, warnings: [...thread.warnings, event.text] };
+        if (event.isStanding)
+          this.thread = { ...this.thread, standingWarnings: [...(thread.standingWarnings ?? []), event.text] };
         return;
       default:
         event satisfies never;
@@ -93,11 +107,26 @@ class Draft {
     return turn;
   }
 
+  /** A command may be from an earlier turn. A subagent's item is in none. */
+  #addNews(news: ThreadEvent & { type: 'itemNews' }): void {
+    const isIt = ({ id }: Item) => id === news.itemId;
+    const turn = this.thread.turns.findLast(({ items }) => items.some(isIt));
+    const item = turn?.items.findLast(isIt);
+    if (!turn || !item) return;
+    const { type, itemId, at, ...fields } = news;
+    const { items } = this.#turn(turn.id);
+    items[items.lastIndexOf(item)] = {
+      ...item,
+      ...('input' in fields ? { inputs: [...(item.inputs ?? []).filter(Boolean), fields.input] } : fields),
+    };
+  }
+
   /** The engine never completes what a turn's end cuts short, except a command, which may run on in the background. */
   #endTurn(turn: OpenTurn): void {
     const { approvals, id } = this.thread;
     const neverRan = new Set(approvals.map((approval) => approval.itemId));
     cutShort(turn.items, (item) => item.kind !== 'command' || neverRan.has(item.id));
+    if (this.thread.delays) this.thread = { ...this.thread, delays: undefined };
     // A review also announces its reviewer's turn, which gets no item and no end.
     const last = this.thread.turns.at(-1);
     if (last?.state === 'running' && last.items.length === 0 && turn.items[0]?.kind === 'notice')
@@ -112,11 +141,26 @@ function defined<Fields extends object>(fields: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
 }
 
-function putItem(items: Item[], item: Item): void {
+/** Prose keeps the place where it began. Anything else takes the place where it ends, as it does in a rollout. */
+function putItem(items: Item[], item: Item, after?: string): void {
   const index = items.findLastIndex(({ id }) => id === item.id);
   const before = items[index];
-  if (before) items[index] = { ...item, startedAt: item.startedAt ?? before.startedAt };
-  else items.push(item);
+  if (before) {
+    const { startedAt, decision, inputs } = before;
+    items[index] = { ...item, ...defined({ startedAt: item.startedAt ?? startedAt, decision, inputs }) };
+    const ends = before.state === 'running' && item.state !== 'running';
+    if (ends && !isProse(item) && item.kind !== 'user') items.push(...items.splice(index, 1));
+    return;
+  }
+  const anchor =
+    after === undefined
+      ? items.length
+      : Math.max(
+          0,
+          items.findLastIndex(({ id }) => id === after),
+        );
+  const next = items.findIndex((one, at) => at > anchor && !isRemark(one));
+  items.splice(next < 0 ? items.length : next, 0, item);
 }
 
 function addDelta({ items, state }: OpenTurn, { itemId, of, text }: ThreadEvent & { type: 'delta' }): void {

@@ -16,6 +16,8 @@ export interface Surface {
   readonly tty: Tty;
   readonly drawings: LiveDrawings;
   readonly env: Env;
+  /** What lasts from one chat to the next: the transcript's form, the editor, and the warnings that were shown. */
+  readonly reading: { isFull: boolean; readonly editor?: string; readonly warned: Set<string> };
 }
 
 /** The images of a page. It follows what the terminal says about itself, and loads the engines on first need. */

@@ -13,6 +13,8 @@ import type { runTrajectory } from './trajectory/trajectory-page.tsx';
 export interface WindowOptions {
   readonly env: Env;
   readonly notifications?: boolean;
+  readonly transcript?: 'compact' | 'full';
+  readonly editor?: string;
   /** Where a new thread works. */
   readonly folder: string;
   /** For the threads that are started, resumed or forked here. A task opened from the agents page keeps its own. */
@@ -43,11 +45,13 @@ export class Window {
   /** The page is as the user left it when they come back from a chat. */
   #agents: Agents | undefined;
   #pickedTask: Destination | undefined;
+  #modelChoice: ChatState['modelChoice'];
 
   constructor(host: Host, options: WindowOptions) {
     const { env } = options;
     const tty = new Tty(env, options);
-    this.#surface = { host, tty, env, drawings: new LiveDrawings(tty, env, host) };
+    const reading = { isFull: options.transcript === 'full', editor: options.editor, warned: new Set<string>() };
+    this.#surface = { host, tty, env, reading, drawings: new LiveDrawings(tty, env, host) };
     this.#options = options;
   }
 
@@ -63,10 +67,11 @@ export class Window {
         const given = typeof start === 'object' && !last ? settings : opening && this.#carriedTo(opening);
         const feed = await host.watch(
           'chat',
-          opening ? { ...given, threadId: opening.threadId } : { ...settings, cwd: folder },
+          opening ? { ...given, threadId: opening.threadId } : { ...this.#newSettings(), cwd: folder },
         );
         next = await this.#showChat(feed, opening, !last).finally(feed.close);
         last = feed.get();
+        this.#modelChoice = last.modelChoice ?? this.#modelChoice;
         if (next === 'clear') tty.screen.wipe({ scrollback: true });
       }
       return last;
@@ -102,6 +107,13 @@ export class Window {
   async #pickThread({ verb, all }: Start): Promise<string | undefined> {
     const purpose = { title: TITLES[verb], verb, folder: this.#options.folder, opens: true, all };
     return (await import('./picker/picker-page.tsx')).runPicker(this.#surface, purpose, async (threadId) => threadId);
+  }
+
+  /** A new thread starts with what was last chosen with /model in this window. */
+  #newSettings(): WindowOptions['settings'] {
+    const { settings } = this.#options;
+    const { model = settings?.model, effort } = this.#modelChoice ?? {};
+    return { ...settings, model, ...(effort && { config: { ...settings?.config, model_reasoning_effort: effort } }) };
   }
 
   /** A thread keeps its model, except that a config would make the engine forget it. */

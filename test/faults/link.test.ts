@@ -131,7 +131,7 @@ test('the agents page follows a server that was killed and started again, and se
   const agents = lab.open(['agents']);
   await agents.until('Working 1');
   process.kill(await lab.serverPid(), 'SIGKILL');
-  await chat.until(/Interrupted[^]*ready/);
+  await chat.until(/Codex crashed[^]*ready/);
   chat.submit('ask');
   await agents.until('y approve');
   expect(agents.screen()).not.toMatch(/offline|Held [1-9]/);

@@ -1,12 +1,14 @@
 // The real engine in a scratch home, with only the model scripted.
 
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
 import { openHost } from '../../src/bridge/dispatch.ts';
 import { embeddedEngine } from '../../src/codex/executable.ts';
 import { findInstallation } from '../../src/codex/installation.ts';
-import { joinServer, stopServer } from '../../src/codex/server.ts';
+import { joinServer, stopServer, withEngine } from '../../src/codex/server.ts';
 import { makeScriptedHome } from '../../src/setup/scripted-home.ts';
 import { startScriptedModel } from '../../src/setup/scripted-model.ts';
 import { openConversation } from './conversation.ts';
@@ -60,6 +62,27 @@ export async function openLab(turns = {}, config = {}) {
       const terminal = new PtyTerminal(command, args, { cwd: project, ...options, env: { ...env, ...options.env } });
       closers.push(() => terminal.close());
       return terminal;
+    },
+
+    /** Writes codexy's own settings. */
+    configure(toml) {
+      mkdirSync(env.CODEXY_HOME, { recursive: true });
+      writeFileSync(join(env.CODEXY_HOME, 'settings.toml'), toml);
+    },
+
+    /** Gives the home a hook that is trusted, as a person would after reading it. */
+    async addHook(event, command) {
+      const hooks = { [event]: [{ hooks: [{ type: 'command', command }] }] };
+      writeFileSync(join(home, 'hooks.json'), JSON.stringify({ hooks }));
+      await withEngine(await lab.installation(), async (client) => {
+        const [{ key, currentHash }] = (await client.call('hooks/list', { cwds: [project] })).data[0].hooks;
+        const edit = {
+          keyPath: 'hooks.state',
+          mergeStrategy: 'upsert',
+          value: { [key]: { trusted_hash: currentHash } },
+        };
+        await client.call('config/batchWrite', { edits: [edit], reloadUserConfig: true });
+      });
     },
 
     installation: () => findInstallation(env),

@@ -12,6 +12,8 @@ export async function startRelay(lab) {
     address: `ws://127.0.0.1:${server.address().port}`,
     /** While it is pending, new connections wait. */
     pause: undefined,
+    /** Gives the reply to a call that is not to reach the server. */
+    intercept: undefined,
     say: (text) => server.clients.forEach((client) => void client.send(text)),
     cut: () => server.clients.forEach((client) => void client.terminate()),
   };
@@ -22,7 +24,14 @@ export async function startRelay(lab) {
       perMessageDeflate: false,
     });
     const ready = Promise.allSettled([once(engine, 'open'), relay.pause]);
-    window.on('message', (data) => ready.then(() => engine.send(String(data)))).on('close', () => engine.terminate());
+    window
+      .on('message', (data) => {
+        const call = JSON.parse(String(data));
+        const reply = relay.intercept?.(call);
+        if (reply) window.send(JSON.stringify({ id: call.id, ...reply }));
+        else void ready.then(() => engine.send(String(data)));
+      })
+      .on('close', () => engine.terminate());
     engine
       .on('message', (data) => window.send(String(data)))
       .on('close', () => window.terminate())

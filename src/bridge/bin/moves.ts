@@ -1,6 +1,7 @@
 import { CodexyError, codeOf } from '../../base/errors.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { type Lifecycle, withLifecycle } from '../../codex/lifecycle.ts';
+import { removeNotes } from '../chat/notes.ts';
 import { withLock } from '../lock.ts';
 import {
   findFamily,
@@ -18,6 +19,7 @@ export interface BinAccess {
   readonly home: string;
   readonly records: Records;
   now(): number;
+  removeNotes(threadId: string): void;
   withEngine<Result>(work: (engine: Lifecycle) => Promise<Result>): Promise<Result>;
 }
 
@@ -96,6 +98,7 @@ export function deleteIfUntouched(bin: BinAccess, record: BinRecord): Promise<bo
     if (isSafe) await engine.delete(record.id);
     records.remove(record.id);
     if (!isSafe) return false;
+    for (const { id } of record.members) bin.removeNotes(id);
     for (const other of records.all().filter(isReadable)) {
       const members = other.members.filter(({ id }) => !isMember(id));
       if (isMember(other.id)) records.remove(other.id);
@@ -170,6 +173,6 @@ export function withBin<Result>(
     });
   };
   return withLock(records.folder, { code: 'bin', what: 'the bin' }, () =>
-    work({ home: installation.home, records, now, withEngine }),
+    work({ home: installation.home, records, now, withEngine, removeNotes: (id) => removeNotes(installation, id) }),
   );
 }

@@ -3,10 +3,12 @@ import { poll } from '../../base/poll.ts';
 import { Sequence } from '../../base/sequence.ts';
 import { Store, when } from '../../base/store.ts';
 import { findHolders } from '../../codex/locks.ts';
+import type { ModelChoice } from '../../codex/rpc/change-settings.ts';
 import type { Subagent } from '../../codex/rpc/side-work.ts';
 import type { QueueEntry } from '../../codex/rpc/thread-queue.ts';
 import type { Conversation, ConversationState, Question } from './conversation.ts';
 import { History } from './history.ts';
+import { OutsideChanges } from './outside-changes.ts';
 import { Sender } from './sender.ts';
 
 const LOCK_POLL_MS = 1000;
@@ -18,6 +20,8 @@ export interface ChatState extends ConversationState {
   readonly subagents: readonly Subagent[];
   readonly backgroundCommands: number;
   readonly question?: Question;
+  /** What was last chosen with `setModel` or `stepEffort`, which a new thread should start with. */
+  readonly modelChoice?: ModelChoice;
 }
 
 /** A conversation that a person watches: it reconnects, asks its questions, and shows the past that the rollout tells. */
@@ -26,26 +30,35 @@ export class Chat {
   readonly conversation: Conversation;
   readonly history: History;
   readonly sender: Sender;
+  readonly outside: OutsideChanges;
   /** Each change of the settings starts from what the one before it left, however fast the keys come. */
   readonly changes = new Sequence();
   /** Answers the open question. */
   answer: ((answer: boolean | undefined) => void) | undefined;
   readonly #closed = new AbortController();
   #question: Question | undefined;
+  #modelChoice: ModelChoice | undefined;
 
   constructor(conversation: Conversation) {
     const { link, queue, sideWork } = conversation;
     this.conversation = conversation;
     this.history = new History(conversation);
     this.sender = new Sender(conversation);
+    this.outside = new OutsideChanges(conversation, this.history);
     this.state = new Store(this.#snapshot());
     for (const store of [this.history.state, queue.entries, sideWork.subagents, sideWork.backgroundCommands])
       store.subscribe(this.#publish);
     link.state.subscribe(() => link.state.get().problem?.code === 'thread_held' && void this.#waitUntilFree());
+    conversation.track(this.outside);
     link.reconnects = true;
     conversation.ask = (question) => this.#ask(question);
     conversation.connect().catch(() => {});
     void this.#recallUsage();
+  }
+
+  chooseModel(choice: ModelChoice): void {
+    this.#modelChoice = choice;
+    this.#publish();
   }
 
   close(): void {
@@ -67,6 +80,7 @@ export class Chat {
       subagents: sideWork.subagents.get(),
       backgroundCommands: sideWork.backgroundCommands.get(),
       question: this.#question,
+      modelChoice: this.#modelChoice,
     };
   }
 

@@ -1,8 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
+import { poll } from '../../base/poll.ts';
 import { Store } from '../../base/store.ts';
 import type { Installation } from '../../codex/installation.ts';
+import { AccountNews } from '../../codex/rpc/account-news.ts';
 import { ChosenSettings } from '../../codex/rpc/chosen-settings.ts';
-import type { RpcClient, ThreadLink } from '../../codex/rpc/client.ts';
+import type { RpcClient, ThreadLink, Tracker } from '../../codex/rpc/client.ts';
 import type { ThreadTarget } from '../../codex/rpc/open-thread.ts';
 import { Session, type SessionOptions } from '../../codex/rpc/session.ts';
 import { SideWork } from '../../codex/rpc/side-work.ts';
@@ -10,10 +13,15 @@ import { ThreadQueue } from '../../codex/rpc/thread-queue.ts';
 import { storeTrust, undecidedFolder } from '../../codex/trust.ts';
 import { catchUp } from '../../thread/catch-up.ts';
 import type { ThreadEvent } from '../../thread/events.ts';
-import { EMPTY_THREAD, runningTurn, shownTurns, type Thread } from '../../thread/model.ts';
+import { EMPTY_THREAD, isUnannounced, runningTurn, type Thread } from '../../thread/model.ts';
 import { reduce } from '../../thread/reduce.ts';
 import { Link, type LinkListener, type LinkState } from '../link.ts';
+import { writeNote } from './notes.ts';
 
+/** The engine announces a step a moment before it has written all of it. */
+const WRITE_WAIT = { everyMs: 10, forMs: 200 };
+/** It may need the network, and a chat must open without. */
+const ACCOUNT_MS = 1500;
 const TAIL_BYTES = { first: 32 * 1024, most: 4 * 1024 * 1024 };
 
 export interface ConversationState extends LinkState {
@@ -37,10 +45,21 @@ export class Conversation {
   /** Without it, nothing is asked. Trust that gets no answer starts no thread. */
   ask: ((question: Question) => Promise<boolean | undefined>) | undefined;
   readonly #target: ThreadTarget;
-  readonly #trackers = [this.queue, this.sideWork, this.settings];
+  readonly #trackers: Tracker[] = [
+    this.queue,
+    this.sideWork,
+    this.settings,
+    new AccountNews({
+      // A sign-in from this window tells of itself.
+      warn: (text) => this.#signingIn || this.apply([{ type: 'warning', text }]),
+      signInChanged: () => void this.link.current?.then((session) => this.#lookAtSignIn(session)).catch(() => {}),
+    }),
+  ];
   /** Missing where the server is on another machine. */
   #rolloutPath: string | undefined;
   #signingIn: Promise<void> | undefined;
+  /** The items that had ended at the last step. The next one need not read further back. */
+  #checked = new Set<string>();
 
   constructor(installation: Installation, target: ThreadTarget) {
     this.installation = installation;
@@ -104,7 +123,13 @@ export class Conversation {
   }
 
   apply(events: ThreadEvent[]): void {
+    for (const event of events) writeNote(this.installation, this.thread, event);
     this.state.patch({ thread: reduce(this.thread, events) });
+  }
+
+  /** `tracker` joins those that every conversation has. */
+  track(tracker: Tracker): void {
+    this.#trackers.push(tracker);
   }
 
   close(): void {
@@ -120,6 +145,7 @@ export class Conversation {
       ...listener,
       lastSeen,
       trackers: this.#trackers,
+      afterStep: () => this.#addUnannounced(),
       prepare: (client) => this.#settleTrust(client),
       events: (events) => this.apply(events.flatMap(withCatchUp)),
     });
@@ -161,9 +187,45 @@ export class Conversation {
     await storeTrust(client, folder, isTrusted);
   }
 
+  /** A failed script, or a patch that does not apply, makes no item. Only the rollout has it. */
+  async #addUnannounced(): Promise<void> {
+    const { usage } = this.thread;
+    const turn = runningTurn(this.thread);
+    if (!turn || !usage) return;
+    const isEnough = ({ turns }: Thread) =>
+      turns.some(
+        ({ id, partial, items }) => id === turn.id && (!partial || items.some((one) => this.#checked.has(one.id))),
+      );
+    let recorded: Thread | undefined;
+    await poll(async () => {
+      recorded = await this.readRecorded(isEnough);
+      return !recorded || (recorded.usage?.total.total ?? 0) >= usage.total.total;
+    }, WRITE_WAIT);
+    if (!recorded) return;
+    const { shownTurns } = await import('../../codex/rollouts/shown-turns.ts');
+    const steps = shownTurns(recorded).find(({ id }) => id === turn.id)?.items ?? [];
+    const known = new Set(turn.items.map(({ id }) => id));
+    // The rollout may be some steps ahead of what has been heard.
+    const heard = steps.findIndex((item) => !isUnannounced(item) && !known.has(item.id) && item.kind !== 'notice');
+    const news = steps
+      .slice(0, heard < 0 || !recorded.turns.at(-1)?.itemised ? undefined : heard)
+      .filter((item) => isUnannounced(item) && item.kind !== 'plan' && item.state === 'failed' && !known.has(item.id));
+    this.#checked = new Set(turn.items.filter(({ state }) => state !== 'running').map(({ id }) => id));
+    if (news.length > 0) this.apply(news.map((item) => ({ type: 'item', turnId: turn.id, item })));
+  }
+
+  /** Where the engine cannot say, the first turn will. */
+  async #lookAtSignIn(session: Session): Promise<void> {
+    const signedOut = await session.needsSignIn().catch((error) => {
+      if (codeOf(error) === 'engine_lost') throw error;
+      return false;
+    });
+    this.state.patch({ signedOut });
+  }
+
   async #checkSignIn(session: Session): Promise<void> {
-    const look = async () => this.state.patch({ signedOut: await session.needsSignIn() });
-    await look();
+    const look = () => this.#lookAtSignIn(session);
+    await Promise.race([look(), sleep(ACCOUNT_MS, undefined, { ref: false })]);
     if (!this.state.get().signedOut) return;
     // A failure here is a lost link, which shows by itself.
     this.#signingIn ??= Promise.resolve(this.ask?.({ kind: 'signIn' }))
@@ -189,6 +251,7 @@ export class Conversation {
     const isWhole = ({ turns }: Thread) => turns.some(({ id, partial }) => id === turnId && !partial);
     const recorded = turnId && (await this.readRecorded(isWhole));
     if (!recorded || this.state.get().link !== 'offline' || (recorded.turns[0]?.partial && !isWhole(recorded))) return;
+    const { shownTurns } = await import('../../codex/rollouts/shown-turns.ts');
     const turns = shownTurns(recorded).filter(({ id }) => id >= turnId);
     this.apply([...catchUp(this.thread, turns), { type: 'serverLost' }]);
   }

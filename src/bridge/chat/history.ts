@@ -1,13 +1,11 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { poll } from '../../base/poll.ts';
 import { Store } from '../../base/store.ts';
-import { EMPTY_THREAD, type Thread, type Turn } from '../../thread/model.ts';
+import type { ThreadEvent } from '../../thread/events.ts';
+import { EMPTY_THREAD, isUnannounced, type Thread, type Turn } from '../../thread/model.ts';
 import { reduce } from '../../thread/reduce.ts';
 import type { Conversation } from './conversation.ts';
 import type { Recording } from './recording.ts';
 
-/** The engine has this long to give a history before the rollout stands in. */
-const PATIENCE_MS = 400;
 const FOLLOW_MS = 250;
 
 export interface HistoryState {
@@ -16,15 +14,13 @@ export interface HistoryState {
 }
 
 /**
- * What a chat shows of a conversation. The rollout tells the past where the engine is slow, leaves things out or
- * cannot open the thread, and is followed until the engine has it. Each turn comes from one of the two, never both.
+ * What a chat shows of a conversation. The rollout tells the past, since the engine's history is slow and leaves out
+ * plans and failed calls, and is followed until the engine has the thread. Each turn comes from one of the two.
  */
 export class History {
   readonly state = new Store<HistoryState>({ thread: EMPTY_THREAD, hasEarlierTurns: false });
   readonly #conversation: Conversation;
   readonly #closed = new AbortController();
-  /** Aborted when the engine has answered, one way or the other. */
-  readonly #answered = new AbortController();
   readonly #opened = new AbortController();
   readonly #unsubscribe: () => void;
   #recording: Recording | undefined;
@@ -43,7 +39,7 @@ export class History {
     this.#publish();
     if (!resumed) return;
     // A rollout that cannot be read leaves the telling to the engine, which has its own words for what is wrong.
-    void this.#standIn(installation.home, resumed)
+    void this.#readPast(resumed)
       .catch(() => {
         if (this.#recorded.length === 0) this.#recording = undefined;
       })
@@ -66,15 +62,13 @@ export class History {
     this.#publish();
   }
 
-  /** Drops a turn that was taken back, and those after it. */
-  forget(turnId: string): void {
+  /** Drops the turns that were taken back. */
+  forget(turnIds: readonly string[]): void {
     const { thread, state } = this.#conversation;
-    const index = thread.turns.findIndex(({ id }) => id === turnId);
-    if (index < 0) return;
-    const taken = new Set(thread.turns.slice(index).map(({ id }) => id));
-    this.#recorded = this.#recorded.filter(({ id }) => !taken.has(id));
-    for (const id of taken) this.#past?.delete(id);
-    state.patch({ thread: { ...thread, turns: thread.turns.slice(0, index), usage: undefined } });
+    const isKept = ({ id }: Turn) => !turnIds.includes(id);
+    this.#recorded = this.#recorded.filter(isKept);
+    for (const id of turnIds) this.#past?.delete(id);
+    state.patch({ thread: { ...thread, turns: thread.turns.filter(isKept), usage: undefined } });
   }
 
   close(): void {
@@ -82,12 +76,10 @@ export class History {
     this.#unsubscribe();
   }
 
-  async #standIn(home: string, threadId: string): Promise<void> {
+  async #readPast(threadId: string): Promise<void> {
     const { signal } = this.#closed;
-    const patience = sleep(PATIENCE_MS, undefined, { signal: this.#answered.signal, ref: false }).catch(() => {});
-    const recording = (await import('./recording.ts')).Recording.find(home, threadId);
-    if (!recording?.isLegacy) await patience;
-    if (!recording || (this.#past && !recording.isLegacy)) return;
+    const recording = (await import('./recording.ts')).Recording.find(this.#conversation.installation, threadId);
+    if (!recording) return;
     this.#recording = recording;
     await recording.read(signal);
     let turns = recording.turns();
@@ -106,8 +98,10 @@ export class History {
     await poll(follow, { everyMs: FOLLOW_MS, signal: this.#opened.signal, isBackground: true });
     const known = new Set([...(this.#past ?? []), ...turns.map(({ id }) => id)]);
     await recording.read(signal);
-    const live = new Set(this.#liveTurns().map(({ id }) => id));
-    this.#recorded = ended(recording.turns().filter(({ id }) => known.has(id) && !live.has(id)));
+    const live = new Map(this.#liveTurns().map((turn) => [turn.id, turn]));
+    turns = recording.turns();
+    this.#recorded = ended(turns.filter(({ id }) => known.has(id) && !live.has(id)));
+    this.#conversation.apply(turns.flatMap((turn) => missingFrom(live.get(turn.id), turn)));
   }
 
   #liveTurns(): readonly Turn[] {
@@ -116,11 +110,10 @@ export class History {
   }
 
   #publish(): void {
-    const { thread, link, hasEarlierTurns } = this.#conversation.state.get();
+    const { thread, hasEarlierTurns } = this.#conversation.state.get();
     if (thread.id) this.#past ??= new Set(thread.turns.filter(({ state }) => state !== 'running').map(({ id }) => id));
     // Given no reason, `abort` builds an error with a stack each time, and this runs for every delta of an answer.
     if (thread.id) this.#opened.abort('opened');
-    if (thread.id || link === 'offline') this.#answered.abort('answered');
     const recording = this.#recording;
     const turns = [...this.#recorded, ...(this.#joined ? this.#liveTurns() : [])];
     this.state.set({
@@ -128,6 +121,17 @@ export class History {
       hasEarlierTurns: recording ? recording.hasEarlierTurns : this.#joined && hasEarlierTurns,
     });
   }
+}
+
+/** What the engine left out of a turn that was running when the chat joined it. */
+function missingFrom(live: Turn | undefined, { id: turnId, items }: Turn): ThreadEvent[] {
+  const told = new Map(live?.items.map((item) => [item.id, item]));
+  return (live ? items : []).flatMap((item, at): ThreadEvent[] => {
+    const { id: itemId, decision } = item;
+    if (told.has(itemId)) return decision ? [{ type: 'itemNews', itemId, decision }] : [];
+    const isOmitted = isUnannounced(item) || itemId.startsWith('note-');
+    return isOmitted && item.state !== 'running' ? [{ type: 'item', turnId, item, after: items[at - 1]?.id }] : [];
+  });
 }
 
 /** A file that ends mid-turn reads as running, but nobody is running these. */

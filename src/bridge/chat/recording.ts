@@ -1,32 +1,36 @@
 import { readCatalogEntry } from '../../codex/catalog.ts';
-import { locateRollout, readRolloutHead } from '../../codex/rollouts/files.ts';
+import type { Installation } from '../../codex/installation.ts';
+import { locateRollout, threadIdIn } from '../../codex/rollouts/files.ts';
+import { shownTurns } from '../../codex/rollouts/shown-turns.ts';
 import { RolloutTail } from '../../codex/rollouts/tail.ts';
-import { type Item, shownTurns, type ThreadFacts, type Turn } from '../../thread/model.ts';
+import type { Item, ThreadFacts, Turn } from '../../thread/model.ts';
+import { type Note, readNotes, withNotes } from './notes.ts';
 
-const TAIL_BYTES = 1024 * 1024;
+const TAIL_BYTES = { first: 256 * 1024, most: 16 * 1024 * 1024 };
 const TAIL_TURNS = 50;
 
 /** A thread as its rollout tells it, in the form that a chat shows. It needs neither the engine nor the lock. */
 export class Recording {
   readonly facts: ThreadFacts;
-  /** The engine's history of such a thread lacks its shell commands. */
-  readonly isLegacy: boolean;
+  readonly #installation: Installation;
+  /** By thread, since a fork shows the turns of its parent. */
+  readonly #notes = new Map<string, Note[]>();
   readonly #tail: RolloutTail;
   /** A later record can rename an item, which would then be shown again. So it keeps the id that it came with. */
   readonly #ids = new Map<string, string>();
   #skipped = 0;
 
-  static find(home: string, threadId: string): Recording | undefined {
-    const entry = readCatalogEntry(home, threadId);
+  static find(installation: Installation, threadId: string): Recording | undefined {
+    const entry = readCatalogEntry(installation.home, threadId);
     const path = entry && locateRollout(entry.path);
     if (!path) return undefined;
-    return new Recording(home, path, { id: entry.id, name: entry.name ?? undefined, cwd: entry.cwd });
+    return new Recording(installation, path, { id: entry.id, name: entry.name ?? undefined, cwd: entry.cwd });
   }
 
-  private constructor(home: string, path: string, facts: ThreadFacts) {
-    this.#tail = new RolloutTail({ home, path, threadId: facts.id }, TAIL_BYTES);
+  private constructor(installation: Installation, path: string, facts: ThreadFacts) {
+    this.#tail = new RolloutTail({ home: installation.home, path, threadId: facts.id }, TAIL_BYTES.first);
     this.facts = facts;
-    this.isLegacy = !readRolloutHead(path)?.paginated;
+    this.#installation = installation;
   }
 
   get hasEarlierTurns(): boolean {
@@ -36,8 +40,12 @@ export class Recording {
   /** Reads the tail, and after that what was appended. Says whether there is anything new. */
   async read(signal: AbortSignal): Promise<boolean> {
     const news = await this.#tail.catchUp(signal);
-    if (news === 'opened') this.#skipped = Math.max(0, this.#skipped + this.turns().length - TAIL_TURNS);
-    return news !== undefined;
+    if (news !== 'opened') return news !== undefined;
+    await this.#tail.readBack((thread) => shownTurns(thread).length > TAIL_TURNS, TAIL_BYTES.most, signal);
+    const turns = shownTurns(this.#tail.thread);
+    // A turn without its start is shown only where there is no other.
+    this.#skipped = Math.max(turns[0]?.partial && turns.length > 1 ? 1 : 0, turns.length - TAIL_TURNS);
+    return true;
   }
 
   async readAll(signal: AbortSignal): Promise<void> {
@@ -45,10 +53,15 @@ export class Recording {
     this.#skipped = 0;
   }
 
-  turns(): Turn[] {
-    return shownTurns(this.#tail.thread)
+  turns(): readonly Turn[] {
+    const turns = shownTurns(this.#tail.thread)
       .slice(this.#skipped)
       .map((turn) => ({ ...turn, items: turn.items.map((item) => this.#withFirstId(item)) }));
+    for (const path of new Set(turns.map(({ items }) => items[0]?.places?.[0]?.path ?? ''))) {
+      const threadId = threadIdIn(path);
+      if (threadId && !this.#notes.has(threadId)) this.#notes.set(threadId, readNotes(this.#installation, threadId));
+    }
+    return withNotes(turns, [...this.#notes.values()].flat());
   }
 
   #withFirstId(item: Item): Item {

@@ -66,10 +66,10 @@ export class Sender {
     if (!holdsMessage(this.#thread, clientId)) throw notDelivered('The server stopped');
   }
 
-  /** Stops the running turn, its commands and its goal. The commands of earlier turns run on, and so does the queue. */
+  /** Stops the running turn, its commands and its goal. The commands of earlier turns run on, and the queue waits. */
   interrupt(): Promise<void> {
     return this.order.run(async () => {
-      const { queue, link } = this.#conversation;
+      const { link } = this.#conversation;
       const turnId = runningTurn(this.#thread)?.id;
       if (!turnId || !link.current) return;
       const open = await this.#conversation.connect();
@@ -78,7 +78,6 @@ export class Sender {
       const items = this.#thread.turns.findLast(({ id }) => id === turnId)?.items ?? [];
       const running = items.filter((item) => item.state === 'running').map((item) => item.id);
       await endCommands(open, running);
-      if (queue.entries.get().length > 0) await queue.start(open);
     });
   }
 

@@ -1,4 +1,5 @@
 // An open chat: its messages, its requests and its past.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { needFolder } from '../../base/files.ts';
 import { fileOfImage } from '../../base/kept-images.ts';
@@ -7,6 +8,7 @@ import type { ChosenSettings } from '../../codex/rpc/chosen-settings.ts';
 import type { ThreadTarget } from '../../codex/rpc/open-thread.ts';
 import { fork, revert } from '../../codex/rpc/thread-actions.ts';
 import { withEngine } from '../../codex/server.ts';
+import { decisionEvents } from '../../thread/events.ts';
 import type { Message } from '../../thread/message.ts';
 import { needIdle, type Reply } from '../../thread/model.ts';
 import { Chat } from '../chat/chat.ts';
@@ -49,7 +51,7 @@ export const takeBack = ({ sender, conversation }: Chat) =>
     return (await queue.remove(await conversation.connect(), entry.id)) ? { text: entry.text, images } : undefined;
   });
 
-/** Connects, and starts a queue that stands still, as it does after another program's interrupt. */
+/** Connects, and starts a queue that stands still, as it does after an interrupt. */
 export async function resumeQueue({ conversation }: Chat): Promise<void> {
   const link = await conversation.recheck();
   if (conversation.queue.entries.get().length > 0) await conversation.queue.start(link);
@@ -59,7 +61,9 @@ export async function answerRequest({ conversation, sender }: Chat, { id, reply 
   const { link, thread } = conversation;
   const approval = thread.approvals.find((each) => each.id === id);
   if (!approval) return;
-  conversation.apply([{ type: 'approvalResolved', id }]);
+  conversation.apply([{ type: 'approvalResolved', id }, ...decisionEvents(approval, reply)]);
+  // A reason that was sent with a refusal must be there when the model is next asked.
+  if (reply === 'decline') await sender.order.settled;
   (await link.current)?.answer(id, reply);
   if (reply === 'cancel' && approval.threadId === thread.id) await sender.interrupt();
 }
@@ -80,7 +84,8 @@ export const listPrompts = ({ conversation }: Chat) =>
 export async function revertChat({ conversation, history }: Chat, { turnId }: { turnId: string }): Promise<boolean> {
   needIdle(conversation.thread);
   const isDone = await revert(await conversation.connect(), turnId);
-  if (isDone) history.forget(turnId);
+  const ids = conversation.thread.turns.map(({ id }) => id);
+  if (isDone && ids.includes(turnId)) history.forget(ids.slice(ids.indexOf(turnId)));
   return isDone;
 }
 

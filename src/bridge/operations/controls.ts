@@ -20,11 +20,15 @@ export const mcpServers = connected(reports.listMcpServers);
 export const backgroundCommands = connected(reports.listBackgroundCommands);
 export const goal = connected(work.readGoal);
 export const setGoal = connected(work.setGoal);
-export const clearGoal = connected(work.clearGoal);
 export const stopCommand = connected(work.stopCommand);
 export const shellCommand = connected(workspace.runShellCommand);
 export const skills = connected(workspace.listSkills);
 export const completePath = connected(workspace.findFiles);
+
+export async function clearGoal({ conversation, outside }: Chat): Promise<void> {
+  outside.goal = undefined;
+  await work.clearGoal(await conversation.connect());
+}
 
 export const review = connected((link, target: work.ReviewTarget, thread) => {
   needIdle(thread);

@@ -53,6 +53,7 @@ async function announced({ conversation }: Chat, holds: (thread: Thread) => bool
 
 async function changeModel(chat: Chat, link: ThreadLink, choice: engine.ModelChoice): Promise<TakesEffect> {
   await engine.setModel(link, choice);
+  chat.chooseModel({ model: choice.model ?? chat.conversation.thread.model, effort: choice.effort });
   await announced(
     chat,
     ({ model, effort }) => model === (choice.model ?? model) && effort === (choice.effort ?? effort),

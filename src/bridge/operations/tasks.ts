@@ -1,4 +1,5 @@
 // The list of a home's tasks, and what is done to one from there. `syncTasks` brings the list up to an action.
+
 import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
 import { needFolder } from '../../base/files.ts';
 import { Store } from '../../base/store.ts';
@@ -7,10 +8,12 @@ import { locateRollout, readRolloutHead } from '../../codex/rollouts/files.ts';
 import type { ThreadTarget } from '../../codex/rpc/open-thread.ts';
 import type { ThreadSettings } from '../../codex/rpc/thread-settings.ts';
 import { firstLine } from '../../thread/activity.ts';
+import { decisionEvents } from '../../thread/events.ts';
 import type { Message } from '../../thread/message.ts';
 import type { Decision } from '../../thread/model.ts';
 import { isRunning, type TaskDetails } from '../../thread/task.ts';
 import type { Conversation } from '../chat/conversation.ts';
+import { writeNote } from '../chat/notes.ts';
 import type { Sender } from '../chat/sender.ts';
 import { Board } from '../tasks/board.ts';
 import { TaskPreview } from '../tasks/preview.ts';
@@ -91,8 +94,12 @@ export async function replyToTask(board: Board, { threadId, ...message }: OfTask
 
 export async function answerTask(board: Board, input: OfTask & { approvalId: string; decision: Decision }) {
   const { threadId, approvalId, decision } = input;
-  if (!(await board.link.connect()).answer(threadId, approvalId, decision))
+  const watch = await board.link.connect();
+  const thread = watch.threads.get(threadId);
+  const approval = thread?.approvals.find(({ id }) => id === approvalId);
+  if (!thread || !approval || !watch.answer(threadId, approvalId, decision))
     throw new CodexyError('approval_gone', 'That request is no longer open.', 'Look at the task again.');
+  for (const event of decisionEvents(approval, decision)) writeNote(board.installation, thread, event);
   await (decision === 'cancel' ? stopTask(board, input) : board.settle(threadId));
 }
 

@@ -1,6 +1,6 @@
 // What a page does to a thread as a whole, whether or not a chat has it open.
 import { stat } from 'node:fs/promises';
-import { CodexyError } from '../../base/errors.ts';
+import { CodexyError, codeOf } from '../../base/errors.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { withLifecycle } from '../../codex/lifecycle.ts';
 import { fork, pin, rename } from '../../codex/rpc/thread-actions.ts';
@@ -9,8 +9,12 @@ import { threadIdOf } from '../threads/thread-id.ts';
 
 type OfThread = { readonly threadId: string };
 
+/** For a person, who may also give the title that a list shows, with the ellipsis that it was cut to. */
 export const findThread = (installation: Installation, { thread }: { thread: string }) =>
-  threadIdOf(installation, thread);
+  threadIdOf(installation, thread).catch(async (error) => {
+    if (codeOf(error) !== 'thread_not_found' || installation.remote) throw error;
+    return (await import('../threads/stored.ts')).findByTitle(installation, thread).id;
+  });
 
 /** The thread that was used last, in one folder or in any. Subagents do not count. */
 export async function latestThread(installation: Installation, { folder }: { folder?: string }): Promise<string> {

@@ -3,7 +3,7 @@ import { Sequence } from '../../base/sequence.ts';
 import { follow, Store, type Unsubscribe } from '../../base/store.ts';
 import { locateRollout } from '../../codex/rollouts/files.ts';
 import type { RolloutTail } from '../../codex/rollouts/tail.ts';
-import { EMPTY_THREAD, shownTurns, type Thread } from '../../thread/model.ts';
+import { EMPTY_THREAD, type Thread } from '../../thread/model.ts';
 import { reduce } from '../../thread/reduce.ts';
 import type { Board } from './board.ts';
 
@@ -48,6 +48,8 @@ export class TaskPreview {
 
   async #read(path: string): Promise<void> {
     const { RolloutTail } = await import('../../codex/rollouts/tail.ts');
+    const { shownTurns } = await import('../../codex/rollouts/shown-turns.ts');
+    const lastExchange = (thread: Thread) => shownTurns(thread).findLast(({ between }) => !between);
     if (this.#tail?.path !== path)
       this.#tail = new RolloutTail({ home: this.#board.installation.home, path }, TAIL_BYTES.first);
     const tail = this.#tail;
@@ -65,5 +67,3 @@ export class TaskPreview {
     this.state.set({ thread: isAbandoned ? reduce(thread, [{ type: 'serverLost' }]) : thread });
   }
 }
-
-const lastExchange = (thread: Thread) => shownTurns(thread).findLast(({ between }) => !between);

@@ -1,4 +1,6 @@
+import { oneLine } from '../../base/text.ts';
 import { type CatalogEntry, readCatalog, readCatalogEntry } from '../../codex/catalog.ts';
+import { titleOf } from '../../codex/catalog-entry.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { isThreadId } from '../../thread/model.ts';
 import { RecycleBin } from '../bin/recycle-bin.ts';
@@ -14,4 +16,17 @@ export function resolveThread(home: string, reference: string): CatalogEntry {
 export function listedIn(installation: Installation, withArchived = false): (entry: CatalogEntry) => boolean {
   const binned = new Set(new RecycleBin(installation).entries().flatMap(({ members }) => members));
   return ({ id, archived }) => (withArchived || !archived) && !binned.has(id);
+}
+
+/** The thread without a name whose first prompt begins with this line, or one whose title was cut to it. */
+export function findByTitle(installation: Installation, title: string): { id: string } {
+  const shown = oneLine(title).toLowerCase();
+  const isIt = (whole: string) => whole === shown || (/.…$/.test(shown) && whole.startsWith(shown.slice(0, -1)));
+  const threads = readCatalog(installation.home)
+    .filter(listedIn(installation))
+    .filter((entry) => isIt(oneLine(titleOf(entry)).toLowerCase()));
+  return findThread(
+    threads.map(({ id }) => ({ id, name: title.trim() })),
+    title,
+  );
 }

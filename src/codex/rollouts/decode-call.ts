@@ -5,6 +5,8 @@ import { scriptOf } from '../shell-words.ts';
 
 const SHELLS = new Set(['shell', 'shell_command', 'exec_command', 'local_shell', 'container.exec']);
 const AGENT_TOOLS = /^(spawn_agent|wait_agent|close_agent|resume_agent|send_input)$/;
+/** Codex applies such a command itself. */
+const PATCH_HEREDOC = /^\s*apply_?patch\s*<<\s*['"]?(\w+)['"]?\n(.*)\n\1\s*$/s;
 const PLAN_STATES: Record<string, PlanStep['status']> = { completed: 'completed', in_progress: 'inProgress' };
 
 export const commandOf = (value: unknown) => stringOf(value) ?? scriptOf(stringsOf(value));
@@ -21,7 +23,8 @@ export function callContent(tool: string, name: string, input: string): ItemCont
   const args = (input.startsWith('{') && parseFields(input)) || {};
   const command = args.cmd ?? args.command;
   const [program, argument] = stringsOf(command);
-  const patch = tool === 'apply_patch' ? (stringOf(args.input) ?? input) : program === 'apply_patch' && argument;
+  const inShell = program === 'apply_patch' ? argument : command && PATCH_HEREDOC.exec(commandOf(command))?.[2];
+  const patch = tool === 'apply_patch' ? (stringOf(args.input) ?? input) : stringOf(inShell);
   const changes = patch ? changesIn(patch) : [];
   if (changes.length > 0) return { kind: 'patch', changes };
   if (SHELLS.has(tool) && command) {
@@ -91,7 +94,7 @@ function stateOf(raw: string, exitCode?: number): ItemState {
 }
 
 /** A command's output comes inside JSON, or after a few lines that end in `Output:`. */
-function unwrap(raw: string): { text: string; exitCode?: number; seconds?: number } {
+export function unwrap(raw: string): { text: string; exitCode?: number; seconds?: number } {
   const wrapped = raw.startsWith('{"output"') ? parseFields(raw) : undefined;
   if (wrapped) {
     const { exit_code, duration_seconds } = fieldsOf(wrapped.metadata);
@@ -101,7 +104,7 @@ function unwrap(raw: string): { text: string; exitCode?: number; seconds?: numbe
       seconds: numberOf(duration_seconds),
     };
   }
-  const end = /^(Exit code|Chunk ID|Command|Wall time): /.test(raw) ? raw.indexOf('\nOutput:') : -1;
+  const end = /^((Exit code|Chunk ID|Command|Wall time): |Script \w+)/.test(raw) ? raw.indexOf('\nOutput:') : -1;
   if (end < 0) return { text: raw };
   const figure = (pattern: RegExp) => {
     const found = pattern.exec(raw.slice(0, end))?.[1];

@@ -1,6 +1,7 @@
 import { type Fields, fieldsOf, listOf, numberOf, stringOf, stringsOf } from '../../base/fields.ts';
 import type { ContextRole, ItemContent, Place, Tokens, Usage } from '../../thread/model.ts';
-import { describeError, textOfBlock } from '../rpc/decode-item.ts';
+import { answerContent, textOfBlock } from '../item-content.ts';
+import { describeError } from '../rpc/decode-item.ts';
 import { callContent, queryOf } from './decode-call.ts';
 import { durationOf, resultContent, resultState } from './decode-result.ts';
 import type { Entry, EntryContent } from './entry.ts';
@@ -185,7 +186,7 @@ function eventContent(record: RolloutRecord, message?: Message): EntryContent | 
 }
 
 function messageContent({ kind, text }: Message, item: Fields): ItemContent {
-  if (kind === 'assistant') return { kind, text };
+  if (kind === 'assistant') return answerContent(text, item);
   const parts = listOf(item.content).map(fieldsOf);
   const named = [
     parts.map((part) => part.image_url ?? (part.type === 'local_image' && part.path)),

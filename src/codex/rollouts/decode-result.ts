@@ -3,7 +3,7 @@
 import { fileURLToPath } from 'node:url';
 import { type Fields, fieldsOf, listOf, numberOf, stringOf, stringsOf } from '../../base/fields.ts';
 import type { FileChange, ItemContent, ItemState } from '../../thread/model.ts';
-import { textOfBlock } from '../rpc/decode-item.ts';
+import { givenOutputContent, goalEnd, hookPromptContent, looksIn, sleepContent, textOfBlock } from '../item-content.ts';
 import { agentAction, commandOf, queryOf } from './decode-call.ts';
 
 const COLLAB_ACTIONS: Record<string, string> = {
@@ -31,7 +31,16 @@ export function resultContent(item: Fields): ItemContent | undefined {
     case 'exec_command_end': {
       const output = stringOf(item.aggregated_output) ?? text(item.stdout) + text(item.stderr);
       const exitCode = numberOf(item.exit_code);
-      return { kind: 'command', command: commandOf(item.command), cwd: pathOf(item.cwd), output, exitCode };
+      const [looks, byUser] = [looksIn(item.parsed_cmd), item.source === 'user_shell' || undefined];
+      return {
+        kind: 'command',
+        command: commandOf(item.command),
+        cwd: pathOf(item.cwd),
+        output,
+        exitCode,
+        looks,
+        byUser,
+      };
     }
     case 'FileChange':
     case 'patch_apply_end':
@@ -73,11 +82,20 @@ export function resultContent(item: Fields): ItemContent | undefined {
     case 'ExitedReviewMode':
     case 'exited_review_mode':
       return { kind: 'notice', level: 'info', text: 'Review finished' };
+    case 'Sleep':
+    case 'clock.sleep':
+      return sleepContent(numberOf(item.durationMs ?? item.duration_ms));
+    case 'HookPrompt':
+      return hookPromptContent(item.fragments);
+    case 'FunctionCallOutput':
+      return givenOutputContent(item);
     case 'stream_error':
       return { kind: 'notice', level: 'retry', text: text(item.message) };
     case 'thread_goal_updated': {
       const goal = fieldsOf(item.goal);
-      return { kind: 'notice', level: 'info', text: `Goal ${text(goal.status)}: ${text(goal.objective)}` };
+      return (
+        goalEnd(goal) ?? { kind: 'notice', level: 'info', text: `Goal ${text(goal.status)}: ${text(goal.objective)}` }
+      );
     }
     default: {
       const action = type === 'CollabAgentToolCall' ? agentAction(text(item.tool)) : stringOf(COLLAB_ACTIONS[type]);

@@ -70,6 +70,8 @@ export function rolloutIdOf(path: string): string | undefined {
   return continuation ?? threadId;
 }
 
+export const threadIdIn = (path: string) => NAME.exec(basename(path))?.[1];
+
 /** The Codex home that a rollout lies in, or else its own folder. */
 export function homeOf(path: string): string {
   const folder = dirname(resolve(path));

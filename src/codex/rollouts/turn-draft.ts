@@ -104,7 +104,7 @@ export class TurnDraft {
     const call = { ...item.call, id, output };
     // The engine's own record of the result says more than the text that the model was given.
     if (forms.has('event') || forms.has('item')) {
-      revise(slot, entry, 'model', { call });
+      revise(slot, entry, 'model', { call: { resultPlace: 0, ...call } });
       return;
     }
     const { content, state, durationMs } = answered(item, output);
@@ -112,6 +112,7 @@ export class TurnDraft {
   }
 
   addItem(entry: EntryOf<'item'>): void {
+    if (entry.form === 'item') this.update({ itemised: true });
     const duplicate = this.#duplicateOf(entry);
     if (duplicate) this.#merge(duplicate, entry);
     else if (entry.content.kind !== 'context' || !this.#isEchoOfPrompt(entry.content)) this.#addNew(entry);
@@ -188,7 +189,8 @@ export class TurnDraft {
     const { item } = duplicate;
     if (form !== 'model') {
       const { state, startedAt = item.startedAt, completedAt = entry.at, durationMs } = entry;
-      revise(duplicate, entry, form, { ...content, state, startedAt, completedAt, durationMs });
+      const call = item.call && { ...item.call, resultPlace: item.places?.length };
+      revise(duplicate, entry, form, { ...content, state, startedAt, completedAt, durationMs, call });
       return;
     }
     const isFuller = content.kind !== 'assistant' || squeezed(content.text) === squeezed(textOf(item));

@@ -60,12 +60,35 @@ interface Waiting {
   reject(error: Error): void;
 }
 
+const REFUSED: Partial<Record<keyof Calls, string>> = {
+  'thread/start': 'to start a thread',
+  'thread/resume': 'to open the thread',
+  'thread/fork': 'to fork the thread',
+  'thread/revert': 'to go back',
+  'thread/archive': 'to archive the thread',
+  'thread/unarchive': 'to restore the thread',
+  'thread/delete': 'to delete the thread',
+  'thread/name/set': 'the name',
+  'thread/settings/update': 'that setting',
+  'thread/queue/add': 'to queue the message',
+  'thread/shellCommand': 'to run the command',
+  'thread/compact/start': 'to compact the thread',
+  'thread/goal/set': 'the goal',
+  'thread/goal/get': 'to show the goal',
+  'turn/start': 'the message',
+  'turn/steer': 'the message',
+  'turn/interrupt': 'to interrupt the turn',
+  'review/start': 'to start the review',
+  'account/read': 'to say who is signed in',
+  'account/login/start': 'the sign-in',
+};
+
 /** The engine's refusal of one call. Nearly all share one code, so only `reason` tells them apart. */
 export class Refusal extends CodexyError {
   readonly reason: string;
 
   constructor(method: string, reason: string) {
-    super('engine_refused', `Codex refused ${method}:`, reason);
+    super('engine_refused', `Codex refused ${REFUSED[method as keyof Calls] ?? method}:`, reason);
     this.reason = reason;
   }
 }

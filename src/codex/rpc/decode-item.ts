@@ -1,4 +1,12 @@
 import type { FileChange, Item, ItemContent, ItemState, Turn } from '../../thread/model.ts';
+import {
+  answerContent,
+  givenOutputContent,
+  hookPromptContent,
+  looksIn,
+  sleepContent,
+  textOfBlock,
+} from '../item-content.ts';
 import { scriptOf } from '../shell-words.ts';
 import type * as Wire from './protocol.ts';
 import { decodeInput } from './user-input.ts';
@@ -68,7 +76,7 @@ const STATES: Record<string, ItemState> = {
   interrupted: 'interrupted',
 };
 
-function decodeChanges(changes: Wire.FileUpdateChange[]): FileChange[] {
+export function decodeChanges(changes: Wire.FileUpdateChange[]): FileChange[] {
   return changes.map(({ path, kind, diff }) => ({
     path,
     kind: kind.type,
@@ -82,7 +90,7 @@ function contentOf(item: Wire.ThreadItem): ItemContent {
     case 'userMessage':
       return { kind: 'user', ...decodeInput(item.content), clientId: item.clientId ?? undefined };
     case 'agentMessage':
-      return { kind: 'assistant', text: item.text };
+      return answerContent(item.text, item);
     case 'reasoning':
       return { kind: 'reasoning', text: (item.summary.length > 0 ? item.summary : item.content).join('\n\n') };
     case 'plan':
@@ -94,6 +102,8 @@ function contentOf(item: Wire.ThreadItem): ItemContent {
         cwd: item.cwd,
         output: item.aggregatedOutput ?? '',
         exitCode: item.exitCode ?? undefined,
+        looks: looksIn(item.commandActions),
+        byUser: item.source === 'userShell' || undefined,
       };
     case 'fileChange':
       return { kind: 'patch', changes: decodeChanges(item.changes) };
@@ -127,13 +137,13 @@ function contentOf(item: Wire.ThreadItem): ItemContent {
       return { kind: 'notice', level: 'info', text: `Review started: ${item.review}` };
     case 'exitedReviewMode':
       return { kind: 'notice', level: 'info', text: 'Review finished' };
+    case 'sleep':
+      return sleepContent(item.durationMs);
+    case 'hookPrompt':
+      return hookPromptContent(item.fragments);
+    case 'functionCallOutput':
+      return givenOutputContent(item);
     default:
-      return { kind: 'unknown', type: item.type };
+      return { kind: 'unknown', type: (item satisfies never as { type: string }).type };
   }
-}
-
-/** A block of a tool's result: its text, or its type where it has none. */
-export function textOfBlock(block: unknown): string {
-  const { text, type } = (block ?? {}) as { text?: unknown; type?: unknown };
-  return typeof text === 'string' ? text : `[${String(type ?? 'content')}]`;
 }

@@ -1,18 +1,22 @@
 import type { ThreadEvent } from '../../thread/events.ts';
 import type { ProseKind, ThreadFacts, Tokens } from '../../thread/model.ts';
+import { goalEnd } from '../item-content.ts';
 import type { Notification } from './client.ts';
-import { decodeItem, decodeTurnHead, describeError } from './decode-item.ts';
+import { decodeDelay } from './decode-delay.ts';
+import { decodeChanges, decodeItem, decodeTurnHead, describeError } from './decode-item.ts';
 import type * as Wire from './protocol.ts';
 
 /** The engine repeats these with every turn, or at every resume. */
-const ABOUT_SET_UP = /^(Model metadata for|Code Mode is unavailable|Under-development features)|bubblewrap/;
+const ABOUT_SET_UP =
+  /^(Model metadata for|Code Mode is unavailable|Under-development features|Codex is ignoring)|bubblewrap/;
 
 /** The thread that a notification is about. Without one it concerns every thread. */
 export function threadOf({ params }: Notification): string | undefined {
   return (params && 'threadId' in params && params.threadId) || undefined;
 }
 
-export function decodeNotification({ method, params, emittedAtMs: at }: Notification): ThreadEvent[] {
+export function decodeNotification(notification: Notification): ThreadEvent[] {
+  const { method, params, emittedAtMs: at } = notification;
   switch (method) {
     case 'turn/started':
     case 'turn/completed':
@@ -30,11 +34,24 @@ export function decodeNotification({ method, params, emittedAtMs: at }: Notifica
     case 'item/plan/delta':
       return delta(params, 'proposal', params.delta);
     case 'item/reasoning/summaryTextDelta':
+    case 'item/reasoning/textDelta':
       return delta(params, 'reasoning', params.delta);
     case 'item/reasoning/summaryPartAdded':
       return params.summaryIndex > 0 ? delta(params, 'reasoning', '\n\n') : [];
     case 'item/commandExecution/outputDelta':
       return delta(params, 'command', params.delta);
+    case 'item/commandExecution/terminalInteraction':
+      return [{ type: 'itemNews', itemId: params.itemId, at, input: params.stdin }];
+    case 'item/mcpToolCall/progress':
+      return [{ type: 'itemNews', itemId: params.itemId, progress: params.message }];
+    case 'item/fileChange/patchUpdated':
+      return [{ type: 'itemNews', itemId: params.itemId, changes: decodeChanges(params.changes) }];
+    case 'turn/diff/updated':
+      return [{ type: 'patched', turnId: params.turnId, patched: sizeOfDiff(params.diff) }];
+    case 'thread/goal/updated': {
+      const content = goalEnd(params.goal);
+      return content && params.turnId ? [{ type: 'remark', turnId: params.turnId, at, content, isStanding: true }] : [];
+    }
     case 'turn/plan/updated': {
       const steps = params.plan.map(({ step, status }) => ({ text: step, status }));
       const explanation = params.explanation ?? undefined;
@@ -54,6 +71,16 @@ export function decodeNotification({ method, params, emittedAtMs: at }: Notifica
       return warning(`This turn went to ${params.toModel} instead of ${params.fromModel}.`);
     case 'warning':
       return warning(params.message, ABOUT_SET_UP.test(params.message));
+    case 'model/verification':
+      return params.verifications.length > 0
+        ? warning('OpenAI asks that this account be verified before it is used for security work.', true)
+        : [];
+    case 'autoApprovalReview/strictReviewRequired':
+      return warning('From here on, this turn’s actions are reviewed more strictly, which takes longer.');
+    case 'mcpServer/oauthLogin/completed':
+      return params.success
+        ? warning(`You are now signed in to the MCP server ${params.name}.`)
+        : warning(`Signing in to the MCP server ${params.name} failed${params.error ? `: ${params.error}` : '.'}`);
     case 'guardianWarning':
       return warning(params.message);
     case 'configWarning':
@@ -76,8 +103,19 @@ export function decodeNotification({ method, params, emittedAtMs: at }: Notifica
       return [{ type: 'facts', facts: { usage } }];
     }
     default:
-      return [];
+      return decodeDelay(notification);
   }
+}
+
+function sizeOfDiff(diff: string) {
+  const size = { files: 0, added: 0, removed: 0 };
+  let isInHunk = false;
+  for (const [start] of diff.matchAll(/(?<=^|\n)(?:diff --git |@@|[+-])/g)) {
+    if (start.length > 1) isInHunk = start === '@@';
+    if (start.startsWith('diff')) size.files++;
+    else if (isInHunk && start !== '@@') size[start === '+' ? 'added' : 'removed']++;
+  }
+  return size;
 }
 
 const warning = (text: string, isStanding = false): ThreadEvent[] => [{ type: 'warning', text, isStanding }];

@@ -34,12 +34,12 @@ async function resumeThread(client: RpcClient, { threadId, ...settings }: Thread
   }
 }
 
-/** A thread with no turn lives only in the server. Reading its turns writes its file, and adds nothing to it. */
+/** A thread with no turn lives only in the server. Moving it to no section writes its file, and adds nothing. */
 export async function storeIfEmpty(client: RpcClient, threadId: string): Promise<boolean> {
   const { thread } = (await client.call('thread/read', { threadId }).catch(() => undefined)) ?? {};
   const isStored = () => !thread?.path || existsSync(thread.path);
   if (thread?.status.type !== 'idle' || thread.preview || isStored()) return false;
-  const failure = await client.call('thread/read', { threadId, includeTurns: true }).then(() => '', messageOf);
+  const failure = await client.call('thread/section/move', { threadId, sectionId: null }).then(() => '', messageOf);
   if (isStored()) return true;
   const problem = `Codex could not write ${thread.path}${failure && ` (${failure})`}.`;
   throw new CodexyError('not_stored', problem, 'The task is still open. Make that folder writable and try again.');

@@ -35,15 +35,33 @@ const KNOWN: { reason: RegExp; code: string; problem: string; remedy: string }[]
     problem: 'There is no stored thread $1.',
     remedy: 'Run `codexy threads` to list them.',
   },
+  {
+    reason: /Cannot change this thread's model provider from `([^`]+)` to `([^`]+)`/,
+    code: 'engine_refused',
+    problem: 'This thread began with the provider `$1`, and Codex cannot move it to `$2`.',
+    remedy: 'Resume it without the flag or profile that names a provider, or start a new thread.',
+  },
+  {
+    reason: /model provider “([^”]+)”, but your organization requires “([^”]+)”/,
+    code: 'engine_refused',
+    problem: 'This thread uses the provider `$1`, and your organisation now requires `$2`.',
+    remedy: 'Start a new thread, or ask your administrator.',
+  },
+  {
+    reason: /(?:failed to load configuration|invalid thread settings override): (.*?)\.?$/s,
+    code: 'engine_refused',
+    problem: 'Codex cannot work with its settings: $1.',
+    remedy: 'Correct config.toml, or the flags that you gave.',
+  },
 ];
 
 /** Rewords a known refusal with its remedy, and passes any other error through. */
 export function explainRefusal(error: unknown): unknown {
   if (!(error instanceof Refusal)) return error;
   for (const { reason, code, problem, remedy } of KNOWN) {
-    const subject = reason.exec(error.reason)?.[1];
-    const fill = (text: string) => text.replaceAll('$1', () => subject ?? '');
-    if (subject) return new CodexyError(code, fill(problem), fill(remedy), { cause: error });
+    const found = reason.exec(error.reason);
+    const fill = (text: string) => text.replace(/\$(\d)/g, (_, group) => found?.[group] ?? '');
+    if (found) return new CodexyError(code, fill(problem), fill(remedy), { cause: error });
   }
   return error;
 }

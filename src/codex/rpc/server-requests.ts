@@ -81,6 +81,7 @@ function commandApproval(id: string, params: Wire.CommandExecutionRequestApprova
             cwd: params.cwd ?? undefined,
             prefix: words && scriptOf(words),
             grants: params.additionalPermissions ? grantsOf(params.additionalPermissions) : [],
+            isInput: params.kind === 'writeStdin' || undefined,
           },
       // `decline` works although the engine does not offer it.
       decisions: [

@@ -20,6 +20,8 @@ export interface SessionOptions extends Pick<RpcListener, 'silent'> {
   readonly trackers?: readonly Tracker[];
   /** Runs once the server answers, and before the thread is started or resumed. */
   prepare?(client: RpcClient): Promise<void>;
+  /** Runs after each model request and its tools. What the server sends meanwhile waits for it. */
+  afterStep?(): Promise<void>;
   /** The latest turn that was seen before a link broke. The history reaches back to it. */
   readonly lastSeen?: string;
   /** It starts no server, reads only the last turn, and leaves to other windows what no person decides. */
@@ -37,19 +39,18 @@ export class Session {
   #threadId = '';
   #provider = '';
   #earlierTurns: string | null = null;
-  /** What arrives before the thread's history, and must be applied after it. */
-  #early: (() => void)[] | undefined = [];
+  /** What arrives before the thread's history or during `afterStep`, and must be applied after it. */
+  #held: (() => void)[] | undefined = [];
   readonly #options: SessionOptions;
   readonly #replies = new Map<string, (decision: Reply) => void>();
   readonly #openPatches = new Map<string, readonly FileChange[]>();
 
   static async open(installation: Installation, target: ThreadTarget, options: SessionOptions): Promise<Session> {
     const session = new Session(options);
-    const inOrder = (handle: () => void) => (session.#early ? session.#early.push(handle) : handle());
     const listener: RpcListener = {
-      notification: (notification) => inOrder(() => session.#notified(notification)),
-      request: (request) => inOrder(() => session.#asked(request)),
-      lost: (error) => inOrder(() => options.lost(error)),
+      notification: (notification) => session.#inOrder(() => session.#notified(notification)),
+      request: (request) => session.#inOrder(() => session.#asked(request)),
+      lost: (error) => session.#inOrder(() => options.lost(error)),
       silent: options.silent,
     };
     const client = await (options.onlyWatches
@@ -123,9 +124,18 @@ export class Session {
     const text = `Codex ignored ${ignored}: a thread that is working, or open in another window, keeps its settings.`;
     if (ignored) this.#options.events([{ type: 'warning', text }]);
     for (const tracker of this.#options.trackers ?? []) tracker.attached(this.link);
-    const early = this.#early ?? [];
-    this.#early = undefined;
-    for (const handle of early) handle();
+    this.#release();
+  }
+
+  #release(): void {
+    const held = this.#held ?? [];
+    this.#held = undefined;
+    for (const handle of held) this.#inOrder(handle);
+  }
+
+  #inOrder(handle: () => void): void {
+    if (this.#held) this.#held.push(handle);
+    else handle();
   }
 
   async #earlierPage(): Promise<Turn[]> {
@@ -151,9 +161,13 @@ export class Session {
     const isOurs = (threadOf(notification) ?? this.#threadId) === this.#threadId;
     const ours = isOurs ? events : events.filter((event) => event.type === 'approvalResolved');
     if (ours.length > 0) this.#options.events(ours);
+    if (!isOurs || notification.method !== 'thread/tokenUsage/updated' || !this.#options.afterStep) return;
+    this.#held = [];
+    void this.#options.afterStep().finally(() => this.#release());
   }
 
   #notePatch(event: ThreadEvent): void {
+    if (event.type === 'itemNews' && 'changes' in event) this.#openPatches.set(event.itemId, event.changes);
     if (event.type !== 'item' || event.item.kind !== 'patch') return;
     if (event.item.state === 'running') this.#openPatches.set(event.item.id, event.item.changes);
     else this.#openPatches.delete(event.item.id);

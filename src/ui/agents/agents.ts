@@ -41,7 +41,7 @@ export class Agents extends TaskBrowser {
   readonly help = new Help();
   readonly approvals = new ApprovalGuard();
   readonly removals = new Removals(this);
-  readonly drafts = new MessageDrafts(this.env, (problem) => this.notices.say('error', problem));
+  readonly drafts = new MessageDrafts(this.surface.env, (problem) => this.notices.say('error', problem));
   /** Of the tasks that have been in view. */
   readonly details = new Store<Readonly<Record<string, TaskDetails>>>({});
   visit!: Visit;
@@ -53,7 +53,7 @@ export class Agents extends TaskBrowser {
   }
 
   showFolder(path: string): string {
-    return safeLine(shortenPath(path, this.env));
+    return safeLine(shortenPath(path, this.surface.env));
   }
 
   /** What is known so far. It asks again when the task has changed. */

@@ -7,7 +7,7 @@ import { rememberLast } from '../kit/remember-last.ts';
 import { DOT, proseRows, shortLine } from '../kit/text-rows.ts';
 import { HELD, MISSING, STATUS_STYLES, timeLeft, titleOf } from '../tasks/labels.ts';
 import type { Row } from '../tasks/listing.ts';
-import { HEADED, previewRows, viewOf } from '../tasks/preview-rows.ts';
+import { HEADED, previewRows } from '../tasks/preview-rows.ts';
 import type { Agents } from './agents.ts';
 import { TASKS } from './commands.ts';
 
@@ -20,7 +20,7 @@ export function requestRows(page: Agents, task: Task, width: number) {
   const keys = { open: keyOf(TASKS.open), answers: TASKS.answer.keys?.map(keyLabel) ?? [] };
   return remember(
     [approval, exchange, width],
-    () => approval && exchange?.approvalRows(approval, viewOf(page, task, width), keys),
+    () => approval && exchange?.approvalRows(approval, exchange.previewView(page.surface, task, width), keys),
   );
 }
 

@@ -24,11 +24,12 @@ import { followAccess, followQuestions } from './offers.ts';
 import { followAttention } from './requests/follow-attention.ts';
 import { followRequests } from './requests/follow-requests.ts';
 import { Scrollback } from './scrollback.ts';
-import { footerLine, Status } from './status.tsx';
+import { doingOf, footerLine, Status } from './status.tsx';
 import { CallNumbers } from './transcript/call-numbers.ts';
 import { type NoticeLevel, noticeRows } from './transcript/item-rows.ts';
+import { openPlan } from './transcript/plan-rows.ts';
 import { still, Transcript } from './transcript/transcript.ts';
-import { showPath, type View } from './transcript/view.ts';
+import { type View, viewOf } from './transcript/view.ts';
 import { TranscriptWriter } from './transcript/writer.ts';
 
 const COMPOSER_ROWS = 10;
@@ -53,27 +54,19 @@ export interface ChatOptions {
 }
 
 /** Runs the chat until the user leaves it for good. It stays open behind a page that they may come back from. */
-export async function runChat({ tty, drawings, env }: Surface, options: ChatOptions): Promise<Destination> {
+export async function runChat(surface: Surface, options: ChatOptions): Promise<Destination> {
+  const { tty, drawings, env, reading } = surface;
   const { feed, resumedId, prompt, images } = options;
   const thread = () => feed.get().thread;
-  const view = (): View => ({
-    width: Math.max(MIN_WIDTH, tty.size.get().columns),
-    drawings,
-    // A view can be made before the engine has said where the thread works.
-    get folder() {
-      return thread().cwd;
-    },
-    showPath: (path) => showPath(path, thread().cwd, env),
-  });
+  const view = () => viewOf(surface, Math.max(MIN_WIDTH, tty.size.get().columns), () => thread().cwd);
   const transcript = new Transcript(view());
   const calls = new CallNumbers();
-  let writer = new TranscriptWriter(transcript, calls);
+  let writer = new TranscriptWriter(transcript, calls, reading.warned);
   let saidEarlierTurns = false;
   const scrollback = new Scrollback(tty, {
     transcript,
     view,
-    // While the link is down, nobody knows whether they still run.
-    runningRows: () => (feed.get().recovery === 'none' ? writer.runningRows(view()) : []),
+    running: () => writer.running(view(), feed.get().recovery === 'none'),
     painted: () => chat.panels.update(),
     update() {
       if (feed.get().hasEarlierTurns && !saidEarlierTurns)
@@ -119,11 +112,16 @@ export async function runChat({ tty, drawings, env }: Surface, options: ChatOpti
       const itemId = call && calls.itemOf(call);
       await visit(() => options.trajectory(id, itemId));
     },
+    toggleDetails() {
+      reading.isFull = !reading.isFull;
+      scrollback.redraw();
+      return reading.isFull;
+    },
     async showWholeHistory() {
       await feed.call('loadEarlierTurns');
       writer.stop();
       say('info', 'The whole thread, from its first turn:');
-      writer = new TranscriptWriter(transcript, calls);
+      writer = new TranscriptWriter(transcript, calls, reading.warned);
       chat.panels.update();
     },
   });
@@ -138,12 +136,15 @@ export async function runChat({ tty, drawings, env }: Surface, options: ChatOpti
   loop.keep(
     follow(feed, (state) => {
       scrollback.invalidate();
-      onNews(shownUnderTranscript(state), loop.invalidate);
+      onNews(shownUnderTranscript(state), () => {
+        scrollback.paintWithFrame();
+        loop.invalidate();
+      });
     }),
     drawings.progress.subscribe(scrollback.invalidate),
     followAccess(parts, resumedId),
     followQuestions(parts),
-    followRequests(parts, (approval) => scrollback.shows(writer.placeOf(approval))),
+    followRequests(parts, (approval) => scrollback.shows(writer.placesOf(approval))),
     followPlans(parts),
     followAttention(parts),
     composer.buffer.subscribe(draft.saveSoon),
@@ -174,6 +175,7 @@ function shownUnderTranscript({ thread, ...state }: ChatState): unknown[] {
   return [
     ...[link, problem, recovery, signedOut, queue, subagents, backgroundCommands],
     ...[approvals.length, model, effort, planning, cwd, usage, turn?.id, turn?.items.length === 0],
+    ...[turn && doingOf(thread, turn), turn && openPlan(turn), turn?.patched],
   ];
 }
 

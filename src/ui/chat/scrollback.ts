@@ -2,7 +2,7 @@ import type { Unsubscribe } from '../../base/store.ts';
 import { withoutImages } from '../../terminal/markers.ts';
 import type { Tty, WindowSize } from '../../terminal/tty.ts';
 import type { Canvas } from '../kit/page-loop.ts';
-import type { Transcript } from './transcript/transcript.ts';
+import type { Running, Transcript } from './transcript/transcript.ts';
 import type { View } from './transcript/view.ts';
 
 const FRAME_MS = 40;
@@ -25,7 +25,7 @@ export interface ScrollbackSource {
   /** Brings the transcript up to date. */
   update(): void;
   /** Rows that stay under the transcript for now. */
-  runningRows(): string[];
+  running(): Running;
   /** Hears whenever the answer of `shows` may have changed. */
   painted(): void;
 }
@@ -49,6 +49,7 @@ export class Scrollback implements Canvas {
   #deadline: NodeJS.Timeout | undefined;
   #resizing: NodeJS.Timeout | undefined;
   #closed = false;
+  #goesWithFrame = false;
   /** The window's size when another page took the terminal. */
   #pausedAt: WindowSize | undefined;
 
@@ -62,7 +63,13 @@ export class Scrollback implements Canvas {
   /** Shows a new frame at once. The tail above it is as it was, so a key lays out nothing and sends no image. */
   show(rows: string[]): void {
     this.#frame = rows;
-    this.#paint([]);
+    if (this.#goesWithFrame && this.#canPaint) this.#pump();
+    else this.#paint([]);
+  }
+
+  /** The next frame tells of news that the transcript has too, such as a turn's end, and must not come before it. */
+  paintWithFrame(): void {
+    this.#goesWithFrame = true;
   }
 
   /** Says that the transcript may have changed. */
@@ -71,10 +78,16 @@ export class Scrollback implements Canvas {
     this.#next ??= setTimeout(() => this.#pump(), Math.max(0, this.#pumpedAt + FRAME_MS - performance.now()));
   };
 
-  /** Whether all of a transcript's entry has reached the terminal, and no redraw is about to take it away. */
-  shows(place: number | undefined): boolean {
+  /** Whether all of these entries have reached the terminal, and no redraw is about to take them away. */
+  shows(places: readonly number[] | undefined): boolean {
     const isCurrent = this.#canPaint && this.#held.length === 0;
-    return place !== undefined && isCurrent && this.#source.transcript.shows(place, this.#rowsInView);
+    return isCurrent && places?.every((place) => this.#source.transcript.shows(place, this.#rowsInView)) === true;
+  }
+
+  /** Prints the transcript anew, as the view now has it. */
+  redraw(): void {
+    this.#restart();
+    this.#pump();
   }
 
   /** Takes the live region away and paints nothing, while another page has the terminal. */
@@ -114,6 +127,7 @@ export class Scrollback implements Canvas {
     clearTimeout(this.#next);
     this.#next = undefined;
     if (!this.#canPaint) return;
+    this.#goesWithFrame = false;
     this.#pumpedAt = performance.now();
     this.#source.update();
     const { transcript } = this.#source;
@@ -154,9 +168,8 @@ export class Scrollback implements Canvas {
   }
 
   #liveRows(): string[] {
-    const running = this.#source.runningRows();
-    this.#rowsInView = Math.min(TAIL_ROWS, this.#tty.size.get().rows - QUESTION_ROWS) - running.length;
-    return [...this.#source.transcript.preview(TAIL_ROWS), ...running].slice(-TAIL_ROWS);
+    this.#rowsInView = Math.min(TAIL_ROWS, this.#tty.size.get().rows - QUESTION_ROWS);
+    return this.#source.transcript.preview(TAIL_ROWS, this.#source.running());
   }
 
   #paint(settled: string[]): void {
@@ -183,10 +196,7 @@ export class Scrollback implements Canvas {
     }
     // The terminal has reflowed the old rows, or pushed live ones into the scrollback. Only a redraw mends that.
     clearTimeout(this.#resizing);
-    this.#resizing = setTimeout(() => {
-      this.#restart();
-      this.#pump();
-    }, RESIZE_QUIET_MS);
+    this.#resizing = setTimeout(() => this.redraw(), RESIZE_QUIET_MS);
     this.#source.painted();
   }
 

@@ -4,14 +4,18 @@ import { safeLine } from '../../terminal/safe-text.ts';
 import { paint } from '../../terminal/style.ts';
 import { textWidth, truncate } from '../../terminal/width.ts';
 import { workOf } from '../../thread/activity.ts';
+import type { Thread } from '../../thread/model.ts';
 import { contextLeft, type Item, isProse, runningTurn, type Turn } from '../../thread/model.ts';
 import { keyOf } from '../kit/commands.ts';
 import { rememberLast } from '../kit/remember-last.ts';
 import { Rows, useWindow } from '../kit/rows.tsx';
+import { DOT } from '../kit/text-rows.ts';
 import type { Chat } from './chat.ts';
 import { CHAT } from './commands/table.ts';
 import { type ChatState, isReadOnly, workingTurn } from './context.ts';
 import { noticeRows } from './transcript/item-rows.ts';
+import { sizeLabel } from './transcript/patch-rows.ts';
+import { livePlanRows, openPlan } from './transcript/plan-rows.ts';
 
 /** A longer list shows its end and a count, so the composer keeps its place in a small window. */
 const LIST_ROWS = 3;
@@ -69,16 +73,18 @@ export interface Waiting {
   readonly queued: readonly string[];
   readonly isSteering: boolean;
   readonly isIdle: boolean;
+  readonly hasDraft: boolean;
 }
 
-export function waitingRows({ sent, queued, isSteering, isIdle }: Waiting, width: number): string[] {
+export function waitingRows({ sent, queued, isSteering, isIdle, hasDraft }: Waiting, width: number): string[] {
   const group = (title: string | false, texts: readonly string[]) => {
     if (texts.length === 0) return [];
     const lines = texts.map((text) => paint.dim(`  ↳ ${brief(text, width) || '[Image]'}`));
     return [...(title ? [truncate(title, width)] : []), ...listRows(lines, width)];
   };
   const { interrupt, takeBack, send } = CHAT;
-  const next = isIdle && sent.length === 0 ? `${keyOf(send)} starts the next · ` : '';
+  const start = hasDraft ? 'waits for your message' : `${keyOf(send)} starts the next`;
+  const next = isIdle && sent.length === 0 ? `${start} · ` : '';
   return [
     ...group(isSteering && `• Steering ${paint.dim(`(${keyOf(interrupt)} interrupts and brings it back)`)}`, sent),
     ...group(`• Queued ${paint.dim(`(${next}${keyOf(takeBack)} edits the last)`)}`, queued),
@@ -86,10 +92,11 @@ export function waitingRows({ sent, queued, isSteering, isIdle }: Waiting, width
 }
 
 const NOTICE_ROWS = 8;
+const PLAN_ROWS = 7;
 
 /** The rows above the composer: what is going on, and what went wrong. */
 export function Status({ chat }: { chat: Chat }) {
-  const width = useWindow().columns;
+  const { columns: width, rows: height } = useWindow();
   const state = chat.parts.feed.get();
   const { failure } = chat.notes.get();
   const turn = state.problem ? undefined : workingTurn(state);
@@ -99,8 +106,10 @@ export function Status({ chat }: { chat: Chat }) {
   const queued = [...listed, ...textsOf('queue').filter((text) => !listed.includes(text))];
   const isSteering = turn !== undefined && turn.items.length > 0;
   const isUnread = state.thread.approvals.length > 0 && !chat.panels.guard.hasPrompt;
+  const plan = turn && openPlan(turn);
   const rows = [
-    ...(turn ? [workingRow(turn)] : []),
+    ...(turn ? [workingRow(state.thread, turn, width)] : []),
+    ...(plan ? livePlanRows(plan, width, Math.max(1, Math.min(PLAN_ROWS, Math.floor(height / 5)))) : []),
     ...subagentRows(state.subagents, width),
     ...backgroundRows(state.backgroundCommands, width),
     ...(isUnread
@@ -108,15 +117,34 @@ export function Status({ chat }: { chat: Chat }) {
       : []),
     ...linkRows(state, width).slice(0, NOTICE_ROWS),
     ...(failure ? noticeRows('error', failure, width).slice(0, NOTICE_ROWS) : []),
-    ...waitingRows({ sent: textsOf('send'), queued, isSteering, isIdle: state.link === 'connected' && !turn }, width),
+    ...waitingRows(
+      {
+        sent: textsOf('send'),
+        queued,
+        isSteering,
+        isIdle: state.link === 'connected' && !turn,
+        hasDraft: chat.composer.text !== '',
+      },
+      width,
+    ),
   ];
   return <Rows rows={rows} />;
 }
 
-function workingRow({ startedAt }: Turn): string {
+/** What holds the turn up, or else the title of the reasoning that led to what it does now. */
+export function doingOf({ delays = {} }: Thread, { items }: Turn): string {
+  const thought = items.findLast((item) => item.kind === 'user' || (item.kind === 'reasoning' && workOf(item)));
+  return Object.values(delays).at(-1) || (thought && workOf(thought)) || 'Working';
+}
+
+function workingRow(thread: Thread, turn: Turn, width: number): string {
+  const { startedAt, patched } = turn;
   const seconds = startedAt && Math.max(0, Math.floor((Date.now() - startedAt) / 1000));
   const details = [seconds !== undefined && formatSeconds(seconds), `${keyOf(CHAT.interrupt)} to interrupt`];
-  return `${paint.cyan(Math.floor(Date.now() / 1000) % 2 ? '◦' : '•')} Working ${paint.dim(`(${details.filter(Boolean).join(' · ')})`)}`;
+  const size = patched?.files ? `${DOT}${paint.dim(count(patched.files, 'file'))} ${sizeLabel(patched)}` : '';
+  const ending = paint.dim(`(${details.filter(Boolean).join(' · ')})`) + size;
+  const doing = truncate(brief(doingOf(thread, turn), width), Math.max(12, width - 3 - textWidth(ending)));
+  return `${paint.cyan(Math.floor(Date.now() / 1000) % 2 ? '◦' : '•')} ${doing} ${ending}`;
 }
 
 function stateLabel(state: ChatState): string {

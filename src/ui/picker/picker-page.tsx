@@ -106,7 +106,7 @@ function threadRows(row: Row | undefined, isCurrent: boolean, width: number): st
 }
 
 function paneRows(picker: Picker, task: Task, width: number, height: number): string[] {
-  const place = paint.dim(safeLine(`${shortenPath(task.cwd, picker.env)} · ${task.id}`));
+  const place = paint.dim(safeLine(`${shortenPath(task.cwd, picker.surface.env)} · ${task.id}`));
   const head = height >= HEADED ? [paint.bold(titleOf(task)), place, ''] : [];
   return [...head, ...previewRows(picker, task, width, height - head.length)];
 }

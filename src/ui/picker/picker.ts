@@ -57,7 +57,7 @@ export class Picker extends TaskBrowser {
   constructor(board: TasksFeed, surface: Surface, purpose: Purpose) {
     super(board, surface);
     this.purpose = purpose;
-    this.list.show({ folder: purpose.folder, hidesInternal: purpose.opens });
+    this.list.show({ folder: purpose.folder, showsInternal: !purpose.opens });
   }
 
   get isInArchive(): boolean {

@@ -1,8 +1,7 @@
-import type { Env } from '../../base/paths.ts';
 import { follow, type Readable, Store } from '../../base/store.ts';
 import type { StateOf, TasksFeed } from '../../bridge/host.ts';
 import { Notices } from '../kit/notices.ts';
-import type { LiveDrawings } from '../live-drawings.ts';
+import type { Surface } from '../live-drawings.ts';
 import type * as Exchange from './exchange-rows.ts';
 import { TaskList } from './task-list.ts';
 
@@ -24,20 +23,18 @@ export class TaskBrowser {
   readonly notices = new Notices();
   readonly board: TasksFeed;
   readonly list: TaskList;
-  readonly env: Env;
-  readonly drawings: LiveDrawings;
+  readonly surface: Surface;
   #search: (() => void) | undefined;
   #preview: { id?: string; stop?(): void } = {};
 
-  constructor(board: TasksFeed, { env, drawings }: { env: Env; drawings: LiveDrawings }) {
+  constructor(board: TasksFeed, surface: Surface) {
     this.board = board;
-    this.env = env;
-    this.drawings = drawings;
+    this.surface = surface;
     this.list = new TaskList(board);
   }
 
   get stores(): Readable<unknown>[] {
-    return [this.board, this.state, this.list.options, this.notices.state, this.drawings.progress];
+    return [this.board, this.state, this.list.options, this.notices.state, this.surface.drawings.progress];
   }
 
   /** Narrows the list by title at once, and adds the threads whose messages match as they are found. */

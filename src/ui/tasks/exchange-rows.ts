@@ -4,16 +4,23 @@ import { renderMarkdown } from '../../markdown/render.ts';
 import type { Drawings } from '../../terminal/drawing.ts';
 import { paint } from '../../terminal/style.ts';
 import { type Approval, type Decision, type Item, isProse, type Turn } from '../../thread/model.ts';
+import type { Task } from '../../thread/task.ts';
 import { APPROVAL } from '../chat/requests/approval-panel.tsx';
 import { markProse } from '../chat/transcript/blocks.ts';
 import { itemRows, noticeRows, type StillItem } from '../chat/transcript/item-rows.ts';
 import { subjectRows } from '../chat/transcript/subject-rows.ts';
-import type { View } from '../chat/transcript/view.ts';
+import { type View, viewOf } from '../chat/transcript/view.ts';
 import { exactRows, hang, proseRows } from '../kit/text-rows.ts';
+import type { Surface } from '../live-drawings.ts';
 
 const MORE = paint.dim('  …');
 /** Under this height, items have no blank row between them. */
 const ROOMY = 10;
+
+export const previewView = (surface: Surface, { cwd }: Task, width: number): View => ({
+  ...viewOf(surface, width, () => cwd),
+  isFull: false,
+});
 
 /** The prompt, then as much of the turn's end as fits. A finished answer is shown from its start. */
 export function exchangeRows(turn: Turn, given: View, height: number, unapprovedId?: string): string[] {
@@ -63,7 +70,7 @@ function rowsOf(item: Item, view: View, height: number): string[] {
     item.state === 'running' && text.length > limit
       ? Math.max(text.lastIndexOf('\n\n', text.length - limit / 2), text.length - limit)
       : 0;
-  return markProse(item.kind, renderMarkdown(text.slice(from, from + limit), { ...view, width: view.width - 2 }));
+  return markProse(item, renderMarkdown(text.slice(from, from + limit), { ...view, width: view.width - 2 }));
 }
 
 /** All that an approval asks, with nothing cut, and its numbered answers. */

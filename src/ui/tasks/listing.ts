@@ -18,7 +18,7 @@ export interface ListOptions {
   readonly query: string;
   /** Only the tasks that work in this folder. */
   readonly folder?: string;
-  readonly hidesInternal?: boolean;
+  readonly showsInternal?: boolean;
   /** A snippet for each thread whose messages hold the query. */
   readonly hits: Readonly<Record<string, string>>;
 }
@@ -53,7 +53,10 @@ export function listTasks(
   const { tab, filter, hits } = options;
   const binned = new Set(bin.flatMap((entry) => entry.members));
   // A thread with no file cannot be archived, so only its record says that it is in the bin.
-  const active = tasks.filter((task) => !task.archived && !(binned.has(task.id) && task.status === 'inactive'));
+  const isBinned = (task: Task) => binned.has(task.id) && task.status === 'inactive';
+  // A review's own thread is no task: the thread that asked for it shows its work. Only a request must be seen.
+  const isListed = (task: Task) => !task.internal || options.showsInternal || task.approval !== undefined;
+  const active = tasks.filter((task) => !task.archived && !isBinned(task) && isListed(task));
   const archived = tasks.filter((task) => task.archived && !binned.has(task.id));
   const counts = { all: active.length, archive: archived.length, bin: bin.length } as Record<
     keyof Listing['counts'],
@@ -65,7 +68,6 @@ export function listTasks(
   const words = options.query.toLowerCase().split(/\s+/).filter(Boolean);
   const found = (task: Task) => {
     if (options.folder && task.cwd !== options.folder) return false;
-    if (options.hidesInternal && task.internal) return false;
     if (words.length === 0 || hits[task.id] !== undefined) return true;
     const text = `${task.title}\n${task.cwd}\n${task.goal?.objective ?? ''}`.toLowerCase();
     return words.every((word) => text.includes(word) || word === task.id);

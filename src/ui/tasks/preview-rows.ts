@@ -1,6 +1,5 @@
 import { paint } from '../../terminal/style.ts';
 import type { Task } from '../../thread/task.ts';
-import { showPath, type View } from '../chat/transcript/view.ts';
 import { rememberLast } from '../kit/remember-last.ts';
 import { proseRows } from '../kit/text-rows.ts';
 import type { TaskBrowser } from './browser.ts';
@@ -12,13 +11,6 @@ export const HEADED = 12;
 
 const remember = rememberLast<string[]>();
 
-export const viewOf = ({ drawings, env }: TaskBrowser, { cwd }: Task, width: number): View => ({
-  width,
-  drawings,
-  folder: cwd,
-  showPath: (path) => showPath(path, cwd, env),
-});
-
 /** A task's last exchange, or why it has none. Nothing while it is being read. */
 export function previewRows(browser: TaskBrowser, task: Task, width: number, height: number): string[] {
   const { preview, exchange } = browser.state.get();
@@ -26,7 +18,7 @@ export function previewRows(browser: TaskBrowser, task: Task, width: number, hei
   const turn = preview.thread?.turns.at(-1);
   if (!turn) return proseRows(preview.problem ?? (preview.thread ? 'No messages yet.' : ''), width, paint.dim);
   const unapproved = task.approval?.itemId;
-  return remember([turn, width, height, browser.drawings.progress.get(), unapproved], () =>
-    exchange.exchangeRows(turn, viewOf(browser, task, width), height, unapproved),
+  return remember([turn, width, height, browser.surface.drawings.progress.get(), unapproved], () =>
+    exchange.exchangeRows(turn, exchange.previewView(browser.surface, task, width), height, unapproved),
   );
 }

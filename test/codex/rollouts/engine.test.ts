@@ -65,7 +65,12 @@ test('a thread is read through its reverts and its fork, wherever their files ar
   const first = pathOf(lab, threadId);
   const client = await joinServer(lab.home);
   lab.onClose(() => client.close());
-  const revertLast = () => client.call('thread/revert', { threadId, beforeTurnId: threadOf(live).turns.at(-1).id });
+  const revertLast = async () => {
+    const { turns } = threadOf(live);
+    await client.call('thread/revert', { threadId, beforeTurnId: turns.at(-1).id });
+    await expect.poll(() => threadOf(live).turns).toEqual(turns.slice(0, -1));
+    expect(threadOf(live).warnings.at(-1)).toMatch(/^Another window took back the last 1 turn/);
+  };
   await revertLast();
   for (const prompt of ['three', 'four']) await runTurn(live, prompt);
   await revertLast();

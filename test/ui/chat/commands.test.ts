@@ -116,7 +116,8 @@ test('reviews, compaction, goals, skills, servers and background commands', asyn
   await run('/review stall', 'working');
   await expect.poll(() => lab.requests.at(-1).prompt).toBe('stall');
   await run('after the review', /Queued.*\n {2}↳ after the review/);
-  await press(KEY.escape, /Interrupted[^]*echo: after the review[^]*ready/);
+  await press(KEY.escape, /Interrupted[^]*Enter starts the next[^]*ready/);
+  await press(KEY.enter, /echo: after the review[^]*ready/);
 
   await run('serve', /serving[^]*ready/);
   await run('/ps', /Background commands.*\n +\d+ .*sleep 600/);
@@ -145,6 +146,7 @@ test('a turn is readable and harmless, and copies keep their bytes', async () =>
     work: [runCommand('sh ../noisy.sh'), applyPatch('*** Add File: notes.txt\n+first'), answer],
   });
   writeFileSync(join(lab.root, 'noisy.sh'), noisy);
+  lab.configure('transcript = "full"');
   const { chat, run, press, fail } = await openChat(lab, { env: { SSH_TTY: '/dev/pts/9' } });
   await fail('/diff', 'not in a git repository');
   await run('work', /1 file changed: notes.txt\n─ 1 command failed: sh ..\/noisy.sh #1[^]*ready/);

@@ -18,7 +18,7 @@ async function writeImage(lab) {
   return image;
 }
 
-test('images outlast a command, a fork keeps what was chosen, and keys typed ahead reach the next chat', async () => {
+test('images outlast a command, a fork and a new thread keep what was chosen, and keys typed ahead reach the next chat', async () => {
   const lab = await openLab();
   const image = await writeImage(lab);
   const chat = lab.open(['-i', image, '-s', 'workspace-write', '-c', 'model_reasoning_effort="high"'], SMALL);
@@ -38,7 +38,8 @@ test('images outlast a command, a fork keeps what was chosen, and keys typed ahe
   await chat.until(/Permissions +Read.only/i);
 
   chat.write(line('/clear'), line('afresh'), 'and more');
-  await chat.until(/echo: afresh[^]*› and more\n.*high.*ready/);
+  await chat.until(/echo: afresh[^]*› and more\n.*low.*ready/);
+  expect(lab.requests.at(-1).body.reasoning.effort).toBe('low');
   expect(imagesSent(lab)).toBeUndefined();
 });
 

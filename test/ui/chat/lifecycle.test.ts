@@ -50,7 +50,7 @@ test('an approval waits for the next window', async () => {
   await again.until(/\$ echo allowed[^]*Run this command\?/);
   again.write('y');
   await again.until(/finished[^]*ready/);
-  expect(again.screen()).toContain('└ allowed');
+  expect(again.screen()).toContain('• Ran echo allowed · you approved #1');
 });
 
 test('resume takes an id prefix, shows the last turns, and /history prints them all', async () => {

@@ -46,7 +46,7 @@ test('Tab queues, the queue shows in every window, can be edited, and runs with 
   await expect.poll(() => promptsOf(lab), { timeout: 20_000 }).toEqual(['talk', 'first', 'second, edited']);
 });
 
-test('an interrupt returns unread steers in order and with their images, and the queue goes on', async () => {
+test('an interrupt returns unread steers in order and with their images, and they go before the queue', async () => {
   const lab = await openLab({ work: [runCommand('sleep 600', { yield_time_ms: 30_000 })] });
   const image = join(lab.project, 'red.png');
   writeFileSync(image, await solid(4, 4, RED).png().toBuffer());
@@ -63,12 +63,13 @@ test('an interrupt returns unread steers in order and with their images, and the
   await chat.until('Codex already has it');
   await queue(chat, 'afterwards');
   chat.write(KEY.escape);
-  await chat.until(/echo: afterwards[^]*─\n› steer one\n {2}\[Image #1\][^]*ready/);
-  expect(promptsOf(lab)).toEqual(['work', 'afterwards']);
+  await chat.until(/Queued \(waits for your message[^]*─\n› steer one\n {2}\[Image #1\][^]*ready/);
+  expect(promptsOf(lab)).toEqual(['work']);
 
   chat.write(KEY.enter);
-  await expect.poll(() => lab.requests.length, { timeout: 20_000 }).toBe(3);
-  expect(JSON.stringify(lab.requests[2].body.input).match(/input_image/g)).toHaveLength(1);
+  await chat.until(/echo: afterwards[^]*ready/);
+  expect(promptsOf(lab)).toEqual(['work', expect.stringContaining('steer one'), 'afterwards']);
+  expect(JSON.stringify(lab.requests[1].body.input).match(/input_image/g)).toHaveLength(1);
 });
 
 test('a queued image comes back as a file, and a queue that another program stalled starts on Enter', async () => {

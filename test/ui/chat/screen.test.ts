@@ -66,6 +66,7 @@ test('escapes and marker characters from the model or a tool are harmless', asyn
       `${nasty} \`${nasty}\` $${nasty}$ &#27;[2J &#x100000;`,
     ],
   });
+  lab.configure('transcript = "full"');
   const chat = lab.open(['go'], { kind: 'iterm' });
   await chat.until(/abcde��f[^]*ready/);
   expect(chat.screen()).toContain('└ xyz');

@@ -94,7 +94,7 @@ test('a held thread is followed, queued to, forked and taken over', async () => 
   chat.write('1');
   await chat.until('read-only');
   await holder.call('turn/start', { threadId, input: [{ type: 'text', text: 'work', text_elements: [] }] });
-  await chat.until('└ halfway');
+  await chat.until('Ran echo halfway #1');
 
   const forked = lab.open(['fork', threadId, 'branch'], SIZE);
   await forked.until('echo: branch');
@@ -132,9 +132,9 @@ test('a legacy thread shows its commands once, and goes back by a fork', async (
 
   const chat = lab.open(['resume', id, 'new one'], SIZE);
   await chat.until(/echo: new one[^]*ready/);
-  expect(chat.history().match(/old one|ls ancient|done|echo: new one/g)).toEqual([
+  expect(chat.history().match(/old one|listed ancient|done|echo: new one/g)).toEqual([
     'old one',
-    'ls ancient',
+    'listed ancient',
     'done',
     'echo: new one',
   ]);

@@ -52,7 +52,8 @@ describe.for([
     if (mode === 'images') await chat.until(/The area is {4,}here\./);
 
     const history = chat.history();
-    expect(history).toContain('• Thinking it over');
+    expect(history).not.toContain('Thinking it over');
+    expect(history).toContain('─ 1 command failed: echo from-the-shell; exit 3 #1\n');
     expect(history).toMatch(/✗ Ran echo from-the-shell; exit 3 · exit 3 #1\n {2}└ from-the-shell/);
     expect(history).toMatch(/• Added notes\.txt \(\+1 -0\) #\d\n.*\+ first line/);
     expect(history).toMatch(/gpt-5\.5.* · ~\/project · \d+% context left · ready/);
@@ -75,7 +76,7 @@ test('a patch is shown whole before it is approved, and a refusal leaves the fil
   expect(chat.history().match(/\+ line \d+/g)).toHaveLength(150);
   chat.write('n');
   await chat.until('left as it was');
-  expect(chat.screen()).toContain('✗ Add big.txt (+150 -0) · declined');
+  expect(chat.screen()).toContain('✗ Add big.txt (+150 -0) · you declined');
   expect(existsSync(join(lab.project, 'big.txt'))).toBe(false);
 });
 
@@ -167,7 +168,7 @@ test('plans, web searches, MCP calls, retries and failures each get a line', asy
   chat.submit('refused');
   await chat.until('■ That model is retired.');
   expect(chat.history()).toContain('• Searched the web for ink docs');
-  expect(chat.history()).toContain('• Plan\n  └ ✓ Read\n    ▸ Write');
+  expect(chat.history()).toContain('• Plan · 1 of 2 done\n  └ ✓ Read\n    ▸ Write');
   expect(chat.history()).toContain('• Called echo.echo {"text":"ping"} #2\n  └ echoed ping');
   expect(chat.history()).toContain('↻ Reconnecting... 1/5');
 });

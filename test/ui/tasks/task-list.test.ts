@@ -90,7 +90,10 @@ test('at any size the page fills the window, holds the cursor, and offers only a
   const looked = new Set();
   const call = async (_, { threadId }) => looked.add(threadId) && { missing: false };
   const { get, subscribe } = stateOf(tasks);
-  const page = new Agents({ get, subscribe, call }, { env: {}, drawings: { ...TEXT_ONLY, progress: new Store(0) } });
+  const page = new Agents(
+    { get, subscribe, call },
+    { env: {}, host: { missing: {} }, reading: {}, drawings: { ...TEXT_ONLY, progress: new Store(0) } },
+  );
   page.visit = { canGoBack: false };
   page.state.patch({ exchange });
   const frames = new Frames();

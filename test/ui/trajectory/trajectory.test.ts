@@ -83,7 +83,7 @@ test('from chat it keeps the draft, follows until the cursor moves up, and shows
   const chat = lab.open([], { env: { DISPLAY: ':scratch', PATH: `${tools}:${lab.env.PATH}` } });
   await press(chat, KEY.ctrl('t'), 'Nothing is recorded yet');
   chat.submit('work');
-  await chat.until('exit 0 #1');
+  await chat.until(/Ran printf.* #1/);
   await press(chat, `my draft${KEY.ctrl('t')}`, '● following');
   second.open();
   await chat.until(/^›.*echo second-call/m);

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../base/errors.ts';
 import { shortenPath } from '../../../base/paths.ts';
-import { count, formatNumber, formatSeconds } from '../../../base/text.ts';
+import { formatNumber, formatSpan } from '../../../base/text.ts';
 import type { ChatFeed, OutputOf } from '../../../bridge/host.ts';
 import { contextLeft, type Thread, type Tokens } from '../../../thread/model.ts';
 import { FIELD } from '../../field/text-field.ts';
@@ -13,7 +13,6 @@ import { type Field, reportRows } from './report-rows.ts';
 
 /** Rate limits come over the network, and the rest should not wait long for them. */
 const ACCOUNT_MS = 4000;
-const DAY_MINUTES = 24 * 60;
 
 export async function showStatus({ feed, env, print }: Needs<'feed' | 'env' | 'print'>): Promise<void> {
   const account = await accountFields(feed);
@@ -48,15 +47,10 @@ export function limitField(
   { name, usedPercent, windowMinutes, resetsAt }: OutputOf<'rateLimits'>[number],
   now: number,
 ): Field {
-  const window = windowMinutes && `over ${span(windowMinutes)}`;
+  const window = windowMinutes && `over ${formatSpan(windowMinutes)}`;
   const share = [`${Math.max(0, Math.round(100 - usedPercent))}% left`, window, name && `for ${name}`];
-  const reset = resetsAt && resetsAt > now ? `, resets in ${span(Math.ceil((resetsAt - now) / 60_000))}` : '';
+  const reset = resetsAt && resetsAt > now ? `, resets in ${formatSpan(Math.ceil((resetsAt - now) / 60_000))}` : '';
   return ['Limit', share.filter(Boolean).join(' ') + reset];
-}
-
-function span(minutes: number): string {
-  if (minutes >= 2 * DAY_MINUTES) return count(Math.round(minutes / DAY_MINUTES), 'day');
-  return formatSeconds(minutes * 60).replace(/ 0[ms]$/, '');
 }
 
 function describeTokens({ total, input, cachedInput, output, reasoning }: Tokens): string {

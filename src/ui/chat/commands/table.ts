@@ -137,6 +137,13 @@ export const CHAT = commands<Context>()({
     keyHelp: 'Open the trajectory',
     run: (chat, call) => chat.showTrajectory(call || undefined),
   },
+  details: {
+    keys: ['ctrl+s'],
+    slash: 'details',
+    help: 'Switch between the turn at a glance and the full transcript',
+    run: ({ toggleDetails, hint }): void =>
+      hint(`${toggleDetails() ? 'The full transcript' : 'The turn at a glance'}; ${keyOf(CHAT.details)} switches back`),
+  },
   history: {
     slash: 'history',
     help: 'Print the whole thread, from its first turn',

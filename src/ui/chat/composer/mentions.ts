@@ -23,11 +23,13 @@ export interface Completion extends MenuItem {
 
 /** What `@` offers: files, source first, and then skills. */
 export function mentionFinder(feed: ChatFeed): (query: string) => Promise<Completion[]> {
-  let skills: OutputOf<'skills'>['skills'] | undefined;
   return async (query) => {
     const wanted = query.toLowerCase();
-    skills ??= (await feed.call('skills', { forceReload: false })).skills;
-    const files = query ? await feed.call('completePath', { query }) : [];
+    // The engine keeps the skills, and reads them again when their files change.
+    const [{ skills }, files] = await Promise.all([
+      feed.call('skills', { forceReload: false }),
+      query ? feed.call('completePath', { query }) : [],
+    ]);
     const { cwd = '.' } = feed.get().thread;
     return [
       ...files

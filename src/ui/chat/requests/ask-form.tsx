@@ -7,7 +7,7 @@ import { hang, proseRows } from '../../kit/text-rows.ts';
 import type { Needs } from '../context.ts';
 import { MENU } from '../panels/choose.tsx';
 import type { PanelOptions } from '../panels/panels.ts';
-import { MARKS } from '../transcript/item-rows.ts';
+import { MARKS } from '../transcript/call-rows.ts';
 import { FormPanel } from './form-panel.tsx';
 
 /** Gives the reply, or none when it is resolved elsewhere. Typed text that was not sent goes to the composer. */

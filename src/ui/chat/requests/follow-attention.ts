@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { follow, type Unsubscribe } from '../../../base/store.ts';
+import { portableMarkdown } from '../../../markdown/portable.ts';
 import { activityOf, firstLine } from '../../../thread/activity.ts';
 import { runningTurn, type Thread, type Turn } from '../../../thread/model.ts';
 import { type Needs, workingTurn } from '../context.ts';
@@ -28,5 +29,5 @@ export function followAttention({ feed, tty }: Needs<'feed' | 'tty'>): Unsubscri
 function outcomeOf({ state, error = '', items }: Turn): string {
   const answer = items.findLast((item) => item.kind === 'assistant');
   if (state === 'failed') return `Failed. ${firstLine(error)}`;
-  return `Finished. ${answer && 'text' in answer ? firstLine(answer.text) : ''}`;
+  return `Finished. ${answer && 'text' in answer ? firstLine(portableMarkdown(answer.text.slice(0, 4000))) : ''}`;
 }

@@ -1,10 +1,11 @@
 import { follow, type Unsubscribe } from '../../../base/store.ts';
-import type { Approval, Decision, Reply } from '../../../thread/model.ts';
+import type { Approval, Reply } from '../../../thread/model.ts';
 import type { Needs } from '../context.ts';
+import { askText } from '../panels/ask-text.tsx';
 import type { PanelOptions } from '../panels/panels.ts';
-import { approvalPanel, grantOf } from './approval-panel.tsx';
+import { type Answer, approvalPanel, grantOf } from './approval-panel.tsx';
 
-type Parts = Needs<'feed' | 'panels' | 'composer' | 'tty' | 'print' | 'say' | 'attempt'>;
+type Parts = Needs<'feed' | 'panels' | 'composer' | 'tty' | 'print' | 'say' | 'attempt' | 'send' | 'showAgents'>;
 
 /**
  * Asks the user each request of the engine in turn, and drops the question when another window answers it. A question
@@ -38,8 +39,20 @@ async function ask(chat: Parts, approval: Approval, options: PanelOptions): Prom
   if (subject.kind === 'form' && subject.fields.length > 0)
     return (await import('./ask-form.tsx')).askForm(chat, subject.fields, options);
   const bySubagent = threadId !== chat.feed.get().thread.id;
-  const decision = await chat.panels.show<Decision>((close) => approvalPanel(approval, bySubagent, close), options);
-  const grant = decision && grantOf(approval, decision);
+  const around = {
+    bySubagent,
+    hasDraft: () => chat.composer.text !== '',
+    showAgents: () => chat.attempt(chat.showAgents()),
+  };
+  const answer = await chat.panels.show<Answer>((close) => approvalPanel(approval, around, close), options);
+  if (answer === 'explain') {
+    // It stays open when another window answers, so that no text is lost.
+    const why = await askText(chat.panels, { title: 'Tell Codex why not, or what to do instead' });
+    if (why === undefined) return ask(chat, approval, options);
+    if (why.trim()) chat.send({ text: why });
+  }
+  const decision = answer === 'explain' ? 'decline' : answer;
+  const grant = decision && grantOf(approval, decision, bySubagent);
   if (grant) chat.say('info', grant);
   return decision;
 }

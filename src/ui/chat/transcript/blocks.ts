@@ -14,6 +14,8 @@ export interface Block {
   /** It could settle more, but for an image. */
   readonly waiting: boolean;
   readonly done: boolean;
+  /** Blocks of one run have no blank row between them. */
+  readonly run?: string;
 }
 
 export class StillBlock implements Block {
@@ -22,8 +24,10 @@ export class StillBlock implements Block {
   readonly #since = performance.now();
   waiting = false;
   done = false;
+  readonly run: string | undefined;
 
-  constructor(draw: (view: View) => string[], view: View) {
+  constructor(draw: (view: View) => string[], view: View, run?: string) {
+    this.run = run;
     this.#draw = draw;
     this.#view = view;
   }
@@ -57,12 +61,13 @@ export class StillBlock implements Block {
 
 const PROSE = {
   assistant: { mark: '•', style: (row: string) => row },
+  commentary: { mark: paint.dim('•'), style: (row: string) => row },
   reasoning: { mark: paint.dim('•'), style: paint.dim.italic },
   proposal: { mark: paint.cyan('▸'), style: (row: string) => row },
 };
 
-export function markProse(kind: ProseKind, rows: string[], hasStarted = false): string[] {
-  const { mark, style } = PROSE[kind];
+export function markProse({ kind, isCommentary }: ItemOf<ProseKind>, rows: string[], hasStarted = false): string[] {
+  const { mark, style } = PROSE[isCommentary ? 'commentary' : kind];
   const marked = hasStarted ? -1 : firstTextRow(rows);
   return rows.map((row, index) => (index === marked ? `${mark} ${style(row)}` : row && `  ${style(row)}`));
 }
@@ -94,14 +99,14 @@ export class ProseBlock implements Block {
     this.#feed();
     // Text that lacks its start is only previewed. The whole of it comes when the item completes.
     if (this.#source.item.joinedLate && !this.#ended) return [];
-    const rows = markProse(this.#source.item.kind, this.#stream.settle({ force }), this.#started);
+    const rows = markProse(this.#source.item, this.#stream.settle({ force }), this.#started);
     this.#started ||= rows.length > 0;
     return rows;
   }
 
   preview(maxRows: number): string[] {
     this.#feed();
-    return markProse(this.#source.item.kind, this.#stream.preview(maxRows), this.#started);
+    return markProse(this.#source.item, this.#stream.preview(maxRows), this.#started);
   }
 
   #feed(): void {

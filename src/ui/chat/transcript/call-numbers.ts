@@ -7,16 +7,22 @@ const CALLS = new Set<Item['kind']>(['command', 'patch', 'tool', 'search', 'imag
 export class CallNumbers {
   readonly #numbers = new Map<string, number>();
 
-  /** Gives a call its number when it is first seen. Other items have none. */
-  numberOf({ id, kind }: Item): number | undefined {
-    if (CALLS.has(kind) && !this.#numbers.has(id)) this.#numbers.set(id, this.#numbers.size + 1);
+  /** The last that was seen, which may still run. */
+  #latest: string | undefined;
+
+  /** Gives a call its number when it has ended, since only that order is recorded. Other items have none. */
+  numberOf({ id, kind, state }: Item): number | undefined {
+    if (CALLS.has(kind) && !this.#numbers.has(id)) {
+      this.#latest = id;
+      if (state !== 'running') this.#numbers.set(id, this.#numbers.size + 1);
+    }
     return this.#numbers.get(id);
   }
 
   /** The item that `3`, `#3` or `latest` means. */
   itemOf(call: string): string {
     const ids = [...this.#numbers.keys()];
-    const id = call === 'latest' ? ids.at(-1) : ids[Number(call.replace(/^#/, '')) - 1];
+    const id = call === 'latest' ? this.#latest : ids[Number(call.replace(/^#/, '')) - 1];
     if (id) return id;
     if (ids.length === 0)
       throw new CodexyError('no_call', 'This chat shows no tool call yet.', '/trajectory opens the whole thread.');

@@ -1,83 +1,83 @@
 // How each kind of item looks in the chat. Prose is not here: it streams through Markdown.
 
-import { count } from '../../../base/text.ts';
-import { highlight } from '../../../markdown/code.ts';
+import { count, formatSeconds } from '../../../base/text.ts';
 import { pictureLink, pictureReason } from '../../../markdown/layout/picture-label.ts';
 import { wrapRow } from '../../../markdown/wrap.ts';
-import { safeLine, visibleText } from '../../../terminal/safe-text.ts';
+import { safeLine } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
-import { truncate } from '../../../terminal/width.ts';
-import type { Item, ItemOf, ItemState, PlanStep, ProseKind } from '../../../thread/model.ts';
-import { formatDuration } from '../../../trajectory/format.ts';
-import { hang, proseRows } from '../../kit/text-rows.ts';
-import { outputRows } from './output-rows.ts';
+import { tintedRow } from '../../../terminal/tints.ts';
+import { textWidth, truncate } from '../../../terminal/width.ts';
+import type { Item, ItemOf, ProseKind } from '../../../thread/model.ts';
+import { isUnannounced } from '../../../thread/model.ts';
+import { hang, proseRows, shortLine } from '../../kit/text-rows.ts';
+import { detailRows, endingOf, MARKS } from './call-rows.ts';
+import { commandRows } from './command-rows.ts';
+import { failureRows, outputRows } from './output-rows.ts';
 import { patchRows } from './patch-rows.ts';
+import { planRows } from './plan-rows.ts';
 import type { View } from './view.ts';
 
 export type StillItem = Item & { kind: Exclude<Item['kind'], ProseKind> };
 
-export const MARKS: Record<ItemState, string> = {
-  running: paint.cyan('◦'),
-  completed: paint.green('•'),
-  failed: paint.red('✗'),
-  declined: paint.yellow('✗'),
-  interrupted: paint.yellow('■'),
-};
-
-const COMMAND_LINES = 8;
 const PROMPT_LINES = 40;
-const DIFF_ROWS = 120;
 const TITLE_LIMIT = 1000;
-
-export const callTag = (number?: number) => (number ? paint.dim(`#${number}`) : '');
+/** The tools of a code-mode model: one runs its JavaScript, and the other waits for that. */
+const CELLS = new Set(['exec', 'wait']);
 
 /** `number` is what `/trajectory` takes to open a tool call. */
 export function itemRows(item: StillItem, view: View, number?: number): string[] {
-  const ending = [outcome(item), callTag(number)].filter(Boolean).join(' ');
   const running = item.state === 'running';
-  const titled = (verb: string, subject = '', details: string[] = []) => [
-    ...hang(
-      `${MARKS[item.state]} `,
-      wrapRow([paint.bold(verb), subject, ending].filter(Boolean).join(' '), view.width - 2),
-    ),
-    ...hang(paint.dim('  └ '), details, '    '),
-  ];
-  const output = (text: string) =>
-    outputRows(text, view.width - 4, running ? { head: 0, tail: 5 } : { head: 4, tail: 6, call: number });
-  const line = (text: string) => truncate(safeLine(text.slice(0, TITLE_LIMIT)), 3 * view.width);
+  const ending = endingOf(item, number);
+  const titled = (verb: string, subject = '', details: string[] = []) => {
+    const room = view.isFull ? 3 * view.width : Math.max(20, view.width - 4 - textWidth(verb + ending));
+    const title = [paint.bold(verb), truncate(subject, room), ending].filter(Boolean).join(' ');
+    return [...hang(`${MARKS[item.state]} `, wrapRow(title, view.width - 2)), ...detailRows(details)];
+  };
+  const line = (text: string) => safeLine(text.slice(0, TITLE_LIMIT));
 
   switch (item.kind) {
     case 'user':
       return promptRows(item, view);
     case 'command':
-      return [...commandTitle(item, ending, view.width), ...hang(paint.dim('  └ '), output(item.output), '    ')];
-    case 'patch': {
-      const applied = item.state === 'completed';
-      const style = { mark: MARKS[item.state], outcome: ending, call: number, maxRows: applied ? DIFF_ROWS : 0 };
-      return patchRows(item.changes, view, { ...style, tense: applied ? 'done' : 'proposed' });
-    }
+      return commandRows(item, view, number);
+    case 'patch':
+      return patchRows(item, view, number);
     case 'plan':
-      return titled(
-        'Plan',
-        line(item.explanation ?? ''),
-        item.steps.flatMap((step) => stepRows(step, view.width - 4)),
-      );
-    case 'tool':
+      return planRows(item, view.width);
+    case 'tool': {
+      if (item.waitMs !== undefined) {
+        // A message ends a sleep early, so what it asked for is not how long it took.
+        return running ? titled('Waiting', formatSeconds(Math.ceil(item.waitMs / 1000))) : titled('Waited');
+      }
+      const details = resultRows(item, view, number);
+      if (CELLS.has(item.name))
+        return titled(running ? 'Running a script' : 'Ran a script', paint.dim(line(item.input)), details);
       return titled(
         running ? 'Calling' : 'Called',
-        `${paint.cyan(line(item.name))} ${line(item.input)}`,
-        output(item.output),
+        `${paint.cyan(line(item.name))} ${line(item.input)}`.trimEnd(),
+        details,
       );
+    }
     case 'search':
       return titled(running ? 'Searching the web' : 'Searched the web', line(item.query) && `for ${line(item.query)}`);
     case 'image': {
       const verb = item.generated ? (running ? 'Generating image' : 'Generated image') : 'Viewed image';
       if (!item.path || running) return titled(verb, item.path && view.showPath(item.path));
       const { name, reason, rows } = pictureParts(item.path, view, view.width - 2);
-      return [...titled(verb, name + reason), ...hang('  ', rows)];
+      const title = [paint.bold(verb), name + reason, ending].filter(Boolean).join(' ');
+      return [...hang(`${MARKS[item.state]} `, wrapRow(title, view.width - 2)), ...hang('  ', rows)];
     }
-    case 'subagent':
-      return titled('Subagent', `${line(item.action.replace(/Agent$/, ''))} ${paint.dim(line(item.text))}`);
+    case 'subagent': {
+      const why =
+        item.state === 'failed' && isUnannounced(item)
+          ? failureRows(item.call?.output ?? '', view.width - 4, view, number)
+          : [];
+      return titled(
+        'Subagent',
+        `${line(item.action.replace(/Agent$/, ''))} ${paint.dim(line(item.text))}`.trimEnd(),
+        why,
+      );
+    }
     case 'compaction':
       return titled(running ? 'Compacting the context' : 'Compacted the context');
     case 'notice':
@@ -87,6 +87,15 @@ export function itemRows(item: StillItem, view: View, number?: number): string[]
     case 'unknown':
       return noticeRows('info', `An item that codexy cannot show: ${item.type}`, view.width);
   }
+}
+
+/** An output with no input was handed in, as a message from another thread is, and is all that there is to read. */
+function resultRows({ state, input, output, progress }: ItemOf<'tool'>, view: View, call?: number): string[] {
+  const width = view.width - 4;
+  if (state === 'running') return progress ? [paint.dim(truncate(shortLine(progress), width))] : [];
+  if (view.isFull || !input) return outputRows(output, width, { head: 4, tail: 6, call });
+  if (state === 'failed') return failureRows(output, width, view, call);
+  return output.trim() ? [paint.dim(truncate(shortLine(output.trimStart()), width))] : [];
 }
 
 const NOTICES = {
@@ -102,44 +111,9 @@ export function noticeRows(level: NoticeLevel, text: string, width: number): str
   return hang(`${style(mark)} `, proseRows(text.slice(0, 4 * TITLE_LIMIT), width - 2, style));
 }
 
-/** How an item ended, where that is not plain success, and how long it took, where that was recorded and is worth a look. */
-function outcome(item: Item): string {
-  const exitCode = item.kind === 'command' ? item.exitCode : undefined;
-  const ending = {
-    running: '',
-    completed: exitCode === undefined ? '' : paint.dim(`exit ${exitCode}`),
-    failed: paint.red(exitCode === undefined || exitCode < 0 ? (exitCode ? 'stopped' : 'failed') : `exit ${exitCode}`),
-    declined: paint.yellow('declined'),
-    interrupted: paint.yellow('interrupted'),
-  }[item.state];
-  const took = item.durationMs && item.durationMs >= 1000 ? paint.dim(formatDuration(item.durationMs)) : '';
-  return [ending, took].flatMap((part) => (part ? [`${paint.dim('·')} ${part}`] : [])).join(' ');
-}
-
-function commandTitle(item: ItemOf<'command'>, ending: string, width: number): string[] {
-  const verb = { running: 'Running', declined: 'Run', interrupted: 'Run' }[item.state as string] ?? 'Ran';
-  const lines = item.command.trim().split('\n');
-  const shown = highlight(
-    visibleText(
-      lines
-        .slice(0, COMMAND_LINES)
-        .join('\n')
-        .slice(0, 2 * TITLE_LIMIT),
-    ),
-    'bash',
-  );
-  if (lines.length > COMMAND_LINES)
-    shown.push(paint.dim.italic(`… ${count(lines.length - COMMAND_LINES, 'more line')}`));
-  const title = `${paint.bold(verb)} ${shown.join('\n')} ${ending}`.trimEnd();
-  return hang(
-    `${MARKS[item.state]} `,
-    title.split('\n').flatMap((line) => wrapRow(line, width - 2)),
-  );
-}
-
 function promptRows({ text, images }: ItemOf<'user'>, view: View): string[] {
   const width = view.width - 2;
-  const rows = proseRows(text.slice(0, PROMPT_LINES * width), width, paint.bold);
+  const rows = proseRows(text.slice(0, PROMPT_LINES * width).trimEnd(), width, paint.bold);
   if (rows.length > PROMPT_LINES || text.length > PROMPT_LINES * width) {
     rows.splice(
       PROMPT_LINES / 2,
@@ -151,18 +125,10 @@ function promptRows({ text, images }: ItemOf<'user'>, view: View): string[] {
     const { name, reason, rows } = pictureParts(image, view, width);
     return [...wrapRow(paint.dim(`[image${name && `: ${name}`}]`) + reason, width), ...rows];
   });
-  return hang(paint.cyan.bold('› '), [...(text === '' && pictures.length > 0 ? [] : rows), ...pictures]);
-}
-
-const STEPS = {
-  completed: { mark: paint.green('✓'), style: paint.dim },
-  inProgress: { mark: paint.cyan('▸'), style: paint.bold },
-  pending: { mark: paint.dim('○'), style: undefined },
-};
-
-function stepRows({ text, status }: PlanStep, width: number): string[] {
-  const { mark, style } = STEPS[status];
-  return hang(`${mark} `, proseRows(text, width - 2, style));
+  const said = text === '' && pictures.length > 0 ? [] : rows;
+  return hang(paint.cyan.bold('› '), [...said, ...pictures]).map((row, at) =>
+    at < Math.max(1, said.length) ? tintedRow('band', row, view.width) : row,
+  );
 }
 
 /** A picture that an item carries. `name` is its path as a link, or empty, and `reason` says why it has no `rows`. */

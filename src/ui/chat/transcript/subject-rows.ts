@@ -1,13 +1,14 @@
 import { paint } from '../../../terminal/style.ts';
 import type { ApprovalSubject } from '../../../thread/model.ts';
 import { exactRows, hang, proseRows } from '../../kit/text-rows.ts';
-import { patchRows } from './patch-rows.ts';
+import { fileRows } from './patch-rows.ts';
 import type { View } from './view.ts';
 
 /** All that an approval would allow, with nothing cut or hidden. */
 export function subjectRows(subject: ApprovalSubject, view: View): string[] {
   const mark = paint.yellow('?');
-  if (subject.kind === 'patch') return patchRows(subject.changes, view, { mark, tense: 'proposed', maxRows: Infinity });
+  if (subject.kind === 'patch')
+    return subject.changes.flatMap((change) => fileRows(change, view, { mark, tense: 'proposed', maxLines: Infinity }));
   return hang(`${mark} `, askedRows(subject, view));
 }
 
@@ -15,15 +16,18 @@ function askedRows(subject: Exclude<ApprovalSubject, { kind: 'patch' }>, view: V
   const width = view.width - 2;
   const grants = (list: readonly string[]) => list.flatMap((grant) => hang('+ ', exactRows(grant, width - 2)));
   switch (subject.kind) {
-    case 'command':
+    case 'command': {
+      const folder = subject.cwd ? view.showPath(subject.cwd) : '.';
+      const wish = subject.isInput ? 'type into a running command' : 'run';
       return [
-        ...proseRows(`Codex wants to run${subject.cwd ? `, in ${view.showPath(subject.cwd)}` : ''}:`, width, paint.dim),
+        ...proseRows(`Codex wants to ${wish}${folder === '.' ? '' : `, in ${folder}`}:`, width, paint.dim),
         ...hang(
-          paint.dim('$ '),
+          paint.dim(subject.isInput ? '> ' : '$ '),
           exactRows(subject.command, width - 2).map((row) => paint.bold(row)),
         ),
         ...grants(subject.grants),
       ];
+    }
     case 'access':
       return [...proseRows('Codex wants more access:', width, paint.dim), ...grants(subject.grants)];
     case 'form':

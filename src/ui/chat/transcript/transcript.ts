@@ -5,12 +5,19 @@ import type { View } from './view.ts';
 export type Entry = (view: View) => Block;
 
 export const still =
-  (draw: (view: View) => string[]): Entry =>
+  (draw: (view: View) => string[], run?: string): Entry =>
   (view) =>
-    new StillBlock(draw, view);
+    new StillBlock(draw, view, run);
+
+export interface Running {
+  readonly rows: readonly string[];
+  readonly run?: Block['run'];
+}
 
 /** How many blocks ahead are asked for their images while one waits, so that the images are made in one batch. */
 const LOOK_AHEAD = 40;
+
+const gap = (before: string | undefined, run: string | undefined) => (run && run === before ? [] : ['']);
 
 /** The chat's paragraphs in the order that they are printed. They settle in that order, each once. */
 export class Transcript {
@@ -23,6 +30,8 @@ export class Transcript {
   #next = 0;
   /** Whether the first unsettled block has printed a row, and so has had its blank line. */
   #headStarted = false;
+  /** The run of the last block that printed a row. */
+  #run: string | undefined;
 
   constructor(view: View) {
     this.#view = view;
@@ -50,13 +59,15 @@ export class Transcript {
     this.#previewed.clear();
     this.#next = 0;
     this.#headStarted = false;
+    this.#run = undefined;
   }
 
   /** The next batch of settled rows, or none when nothing more can settle now. */
   settle(force = false): string[] {
     for (let block = this.#block(0); block; block = this.#block(0)) {
       const rows = block.settle(force);
-      const batch = this.#headStarted || rows.length === 0 ? rows : ['', ...rows];
+      const batch = this.#headStarted || rows.length === 0 ? rows : [...gap(this.#run, block.run), ...rows];
+      if (rows.length > 0) this.#run = block.run;
       this.#headStarted = !block.done && (this.#headStarted || rows.length > 0);
       if (block.done) {
         this.#blocks.shift();
@@ -67,19 +78,23 @@ export class Transcript {
     return [];
   }
 
-  /** The last rows of all that is not settled. */
-  preview(maxRows: number): string[] {
+  /** The last rows of all that is not settled, and then of what is `running`, which is no entry yet. */
+  preview(maxRows: number, running: Running = { rows: [] }): string[] {
     const unsettled = this.#entries.length - this.#next;
     // A long history that is still settling shows nothing here: its rows are about to be printed anyway.
     const shown = unsettled > LOOK_AHEAD ? 0 : unsettled;
     const rows: string[] = [];
     const starts: [place: number, row: number][] = [];
+    let run = this.#run;
     for (let ahead = 0; ahead < Math.min(unsettled, LOOK_AHEAD); ahead++) {
-      const part = this.#block(ahead)?.preview(maxRows) ?? [];
+      const block = this.#block(ahead);
+      const part = block?.preview(maxRows) ?? [];
       if (part.length === 0 || shown === 0) continue;
       if (part.length < maxRows) starts.push([this.#next + ahead, rows.length]);
-      rows.push(...(ahead === 0 && this.#headStarted ? [] : ['']), ...part);
+      rows.push(...(ahead === 0 && this.#headStarted ? [] : gap(run, block?.run)), ...part);
+      run = block?.run;
     }
+    if (running.rows.length > 0) rows.push(...gap(run, running.run), ...running.rows);
     this.#previewed = new Map(starts.map(([place, row]) => [place, rows.length - row]));
     return rows.slice(-maxRows);
   }

@@ -1,4 +1,3 @@
-import { paint } from '../../../terminal/style.ts';
 import {
   type Approval,
   type Item,
@@ -8,13 +7,16 @@ import {
   type Thread,
   type Turn,
 } from '../../../thread/model.ts';
-import { ProseBlock } from './blocks.ts';
+import { looksAt } from '../../../thread/outcome.ts';
+import { ProseBlock, StillBlock } from './blocks.ts';
 import type { CallNumbers } from './call-numbers.ts';
-import { closingRows } from './closing-rows.ts';
-import { callTag, itemRows, MARKS, noticeRows, type StillItem } from './item-rows.ts';
-import { patchRows } from './patch-rows.ts';
+import { closingRows, cutShortRows } from './closing-rows.ts';
+import { type Exploring, exploredRows } from './explored-rows.ts';
+import { itemRows, noticeRows, type StillItem } from './item-rows.ts';
+import { fullFileRows, patchRows } from './patch-rows.ts';
+import { openPlan, planRows } from './plan-rows.ts';
 import { subjectRows } from './subject-rows.ts';
-import { still, type Transcript } from './transcript.ts';
+import { type Entry, type Running, still, type Transcript } from './transcript.ts';
 import type { View } from './view.ts';
 
 /** What has been told of one turn. */
@@ -24,30 +26,53 @@ interface Told {
   readonly items: Set<string>;
   readonly cut: Set<string>;
   readonly streaming: Map<string, { item: ItemOf<ProseKind> }>;
+  /** The steps of the last plan that was printed as done. */
+  donePlan?: string;
 }
+
+type Draw = (view: View) => string[];
+
+const NOTHING: Draw = () => [];
+/** At a glance, calls that follow one another have no blank row between them. */
+const CALLS = 'calls';
+
+/** What has one form at a glance and another in the full transcript. */
+const either =
+  (compact: Draw, full: Draw, run?: string): Entry =>
+  (view) =>
+    view.isFull ? new StillBlock(full, view, run === CALLS ? undefined : run) : new StillBlock(compact, view, run);
 
 /**
  * Follows a thread and adds what is new to the transcript: prose when it starts, since it streams, and anything else
- * when it ends. A tool that runs on therefore never holds back what comes after it.
+ * when it ends. A tool that runs on therefore never holds back what comes after it. The entries serve both forms of the
+ * transcript, so that it can be printed anew in the other.
  */
 export class TranscriptWriter {
   readonly #transcript: Transcript;
   readonly #told = new Map<string, Told>();
-  /** The place in the transcript of each request. One that is asked again after a lost link is the same request. */
-  readonly #requests = new Map<string, number>();
+  /** The places in the transcript of each request. One that is asked again after a lost link is the same request. */
+  readonly #requests = new Map<string, number[]>();
   readonly #previewed = new Set<string>();
   readonly #calls: CallNumbers;
+  readonly #warned: Set<string>;
   #warnings = 0;
   #asked = new Set<string | undefined>();
   #running: StillItem[] = [];
+  /** The latest run of reads and searches. It is printed when something else follows. */
+  #exploring: Exploring[] = [];
 
-  constructor(transcript: Transcript, calls: CallNumbers) {
+  /** `warned` holds the standing warnings that this window has shown. */
+  constructor(transcript: Transcript, calls: CallNumbers, warned = new Set<string>()) {
+    this.#warned = warned;
     this.#calls = calls;
     this.#transcript = transcript;
   }
 
   follow(thread: Thread): void {
-    for (const warning of thread.warnings.slice(this.#warnings)) this.#notice('warning', warning);
+    for (const warning of thread.warnings.slice(this.#warnings)) {
+      if (!this.#warned.has(warning)) this.#transcript.add(still(({ width }) => noticeRows('warning', warning, width)));
+      if (thread.standingWarnings?.includes(warning)) this.#warned.add(warning);
+    }
     this.#warnings = thread.warnings.length;
     // Turns that are loaded later, as for an export, have no place above those that are printed.
     const firstTold = thread.turns.findIndex(({ id }) => this.#told.has(id));
@@ -65,22 +90,30 @@ export class TranscriptWriter {
     this.#asked = new Set(thread.approvals.map(({ itemId }) => itemId));
   }
 
-  placeOf(approval: Approval): number | undefined {
+  placesOf(approval: Approval): readonly number[] | undefined {
     return this.#requests.get(this.#keyOf(approval));
   }
 
   /** Ends the prose that is still streaming, which would otherwise hold back the transcript for good. */
   stop(): void {
+    this.#endExploring();
     for (const { streaming } of this.#told.values()) {
       for (const source of streaming.values()) source.item = { ...source.item, state: 'interrupted' };
     }
   }
 
-  /** The tools that are running now, which belong under the transcript until they end. */
-  runningRows(view: View): string[] {
-    return this.#running
-      .filter(({ id }) => !this.#asked.has(id))
-      .flatMap((item) => ['', ...itemRows(item, view, this.#calls.numberOf(item))]);
+  /** What belongs under the transcript for now. Without `isKnown`, nobody knows whether the tools still run. */
+  running(view: View, isKnown: boolean): Running {
+    const items = isKnown ? this.#running.filter(({ id }) => !this.#asked.has(id)) : [];
+    if (view.isFull) return { rows: items.flatMap((item) => ['', ...itemRows(item, view)]).slice(1) };
+    const looking = items.flatMap((item) => exploringOf(item) ?? []);
+    const exploring = [...this.#exploring, ...looking];
+    const others = items.filter((item) => !looking.some((one) => one.item === item));
+    const rows = [
+      ...(exploring.length > 0 ? exploredRows(exploring, view) : []),
+      ...others.flatMap((item) => itemRows(item, view)),
+    ];
+    return { rows, run: CALLS };
   }
 
   #followTurn(turn: Turn, told: Told): void {
@@ -92,18 +125,22 @@ export class TranscriptWriter {
       this.#calls.numberOf(item);
       if (isProse(item)) this.#followProse(item, told);
       else if (item.state === 'running') this.#running.push(item as StillItem);
-      else if (!told.items.has(item.id)) this.#tell(item, told);
+      else if (!told.items.has(item.id)) this.#tell(item as StillItem, told);
     }
-    if (turn.state === 'running') told.ended = false;
-    if (turn.state === 'running' || told.ended) return;
+    if (turn.state === 'running') {
+      told.ended = false;
+      return;
+    }
+    this.#endExploring();
+    if (told.ended) return;
     // A rollout's turn lacks the prose that was cut short, which would stream for good.
     for (const source of told.streaming.values()) source.item = { ...source.item, state: 'interrupted' };
     told.streaming.clear();
     told.ended = true;
-    this.#transcript.add(still((view) => closingRows(turn, view, this.#calls)));
-    if (turn.state === 'failed') this.#notice('error', turn.error ?? 'The turn failed.');
-    if (turn.state === 'interrupted')
-      this.#transcript.add(still(() => [`${MARKS.interrupted} ${paint.yellow('Interrupted')}`]));
+    const plan = openPlan(turn);
+    if (plan) this.#add(either(({ width }) => planRows(plan, width), NOTHING));
+    this.#add(still((view) => closingRows(turn, view, this.#calls)));
+    this.#add(still(({ width }) => cutShortRows(turn, width)));
   }
 
   #followProse(item: ItemOf<ProseKind>, told: Told): void {
@@ -116,29 +153,57 @@ export class TranscriptWriter {
     else if (told.cut.delete(item.id)) told.items.delete(item.id);
     if (told.items.has(item.id)) return;
     told.items.add(item.id);
-    this.#transcript.add((view) => new ProseBlock(source, view));
+    const entry: Entry = (view) => new ProseBlock(source, view);
+    if (item.kind === 'reasoning') this.#transcript.add((view) => (view.isFull ? entry : still(NOTHING))(view));
+    else this.#add(entry);
   }
 
-  #tell(item: Item, told: Told): void {
+  #tell(item: StillItem, told: Told): void {
     told.items.add(item.id);
     const number = this.#calls.numberOf(item);
-    if (item.kind === 'patch' && this.#previewed.has(item.id)) {
-      const applied = item.state === 'completed';
-      const style = { mark: MARKS.completed, tense: 'done', maxRows: 0, outcome: callTag(number) } as const;
-      this.#transcript.add(
-        still((view) => (applied ? patchRows(item.changes, view, style) : itemRows(item, view, number))),
-      );
-    } else {
-      this.#transcript.add(still((view) => itemRows(item as StillItem, view, number)));
-    }
+    const draw: Draw = (view) => itemRows(item, view, number);
+    const exploring = exploringOf(item, number);
+    if (exploring) {
+      this.#exploring.push(exploring);
+      this.#transcript.add(either(NOTHING, draw));
+    } else if (item.kind === 'plan') this.#tellPlan(item, told, draw);
+    else if (item.kind === 'patch') this.#tellPatch(item, number);
+    else this.#add(either(draw, draw, number ? CALLS : undefined));
+  }
+
+  /** At a glance, a plan is printed when its last step is done, or else when its turn ends. */
+  #tellPlan(plan: ItemOf<'plan'>, told: Told, draw: Draw): void {
+    if (plan.state !== 'completed') return;
+    const steps = plan.steps.map(({ text }) => text).join('\n');
+    const isNews = plan.steps.every(({ status }) => status === 'completed') && steps !== '' && steps !== told.donePlan;
+    if (isNews) {
+      told.donePlan = steps;
+      this.#add(still(draw));
+    } else this.#transcript.add(either(NOTHING, draw));
+  }
+
+  /** Each file is an entry of its own, so that keys get in between. */
+  #tellPatch(patch: ItemOf<'patch'>, number: number | undefined): void {
+    const isKnown = this.#previewed.has(patch.id) || patch.decision !== undefined;
+    this.#add(
+      either((view) => patchRows(patch, view, number, isKnown), NOTHING, patch.changes.length > 1 ? undefined : CALLS),
+    );
+    for (const change of patch.changes)
+      this.#add(either(NOTHING, (view) => fullFileRows(patch, change, view, number, isKnown), patch.id));
   }
 
   /** What is to be approved goes to the scrollback whole, however long, so nobody approves what they could not read. */
   #preview(approval: Approval): void {
-    if (this.placeOf(approval) !== undefined) return;
+    if (this.placesOf(approval)) return;
     const { subject, itemId = '' } = approval;
+    const key = this.#keyOf(approval);
     this.#previewed.add(itemId);
-    this.#requests.set(this.#keyOf(approval), this.#transcript.add(still((view) => subjectRows(subject, view))));
+    const parts =
+      subject.kind === 'patch' ? subject.changes.map((change) => ({ ...subject, changes: [change] })) : [subject];
+    this.#requests.set(
+      key,
+      parts.map((part) => this.#add(still((view) => subjectRows(part, view), key))),
+    );
   }
 
   /** A restarted server counts its requests from the start, but in another turn. */
@@ -146,7 +211,19 @@ export class TranscriptWriter {
     return `${id} ${itemId ?? this.#told.size}`;
   }
 
-  #notice(level: 'warning' | 'error', text: string): void {
-    this.#transcript.add(still(({ width }) => noticeRows(level, text, width)));
+  /** For an entry that shows at a glance, and so ends a run of exploring. */
+  #add(entry: Entry): number {
+    this.#endExploring();
+    return this.#transcript.add(entry);
   }
+
+  #endExploring(): void {
+    const run = this.#exploring.splice(0);
+    if (run.length > 0) this.#transcript.add(either((view) => exploredRows(run, view), NOTHING, CALLS));
+  }
+}
+
+function exploringOf(item: Item, number?: number): Exploring | undefined {
+  const looks = looksAt(item);
+  return looks && item.kind === 'command' ? { item, looks, number } : undefined;
 }

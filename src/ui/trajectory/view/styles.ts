@@ -1,3 +1,4 @@
+import { portableMarkdown } from '../../../markdown/portable.ts';
 import { paint, type Style } from '../../../terminal/style.ts';
 import type { ItemState } from '../../../thread/model.ts';
 import { formatDuration } from '../../../trajectory/format.ts';
@@ -33,6 +34,7 @@ export const nameOf = ({ kind, label }: TrajectoryRecord) => `${KINDS[kind].mark
 
 /** With a patch's paths relative to the thread's folder. */
 export function summaryOf({ item, summary }: TrajectoryRecord, cwd: string | undefined): string {
+  if (item.kind === 'assistant') return shortLine(portableMarkdown(summary));
   return shortLine(item.kind === 'patch' && cwd ? summary.replaceAll(` ${cwd}/`, ' ') : summary);
 }
 
