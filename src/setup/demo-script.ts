@@ -1,9 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DEMO_TASKS } from './demo-tasks.ts';
 import type { ModelReply, Script } from './scripted-model.ts';
 
-const PACE = { chunk: 8, gapMs: 12 };
+const PACE = { chunk: 8, gapMs: 25 };
+/** The first is long enough to read what the demo is, before that scrolls away. */
+const PAUSE_MS = { first: 7000, between: 700 };
 
-export const DEMO_PROMPT = 'Why is the Gaussian integral √π? Check it numerically.';
+export const DEMO_PROMPT = 'The check of the Gaussian integral fails. Find out why, and fix it.';
 
 const BELL = Array.from({ length: 121 }, (_, step) => {
   const x = step / 20 - 3;
@@ -19,64 +22,82 @@ export const DEMO_FILES = {
 </svg>
 `,
   'gauss.sh': `#!/bin/sh
-awk 'BEGIN {
-  step = 0.001; limit = 1
-  for (x = -limit; x < limit; x += step) sum += exp(-x * x) * step
-  printf "integral %.6f   sqrt(pi) %.6f\\n", sum, sqrt(atan2(0, -1))
-}'
+# The area under exp(-x^2), by the rectangle rule.
+step=0.001; limit=1
+awk -v h=$step -v l=$limit 'BEGIN { for (x = -l; x < l; x += h) sum += exp(-x * x) * h; printf "%.6f", sum }'
+`,
+  'check.sh': `#!/bin/sh
+area=$(sh gauss.sh)
+for name in 'prints a number' 'is positive' 'is below 2' 'has six decimals'; do echo "ok    $name"; done
+if [ "$area" = 1.772454 ]; then echo 'ok    equals sqrt(pi)'; exit 0; fi
+echo 'FAIL  equals sqrt(pi)'
+echo "      expected 1.772454, got $area"
+for name in 'is the same twice' 'needs no network' 'ends in a second'; do echo "ok    $name"; done
+exit 1
 `,
 };
 
-const PROOF = String.raw`Call it $I = \int_{-\infty}^{\infty} e^{-x^2}\,dx$. Its square is an integral over the plane, and in polar coordinates $r^2 = x^2 + y^2$ that one is elementary:
+const CAUSE = String.raw`It integrates $e^{-x^2}$ only over $|x| \le 1$, and so misses the tails. Past $|x| = 6$ they are below $10^{-16}$.
 
-$$
-I^2 = \iint_{\mathbb{R}^2} e^{-(x^2+y^2)}\,dx\,dy = \int_0^{2\pi}\!\!\int_0^{\infty} e^{-r^2}\,r\,dr\,d\theta = 2\pi\cdot\frac{1}{2} = \pi .
-$$
-
-So $I = \sqrt{\pi}$. Now the script.`;
+![The bell curve, cut at ±1](bell.svg)`;
 
 const PATCH = `*** Begin Patch
 *** Update File: gauss.sh
 @@
--  step = 0.001; limit = 1
-+  step = 0.001; limit = 6
+-step=0.001; limit=1
++step=0.001; limit=6
 *** End Patch`;
 
-const ENDING = String.raw`The same idea gives the normal density in $n$ dimensions, for a covariance $\Sigma \succ 0$:
+const ENDING = String.raw`[gauss.sh](gauss.sh:3) now covers the tails. The exact value comes from the square, in polar coordinates:
 
 $$
-p(\mathbf{x}) = \frac{1}{\sqrt{(2\pi)^n \det\Sigma}} \exp\!\left(-\tfrac12\,\mathbf{x}^\top \Sigma^{-1} \mathbf{x}\right), \qquad \Sigma = \begin{pmatrix} \sigma_1^2 & \rho\sigma_1\sigma_2 \\ \rho\sigma_1\sigma_2 & \sigma_2^2 \end{pmatrix}
+I^2 = \iint_{\mathbb{R}^2} e^{-(x^2+y^2)}\,dx\,dy = \int_0^{2\pi}\!\!\int_0^{\infty} e^{-r^2}\,r\,dr\,d\theta = \pi \quad\Longrightarrow\quad I = \sqrt{\pi}
 $$
 
 That ends the script. Type some Markdown or math, such as ${'`$e^{i\\pi} = -1$`'}, and it comes back typeset.`;
 
-/** Each step of the demo's turn. `last` is what the previous step's tool answered. */
-const STEPS: ((reply: ModelReply, last: string) => Promise<void>)[] = [
+function plan(reply: ModelReply, done: number): void {
+  const steps = ['Reproduce the failure', 'Fix it and check again'].map((step, at) => ({
+    step,
+    status: at < done ? 'completed' : at === done ? 'in_progress' : 'pending',
+  }));
+  reply.call('update_plan', { plan: steps });
+}
+
+/** Each step of the demo's turn, which makes one call. `outputs` is what the earlier ones were answered. */
+const STEPS: ((reply: ModelReply, outputs: readonly string[]) => void | Promise<void>)[] = [
   async (reply) => {
-    await reply.think('Square the integral, then run the script in the project.', PACE);
-    await reply.say(PROOF, PACE);
-    reply.call('exec_command', { cmd: 'sh gauss.sh' });
+    await reply.think('**Giving you a moment to read**');
+    await sleep(PAUSE_MS.first, undefined, { ref: false });
+    await reply.think('**Reading the project**');
+    plan(reply, 0);
   },
+  (reply) => reply.call('exec_command', { cmd: 'cat gauss.sh check.sh; grep -n limit *.sh' }),
   async (reply) => {
-    await reply.say(
-      'It stops at $|x| = 1$ and so misses the tails. At $|x| = 6$ the rest is below $10^{-16}$.\n\n![The bell curve, cut at ±1](bell.svg)',
-      PACE,
-    );
+    await reply.think('**Running the check**');
+    await sleep(PAUSE_MS.between);
+    reply.call('exec_command', { cmd: 'sh check.sh' });
+  },
+  (reply) => plan(reply, 1),
+  async (reply) => {
+    await reply.think('**Widening the interval**');
+    await sleep(PAUSE_MS.between);
+    await reply.say(CAUSE, PACE);
     reply.callCustom('apply_patch', PATCH);
   },
-  async (reply) => {
+  (reply) =>
     reply.call('exec_command', {
-      cmd: 'sh gauss.sh | tee result.txt',
+      cmd: 'sh check.sh',
       sandbox_permissions: 'require_escalated',
-      justification: 'This shows how an approval looks. It writes only in the throw-away folder.',
-    });
-  },
-  (reply, last) => reply.say(`${/integral \d/.test(last) ? 'Now they agree.' : 'Left unchecked.'} ${ENDING}`, PACE),
+      justification: 'This shows how an approval looks. It only runs the check.',
+    }),
+  (reply, outputs) => plan(reply, hasPassed(outputs) ? 2 : 1),
+  (reply, outputs) => reply.say(`${hasPassed(outputs) ? 'The check passes:' : 'Left unchecked:'} ${ENDING}`, PACE),
 ];
+
+const hasPassed = (outputs: readonly string[]) => outputs.some((output) => /^ok +equals/m.test(output));
 
 export const demoScript: Script = async ({ prompt, toolOutputs }, reply) => {
   const step = (prompt === DEMO_PROMPT ? STEPS : DEMO_TASKS[prompt]?.steps)?.[toolOutputs.length];
-  await (step
-    ? step(reply, toolOutputs.at(-1) ?? '')
-    : reply.say(`The scripted model repeats you:\n\n${prompt}`, PACE));
+  await (step ? step(reply, toolOutputs) : reply.say(`The scripted model repeats you:\n\n${prompt}`, PACE));
 };

@@ -36,7 +36,7 @@ The posterior is the prior, weighted by how well $A$ explains $B$.`),
   [SUBTASK]: {
     steps: [
       (reply) => reply.call('exec_command', { cmd: 'wc -l *.sh' }),
-      (reply) => reply.say('There is one script, `gauss.sh`.'),
+      (reply) => reply.say('There are two scripts, `gauss.sh` and `check.sh`.'),
     ],
   },
   'Run the slow checks': {

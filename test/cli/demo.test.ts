@@ -6,14 +6,14 @@ import { KEY } from '../support/pty-terminal.ts';
 
 test('the demo shows math, a command, a patch and an approval, and leaves nothing behind', async () => {
   const lab = await openLab();
-  const demo = lab.open(['demo']);
+  const demo = lab.open(['demo'], { cols: 80, rows: 24 });
+  await demo.until(/the model's words are scripted[^]*Giving you a moment to read \([5-9]s/);
   await demo.until('Run this command?');
   demo.write('y');
   await demo.until(/That ends the script[^]*ready/);
   const history = demo.history();
-  expect(history).toContain("the model's words are scripted");
   expect(history).toMatch(
-    /I = √π[^]*Ran sh gauss\.sh[^]*Edited gauss\.sh[^]*integral 1\.772454 {3}sqrt\(pi\) 1\.772454/,
+    /Explored[^]*expected 1\.772454, got 1\.49[^]*Edited gauss\.sh[^]*you approved[^]*2 of 2 done[^]*The check passes[^]*√π/,
   );
 
   demo.write(KEY.ctrl('d'));
