@@ -28,7 +28,7 @@ const local = (what: string) => ({
 const PUBLIC = { isPublic: true, ...local('That') } as const;
 const LISTING = {
   notRemote:
-    "The agents page and the picker read this machine's files, so the threads of a --remote server cannot be listed.",
+    "The agents page and the picker read this machine's files, so the threads of a --remote server cannot be listed. Give a thread's id or name.",
 };
 
 const chat = () => import('./operations/chat.ts');

@@ -1,3 +1,4 @@
+import { loadSettings, settingsPath } from '../base/settings.ts';
 import { wrapRow } from '../markdown/wrap.ts';
 import { Media } from '../media/media.ts';
 import { type Check, examine } from '../setup/doctor/examine.ts';
@@ -16,7 +17,11 @@ const write = async (bytes: string) => void process.stdout.write(bytes);
 
 export async function doctor({ json, codexHome }: { json?: boolean; codexHome?: string }): Promise<void> {
   const probe = probeStdout(process.env);
-  const pending = examine(process.env, probe, codexHome);
+  const checkKeys = async () => {
+    const { keys } = await loadSettings(process.env);
+    if (keys) (await import('../ui/keys.ts')).rebind(keys, settingsPath(process.env));
+  };
+  const pending = examine(process.env, probe, checkKeys, codexHome);
   // The terminal is in raw mode until it has answered.
   const display = await probe.catch(() => undefined);
   const flush = new Flush(display?.styling ?? chooseStyling({ NO_COLOR: process.env.NO_COLOR }, process.stdout));

@@ -33,7 +33,7 @@ export async function joinServer(home: string, listener?: RpcListener): Promise<
 export async function connectServer(installation: Installation, listener?: RpcListener): Promise<RpcClient> {
   const { home, remote } = installation;
   if (remote) {
-    const client = await RpcClient.open(await openRemoteSocket(remote, home), listener);
+    const client = await RpcClient.open({ ...(await openRemoteSocket(remote, home)), isRemote: true }, listener);
     return recentEnough(client, `Update the Codex at ${remote.address}.`);
   }
   const running = await joinServer(home, listener);

@@ -47,7 +47,8 @@ function take(records: Item[], item: Item): Item | undefined {
 function unrecorded(item: Item, { state }: Turn, news: readonly Item[]): Item[] {
   if (item.state !== 'running') return [item];
   if (state === 'running' && !isProse(item)) return [item];
-  if (state === 'running' && isProse(item) && news.length === 0) return [{ ...item, hasGap: true }];
-  // A command that outlived its turn may still be running. It comes again when it ends.
-  return state === 'completed' && !isProse(item) ? [] : [{ ...item, state: 'interrupted' }];
+  if (state === 'running' && isProse(item) && news.length === 0)
+    return [{ ...item, afterGap: item.afterGap ? `${item.afterGap} … ` : '' }];
+  // A command that outlived its turn may still be running. Only the server's list of them tells.
+  return state === 'completed' && item.kind === 'command' ? [item] : [{ ...item, state: 'interrupted' }];
 }

@@ -37,8 +37,8 @@ export type ItemContent =
       readonly text: string;
       /** We joined after it began, so `text` lacks its start until it completes. */
       readonly joinedLate?: boolean;
-      /** The link broke while it streamed, so `text` stands still until it completes. */
-      readonly hasGap?: boolean;
+      /** The link broke while it streamed. `text` stands still until it completes, and this is what came since. */
+      readonly afterGap?: string;
       /** Said on the way, and not as the turn's answer. */
       readonly isCommentary?: boolean;
     }

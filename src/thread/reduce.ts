@@ -171,13 +171,18 @@ function addDelta({ items, state }: OpenTurn, { itemId, of, text }: ThreadEvent 
       items.push({ id: itemId, kind: of, state: 'running', text, joinedLate: true });
     }
   } else if (item.state === 'running') {
-    if (isProse(item) && !item.hasGap) items[index] = { ...item, text: item.text + text };
+    if (isProse(item))
+      items[index] =
+        item.afterGap === undefined ? { ...item, text: item.text + text } : { ...item, afterGap: item.afterGap + text };
     if (item.kind === 'command') items[index] = { ...item, output: (item.output + text).slice(-LIVE_OUTPUT_LIMIT) };
   }
 }
 
 function cutShort(items: Item[], applies: (item: Item) => boolean): void {
   for (const [index, item] of items.entries()) {
-    if (item.state === 'running' && applies(item)) items[index] = { ...item, state: 'interrupted' };
+    if (item.state !== 'running' || !applies(item)) continue;
+    // Codex records no cut text, so the gap in it will never be filled.
+    const rest = isProse(item) && item.afterGap && { text: `${item.text}\n\n…${item.afterGap}`, afterGap: undefined };
+    items[index] = { ...item, ...rest, state: 'interrupted' } as Item;
   }
 }

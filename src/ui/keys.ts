@@ -29,6 +29,7 @@ type Place = keyof typeof KEYS;
 /** The places that have the keys at the same time. */
 const TOGETHER: Place[][] = [
   ['chat', 'composer', 'field'],
+  ['entry', 'field'],
   ['list', 'tasks'],
   ['list', 'bin'],
   ['list', 'archive'],
@@ -36,6 +37,10 @@ const TOGETHER: Place[][] = [
   ['trajectory', 'graph'],
   ['trajectory', 'inspector'],
 ];
+/** These work at an approval too. */
+const AT_APPROVAL = ['chat.trajectory', 'chat.latestCall'];
+/** Most terminals send these as another key. */
+const SENT_AS: Record<string, string> = { 'ctrl+m': 'Enter', 'ctrl+i': 'Tab', 'ctrl+[': 'Esc' };
 /** Where a plain character is text. */
 const TYPED: Place[] = ['field', 'chat', 'composer', 'completion', 'history', 'menu', 'form', 'entry', 'picker'];
 
@@ -59,7 +64,7 @@ export function rebind(wanted: Readonly<Record<string, readonly string[]>>, sour
     throw refuse(`${unknown} is not a command`, `Choose from ${choices.join(', ')}.`);
   }
   const rows = ROWS.map((row) => {
-    const keys = wanted[row.id]?.map((text) => {
+    const keys = (wanted[row.id] ?? (row.id === 'entry.accept' ? wanted['chat.send'] : undefined))?.map((text) => {
       const key = parseKey(text);
       if (key) return key;
       throw refuse(
@@ -72,10 +77,15 @@ export function rebind(wanted: Readonly<Record<string, readonly string[]>>, sour
   for (const { id, place, keys, defaults } of rows) {
     for (const key of keys.filter((each) => !defaults.includes(each))) {
       const beside = [place, ...TOGETHER.filter((places) => places.includes(place)).flat()];
-      const other = rows.find((row) => row.id !== id && beside.includes(row.place) && row.keys.includes(key));
+      const meets = (row: (typeof rows)[number]) =>
+        beside.includes(row.place) ||
+        (place === 'approval' && AT_APPROVAL.includes(row.id)) ||
+        (row.place === 'approval' && AT_APPROVAL.includes(id));
+      const other = rows.find((row) => row.id !== id && meets(row) && row.keys.includes(key));
       const clash = `${id}: ${keyLabel(key)} is`;
       if (other)
         throw refuse(`${clash} also the key of ${other.id}`, `Choose another, or give ${other.id} other keys too.`);
+      if (SENT_AS[key]) throw refuse(`${clash} what most terminals send for ${SENT_AS[key]}`, 'Choose another.');
       if (key === SUSPEND_KEY) throw refuse(`${clash} the key that suspends codexy`, 'Choose another.');
       if ([...key].length === 1 && TYPED.includes(place))
         throw refuse(`${clash} typed as text there`, 'Add ctrl or alt.');

@@ -7,7 +7,7 @@ import { isAlive } from '../../src/base/processes.ts';
 import { KEEP_MS } from '../../src/bridge/bin/records.ts';
 import { RecycleBin } from '../../src/bridge/bin/recycle-bin.ts';
 import { controlSocket } from '../../src/codex/rpc/socket.ts';
-import { openLab } from '../support/lab.ts';
+import { never, openLab } from '../support/lab.ts';
 import { KEY } from '../support/pty-terminal.ts';
 import { expectCause } from './fault-lab.ts';
 
@@ -23,7 +23,7 @@ async function whileFrozen(lab, work, thaw = 'SIGCONT') {
 }
 
 test('a frozen server is named, nothing waits for it for ever, and work goes on once it thaws', async () => {
-  const lab = await openLab();
+  const lab = await openLab({ wait: () => never });
   const thread = await lab.newThread('hello');
   const agents = lab.open(['agents'], WIDE);
   await agents.until('echo: hello');
@@ -34,6 +34,9 @@ test('a frozen server is named, nothing waits for it for ever, and work goes on 
   await agents.until('echo: before');
   agents.write('m');
   await agents.until('Enter send');
+
+  const working = lab.open(['wait'], WIDE);
+  await working.until('Working');
 
   let chat;
   const pid = await whileFrozen(lab, async () => {
@@ -46,9 +49,14 @@ test('a frozen server is named, nothing waits for it for ever, and work goes on 
       expectCause(stderr, SILENT);
       expect(exitCode).toBe(1);
     }
-    await Promise.all([chat.until(SILENT), agents.until(SILENT)]);
+    await Promise.all([chat.until(SILENT), agents.until(SILENT), working.until(SILENT)]);
+    working.submit('/model low');
+    await working.until('That was not done');
+    working.write(KEY.escape);
   });
 
+  await working.until('Interrupted');
+  await agents.untilGone('gave no answer');
   chat.write(KEY.enter);
   await chat.until('echo: my draft');
   agents.write('m');

@@ -1,7 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { askToRun, gate, never, openLab, runCommand, sayInParts } from '../support/lab.ts';
+import { applyPatch, askToRun, gate, never, openLab, runCommand, sayInParts } from '../support/lab.ts';
 import { KEY } from '../support/pty-terminal.ts';
 import { startRelay } from '../support/relay.ts';
+import { SUBAGENT_CONFIG, spawnV1 } from '../support/subagents.ts';
 
 const paragraphs = (from, to) => Array.from({ length: to - from }, (_, n) => `Paragraph ${from + n} ends.\n\n`);
 const printed = (chat, pattern) => chat.history().match(pattern) ?? [];
@@ -84,6 +87,55 @@ test('a command that outlives its turn is not called interrupted after a broken 
   chat.submit('more');
   await chat.until(/echo: more[^]*1 background command[^]*ready/);
   expect(chat.history()).not.toMatch(/nterrupted/);
+});
+
+test('what streams after a broken link shows at once, and stays when the answer is cut short', async () => {
+  const after = gate();
+  const lab = await openLab({ talk: sayInParts('Before.\n\n', after.opened, 'Afterwards.\n\n', never) });
+  const { chat, cutDuring } = await openRelayed(lab, 'talk');
+  await chat.until('Before.');
+  await cutDuring(async () => {});
+  after.open();
+  await chat.until('…Afterwards.');
+  chat.write(KEY.escape);
+  await chat.until(/Interrupted[^]*ready/);
+  expect(chat.history()).toContain('• Before.\n\n  …Afterwards.\n\n■ Interrupted');
+});
+
+test('a subagent’s request is asked again after a broken link', async () => {
+  const turns = {
+    parent: [...spawnV1('child'), 'parent done'],
+    child: [applyPatch('*** Add File: a.txt\n+one'), 'patched'],
+  };
+  const lab = await openLab(turns, { ...SUBAGENT_CONFIG, sandbox_mode: 'read-only' });
+  const { chat, cutDuring } = await openRelayed(lab, 'parent');
+  await chat.until('Apply these changes?');
+  await cutDuring(async () => {});
+  await chat.until('Apply these changes? (asked by a subagent)');
+  chat.write('y');
+  await chat.until(/parent done[^]*ready/);
+  expect(readFileSync(join(lab.project, 'a.txt'), 'utf8')).toBe('one\n');
+});
+
+test('a command that outlived its turn and died with the server gets its row', async () => {
+  const lab = await openLab({ serve: [runCommand('exec sleep 5', { yield_time_ms: 250 }), 'it serves'] });
+  const chat = lab.open(['serve']);
+  await chat.until(/1 background command[^]*ready/);
+  process.kill(await lab.serverPid(), 'SIGKILL');
+  await chat.until(/interrupted[^]*ready/);
+  expect(chat.history()).toContain('■ Run exec sleep 5 · interrupted #1');
+});
+
+test('a --remote link that goes dead without a word is opened anew', async () => {
+  const lab = await openLab();
+  const { chat, relay } = await openRelayed(lab);
+  await chat.until('ready');
+  relay.starve();
+  chat.submit('hello');
+  await chat.until(/─\n› hello\n.*ready/);
+  chat.write(KEY.enter);
+  await chat.until('echo: hello');
+  expect(chat.output).not.toContain('--force');
 });
 
 test('a suspended window that the engine drops catches up with what was done', async () => {

@@ -15,6 +15,8 @@ export async function startRelay(lab) {
     /** Gives the reply to a call that is not to reach the server. */
     intercept: undefined,
     say: (text) => server.clients.forEach((client) => void client.send(text)),
+    /** The open links carry nothing more, and nobody is told. */
+    starve: () => server.clients.forEach((client) => void client.removeAllListeners('message')),
     cut: () => server.clients.forEach((client) => void client.terminate()),
   };
   server.on('connection', (window) => {

@@ -32,6 +32,9 @@ test.each([
   ['tasks.pin = "j"', /also the key of list\.down/],
   ['chat.diff = "f5"\nchat.status = "f5"', /F5 is also the key of/],
   ['chat.diff = "d"', /typed as text/],
+  ['approval.once = "f4"', /also the key of chat\.latestCall/],
+  ['entry.accept = "ctrl+j"', /also the key of field\.newline/],
+  ['chat.diff = "ctrl+m"', /what most terminals send for Enter/],
   ['list.quit = "ctrl+z"', /suspends codexy/],
 ])('%s is refused, and changes no key', (lines, message) => {
   expect(() => bind(`list.help = "f1"\n${lines}`)).toThrow(message);
@@ -61,4 +64,11 @@ test('rebound keys act, the footers name them, and a clash stops the start', asy
     exitCode: 1,
     stderr: expect.stringMatching(/settings\.toml.*chat\.queue/),
   });
+});
+
+test('doctor names a key setting that would stop every page', async () => {
+  const lab = await openLab();
+  lab.configure('[keys]\nchat.sned = "f5"');
+  const { checks } = await lab.json(['doctor'], { env: { CODEXY_RICH_MEDIA: '0' } });
+  expect(checks.find(({ name }) => name === 'settings')).toMatchObject({ status: 'fail', detail: /chat\.sned/ });
 });

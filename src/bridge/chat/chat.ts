@@ -104,7 +104,7 @@ export class Chat {
     const isFree = async () => (await findHolders(installation.home))?.has(this.state.get().subject) === false;
     if (installation.remote) return;
     await poll(() => isOver() || isFree(), { everyMs: LOCK_POLL_MS, isBackground: true });
-    const free = new CodexyError('thread_free', 'The other program has let go of this thread.', 'Enter takes it over.');
+    const free = new CodexyError('thread_free', 'The other program has let go of this thread.', 'Take it over.');
     if (!isOver()) link.state.patch({ problem: failureOf(free) });
   }
 

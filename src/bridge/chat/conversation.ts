@@ -10,6 +10,7 @@ import type { ThreadTarget } from '../../codex/rpc/open-thread.ts';
 import { Session, type SessionOptions } from '../../codex/rpc/session.ts';
 import { SideWork } from '../../codex/rpc/side-work.ts';
 import { ThreadQueue } from '../../codex/rpc/thread-queue.ts';
+import { listBackgroundCommands } from '../../codex/rpc/thread-reports.ts';
 import { storeTrust, undecidedFolder } from '../../codex/trust.ts';
 import { catchUp } from '../../thread/catch-up.ts';
 import type { ThreadEvent } from '../../thread/events.ts';
@@ -157,8 +158,21 @@ export class Conversation {
       if (codeOf(error) === 'engine_lost') throw error;
       this.apply([{ type: 'warning', text: `Your settings were not restored. ${messageOf(error)}` }]);
     });
+    if (lastSeen) await this.#endLostCommands(session);
     await this.#checkSignIn(session);
     return session;
+  }
+
+  /** A command that outlived its turn has gone with its server, unless the server still lists it. */
+  async #endLostCommands({ link }: Session): Promise<void> {
+    const left = () =>
+      this.thread.turns.flatMap(({ id: turnId, state, items }) =>
+        state === 'running' ? [] : items.flatMap((item) => (item.state === 'running' ? { turnId, item } : [])),
+      );
+    if (left().length === 0) return;
+    const listed = (await listBackgroundCommands(link)).map(({ itemId }) => itemId);
+    const lost = left().filter(({ item }) => !listed.includes(item.id));
+    this.apply(lost.map(({ turnId, item }) => ({ type: 'item', turnId, item: { ...item, state: 'interrupted' } })));
   }
 
   /** A thread that we saw no turn of may be there all the same: it was named, or its first message just got through. */

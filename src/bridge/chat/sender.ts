@@ -72,7 +72,8 @@ export class Sender {
       const { link } = this.#conversation;
       const turnId = runningTurn(this.#thread)?.id;
       if (!turnId || !link.current) return;
-      const open = await this.#conversation.connect();
+      // Also while the server is silent: it must stop the turn as soon as it can.
+      const open = (await link.current).link;
       await this.#pauseGoal(open);
       await interruptTurn(open, turnId);
       const items = this.#thread.turns.findLast(({ id }) => id === turnId)?.items ?? [];

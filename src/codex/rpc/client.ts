@@ -25,10 +25,14 @@ export const silentServer = (gave = `no answer in ${(SILENT_BEATS * BEAT_MS) / 1
     { cause },
   );
 
+export const lostServer = () => new CodexyError('engine_lost', 'The Codex server stopped.', 'Try again to restart it.');
+
 /** Carries whole messages. `listen` is called once, before any is sent. */
 export interface Transport {
   /** The server is ours and has only just been started, so its silence means nothing. */
   readonly isOwn?: boolean;
+  /** A network lies between, so silence more likely means a dead link, which only a new one mends. */
+  readonly isRemote?: boolean;
   listen(onMessage: (text: string) => void, onClose: () => void): void;
   send(text: string): void;
   close(): void;
@@ -122,7 +126,7 @@ export class RpcClient {
     this.#listener = listener;
     transport.listen(
       (text) => this.#receive(text),
-      () => this.#end(new CodexyError('engine_lost', 'The Codex server stopped.', 'Try again to restart it.'), true),
+      () => this.#end(lostServer(), true),
     );
     if (listener.signal?.aborted) this.close();
     else listener.signal?.addEventListener('abort', () => this.close());
@@ -158,11 +162,12 @@ export class RpcClient {
   #beat(): void {
     const beats = this.#quietBeats++;
     if (beats >= SILENT_BEATS && !this.#transport.isOwn) {
-      if (this.#listener.silent) {
+      const { isRemote } = this.#transport;
+      if (this.#listener.silent && !isRemote) {
         if (beats === SILENT_BEATS) this.#listener.silent(silentServer());
         return;
       }
-      this.#end(silentServer(), true);
+      this.#end(isRemote ? lostServer() : silentServer(), true);
       this.#transport.close();
     }
     if (beats === 0) this.#send({ id: 'beat', method: 'thread/loaded/list', params: { limit: 1 } });

@@ -3,7 +3,16 @@ import type { ThreadEvent } from '../../thread/events.ts';
 import type { FileChange, Reply, Turn } from '../../thread/model.ts';
 import type { Installation } from '../installation.ts';
 import { connectServer, joinServer } from '../server.ts';
-import type { Notification, RpcClient, RpcListener, ServerRequest, ThreadLink, Tracker } from './client.ts';
+import {
+  lostServer,
+  type Notification,
+  Refusal,
+  type RpcClient,
+  type RpcListener,
+  type ServerRequest,
+  type ThreadLink,
+  type Tracker,
+} from './client.ts';
 import { decodeTurns } from './decode-item.ts';
 import { decodeNotification, decodeSettings, threadOf } from './decode-notification.ts';
 import { joinThread, openThread, type ThreadTarget } from './open-thread.ts';
@@ -56,7 +65,7 @@ export class Session {
     const client = await (options.onlyWatches
       ? joinServer(installation.home, listener)
       : connectServer(installation, listener));
-    if (!client) throw new CodexyError('engine_lost', 'The Codex server stopped.', 'Try again to restart it.');
+    if (!client) throw lostServer();
     session.#client = client;
     try {
       await options.prepare?.(session.#client);
@@ -115,6 +124,8 @@ export class Session {
     while (lastSeen && this.#earlierTurns && (turns[0]?.id ?? '') > lastSeen)
       turns.unshift(...(await this.#earlierPage()));
     for (const item of turns.at(-1)?.items ?? []) this.#notePatch({ type: 'item', turnId: '', item });
+    if (!onlyWatches && turns.some(({ items }) => items.some(({ kind }) => kind === 'subagent')))
+      await this.#joinSubagents();
     const facts = { id: thread.id, name: thread.name ?? undefined, cwd, model, effort: reasoningEffort ?? undefined };
     this.#options.events([
       { type: 'facts', facts: { ...facts, ...decodeSettings(reply, reply.sandbox) } },
@@ -136,6 +147,25 @@ export class Session {
   #inOrder(handle: () => void): void {
     if (this.#held) this.#held.push(handle);
     else handle();
+  }
+
+  /** A connection hears only the subagents that began while it was open, and the others may be waiting for an answer. */
+  async #joinSubagents(): Promise<void> {
+    const filter = {
+      ancestorThreadId: this.#threadId,
+      modelProviders: [],
+      useStateDbOnly: true,
+      limit: TURNS_PER_PAGE,
+    };
+    try {
+      for (const { id, status } of (await this.#client.call('thread/list', filter)).data) {
+        if (status.type !== 'active') continue;
+        const [turn] = decodeTurns((await joinThread(this.#client, id, 1)).initialTurnsPage?.data ?? []);
+        for (const item of turn?.items ?? []) this.#notePatch({ type: 'item', turnId: '', item });
+      }
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+    }
   }
 
   async #earlierPage(): Promise<Turn[]> {

@@ -13,7 +13,12 @@ export interface Check extends Finding {
 }
 
 /** Starts every check at once. None rejects, and a broken part holds up only the checks that need it. */
-export function examine(env: Env, display: Promise<Display>, codexHome?: string): Promise<Check>[] {
+export function examine(
+  env: Env,
+  display: Promise<Display>,
+  checkKeys: () => Promise<void>,
+  codexHome?: string,
+): Promise<Check>[] {
   const settings = loadSettings(env).catch(() => ({}));
   const installation = settings.then((settings) => installationOf(env, settings, codexHome));
   const engine = settings.then(async (settings) => {
@@ -23,7 +28,7 @@ export function examine(env: Env, display: Promise<Display>, codexHome?: string)
   const anyDisplay = display.catch(() => chooseDisplay({}, {}, {}));
   const findings: Record<string, Finding | Promise<Finding>> = {
     node: checkNode(),
-    settings: checkSettings(env),
+    settings: checkKeys().then(() => checkSettings(env)),
     engine: engine.then(checkEngine),
     host: engine.then(checkHost, without('engine')),
     smoke: engine.then((found) => checkSmoke(found, env), without('engine')),

@@ -107,10 +107,15 @@ function AgentsFooter({ page }: { page: Agents }) {
     notice,
     questions: [question],
   } = page.notices.state.get();
-  const problem = drafts.problem ?? board.get().problem?.message;
+  const { problem: failure } = board.get();
+  const isSilent = failure?.code === 'server_silent';
+  const problem =
+    drafts.problem ?? (isSilent ? `The statuses above may be wrong. ${failure.message}` : failure?.message);
+  // The page itself tells of a silent server, for as long as that lasts.
+  const news = notice?.code === 'server_silent' ? undefined : notice;
   const told = (
     <NoticeText
-      notice={notice ?? (problem ? { level: 'error', text: problem } : undefined)}
+      notice={news ?? (problem ? { level: 'error', text: problem } : undefined)}
       maxRows={entry ? 3 : maxRows}
     />
   );

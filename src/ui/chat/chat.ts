@@ -15,6 +15,7 @@ import { Outbox, type Outgoing } from './outbox.ts';
 import { Panels } from './panels/panels.ts';
 
 const HINT_MS = 2500;
+const UNANSWERED = 'That was not done, since the server did not answer. Try again when it does.';
 
 /** The parts that the page around the chat gives it. */
 type Given = Needs<Exclude<Part, 'composer' | 'panels' | 'send' | 'hint' | 'attempt'>>;
@@ -147,7 +148,8 @@ export class Chat {
     Promise.resolve(work).catch((error) => {
       // The page already shows why the link is down, and how to sign in. Any other failure is news.
       const isShown = [this.parts.feed.get().problem?.code, 'signed_out'].includes(codeOf(error) ?? '');
-      if (!isShown) this.notes.patch({ failure: messageOf(error) });
+      const failure = codeOf(error) === 'server_silent' ? UNANSWERED : !isShown && messageOf(error);
+      if (failure) this.notes.patch({ failure });
     });
   }
 }

@@ -50,6 +50,7 @@ export class Scrollback implements Canvas {
   #resizing: NodeJS.Timeout | undefined;
   #closed = false;
   #goesWithFrame = false;
+  readonly #seen = new Set<readonly number[]>();
   /** The window's size when another page took the terminal. */
   #pausedAt: WindowSize | undefined;
 
@@ -81,7 +82,10 @@ export class Scrollback implements Canvas {
   /** Whether all of these entries have reached the terminal, and no redraw is about to take them away. */
   shows(places: readonly number[] | undefined): boolean {
     const isCurrent = this.#canPaint && this.#held.length === 0;
-    return isCurrent && places?.every((place) => this.#source.transcript.shows(place, this.#rowsInView)) === true;
+    if (!isCurrent || !places) return false;
+    // On its way from the live region to the scrollback, an entry is in neither for a moment.
+    if (places.every((place) => this.#source.transcript.shows(place, this.#rowsInView))) this.#seen.add(places);
+    return this.#seen.has(places);
   }
 
   /** Prints the transcript anew, as the view now has it. */
@@ -205,6 +209,7 @@ export class Scrollback implements Canvas {
     this.#resizing = undefined;
     this.#columns = this.#tty.size.get().columns;
     this.#held = [];
+    this.#seen.clear();
     this.#tty.screen.wipe({ scrollback: true });
     this.#source.transcript.rewind(this.#source.view());
   }

@@ -28,29 +28,31 @@ function listRows(lines: readonly string[], width: number): string[] {
   return [...more, ...shown].map((line) => truncate(line, width));
 }
 
-const SIGN_IN =
-  'Nobody is signed in to Codex. Enter signs in. To look around with no account, quit and run `codexy demo`.';
-const READING: Record<string, string> = {
-  thread_held: 'Another program has this thread, and you are following it. Enter offers to queue a message or to fork.',
-  thread_archived: 'This thread is archived or in the bin. Enter offers to restore it.',
+const READING: Record<string, [state: string, sendKey: string]> = {
+  thread_held: ['Another program has this thread, and you are following it.', 'offers to queue a message or to fork.'],
+  thread_archived: ['This thread is archived or in the bin.', 'offers to restore it.'],
+  thread_free: ['The other program has let go of this thread.', 'takes it over.'],
 };
 
 /** Why nothing can be sent. */
-export function linkRows(state: ChatState, width: number): string[] {
+function linkRows(state: ChatState, width: number): string[] {
   const { problem, recovery, signedOut, thread } = state;
   const warn = (text: string) => noticeRows('warning', text, width);
+  const send = keyOf(CHAT.send);
+  const signIn = `Nobody is signed in to Codex. ${send} signs in. To look around with no account, quit and run \`codexy demo\`.`;
   const unknown = runningTurn(thread) ? ' How the turn went on is not known yet.' : '';
   if (problem?.code === 'server_silent')
-    return warn(`${problem.message}\nYour text is kept, and codexy goes on when it answers.`);
+    return warn(`${problem.message}\nYour text is kept. What is on its way goes on when it answers.`);
   if (recovery === 'trying') return warn(`The link to the Codex server broke. Reconnecting…${unknown}`);
-  if (recovery === 'stopped') return warn('The Codex server was shut down. Your draft is kept. Enter starts it again.');
-  if (!problem) return signedOut ? warn(SIGN_IN) : [];
-  if (isReadOnly(state)) return warn(READING[problem.code] ?? problem.message);
+  if (recovery === 'stopped')
+    return warn(`The Codex server was shut down. Your draft is kept. ${send} starts it again.`);
+  if (!problem) return signedOut ? warn(signIn) : [];
+  if (isReadOnly(state)) return warn(READING[problem.code]?.join(` ${send} `) ?? problem.message);
   const gaveUp = recovery === 'gaveUp' ? `The server keeps failing, so codexy has stopped trying.${unknown}\n` : '';
-  return noticeRows('error', `${gaveUp}${problem.message}\nYour draft is kept. Enter tries again.`, width);
+  return noticeRows('error', `${gaveUp}${problem.message}\nYour draft is kept. ${send} tries again.`, width);
 }
 
-export function subagentRows(subagents: readonly { name?: string; item?: Item }[], width: number): string[] {
+function subagentRows(subagents: readonly { name?: string; item?: Item }[], width: number): string[] {
   const lines = subagents.map(
     ({ name = 'Subagent', item }) =>
       `  ${paint.cyan('◦')} ${brief(name, width)} ${paint.dim(brief(activityOf(item), width))}`,
@@ -63,12 +65,12 @@ function activityOf(item: Item | undefined): string {
   return work ? `is ${work.replace(/^./, (first) => first.toLowerCase())}` : 'is working';
 }
 
-export function backgroundRows(amount: number, width: number): string[] {
+function backgroundRows(amount: number, width: number): string[] {
   if (amount === 0) return [];
   return [paint.dim(truncate(`• ${count(amount, 'background command')} running · /ps to list · /stop to end`, width))];
 }
 
-export interface Waiting {
+interface Waiting {
   readonly sent: readonly string[];
   readonly queued: readonly string[];
   readonly isSteering: boolean;
@@ -76,7 +78,7 @@ export interface Waiting {
   readonly hasDraft: boolean;
 }
 
-export function waitingRows({ sent, queued, isSteering, isIdle, hasDraft }: Waiting, width: number): string[] {
+function waitingRows({ sent, queued, isSteering, isIdle, hasDraft }: Waiting, width: number): string[] {
   const group = (title: string | false, texts: readonly string[]) => {
     if (texts.length === 0) return [];
     const lines = texts.map((text) => paint.dim(`  ↳ ${brief(text, width) || '[Image]'}`));

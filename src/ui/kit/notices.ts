@@ -1,10 +1,11 @@
-import { messageOf } from '../../base/errors.ts';
+import { codeOf, messageOf } from '../../base/errors.ts';
 import { Store } from '../../base/store.ts';
 import { commands } from './commands.ts';
 
 export interface Notice {
   readonly level: 'info' | 'done' | 'error';
   readonly text: string;
+  readonly code?: string;
 }
 
 export interface Question {
@@ -52,7 +53,7 @@ export class Notices {
   attempt(work: unknown): void {
     if (!(work instanceof Promise)) return;
     const watched = work
-      .catch((error) => this.say('error', messageOf(error)))
+      .catch((error) => this.state.patch({ notice: { level: 'error', text: messageOf(error), code: codeOf(error) } }))
       .finally(() => this.#pending.delete(watched));
     this.#pending.add(watched);
   }

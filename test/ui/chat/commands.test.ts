@@ -208,7 +208,7 @@ test('a turn is readable and harmless, and copies keep their bytes', async () =>
     /Added blob.bin .* untracked, binary/,
   ])
     expect(chat.history()).toMatch(part);
-  expect(chat.output).toContain('\x1b[32m+ second');
+  expect(chat.output).toContain('\x1b[92m+\x1b[39m second');
   expect(existsSync(join(lab.root, 'ran'))).toBe(false);
 });
 

@@ -92,8 +92,8 @@ test('a bug fix reads at a glance, and one key gives all of it', async () => {
   };
   expect([backgrounds('› fix'), backgrounds('2 + exports')]).toEqual([['323232'], ['17301b', '1d5126']]);
 
-  chat.write(KEY.ctrl('s'));
-  await chat.until(/Fixed in[^]*The full transcript; Ctrl\+S switches back/);
+  chat.write(KEY.ctrl('x'));
+  await chat.until(/Fixed in[^]*The full transcript; Ctrl\+X switches back/);
   expect(chat.history()).toMatch(
     /• Ran ls src · exit 0 #1\n {2}└ stats.js\n[^]*▸ Reproduce[^]*It should fail[^]*120 \+ call\(119\)/,
   );
@@ -177,5 +177,6 @@ test('a patch that cannot be written says why', async () => {
   const chat = lab.open(['go'], SIZE);
   await chat.until('Apply these changes?');
   chat.write('y');
-  await chat.until(/✗ Add taken\/a.txt .* failed #1\n\n! Failed to [^]*The end/);
+  await chat.until('The end');
+  expect(chat.history()).toMatch(/✗ Add taken\/a.txt .* failed #1\n\n! Failed to /);
 });

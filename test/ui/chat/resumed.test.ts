@@ -82,7 +82,7 @@ test.for(Object.keys(MODELS))('with a %s model, a resumed thread reads as it did
   const bothForms = async (chat) => {
     await chat.until(/echo: last[^]*ready/);
     const compact = transcriptOf(chat);
-    chat.write(KEY.ctrl('s'));
+    chat.write(KEY.ctrl('x'));
     await chat.until(() => /Its body[^]*echo: last[^]*The full transcript/.test(chat.history()));
     const full = transcriptOf(chat);
     await chat.close();

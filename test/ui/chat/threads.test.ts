@@ -112,9 +112,9 @@ test('a held thread is followed, queued to, forked and taken over', async () => 
   holder.close();
   await chat.until('Enter takes it over');
   await say(chat, 'mine');
-  expect(chat.history().match(/echo: \w+|└ halfway|All done/g)).toEqual([
+  expect(chat.history().match(/echo: \w+|Ran echo halfway|All done/g)).toEqual([
     'echo: first',
-    '└ halfway',
+    'Ran echo halfway',
     'All done',
     'echo: later',
     'echo: mine',

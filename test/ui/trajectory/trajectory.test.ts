@@ -106,7 +106,7 @@ test('from chat it keeps the draft, follows until the cursor moves up, and shows
   await chat.until('Agents');
   await press(chat, 't', '1 Ledger');
   await press(chat, KEY.escape, 'Agents');
-  await press(chat, KEY.escape, 'exit 0 #2');
+  await press(chat, KEY.escape, 'second-call #2');
 });
 
 test('a long rollout opens at its end, loads earlier pages, and moves the window of its graph', async () => {

@@ -138,7 +138,7 @@ export const CHAT = commands<Context>()({
     run: (chat, call) => chat.showTrajectory(call || undefined),
   },
   details: {
-    keys: ['ctrl+s'],
+    keys: ['ctrl+x'],
     slash: 'details',
     help: 'Switch between the turn at a glance and the full transcript',
     run: ({ toggleDetails, hint }): void =>

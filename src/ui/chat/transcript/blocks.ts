@@ -3,6 +3,7 @@ import { MarkdownStream } from '../../../markdown/stream.ts';
 import type { Drawings } from '../../../terminal/drawing.ts';
 import { paint } from '../../../terminal/style.ts';
 import type { ItemOf, ProseKind } from '../../../thread/model.ts';
+import { proseRows } from '../../kit/text-rows.ts';
 import type { View } from './view.ts';
 
 /** One paragraph of the transcript on its way to the scrollback. */
@@ -106,7 +107,10 @@ export class ProseBlock implements Block {
 
   preview(maxRows: number): string[] {
     this.#feed();
-    return markProse(this.#source.item, this.#stream.preview(maxRows), this.#started);
+    const { item } = this.#source;
+    const width = this.#view.width - 2;
+    const since = item.afterGap ? ['', ...proseRows(`…${item.afterGap.slice(-maxRows * width)}`, width)] : [];
+    return markProse(item, [...this.#stream.preview(maxRows), ...since].slice(-maxRows), this.#started);
   }
 
   #feed(): void {
