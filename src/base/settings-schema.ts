@@ -40,6 +40,7 @@ const schema = z
     nudgeWaitMs: milliseconds,
     disposeGraceMs: milliseconds,
     notifications: z.boolean(),
+    redrawOnResize: z.boolean(),
     transcript: choice(['compact', 'full']),
     editor: z
       .string()

@@ -2,10 +2,11 @@ import { loadSettings, settingsPath } from '../base/settings.ts';
 import { wrapRow } from '../markdown/wrap.ts';
 import { Media } from '../media/media.ts';
 import { type Check, examine } from '../setup/doctor/examine.ts';
+import { checkIterm } from '../setup/doctor/iterm.ts';
 import { SAMPLE } from '../setup/doctor/math.ts';
 import { chooseStyling, type Display } from '../terminal/display.ts';
 import { Flush } from '../terminal/flush.ts';
-import { awaitingPermission, probeStdout } from '../terminal/probe.ts';
+import { probeStdout } from '../terminal/probe.ts';
 import { safeText } from '../terminal/safe-text.ts';
 import { paint } from '../terminal/style.ts';
 import { EXIT } from './report.ts';
@@ -16,14 +17,15 @@ const INDENT = ' '.repeat(16);
 const write = async (bytes: string) => void process.stdout.write(bytes);
 
 export async function doctor({ json, codexHome }: { json?: boolean; codexHome?: string }): Promise<void> {
-  const probe = probeStdout(process.env);
+  const probe = probeStdout(process.env, true);
   const checkKeys = async () => {
     const { keys } = await loadSettings(process.env);
     if (keys) (await import('../ui/keys.ts')).rebind(keys, settingsPath(process.env));
   };
-  const pending = examine(process.env, probe, checkKeys, codexHome);
+  const started = examine(process.env, probe, checkKeys, codexHome);
   // The terminal is in raw mode until it has answered.
   const display = await probe.catch(() => undefined);
+  const pending = [...started, ...(display?.iterm === undefined ? [] : [{ name: 'iterm2', ...checkIterm(display) }])];
   const flush = new Flush(display?.styling ?? chooseStyling({ NO_COLOR: process.env.NO_COLOR }, process.stdout));
   if (!json) for (const check of pending) for (const row of rowsOf(await check)) await write(`${flush.encode(row)}\n`);
   const checks = await Promise.all(pending);
@@ -58,7 +60,7 @@ async function showSample(display: Display, flush: Flush): Promise<void> {
     const drawing = media.formula(SAMPLE, width);
     if (typeof drawing === 'string') return;
     await write(`${INDENT}If no integral appears below, set CODEXY_RICH_MEDIA=0.\n`);
-    await awaitingPermission(display, write)(drawing.rows.map((row) => `${flush.encode(INDENT + row)}\n`).join(''));
+    await write(drawing.rows.map((row) => `${flush.encode(INDENT + row)}\n`).join(''));
   } finally {
     await media.close();
   }

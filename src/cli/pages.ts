@@ -59,7 +59,7 @@ async function prepare(flags: PageFlags) {
   };
   const {
     env,
-    settings: { keys, notifications, transcript, editor },
+    settings: { keys, notifications, transcript, editor, redrawOnResize },
   } = installation;
   const host = openHost(installation);
   if (keys) (await import('../ui/keys.ts')).rebind(keys, settingsPath(env));
@@ -69,6 +69,7 @@ async function prepare(flags: PageFlags) {
     notifications,
     transcript,
     editor,
+    redrawOnResize,
     settings,
     folder: folderOf(installation, flags.cd),
     images: imagesOf(flags, host, env),

@@ -13,7 +13,8 @@ import { Pictures } from '../media/pictures/pictures.ts';
 import { richMediaOff } from '../terminal/display.ts';
 import type { Drawings } from '../terminal/drawing.ts';
 import { Flush } from '../terminal/flush.ts';
-import { awaitingPermission, probeStdout } from '../terminal/probe.ts';
+import { probeStdout } from '../terminal/probe.ts';
+import { joinLines } from '../terminal/row-marks.ts';
 
 const MAX_BYTES = 16 << 20;
 const DEFAULT_WIDTH = 80;
@@ -36,7 +37,9 @@ export async function render(file: string | undefined, options: { width?: number
     throw new CodexyError('too_deep', 'The document is nested more than 64 deep.', 'Flatten its lists and quotes.');
   }
   const width = options.width ?? (process.stdout.columns || DEFAULT_WIDTH);
-  const display = await probeStdout(process.env);
+  const wantsImages = !options.json && process.stdout.isTTY && /[$]|\\[([]|\\begin|!\[|```math/.test(text);
+  const display = await probeStdout(process.env, wantsImages);
+  if (display.wasRefused) process.stderr.write(`codexy: ${display.reason}.\n`);
   const flush = new Flush(display.styling);
   await flush.use(display);
   const typesets = options.json ? !richMediaOff(process.env) : display.protocol !== undefined;
@@ -45,7 +48,9 @@ export async function render(file: string | undefined, options: { width?: number
   const pictures = new Pictures({ canvas, env: process.env });
   const job = { text, width, folder: resolve(dirname(file ?? '.')), media, pictures };
   try {
-    await (options.json ? writeReport(job) : writeRows(job, flush, awaitingPermission(display, write)));
+    await (options.json
+      ? writeReport(job)
+      : writeRows(job, flush, Boolean(process.stdout.isTTY) && width === process.stdout.columns));
   } finally {
     pictures.close();
     await media?.close();
@@ -55,7 +60,7 @@ export async function render(file: string | undefined, options: { width?: number
 async function writeRows(
   { text, width, folder, media, pictures }: Job,
   flush: Flush,
-  show: typeof write,
+  fillsWindow: boolean,
 ): Promise<void> {
   const drawings: Drawings = {
     formula: (formula, maxColumns) => media?.formula(formula, maxColumns) ?? 'text',
@@ -68,9 +73,9 @@ async function writeRows(
   stream.end();
   while (!stream.done) {
     const rows = stream.settle();
-    const bytes = rows.map((row) => `${flush.encode(row)}\n`).join('');
+    const bytes = (fillsWindow ? joinLines(rows) : rows).map((row) => `${flush.encode(row)}\n`).join('');
     flush.markers.flushed();
-    if (rows.length > 0) await show(bytes);
+    if (rows.length > 0) await write(bytes);
     else if (stream.waiting) await progress(media, pictures);
   }
 }

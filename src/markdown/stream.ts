@@ -19,7 +19,7 @@ const LOOK_AHEAD = { formulas: 600, pieces: 4000, markerCells: 15_000 };
 
 /** Lays out Markdown as it arrives. The rows are the same however the text is chunked. */
 export class MarkdownStream {
-  readonly #width: number;
+  #width: number;
   readonly #drawings: Drawings;
   readonly #place: Pick<PicturePlace, 'folder' | 'since'>;
   readonly #fileLink: FileLink;
@@ -46,6 +46,13 @@ export class MarkdownStream {
 
   get done(): boolean {
     return !this.#pieceAt(this.#head) && this.#reader.exhausted;
+  }
+
+  /** For the rows that are not settled yet. */
+  resize(width: number): void {
+    if (width === this.#width) return;
+    this.#width = Math.max(1, width);
+    this.#cursor = { ...this.#cursor, grid: undefined };
   }
 
   push(delta: string): void {

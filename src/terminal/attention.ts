@@ -1,8 +1,8 @@
-// The window's title, and notifications.
+// The window's title, its progress bar, and notifications.
 import type { Env } from '../base/paths.ts';
 import type { Replies } from './replies.ts';
 import { safeLine } from './safe-text.ts';
-import { terminalName } from './terminals.ts';
+import { itermVersion, terminalName } from './terminals.ts';
 
 const STATES = { 'needs-you': '[ ! ] Needs you', working: 'Working', idle: '' };
 const APP = 'Codex Y';
@@ -30,7 +30,8 @@ export interface PageAttention {
 export class Attention {
   readonly #env: Env;
   readonly #notifies: boolean;
-  #pages: { title: string }[] = [];
+  #pages: { title: string; isWorking?: boolean }[] = [];
+  #showsProgress = false;
   #replies: Replies = {};
   /** Missing while the terminal is not ours. */
   #shownTitle: string | undefined;
@@ -42,15 +43,17 @@ export class Attention {
 
   hear(reply: Replies): void {
     this.#replies = { ...this.#replies, ...reply };
+    this.#showProgress();
   }
 
   forPage(): PageAttention {
-    const page = { title: '' };
+    const page = { title: '', isWorking: false };
     this.#pages.push(page);
     return {
       // The state comes first, since a tab shows only the start of a title.
       title: (state, name) => {
         page.title = shorten([STATES[state], name, 'Codex Y'].filter(Boolean).join(' · '));
+        page.isWorking = state === 'working';
         this.#showTitle();
       },
       notify: (text) => page === this.#pages.at(-1) && this.#notify(shorten(text)),
@@ -70,11 +73,22 @@ export class Attention {
   stop(): void {
     process.stdout.write(FOCUS_OFF + RESTORE_TITLE);
     this.#shownTitle = undefined;
+    this.#showProgress();
     // Whoever comes back to us does so in this window.
     if (this.#replies.focused === false) this.hear({ focused: true });
   }
 
+  /** Before 3.6.6, iTerm2 shows the sequence as a notification. */
+  #showProgress(): void {
+    const [major = 0, minor = 0, patch = 0] = (itermVersion(this.#replies, {}) ?? '').split('.').map(Number);
+    const hasBar = (major - 3 || minor - 6 || patch - 6) >= 0;
+    const shows = hasBar && this.#shownTitle !== undefined && this.#pages.at(-1)?.isWorking === true;
+    if (shows !== this.#showsProgress) process.stdout.write(`\x1b]9;4;${shows ? 3 : 0}\x07`);
+    this.#showsProgress = shows;
+  }
+
   #showTitle(): void {
+    this.#showProgress();
     const title = this.#pages.at(-1)?.title || APP;
     if (this.#shownTitle === undefined || title === this.#shownTitle) return;
     this.#shownTitle = title;

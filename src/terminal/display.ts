@@ -2,7 +2,7 @@ import { CodexyError } from '../base/errors.ts';
 import type { Env } from '../base/paths.ts';
 import type { CellStyle } from './drawing.ts';
 import type { Replies, Rgb, Size } from './replies.ts';
-import { type Choice, chooseProtocol, isTmux, PROTOCOLS, type Protocol } from './terminals.ts';
+import { type Choice, chooseProtocol, isTmux, itermVersion, PROTOCOLS, type Protocol, reflowOf } from './terminals.ts';
 import { isLight, type Tints, tintsFor } from './tints.ts';
 
 /** `plain` is for a pipe; `monochrome` keeps bold, underline and links, for NO_COLOR. */
@@ -17,6 +17,11 @@ export interface Display extends Choice {
   readonly tints?: Tints;
   readonly sixelColours: number;
   readonly throughTmux: boolean;
+  readonly reflow: ReturnType<typeof reflowOf>;
+  /** The version of iTerm2, where it is that. */
+  readonly iterm?: string;
+  /** The `reason` is the user's own answer to a dialog, which can be asked for again. */
+  readonly wasRefused?: boolean;
 }
 
 export interface Output {
@@ -63,11 +68,15 @@ export function chooseDisplay(replies: Replies, env: Env, output: Output): Displ
       tintsFor(replies.background, /^(truecolor|24bit)$/.test(env.COLORTERM ?? '') || replies.deviceCell !== undefined),
     sixelColours: Math.min(replies.sixelColours || MAX_SIXEL_COLOURS, MAX_SIXEL_COLOURS),
     throughTmux: Boolean(output.isTTY) && isTmux(replies, env),
+    reflow: reflowOf(replies, env),
+    iterm: output.isTTY ? itermVersion(replies, env) : undefined,
+    wasRefused: replies.imageRefusal !== undefined,
   };
 }
 
 function choose(replies: Replies, env: Env, output: Output): Choice {
   if (richMediaOff(env)) return { reason: 'CODEXY_RICH_MEDIA is 0.' };
+  if (replies.imageRefusal) return { reason: replies.imageRefusal };
   const native = output.isTTY ? chooseProtocol(replies, env) : { reason: 'The output is not a terminal.' };
   const protocol = forcedProtocol(env) ?? native.protocol;
   if (!protocol) return native;

@@ -3,10 +3,14 @@ import type { Stripe } from './drawing.ts';
 import { MARKER_RUN, MarkerTable } from './markers.ts';
 import type { Encoder } from './protocols/encoder.ts';
 import { ITERM2 } from './protocols/iterm2.ts';
+import { ROW_MARK, TURN_START } from './row-marks.ts';
 import { unstyled } from './style.ts';
 import { applyTints } from './tints.ts';
 
 const COLOUR = /\x1b\[(?:[34]\d|9[0-7]|10[0-7])(?:;[\d;]+)?m/g;
+
+/** iTerm2's keys for the previous and the next mark then jump between turns. */
+const SET_MARK = '\x1b]1337;SetMark\x07';
 
 /** The last step before the terminal, and the only source of image escapes: it swaps registered markers for them. */
 export class Flush {
@@ -14,6 +18,7 @@ export class Flush {
   readonly #styling: Styling;
   #encoder = ITERM2;
   #tints: Display['tints'];
+  #marksTurns = false;
 
   constructor(styling: Styling) {
     this.#styling = styling;
@@ -22,6 +27,7 @@ export class Flush {
   /** Loads the display's protocol, and speaks it from then on. */
   async use(display: Display): Promise<void> {
     this.#tints = display.tints;
+    this.#marksTurns = display.iterm !== undefined;
     this.#encoder = await encoderFor(display);
   }
 
@@ -31,8 +37,9 @@ export class Flush {
   }
 
   /** The bytes for a laid-out row. Colours go first, since an image's cells may need one. */
-  encode(row: string): string {
-    const styled = this.#restyle(row);
+  encode(row: string, isSettled = false): string {
+    const mark = isSettled && this.#marksTurns && row.includes(TURN_START) ? SET_MARK : '';
+    const styled = mark + this.#restyle(row.replace(ROW_MARK, ''));
     return styled.replace(MARKER_RUN, (markers, at: number) =>
       this.markers
         .resolve(markers)

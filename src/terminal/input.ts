@@ -129,7 +129,7 @@ export class InputReader {
   }
 
   #key(name: string | undefined): void {
-    if (name) this.#sink.input({ kind: 'key', name });
+    if (name) this.#sink.input({ kind: 'key', name, ...(name.length === 1 && { text: name }) });
   }
 
   #paste(text: string): void {

@@ -23,10 +23,17 @@ export class Inquiry {
     return this.#last;
   }
 
+  /** As `roundTrip`, and gives all that is known. A cursor's place is only ever the new one. */
+  async ask(queries = ''): Promise<Replies> {
+    this.#replies = { ...this.#replies, cursorColumn: undefined };
+    await this.roundTrip(queries);
+    return this.#replies;
+  }
+
   /** What stdout can show. `onLate` hears when the terminal answers after it was given up on. */
   async display(env: Env, onLate?: () => void): Promise<Display> {
     const answered = this.roundTrip(QUERIES);
-    if (!(await inTime(answered))) {
+    if (!(await inTime(answered.then(() => true)))) {
       this.#last = Promise.resolve();
       void answered.then(onLate);
     }
@@ -54,10 +61,11 @@ export class Inquiry {
   }
 }
 
-function inTime(answered: Promise<void>): Promise<boolean> {
+/** Gives nothing for a terminal that is too slow. */
+export function inTime<Answer>(answered: Promise<Answer>): Promise<Answer | undefined> {
   return new Promise((resolve) => {
     // A busy process wakes to its timers first. The immediate lets an answer that is already waiting win.
-    setTimeout(() => setImmediate(resolve, false), PROBE_TIMEOUT_MS).unref();
-    void answered.then(() => resolve(true));
+    setTimeout(() => setImmediate(resolve, undefined), PROBE_TIMEOUT_MS).unref();
+    void answered.then(resolve);
   });
 }

@@ -1,6 +1,36 @@
 // Turns what a key sends into its name: `enter`, `ctrl+a`, `alt+left`, `shift+tab`.
 
-const BY_CODE: Record<number, string> = { 9: 'tab', 13: 'enter', 27: 'escape', 127: 'backspace', 57414: 'enter' };
+const BY_CODE: Record<number, string> = { 9: 'tab', 13: 'enter', 27: 'escape', 127: 'backspace' };
+/** The keypad's keys, from the first code that kitty's protocol gives them. */
+const KEYPAD = {
+  first: 57399,
+  names: [
+    ...'0123456789./*-+',
+    'enter',
+    '=',
+    ',',
+    'left',
+    'right',
+    'up',
+    'down',
+    'pageup',
+    'pagedown',
+    'home',
+    'end',
+    '',
+    'delete',
+  ],
+};
+/** The letters of other layouts, each in the order of the Latin keys that they lie on. iTerm2 does not name that key. */
+const LATIN = 'qwertyuiopasdfghjklzxcvbnm';
+const LAYOUTS = [
+  'йцукенгшщзфывапролдячсмить',
+  '           і              ',
+  ' ςερτυθιοπασδφγηξκλζχψωβνμ',
+  '  קראטוןםפשדגכעיחלךזסבהנמצ',
+  'ضصثقفغعهخحشسيبلاتنمئءؤر ىة',
+  'ㅂㅈㄷㄱㅅㅛㅕㅑㅐㅔㅁㄴㅇㄹㅎㅗㅓㅏㅣㅋㅌㅊㅍㅠㅜㅡ',
+].join('');
 const BY_LETTER: Record<string, string> = {
   A: 'up',
   B: 'down',
@@ -37,7 +67,18 @@ function withModifiers(name: string | undefined, bits: number): string | undefin
 }
 
 function nameOfCode(code: number): string | undefined {
-  return BY_CODE[code] ?? (code >= 32 && code < 0xd800 ? String.fromCharCode(code).toLowerCase() : undefined);
+  const named = BY_CODE[code] ?? KEYPAD.names[code - KEYPAD.first];
+  return named ?? (code >= 32 && code < 0xd800 ? String.fromCharCode(code).toLowerCase() : undefined);
+}
+
+/** With Ctrl or Alt, a letter of another script means the Latin key in its place. `base` is that key, if it was named. */
+function nameOfKey(code: number, bits: number, base?: number): string | undefined {
+  const name = nameOfCode(code);
+  if (!name || name.length > 1) return withModifiers(name, bits);
+  // Shift alone changes what a key types.
+  if (!(bits & (CTRL | ALT | SUPER))) return bits & SHIFT ? name.toUpperCase() : name;
+  const latin = code > 127 && (base ? nameOfCode(base) : LATIN[LAYOUTS.indexOf(name) % LATIN.length]);
+  return withModifiers(latin || name, bits);
 }
 
 /** The name of a single character, which may have come after an ESC. */
@@ -45,7 +86,7 @@ export function nameOfCharacter(character: string, alt: boolean): string | undef
   const code = character.charCodeAt(0);
   const bits = alt ? ALT : 0;
   if (code === 8) return withModifiers('backspace', bits);
-  if (code >= 32 || BY_CODE[code]) return withModifiers(nameOfCode(code), bits);
+  if (code >= 32 || BY_CODE[code]) return nameOfKey(code, bits);
   return withModifiers(code === 0 ? ' ' : nameOfCode(code + 64), bits | CTRL);
 }
 
@@ -58,8 +99,11 @@ export function nameOfSequence(sequence: string): string | undefined {
     .map((field) => Number.parseInt(field, 10) || undefined);
   const bits = modifiers - 1;
   if (final === 'Z') return 'shift+tab';
-  if (final === 'u') return withModifiers(nameOfCode(first), bits);
-  if (final === '~') return withModifiers(first === 27 ? nameOfCode(third) : BY_NUMBER[first], bits);
+  if (final === 'u') {
+    const [, shifted, base] = /^..\d+:(\d*)(?::(\d+))?/.exec(sequence)?.map(Number) ?? [];
+    return nameOfKey(shifted && !(bits & (CTRL | ALT)) ? shifted : first, bits, base);
+  }
+  if (final === '~') return first === 27 ? nameOfKey(third, bits) : withModifiers(BY_NUMBER[first], bits);
   return withModifiers(BY_LETTER[final], bits);
 }
 

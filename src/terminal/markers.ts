@@ -35,9 +35,6 @@ export class MarkerTable {
   #oldestUnflushed = 0;
   #claimedSinceFlush = 0;
 
-  /** While set, rows are being held back, so a flush frees no code. */
-  pinned = false;
-
   /** So many codes are in unflushed rows that those should be written before more are laid out. */
   get crowded(): boolean {
     return this.#claimedSinceFlush > CAPACITY / 8;
@@ -63,7 +60,6 @@ export class MarkerTable {
 
   /** Says that every row laid out so far has been written, so its codes may be reused. */
   flushed(): void {
-    if (this.pinned) return;
     this.#oldestUnflushed = this.#next;
     this.#claimedSinceFlush = 0;
   }

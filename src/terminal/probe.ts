@@ -4,28 +4,27 @@ import { openSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
 import type { Env } from '../base/paths.ts';
 import { chooseDisplay, type Display, richMediaOff } from './display.ts';
+import { askPermission, DIALOG_HINT } from './image-permission.ts';
 import { InputReader } from './input.ts';
 import { Inquiry } from './inquiry.ts';
-import { afterFirstImage } from './protocols/iterm2.ts';
+import { THEME_QUERY } from './replies.ts';
 
-/** What stdout can show. */
-export async function probeStdout(env: Env): Promise<Display> {
+export type Probed = Display & { readonly reportsTheme?: boolean };
+
+/** What stdout can show. With `wantsImages`, a terminal that asks its user about them does so now. */
+export async function probeStdout(env: Env, wantsImages = false): Promise<Probed> {
   const worthAsking = process.stdout.isTTY && !richMediaOff(env) && env.TERM !== 'dumb';
-  const display = worthAsking ? await inquire((inquiry) => inquiry.display(env)) : undefined;
-  return display ?? chooseDisplay({}, env, process.stdout);
-}
-
-/** Wraps `write` so that, where the terminal asks before it shows an image, nothing follows the first until it has. */
-export function awaitingPermission(display: Display, write: (bytes: string) => Promise<void>): typeof write {
-  let mustAsk = display.asksPermission;
-  return async (bytes) => {
-    const cut = mustAsk ? afterFirstImage(bytes) : undefined;
-    if (cut === undefined) return write(bytes);
-    mustAsk = false;
-    await write(bytes.slice(0, cut));
-    await inquire((inquiry) => inquiry.roundTrip());
-    await write(bytes.slice(cut));
+  const ask = async (inquiry: Inquiry) => {
+    const display = await inquiry.display(env);
+    if (!display.asksPermission || !wantsImages) return display;
+    const { reportsTheme } = await inquiry.ask(THEME_QUERY);
+    process.stdout.write(`\x1b[?7l${DIALOG_HINT}\n`);
+    const imageRefusal = await askPermission(inquiry, (bytes) => process.stdout.write(`${bytes}\r\x1b[2K`));
+    process.stdout.write('\x1b[A\x1b[2K\x1b[?7h');
+    inquiry.hear({ imageRefusal });
+    return { ...(await inquiry.conclude(env)), reportsTheme };
   };
+  return (worthAsking ? await inquire(ask) : undefined) ?? chooseDisplay({}, env, process.stdout);
 }
 
 /** Reads the answers from the controlling terminal, since stdin may be the document. */

@@ -24,11 +24,23 @@ export interface Replies {
   readonly tmux?: { readonly terminal: string; readonly passthrough: boolean; readonly trueColour: boolean };
   /** Whether the window has the focus, which the terminal tells unasked. */
   readonly focused?: boolean;
+  /** Counts from 1. */
+  readonly cursorColumn?: number;
+  /** The version in the secondary device attributes. */
+  readonly firmware?: number;
+  /** Whether the background has turned dark, which the terminal tells unasked. */
+  readonly turnedDark?: boolean;
+  /** Whether the terminal knows the mode in which it tells that. */
+  readonly reportsTheme?: boolean;
+  /** Why the terminal is to be sent no image. */
+  readonly imageRefusal?: string;
   /** Device attributes. Every terminal answers this, and it is asked last, so it ends the probe. */
   readonly attributes?: readonly number[];
 }
 
-export const QUERIES = '\x1b[>q\x1b]10;?\x1b\\\x1b]11;?\x1b\\\x1b[16t\x1b[14t\x1b]1337;ReportCellSize\x1b\\';
+export const QUERIES = '\x1b[>q\x1b[>c\x1b]10;?\x1b\\\x1b]11;?\x1b\\\x1b[16t\x1b[14t\x1b]1337;ReportCellSize\x1b\\';
+export const CURSOR_QUERY = '\x1b[6n';
+export const THEME_QUERY = '\x1b[?2031$p';
 export const ATTRIBUTES_QUERY = '\x1b[c';
 /** Only for a terminal with sixel: some others take it for an order to scroll. */
 export const SIXEL_COLOURS_QUERY = '\x1b[?1;1;0S';
@@ -52,6 +64,11 @@ const READERS: [RegExp, (fields: string[]) => Replies][] = [
   [/^\x1b\[4;(\d+);(\d+)t/, (fields) => ({ window: size(fields) })],
   [/^\x1b\]1337;ReportCellSize=([\d.]+);([\d.]+)(?:;([\d.]+))?/, (fields) => ({ deviceCell: size(fields) })],
   [/^\x1b\[([IO])$/, ([change]) => ({ focused: change === 'I' })],
+  // F3 with a modifier is sent in the same form, and is given up.
+  [/^\x1b\[\d+;(\d+)R/, ([column]) => ({ cursorColumn: Number(column) })],
+  [/^\x1b\[>\d*;(\d*)[\d;]*c/, ([version]) => ({ firmware: Number(version) })],
+  [/^\x1b\[\?997;([12])n/, ([theme]) => ({ turnedDark: theme === '1' })],
+  [/^\x1b\[\?2031;(\d)\$y/, ([state]) => ({ reportsTheme: state === '1' || state === '2' })],
   [/^\x1b\[\?1;0;(\d+)S/, ([count]) => ({ sixelColours: Number(count) })],
   [/^\x1b\[\?([\d;]*)c/, ([list = '']) => ({ attributes: list.split(';').map(Number) })],
 ];

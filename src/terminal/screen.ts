@@ -1,5 +1,6 @@
 import type { Flush } from './flush.ts';
-import { paint } from './style.ts';
+import { CONTINUES, joinLines, TURN_START } from './row-marks.ts';
+import { paint, unstyled } from './style.ts';
 import { textWidth } from './width.ts';
 
 /** Marks the cell where the real cursor belongs. It is a style, so it passes through Ink's layout and takes no room. */
@@ -8,8 +9,26 @@ const CARET_ON = '\x1b[53m';
 const CARET = /\x1b\[5[35]m/g;
 
 // Wrapping is off while painting: a row that the terminal measures wider than we do must not shift the rows below.
-const BEGIN = '\x1b[?2026h\x1b[?25l\x1b[?7l';
-const END = '\x1b[?7h\x1b[?2026l';
+const WRAP = { on: '\x1b[?7h', off: '\x1b[?7l' };
+const BEGIN = `\x1b[?2026h\x1b[?25l${WRAP.off}`;
+const END = `${WRAP.on}\x1b[?2026l`;
+/** More settled rows than any window shows. */
+const REMEMBERED = 300;
+
+/** A window after a resize. `columns` is infinite where the terminal cuts long rows and does not wrap them anew. */
+export interface Reflow {
+  readonly columns: number;
+  readonly rows: number;
+  /** The cursor has moved down by the rows that were added below it. */
+  readonly drifts: boolean;
+  /** How many rows of its own line now lie above the cursor. */
+  readonly aboveCursor: number;
+}
+
+/** A terminal counts spaces at a row's end when it wraps the row anew, so none is written. */
+const trimmed = (row: string) => (row.endsWith(' ') ? row.trimEnd() : row);
+const heightOf = (row: string, columns: number) =>
+  Math.max(1, Math.ceil(textWidth(trimmed(row).replace(/(?<! ) +\x1b\[49m$/, '')) / columns));
 
 /**
  * Paints a live region at the cursor and rewrites only the rows that changed. Rows that settle leave the region by
@@ -21,14 +40,23 @@ export class Screen {
   #shown: readonly string[] = [];
   /** The cursor's row, counted from the top of the live region. */
   #cursor = 0;
-  #caret = '';
+  #caretColumn: number | undefined;
+  /** The latest settled lines, as far back as nothing else was printed among them. */
+  #settled: string[] = [];
+  /** Live rows that a smaller window has pushed into the scrollback. They are not written again when they settle. */
+  #stranded: string[] = [];
 
   constructor(flush: Flush, write: (bytes: string) => void) {
     this.#flush = flush;
     this.#write = write;
   }
 
-  paint(settled: readonly string[], live: readonly string[]): void {
+  get caretColumn(): number {
+    return this.#caretColumn ?? 0;
+  }
+
+  paint(settledRows: readonly string[], live: readonly string[]): void {
+    const settled = joinLines(this.#withoutStranded(settledRows));
     const marked = live.findIndex((row) => row.includes(CARET_ON));
     const caretRow = live[marked];
     const rows = [...settled, ...(caretRow ? live.with(marked, caretRow.replace(CARET, '')) : live)];
@@ -36,25 +64,31 @@ export class Screen {
 
     let bytes = '';
     for (const [index, row] of rows.entries()) {
-      if (row !== this.#shown[index]) bytes += `${this.#moveTo(index)}\x1b[2K${this.#flush.encode(row)}`;
+      const isSettled = index < settled.length;
+      if (isSettled && row.includes(CONTINUES)) {
+        // It takes an unknown number of rows, so all below it is written anew.
+        bytes += `${this.#moveTo(index)}\x1b[J${WRAP.on}${this.#flush.encode(row, true)}${WRAP.off}`;
+        this.#shown = [];
+      } else if (row !== this.#shown[index] || (isSettled && row.includes(TURN_START))) {
+        bytes += `${this.#moveTo(index)}\x1b[2K${this.#flush.encode(trimmed(row), isSettled)}`;
+      }
     }
     if (rows.length < this.#shown.length) bytes += `${this.#moveTo(rows.length)}\x1b[J`;
 
-    const column = caretRow ? textWidth(caretRow.slice(0, caretRow.indexOf(CARET_ON))) : 0;
-    const place = caretRow ? `\x1b[${column + 1}G\x1b[?25h` : '';
+    const column = caretRow ? textWidth(caretRow.slice(0, caretRow.indexOf(CARET_ON))) : undefined;
     const target = caretRow ? settled.length + marked : rows.length - 1;
-    if (bytes || place !== this.#caret || target !== this.#cursor) {
-      this.#write(`${BEGIN}${bytes}${this.#moveTo(target)}${place}${END}`);
-    }
-    this.#caret = place;
+    const hasMoved = column !== this.#caretColumn || target !== this.#cursor;
+    this.#caretColumn = column;
+    if (bytes || hasMoved) this.#write(`${BEGIN}${bytes}${this.#moveTo(target)}${this.#caretPlace}${END}`);
     this.#shown = rows.slice(settled.length);
     this.#cursor -= settled.length;
+    if (settled.length > 0) this.#settled = [...this.#settled, ...settled].slice(-REMEMBERED);
     this.#flush.markers.flushed();
   }
 
-  /** Writes bytes over the top row of the live region and erases them again. The next paint mends the row. */
+  /** Writes bytes over the top row of the live region, unwrapped, and erases them again. The next paint mends the row. */
   flash(bytes: string): void {
-    this.#write(`${this.#moveTo(0)}${bytes}\r\x1b[2K`);
+    this.#write(`${this.#moveTo(0)}${WRAP.off}${bytes}\r\x1b[2K${WRAP.on}`);
     if (this.#shown.length > 0) this.#shown = this.#shown.with(0, '');
   }
 
@@ -64,29 +98,81 @@ export class Screen {
     this.#forget();
   }
 
-  /** Erases the window, and the scrollback too if asked, for a redraw from the top. */
-  wipe({ scrollback }: { scrollback: boolean }): void {
-    this.#write(`\x1b[H\x1b[2J${scrollback ? '\x1b[3J' : ''}`);
+  /** As `erase`, once the terminal has fitted the rows to another size. */
+  eraseResized({ columns, rows, drifts, aboveCursor }: Reflow): void {
+    const heights = this.#shown.map((row) => heightOf(row, columns));
+    const drift = drifts ? heights.slice(this.#cursor + 1).reduce((sum, height) => sum + height - 1, 0) : 0;
+    let [first, up] = [this.#cursor, aboveCursor + drift];
+    // At best, the cursor is now on the window's last row.
+    while (first > 0 && up + (heights[first - 1] ?? 1) < rows) up += heights[--first] ?? 1;
+    this.#stranded.push(...this.#shown.slice(0, first).map((row) => unstyled(row).trimEnd()));
+    this.#cursor = up;
+    this.erase();
+  }
+
+  /** Erases the live region and as much of what was settled as is in the window. Says whether that was all of it. */
+  eraseSettled({ columns, rows }: Omit<Reflow, 'aboveCursor'>): boolean {
+    const height = this.#settled.reduce((sum, line) => sum + heightOf(line, columns), this.#cursor);
+    this.#cursor = Math.min(height, rows);
+    this.erase();
+    this.disown();
+    return height < rows;
+  }
+
+  /** Says that what is above the live region must never be erased, since others print there. */
+  disown(): void {
+    this.#settled = [];
+    this.#stranded = [];
+  }
+
+  /** Has the next paint write every row, as after a change of colours. */
+  distrust(): void {
+    this.#shown = this.#shown.map((row) => `${row}\x1b[m`);
+  }
+
+  /** Erases the window row by row, since iTerm2 moves a window that is erased at once into its history. */
+  wipe(height: number): void {
+    this.#write(`\x1b[H${'\x1b[2K\x1b[B'.repeat(height)}\x1b[H`);
+    this.#forget();
+  }
+
+  /** Erases the window and the scrollback. `bytes` is the terminal's way of dropping the latter. */
+  clear(bytes: string): void {
+    this.#write(`\x1b[H\x1b[2J${bytes}`);
     this.#flush.wiped();
     this.#forget();
+    this.disown();
   }
 
   /** Starts on a blank window that the terminal has just swapped in. Call the result once the old one is back. */
   setAside(): () => void {
-    const [shown, cursor, place] = [this.#shown, this.#cursor, this.#caret];
+    const [shown, cursor, column, stranded] = [this.#shown, this.#cursor, this.#caretColumn, this.#stranded];
     const restoreImages = this.#flush.setAside();
-    this.wipe({ scrollback: false });
+    this.#write('\x1b[H');
+    this.#flush.wiped();
+    this.#forget();
     return () => {
       restoreImages();
-      [this.#shown, this.#cursor, this.#caret] = [shown, cursor, place];
-      this.#write(place);
+      [this.#shown, this.#cursor, this.#caretColumn, this.#stranded] = [shown, cursor, column, stranded];
+      this.#write(this.#caretPlace);
     };
+  }
+
+  get #caretPlace(): string {
+    return this.#caretColumn === undefined ? '' : `\x1b[${this.#caretColumn + 1}G\x1b[?25h`;
+  }
+
+  #withoutStranded(rows: readonly string[]): readonly string[] {
+    let known = 0;
+    while (known < rows.length && unstyled(rows[known] ?? '').trimEnd() === this.#stranded[known]) known++;
+    this.#stranded = known < rows.length ? [] : this.#stranded.slice(known);
+    return rows.slice(known);
   }
 
   #forget(): void {
     this.#shown = [];
     this.#cursor = 0;
-    this.#caret = '';
+    this.#caretColumn = undefined;
   }
 
   /** Goes down by line feeds, since only they scroll at the bottom of the window. */

@@ -68,3 +68,20 @@ function lookUp(name: string, attributes: readonly number[] = []): Choice {
   const terminal = TERMINALS.find((row) => row.name.test(name) && (hasSixel || !row.needsSixel));
   return terminal?.choice ?? { reason: 'The terminal reports no image protocol.' };
 }
+
+/** iTerm2's version, which is empty where it is not known, or nothing for another terminal. */
+export function itermVersion(replies: Replies, env: Env): string | undefined {
+  const name = terminalName(replies, env);
+  return /^iTerm/i.test(name) ? (/\d+\.[\d.]+/.exec(name)?.[0] ?? env.TERM_PROGRAM_VERSION ?? '') : undefined;
+}
+
+const XTERM_JS_FIRMWARE = 276;
+
+/**
+ * What a narrower window does to long rows. xterm `cuts` them, and others that take its name do not give its version
+ * twice. xterm.js `drifts`: it wraps them, and moves the cursor down also for the rows that it adds below it.
+ */
+export function reflowOf({ name, firmware }: Replies, env: Env): 'wraps' | 'cuts' | 'drifts' {
+  if (env.TERM === 'linux' || name === `XTerm(${firmware})`) return 'cuts';
+  return firmware === XTERM_JS_FIRMWARE ? 'drifts' : 'wraps';
+}

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { CodexyError } from '../base/errors.ts';
 import type { Env } from '../base/paths.ts';
 import { Store } from '../base/store.ts';
@@ -5,11 +6,12 @@ import { Attention } from './attention.ts';
 import { chooseDisplay, chooseStyling, type Display, forcedProtocol, richMediaOff } from './display.ts';
 import { watchEndings } from './endings.ts';
 import { Flush } from './flush.ts';
-import { ImagePermission } from './image-permission.ts';
+import { askPermission } from './image-permission.ts';
 import { type Input, InputReader } from './input.ts';
-import { Inquiry } from './inquiry.ts';
+import { Inquiry, inTime } from './inquiry.ts';
 import { SUSPEND_KEY } from './key-names.ts';
-import { Screen } from './screen.ts';
+import { CURSOR_QUERY } from './replies.ts';
+import { type Reflow, Screen } from './screen.ts';
 
 export interface WindowSize {
   readonly columns: number;
@@ -17,10 +19,16 @@ export interface WindowSize {
 }
 
 // Bracketed paste, and kitty's keyboard protocol, which tells Shift+Enter from Enter.
-const MODES_ON = '\x1b[?2004h\x1b[>1u';
-const MODES_OFF = '\x1b[<u\x1b[?2004l\x1b[?25h\x1b[m';
+/** Keys that are told apart, each with the Latin key in its place. */
+const KEYBOARD = '\x1b[>5u';
+const MODES_ON = `\x1b[?2004h\x1b[?2031h${KEYBOARD}`;
+const MODES_OFF = '\x1b[<u\x1b[?2031l\x1b[?2004l\x1b[?25h\x1b[m';
+/** tmux passes Shift+Enter on only in xterm's own mode for that. */
+const TMUX_KEYS = { on: '\x1b[>4;2m', off: '\x1b[>4m' };
+/** iTerm2 refuses the usual one, with a banner. */
+const DROP_SCROLLBACK = { usual: '\x1b[3J', iterm: '\x1b]1337;ClearScrollback\x07' };
 // Each screen has its own stack of keyboard modes.
-const ALTERNATE_ON = '\x1b[?1049h\x1b[>1u';
+const ALTERNATE_ON = `\x1b[?1049h${KEYBOARD}`;
 const ALTERNATE_OFF = '\x1b[<u\x1b[?1049l';
 
 /** Refuses to start a page that could not be shown. `instead` says what to run then. */
@@ -41,7 +49,8 @@ export class Tty {
   readonly flush: Flush;
   readonly screen: Screen;
   readonly attention: Attention;
-  readonly permission: ImagePermission;
+  /** Where the display asks for permission, images wait until this is `answered`. */
+  readonly permission = new Store<'unasked' | 'asking' | 'answered'>('unasked');
   readonly #env: Env;
   readonly #inquiry = new Inquiry();
   readonly #reader = new InputReader({
@@ -49,11 +58,13 @@ export class Tty {
     reply: (reply) => {
       this.#inquiry.hear(reply);
       this.attention.hear(reply);
+      if (reply.turnedDark !== undefined) void this.#ask();
     },
   });
   #typedAhead: Input[] = [];
   #listener: ((input: Input) => void) | undefined;
-  #asking = false;
+  /** Counts the reasons to ask that have come since the last question. */
+  #unanswered = 0;
   #open = false;
   #lent = false;
   #restoreMainScreen: (() => void) | undefined;
@@ -64,12 +75,6 @@ export class Tty {
     this.size = new Store(windowSize());
     this.flush = new Flush(chooseStyling(env, process.stdout));
     this.screen = new Screen(this.flush, (bytes) => this.#open && process.stdout.write(bytes));
-    this.permission = new ImagePermission({
-      flush: this.flush,
-      screen: this.screen,
-      asksPermission: () => Boolean(this.display.get()?.asksPermission),
-      roundTrip: () => this.#inquiry.roundTrip(),
-    });
     this.ending = watchEndings({ release: () => this.#release(), isLent: () => this.#lent });
 
     process.stdin.setEncoding('utf8').on('data', (chunk: string) => this.#reader.push(chunk));
@@ -87,6 +92,40 @@ export class Tty {
   listen(listener: ((input: Input) => void) | undefined): void {
     this.#listener = listener;
     for (const input of this.#typedAhead.splice(0)) this.#input(input);
+  }
+
+  /** Raises the terminal's question about images, unless that is done. `again` is for a user who has changed their mind. */
+  async askPermission(again = false): Promise<void> {
+    if (this.permission.get() === 'asking' || (this.permission.get() === 'answered' && !again)) return;
+    this.permission.set('asking');
+    // A page that is being laid out shows the hint before the dialog can open.
+    await setImmediate();
+    const imageRefusal = await askPermission(this.#inquiry, (bytes) => this.screen.flash(bytes));
+    this.#inquiry.hear({ imageRefusal });
+    await this.#adopt(await this.#inquiry.conclude(this.#env));
+    this.permission.set('answered');
+  }
+
+  /** How the terminal has fitted what was on it to the window's new size. */
+  async reflow(): Promise<Reflow> {
+    const { caretColumn } = this.screen;
+    // Some terminals wrap the cursor's own line too, and others cut it.
+    const asked =
+      caretColumn >= this.size.get().columns && this.#open ? await inTime(this.#inquiry.ask(CURSOR_QUERY)) : undefined;
+    const { columns } = this.size.get();
+    const isWrapped = asked?.cursorColumn === (caretColumn % columns) + 1 && asked.cursorColumn < columns;
+    return { ...this.fit, aboveCursor: isWrapped ? Math.floor(caretColumn / columns) : 0 };
+  }
+
+  get fit(): Omit<Reflow, 'aboveCursor'> {
+    const { columns, rows } = this.size.get();
+    const reflow = this.display.get()?.reflow;
+    return { columns: reflow === 'cuts' ? Infinity : columns, rows, drifts: reflow === 'drifts' };
+  }
+
+  /** Erases the window and the scrollback, which only the user's own command may do. */
+  clear(): void {
+    this.screen.clear(this.display.get()?.iterm === undefined ? DROP_SCROLLBACK.usual : DROP_SCROLLBACK.iterm);
   }
 
   /** From here `screen` paints on the alternate screen, from its top. */
@@ -139,14 +178,19 @@ export class Tty {
       if (wasAlternate) this.enterAlternateScreen();
       // Pages redraw when they are told the size. A resize while we were stopped was signalled to the shell alone.
       this.size.set(windowSize());
+      void this.#ask();
       process.kill(process.pid, 'SIGWINCH');
     };
+  }
+
+  get #mayBeTmux(): boolean {
+    return Boolean(this.#env.TMUX) || /^(tmux|screen)/.test(this.#env.TERM ?? '');
   }
 
   #acquire(): void {
     this.#open = true;
     process.stdin.setRawMode(true).resume();
-    process.stdout.write(MODES_ON);
+    process.stdout.write(MODES_ON + (this.#mayBeTmux ? TMUX_KEYS.on : ''));
     this.attention.start();
     process.on('SIGTSTP', this.#suspend);
   }
@@ -155,10 +199,11 @@ export class Tty {
     if (!this.#open) return;
     this.leaveAlternateScreen();
     this.screen.erase();
+    this.screen.disown();
     this.#open = false;
     process.off('SIGTSTP', this.#suspend);
     this.attention.stop();
-    process.stdout.write(MODES_OFF);
+    process.stdout.write((this.#mayBeTmux ? TMUX_KEYS.off : '') + MODES_OFF);
     process.stdin.setRawMode(false).pause();
   }
 
@@ -169,16 +214,19 @@ export class Tty {
   }
 
   async #ask(): Promise<void> {
-    if (this.#asking) return;
-    this.#asking = true;
+    if (this.#unanswered++ > 0) return;
     const decideAgain = async () => this.#adopt(await this.#inquiry.conclude(this.#env));
-    await this.#adopt(await this.#inquiry.display(this.#env, decideAgain));
-    this.#asking = false;
+    while (this.#unanswered > 0) {
+      this.#unanswered = 1;
+      if (this.#open) await this.#adopt(await this.#inquiry.display(this.#env, decideAgain));
+      this.#unanswered--;
+    }
   }
 
   async #adopt(display: Display): Promise<void> {
     if (JSON.stringify(display) === JSON.stringify(this.display.get())) return;
     await this.flush.use(display);
+    if (JSON.stringify(display.tints) !== JSON.stringify(this.display.get()?.tints)) this.screen.distrust();
     if (this.#open) this.display.set(display);
   }
 }

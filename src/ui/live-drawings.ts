@@ -16,8 +16,13 @@ export interface Surface {
   readonly tty: Tty;
   readonly drawings: LiveDrawings;
   readonly env: Env;
-  /** What lasts from one chat to the next: the transcript's form, the editor, and the warnings that were shown. */
-  readonly reading: { isFull: boolean; readonly editor?: string; readonly warned: Set<string> };
+  /** What lasts from one chat to the next: the transcript's form and settings, and the warnings that were shown. */
+  readonly reading: {
+    isFull: boolean;
+    readonly editor?: string;
+    readonly redraws?: boolean;
+    readonly warned: Set<string>;
+  };
 }
 
 /** The images of a page. It follows what the terminal says about itself, and loads the engines on first need. */
@@ -33,11 +38,13 @@ export class LiveDrawings implements Drawings {
   #loadingPictures: Promise<void> | undefined;
   #pictures: Pictures | undefined;
   #wanted = false;
+  #isForLiveRegion = false;
 
   constructor(tty: Tty, env: Env, { missing }: Host) {
     this.#hasFiles = !missing.findFile;
     this.#tty = tty;
     this.#env = env;
+    tty.permission.subscribe(() => this.#advance());
     tty.display.subscribe(() => {
       void this.close();
       if (this.#wanted) this.warm();
@@ -49,7 +56,8 @@ export class LiveDrawings implements Drawings {
     const display = this.#tty.display.get();
     if (richMediaOff(this.#env) || (display && !display.protocol)) return 'text';
     void this.#load();
-    return this.#media?.formula(formula, maxColumns) ?? 'pending';
+    const drawing = this.#media?.formula(formula, maxColumns) ?? 'pending';
+    return drawing !== 'text' && this.#mustWait() ? 'pending' : drawing;
   }
 
   picture(picture: Picture, place: PicturePlace): ShownPicture | 'pending' {
@@ -57,7 +65,18 @@ export class LiveDrawings implements Drawings {
       return { reason: 'the file is on the remote machine' };
     this.#loadPictures();
     const maxRows = Math.min(place.maxRows ?? Infinity, Math.max(2, this.#tty.size.get().rows - SPARE_ROWS));
-    return this.#pictures?.picture(picture, { ...place, maxRows }) ?? 'pending';
+    const shown = this.#pictures?.picture(picture, { ...place, maxRows }) ?? 'pending';
+    return shown !== 'pending' && shown.drawing && this.#mustWait() ? 'pending' : shown;
+  }
+
+  /** For rows that will be written again. Each image costs iTerm2 a question, so there they have none. */
+  forLiveRegion<Rows>(layOut: () => Rows): Rows {
+    this.#isForLiveRegion = true;
+    try {
+      return layOut();
+    } finally {
+      this.#isForLiveRegion = false;
+    }
   }
 
   /** Gets the engines ready for a formula that is likely to come. */
@@ -74,6 +93,13 @@ export class LiveDrawings implements Drawings {
     this.#pictures = undefined;
     this.#loadingPictures = undefined;
     await (await loading)?.close();
+  }
+
+  #mustWait(): boolean {
+    const { display, permission } = this.#tty;
+    if (!display.get()?.asksPermission) return false;
+    void this.#tty.askPermission();
+    return this.#isForLiveRegion || permission.get() !== 'answered';
   }
 
   #load(): Promise<Media> | undefined {

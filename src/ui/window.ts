@@ -15,6 +15,7 @@ export interface WindowOptions {
   readonly notifications?: boolean;
   readonly transcript?: 'compact' | 'full';
   readonly editor?: string;
+  readonly redrawOnResize?: boolean;
   /** Where a new thread works. */
   readonly folder: string;
   /** For the threads that are started, resumed or forked here. A task opened from the agents page keeps its own. */
@@ -50,7 +51,12 @@ export class Window {
   constructor(host: Host, options: WindowOptions) {
     const { env } = options;
     const tty = new Tty(env, options);
-    const reading = { isFull: options.transcript === 'full', editor: options.editor, warned: new Set<string>() };
+    const reading = {
+      isFull: options.transcript === 'full',
+      editor: options.editor,
+      redraws: options.redrawOnResize,
+      warned: new Set<string>(),
+    };
     this.#surface = { host, tty, env, reading, drawings: new LiveDrawings(tty, env, host) };
     this.#options = options;
   }
@@ -72,7 +78,7 @@ export class Window {
         next = await this.#showChat(feed, opening, !last).finally(feed.close);
         last = feed.get();
         this.#modelChoice = last.modelChoice ?? this.#modelChoice;
-        if (next === 'clear') tty.screen.wipe({ scrollback: true });
+        if (next === 'clear') tty.clear();
       }
       return last;
     } finally {

@@ -30,7 +30,7 @@ export const pure = (pixel) => [...pixel].slice(0, 3).map((value) => (value > 12
 /** The stripes among a terminal's bytes, each with its width in cells and the colour of its first pixel. */
 export function stripesIn(output) {
   return Promise.all(
-    [...output.matchAll(/1337;File=[^:]*width=(\d+)[^:]*:([^\x07]+)\x07/g)].map(async ([, columns, png]) => ({
+    [...output.matchAll(/1337;File=[^:]*width=(\d+)[^:]*:([^\x07]+)\x07\x1b8/g)].map(async ([, columns, png]) => ({
       columns: Number(columns),
       colour: pure((await sharp(Buffer.from(png, 'base64')).raw().toBuffer()).subarray(0, 3)),
     })),

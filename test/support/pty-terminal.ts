@@ -1,6 +1,7 @@
 import pty from '@lydell/node-pty';
 import { Unicode11Addon } from '@xterm/addon-unicode11';
 import xterm from '@xterm/headless';
+import { Iterm } from './iterm.ts';
 
 const WAIT_MS = 30_000;
 const FRAME = { begin: '\x1b[?2026h', end: '\x1b[?2026l' };
@@ -10,7 +11,7 @@ const IDENTITIES = {
   xterm: { name: 'XTerm(390)', attributes: '62;22' },
   kitty: { name: 'kitty(0.41.1)', attributes: '62;' },
   sixel: { name: 'XTerm(390)', attributes: '63;4' },
-  iterm: { name: 'iTerm2 3.6.5', attributes: '64;1;2;4;6', cellReport: '20;10;1' },
+  iterm: { name: 'iTerm2 3.6.11', attributes: '64;1;2;4;6', cellReport: '20;10;1' },
 };
 
 export const KEY = {
@@ -31,9 +32,9 @@ export const KEY = {
 export class PtyTerminal {
   /** Every byte that the program wrote. */
   output = '';
-  /** While set, an image opens a dialog, and the terminal answers nothing until `allowImages`. */
-  asksPermission = false;
-  #unanswered;
+  /** For the kind `iterm`. */
+  iterm;
+  #colours = ['dddd', '1111'];
   #unshown = '';
   #tail = '';
   #isInFrame = false;
@@ -42,7 +43,8 @@ export class PtyTerminal {
   exited;
   #waiters = new Set<() => void>();
 
-  constructor(command, args, { cwd, env, kind = 'xterm', cols = 100, rows = 30 }) {
+  constructor(command, args, { cwd, env, kind = 'xterm', cols = 100, rows = 30, remembers = 'yes' }) {
+    if (kind === 'iterm') this.iterm = new Iterm(remembers);
     this.emulator = new xterm.Terminal({
       cols,
       rows,
@@ -113,10 +115,24 @@ export class PtyTerminal {
     this.write(`\x1b[200~${text}\x1b[201~\r`);
   }
 
-  allowImages() {
-    this.child.write(this.#unanswered.join(''));
-    this.asksPermission = false;
-    this.#unanswered = undefined;
+  /** Waits for iTerm2's image dialog, and takes a person's time to answer it. */
+  async answerDialog(answer, remember) {
+    await this.until(() => this.iterm.isAsking);
+    await new Promise((resolve) => setTimeout(resolve, 1200));
+    this.iterm.answer(answer, { remember });
+    this.#show();
+  }
+
+  turnLight() {
+    this.#colours = ['1111', 'ffff'];
+    if (this.iterm.reportsTheme) this.write('\x1b[?997;2n');
+  }
+
+  /** The scrollback and the screen as a selection gives them: a row that the terminal wrapped goes on in the next. */
+  lines() {
+    const buffer = this.emulator.buffer.active;
+    const rows = Array.from({ length: buffer.length }, (_, y) => buffer.getLine(y));
+    return rows.map((row) => (row.isWrapped ? '' : '\n') + row.translateToString(true)).join('');
   }
 
   resize(cols, rows) {
@@ -143,7 +159,7 @@ export class PtyTerminal {
   }
 
   #show(then = () => {}) {
-    this.emulator.write(this.#unshown, () => {
+    this.emulator.write(this.iterm?.filter(this.#unshown) ?? this.#unshown, () => {
       for (const check of this.#waiters) check();
       then();
     });
@@ -164,8 +180,7 @@ export class PtyTerminal {
   #answerQueries({ name, attributes, cellReport }) {
     const { parser } = this.emulator;
     const reply = (text) => {
-      if (text && this.#unanswered) this.#unanswered.push(text);
-      else if (text) this.child.write(text);
+      if (text) this.child.write(text);
       return true;
     };
     // The emulator's own answers, such as where the cursor is. The official TUI would wait 250 ms for that one.
@@ -173,10 +188,15 @@ export class PtyTerminal {
     parser.registerCsiHandler({ final: 'c' }, () => reply(`\x1b[?${attributes}c`));
     parser.registerCsiHandler({ prefix: '>', final: 'q' }, () => reply(`\x1bP>|${name}\x1b\\`));
     parser.registerCsiHandler({ final: 't' }, ([query]) => reply(query === 16 && '\x1b[6;20;10t'));
-    parser.registerOscHandler(10, () => reply('\x1b]10;rgb:dddd/dddd/dddd\x1b\\'));
-    parser.registerOscHandler(11, () => reply('\x1b]11;rgb:1111/1111/1111\x1b\\'));
+    for (const code of [10, 11])
+      parser.registerOscHandler(code, () =>
+        reply(
+          `\x1b]${code};rgb:${Array(3)
+            .fill(this.#colours[code - 10])
+            .join('/')}\x1b\\`,
+        ),
+      );
     parser.registerOscHandler(1337, (data) => {
-      if (this.asksPermission && data.startsWith('File=')) this.#unanswered ??= [];
       return reply(data === 'ReportCellSize' && cellReport && `\x1b]1337;ReportCellSize=${cellReport}\x1b\\`);
     });
   }

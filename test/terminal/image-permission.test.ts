@@ -2,38 +2,59 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openLab } from '../support/lab.ts';
-import { needTex } from '../support/needs.ts';
 
-const TEXT = 'First $a^2$ here.\n\nSecond $b^2$ and $c^2$ there.\n\nThe end.';
-const images = ({ output }) => output.split('1337;File').length - 1;
+const TEXT =
+  'First $a^2$ here, and a few more words to stream.\n\nSecond $b^2$ and $c^2$ there, and more words.\n\nThe end.';
+const DRAWN = /First {3,}here[^]*Second {3,}and {3,}there[^]*The end/;
+const AS_TEXT = /First a² here[^]*Second b² and c² there[^]*The end/;
+const ASKING = { kind: 'iterm', remembers: null, cols: 180 };
+const payloadsOf = ({ output }) => [...output.matchAll(/1337;File=[^:]*;name=[^:]+:([^\x07]*)/g)].map(([, png]) => png);
 
-test("the chat sends one image until iTerm2's dialog is answered, and text and typing go on", async (context) => {
-  needTex(context);
-  const lab = await openLab({ math: TEXT });
-  const chat = lab.open(['math'], { kind: 'iterm' });
-  chat.asksPermission = true;
-  await chat.until(/First {3,}here[^]*Second {3,}and {3,}there[^]*The end/);
-  chat.write('typing');
-  await chat.until('› typing');
-  expect(images(chat)).toBe(1);
+async function openChat(options) {
+  const lab = await openLab({ math: (reply) => reply.say(TEXT, { chunk: 3, gapMs: 30 }) });
+  return lab.open(['math'], options);
+}
 
-  chat.allowImages();
-  await chat.until(() => images(chat) >= 4);
-  chat.write('!');
-  await chat.until(/› typing!$/m);
-  expect(chat.history().match(/First|Second|The end/g)).toEqual(['First', 'Second', 'The end']);
+test('the hint stands while the dialog is open, and after a remembered Yes each stripe is sent once', async () => {
+  const chat = await openChat(ASKING);
+  await chat.until((screen) => chat.iterm.isAsking && screen.includes('tick “Remember my choice”'));
+  await chat.answerDialog('yes', true);
+  await chat.until(DRAWN);
+  await chat.until('ready');
+  chat.resize(90, 30);
+  await chat.until(/\n─{90}\n›/);
+  const [probe, again, ...stripes] = payloadsOf(chat);
+  expect([chat.iterm.dialogs, again, stripes.length, new Set(stripes).size]).toEqual([1, probe, 3, 3]);
+  expect(chat.history()).not.toContain('Remember');
 });
 
-test('render waits for the dialog after its first image', async (context) => {
-  needTex(context);
+test('after No, math is text, no base64 shows, and one line says how to get images', async () => {
+  const chat = await openChat({ ...ASKING, remembers: 'no' });
+  await chat.until(AS_TEXT);
+  await chat.until(/! iTerm2 refused an image.*defaults delete.*\/images tries again[^]*ready/);
+  expect([payloadsOf(chat).length, chat.history().includes('iVBOR')]).toEqual([1, false]);
+
+  chat.iterm.remembered = 'yes';
+  chat.submit('/images');
+  await chat.until(DRAWN);
+});
+
+test('a Yes that is not remembered is asked for twice, and then math is text', async () => {
+  const chat = await openChat(ASKING);
+  for (const _ of [1, 2]) await chat.answerDialog('yes', false);
+  await chat.until(AS_TEXT);
+  await chat.until(/would ask about every image[^]*ready/);
+  expect(chat.iterm.dialogs).toBe(2);
+});
+
+test.for([
+  ['yes', /^First +here.*\n\nSecond +and +there.*\n\nThe end\.$/],
+  ['no', /^codexy: iTerm2 refused an image.*\nFirst a² here/],
+])('render asks before it prints, and heeds a %s', async ([answer, shown]) => {
   const lab = await openLab();
   writeFileSync(join(lab.root, 'page.md'), TEXT);
-  const terminal = lab.open(['render', join(lab.root, 'page.md')], { kind: 'iterm' });
-  terminal.asksPermission = true;
-  await terminal.until(() => images(terminal) > 0 && terminal.output.endsWith('\x1b[c'));
-  expect(images(terminal)).toBe(1);
-  terminal.allowImages();
+  const terminal = lab.open(['render', join(lab.root, 'page.md')], ASKING);
+  await terminal.answerDialog(answer, true);
   expect((await terminal.exited).exitCode).toBe(0);
-  expect(images(terminal)).toBe(3);
-  expect(terminal.screen()).toMatch(/^First +here\.\n\nSecond +and +there\.\n\nThe end\.$/);
+  expect(terminal.screen()).toMatch(shown);
 });

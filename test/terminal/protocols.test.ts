@@ -95,7 +95,7 @@ test('kitty gets a stripe once for each screen, and again after a wipe', async (
   expect([sends(), sends()]).toEqual([1, 0]);
   back();
   expect(sends()).toBe(0);
-  screen.wipe({ scrollback: true });
+  screen.clear('');
   expect(sends()).toBe(1);
 });
 

@@ -1,3 +1,4 @@
+import { CONTINUES } from '../../terminal/row-marks.ts';
 import { paint } from '../../terminal/style.ts';
 import { textWidth, truncate } from '../../terminal/width.ts';
 import { highlight } from '../code.ts';
@@ -60,8 +61,16 @@ function contentOf(block: Block, { carry, grid }: Cursor, width: number, draw: D
       return { rows: [GAP, ...flow({ text: style(text), slots }, width, draw).rows, GAP] };
     }
     case 'code': {
-      const rows = hardWrap((carry?.text ?? '') + highlight(block.text, block.language).join('\n'), width);
-      return { carry: block.continues ? { text: rows.pop() ?? '', slots: [] } : undefined, rows };
+      const rows = highlight(block.text, block.language).flatMap((line, at) =>
+        hardWrap((at === 0 ? (carry?.text ?? '') : '') + line, width).map((row, part) =>
+          part > 0 ? CONTINUES + row : row,
+        ),
+      );
+      if (carry && rows[0]) rows[0] = CONTINUES + rows[0];
+      return {
+        carry: block.continues ? { text: rows.pop()?.replace(CONTINUES, '') ?? '', slots: [] } : undefined,
+        rows,
+      };
     }
     // Rules above and below mark code off, and leave nothing beside it to be copied along.
     case 'code-start':

@@ -48,11 +48,12 @@ export function checkPoppler(env: Env): Finding {
   return path ? ok(path) : warn("pdftocairo was not found. It turns TeX's pages into images.", install('poppler', env));
 }
 
-export function checkTerminal(env: Env, { protocol, reason, cell, throughTmux }: Display): Finding {
+export function checkTerminal(env: Env, { protocol, reason, cell, throughTmux, wasRefused }: Display): Finding {
   if (protocol) {
     const route = throughTmux ? ' through tmux' : '';
     return ok(`Images by the ${protocol} protocol${route}, in cells of ${cell.width} by ${cell.height} pixels`);
   }
+  if (wasRefused) return warn('Images are off, so math is text.', 'See the iterm2 check.');
   const detail = `Images are off, so math is text. ${reason ?? ''}`.trim();
   if (richMediaOff(env)) return warn(detail, 'Unset it to see images.');
   if (!process.stdout.isTTY) return warn(detail, 'Run `codexy doctor` in your terminal, with no pipe, to check it.');

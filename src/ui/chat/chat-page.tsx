@@ -20,6 +20,7 @@ import { CHAT } from './commands/table.ts';
 import { COMPOSER, recoverDraft } from './composer/composer-input.ts';
 import { Suggestions } from './composer/suggestions.tsx';
 import { type ChatState, type Destination, workingTurn } from './context.ts';
+import { followDisplay } from './follow-display.ts';
 import { followAccess, followQuestions } from './offers.ts';
 import { followAttention } from './requests/follow-attention.ts';
 import { followRequests } from './requests/follow-requests.ts';
@@ -58,7 +59,12 @@ export async function runChat(surface: Surface, options: ChatOptions): Promise<D
   const { tty, drawings, env, reading } = surface;
   const { feed, resumedId, prompt, images } = options;
   const thread = () => feed.get().thread;
-  const view = () => viewOf(surface, Math.max(MIN_WIDTH, tty.size.get().columns), () => thread().cwd);
+  const view = () =>
+    viewOf(
+      surface,
+      () => Math.max(MIN_WIDTH, tty.size.get().columns),
+      () => thread().cwd,
+    );
   const transcript = new Transcript(view());
   const calls = new CallNumbers();
   let writer = new TranscriptWriter(transcript, calls, reading.warned);
@@ -66,7 +72,10 @@ export async function runChat(surface: Surface, options: ChatOptions): Promise<D
   const scrollback = new Scrollback(tty, {
     transcript,
     view,
-    running: () => writer.running(view(), feed.get().recovery === 'none'),
+    redraws: reading.redraws === true,
+    liveRows: (most) =>
+      drawings.forLiveRegion(() => transcript.preview(most, writer.running(view(), feed.get().recovery === 'none'))),
+    needsFrame: () => loop.invalidate(),
     painted: () => chat.panels.update(),
     update() {
       if (feed.get().hasEarlierTurns && !saidEarlierTurns)
@@ -112,6 +121,7 @@ export async function runChat(surface: Surface, options: ChatOptions): Promise<D
       const itemId = call && calls.itemOf(call);
       await visit(() => options.trajectory(id, itemId));
     },
+    redraw: () => scrollback.redraw(),
     toggleDetails() {
       reading.isFull = !reading.isFull;
       scrollback.redraw();
@@ -145,6 +155,7 @@ export async function runChat(surface: Surface, options: ChatOptions): Promise<D
     followAccess(parts, resumedId),
     followQuestions(parts),
     followRequests(parts, (approval) => scrollback.shows(writer.placesOf(approval))),
+    followDisplay(parts, reading),
     followPlans(parts),
     followAttention(parts),
     composer.buffer.subscribe(draft.saveSoon),

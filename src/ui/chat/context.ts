@@ -41,6 +41,8 @@ interface Parts {
   /** For work that may end in `leave`: what is typed meanwhile waits, and goes to the chat that is open afterwards. */
   holdKeys(work: () => Promise<unknown>): Promise<unknown>;
   leave(destination: Destination): void;
+  /** Prints the recent transcript anew, at the window's width and in its colours. */
+  redraw(): void;
   /** Prints the transcript anew in its other form, and says whether that is the full one. */
   toggleDetails(): boolean;
   showWholeHistory(): Promise<void>;

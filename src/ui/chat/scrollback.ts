@@ -1,8 +1,9 @@
 import type { Unsubscribe } from '../../base/store.ts';
-import { withoutImages } from '../../terminal/markers.ts';
-import type { Tty, WindowSize } from '../../terminal/tty.ts';
+import { paint } from '../../terminal/style.ts';
+import type { Tty } from '../../terminal/tty.ts';
+import { truncate } from '../../terminal/width.ts';
 import type { Canvas } from '../kit/page-loop.ts';
-import type { Running, Transcript } from './transcript/transcript.ts';
+import type { Transcript } from './transcript/transcript.ts';
 import type { View } from './transcript/view.ts';
 
 const FRAME_MS = 40;
@@ -16,6 +17,8 @@ const IMAGE_DEADLINE_MS = { hidden: 4000, inView: 30_000 };
 const RESIZE_QUIET_MS = 80;
 /** The live region stays this small, since each row of it is written again whenever the rows above it grow. */
 const TAIL_ROWS = 30;
+/** About how many of the transcript's last rows a redraw prints. iTerm2 keeps only 1,000. */
+const REDRAWN_ROWS = 200;
 /** The rows under the tail that a request's question may need. */
 const QUESTION_ROWS = 12;
 
@@ -24,10 +27,13 @@ export interface ScrollbackSource {
   view(): View;
   /** Brings the transcript up to date. */
   update(): void;
-  /** Rows that stay under the transcript for now. */
-  running(): Running;
+  /** The last rows of what is not settled. */
+  liveRows(most: number): string[];
+  /** A resize is followed by a redraw. */
+  readonly redraws: boolean;
   /** Hears whenever the answer of `shows` may have changed. */
   painted(): void;
+  needsFrame(): void;
 }
 
 /** Paints the chat: settled rows once, into the scrollback; then the live tail; then Ink's frame. */
@@ -37,28 +43,26 @@ export class Scrollback implements Canvas {
   readonly #subscriptions: Unsubscribe[];
   #frame: string[] = [];
   #tail: string[] = [];
-  /** Settled rows that stay in the live region, with gaps, until the terminal may be sent their images. */
-  #held: string[] = [];
   /** How many of the tail's last rows are surely in view and the transcript's. */
   #rowsInView = 0;
   #columns: number;
-  #paintedRows = 0;
   #pumpedAt = 0;
   #waitingSince: number | undefined;
   #next: NodeJS.Timeout | undefined;
   #deadline: NodeJS.Timeout | undefined;
+  /** Set from a resize until the window has stood still and the old live region is gone. */
   #resizing: NodeJS.Timeout | undefined;
   #closed = false;
   #goesWithFrame = false;
   readonly #seen = new Set<readonly number[]>();
-  /** The window's size when another page took the terminal. */
-  #pausedAt: WindowSize | undefined;
+  #isPaused = false;
 
   constructor(tty: Tty, source: ScrollbackSource) {
     this.#tty = tty;
     this.#source = source;
     this.#columns = tty.size.get().columns;
-    this.#subscriptions = [tty.size.subscribe(() => this.#resized()), tty.permission.subscribe(this.invalidate)];
+    tty.screen.disown();
+    this.#subscriptions = [tty.size.subscribe(() => this.#resized()), tty.display.subscribe(this.invalidate)];
   }
 
   /** Shows a new frame at once. The tail above it is as it was, so a key lays out nothing and sends no image. */
@@ -81,50 +85,53 @@ export class Scrollback implements Canvas {
 
   /** Whether all of these entries have reached the terminal, and no redraw is about to take them away. */
   shows(places: readonly number[] | undefined): boolean {
-    const isCurrent = this.#canPaint && this.#held.length === 0;
-    if (!isCurrent || !places) return false;
+    if (!this.#canPaint || !places) return false;
     // On its way from the live region to the scrollback, an entry is in neither for a moment.
     if (places.every((place) => this.#source.transcript.shows(place, this.#rowsInView))) this.#seen.add(places);
     return this.#seen.has(places);
   }
 
-  /** Prints the transcript anew, as the view now has it. */
+  /** Prints the recent transcript anew, as the view now has it, in place of what the window shows of it. */
   redraw(): void {
-    this.#restart();
+    if (!this.#canPaint) return;
+    const { screen, fit } = this.#tty;
+    const isAllGone = screen.eraseSettled(fit);
+    // The frame may hold a question about rows that are gone for now.
+    this.#seen.clear();
+    this.#frame = [];
+    this.#source.needsFrame();
+    this.#source.transcript.rewind(this.#source.view(), Math.max(REDRAWN_ROWS, 2 * fit.rows));
+    this.#tail = [];
+    this.#paint(isAllGone ? [] : ['', paint.dim(truncate('── Printed anew from here ──', this.#columns))]);
     this.#pump();
   }
 
   /** Takes the live region away and paints nothing, while another page has the terminal. */
   pause(): void {
-    if (this.#resizing) this.#restart();
-    this.#tty.screen.erase();
-    this.#pausedAt = this.#tty.size.get();
+    this.#erase();
+    this.#isPaused = true;
   }
 
   resume(): void {
-    const hasNewWidth = this.#pausedAt && this.#pausedAt.columns !== this.#tty.size.get().columns;
-    this.#pausedAt = undefined;
-    if (hasNewWidth) this.#restart();
-    this.#pump();
+    this.#isPaused = false;
+    this.#goOn();
   }
 
   /** Leaves all that is known in the scrollback, followed by `lastRows`, and takes the live region away. */
   close(lastRows: string[]): void {
-    for (const timer of [this.#next, this.#deadline, this.#resizing]) clearTimeout(timer);
+    for (const timer of [this.#next, this.#deadline]) clearTimeout(timer);
     for (const unsubscribe of this.#subscriptions) unsubscribe();
-    if (this.#resizing) this.#restart();
+    if (this.#resizing) this.#erase();
     this.#closed = true;
     this.#source.update();
     const { transcript } = this.#source;
-    const leave = (rows: string[]) =>
-      this.#tty.screen.paint(this.#tty.permission.holds(rows) ? rows.map(withoutImages) : rows, []);
-    leave(this.#held);
+    const leave = (rows: string[]) => this.#tty.screen.paint(rows, []);
     for (let rows = transcript.settle(true); rows.length > 0; rows = transcript.settle(true)) leave(rows);
     leave([...this.#liveRows(), ...lastRows]);
   }
 
   get #canPaint(): boolean {
-    return !this.#resizing && !this.#closed && !this.#pausedAt;
+    return !this.#resizing && !this.#closed && !this.#isPaused;
   }
 
   #pump(force = false): void {
@@ -135,12 +142,6 @@ export class Scrollback implements Canvas {
     this.#pumpedAt = performance.now();
     this.#source.update();
     const { transcript } = this.#source;
-
-    if (this.#tty.permission.holds(this.#held)) {
-      this.#tail = this.#liveRows();
-      this.#paint([]);
-      return;
-    }
 
     let settled = transcript.settle(force);
     const progressed = settled.length > 0;
@@ -163,7 +164,9 @@ export class Scrollback implements Canvas {
 
   #keepDeadline(waiting: boolean): void {
     clearTimeout(this.#deadline);
-    if (!waiting) return;
+    // While its dialog is open the terminal shows nothing new, and the wait is the user's own.
+    if (this.#tty.permission.get() === 'asking') this.#waitingSince = undefined;
+    if (!waiting || this.#tty.permission.get() === 'asking') return;
     this.#waitingSince ??= performance.now();
     const room = Math.min(TAIL_ROWS, this.#tty.size.get().rows - this.#frame.length - 1);
     const allowed =
@@ -173,44 +176,41 @@ export class Scrollback implements Canvas {
 
   #liveRows(): string[] {
     this.#rowsInView = Math.min(TAIL_ROWS, this.#tty.size.get().rows - QUESTION_ROWS);
-    return this.#source.transcript.preview(TAIL_ROWS, this.#source.running());
+    return this.#source.liveRows(TAIL_ROWS);
   }
 
   #paint(settled: string[]): void {
     if (!this.#canPaint) return;
     // A region as tall as the window would push its own top into the scrollback, where it cannot be rewritten.
     const room = Math.max(1, this.#tty.size.get().rows - 1);
-    const ready = this.#held.concat(settled);
-    this.#held = this.#tty.permission.holds(ready) ? ready : [];
-    const live = [...this.#held, ...this.#tail, ...this.#frame].slice(-room);
-    this.#paintedRows = live.length;
-    this.#tty.screen.paint(
-      this.#held.length > 0 ? [] : ready,
-      this.#tty.permission.holds(live) ? live.map(withoutImages) : live,
-    );
+    this.#tty.screen.paint(settled, [...this.#tail, ...this.#frame].slice(-room));
   }
 
+  /** The terminal fits the old rows to the window by itself. Only the live region is ours to paint again. */
   #resized(): void {
-    if (this.#pausedAt) return;
-    const { columns, rows } = this.#tty.size.get();
-    if (columns === this.#columns && this.#paintedRows <= rows && !this.#resizing) {
-      this.#tty.screen.erase();
-      this.#pump();
-      return;
-    }
-    // The terminal has reflowed the old rows, or pushed live ones into the scrollback. Only a redraw mends that.
+    if (this.#isPaused) return;
     clearTimeout(this.#resizing);
-    this.#resizing = setTimeout(() => this.redraw(), RESIZE_QUIET_MS);
-    this.#source.painted();
+    const timer = setTimeout(async () => {
+      const reflow = await this.#tty.reflow();
+      if (this.#resizing !== timer) return;
+      this.#erase(reflow);
+      this.#goOn();
+    }, RESIZE_QUIET_MS);
+    this.#resizing = timer;
   }
 
-  #restart(): void {
+  #erase(reflow = { ...this.#tty.fit, aboveCursor: 0 }): void {
+    if (this.#resizing) this.#tty.screen.eraseResized(reflow);
+    else this.#tty.screen.erase();
     clearTimeout(this.#resizing);
     this.#resizing = undefined;
-    this.#columns = this.#tty.size.get().columns;
-    this.#held = [];
-    this.#seen.clear();
-    this.#tty.screen.wipe({ scrollback: true });
-    this.#source.transcript.rewind(this.#source.view());
+  }
+
+  #goOn(): void {
+    const { columns } = this.#tty.size.get();
+    const hasNewWidth = columns !== this.#columns;
+    this.#columns = columns;
+    if (hasNewWidth && this.#source.redraws) this.redraw();
+    else this.#pump();
   }
 }

@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Readable, Unsubscribe } from '../../base/store.ts';
+import { DIALOG_HINT } from '../../terminal/image-permission.ts';
 import type { Input } from '../../terminal/input.ts';
 import { withoutImages } from '../../terminal/markers.ts';
+import { paint } from '../../terminal/style.ts';
 import type { Tty } from '../../terminal/tty.ts';
 import { truncate } from '../../terminal/width.ts';
 import { Frames } from './rows.tsx';
@@ -48,13 +50,15 @@ export class PageLoop<Exit> {
     const isFullScreen = !this.#page.canvas;
     const end = () => this.leave(onEnding);
     const resized = () => {
-      if (isFullScreen) tty.screen.wipe({ scrollback: false });
+      if (isFullScreen) tty.screen.wipe(tty.size.get().rows);
       this.#draw();
     };
     const leaving = new Promise<Exit>((resolve) => {
       this.#leave = resolve;
     });
-    this.keep(tty.size.subscribe(resized), tty.permission.subscribe(this.invalidate));
+    this.keep(tty.size.subscribe(resized), tty.display.subscribe(this.invalidate));
+    // It may change in the middle of a layout.
+    this.keep(tty.permission.subscribe(() => queueMicrotask(this.#draw)));
     tty.ending.addEventListener('abort', end);
     if (isFullScreen) tty.enterAlternateScreen();
     this.#draw();
@@ -141,20 +145,21 @@ export class PageLoop<Exit> {
     if (!this.#leave || this.#visit) return;
     const { columns, rows: height } = this.#tty.size.get();
     const frame = this.#frames.draw(this.#page.view(), { columns: Math.max(MIN_WIDTH, columns), rows: height });
-    const rows = columns < MIN_WIDTH ? frame.map((row) => truncate(row, columns)) : frame;
+    const fitted = columns < MIN_WIDTH ? frame.map((row) => truncate(row, columns)) : frame;
+    const rows =
+      this.#tty.permission.get() === 'asking' ? fitted.with(-1, paint.yellow(truncate(DIALOG_HINT, columns))) : fitted;
     this.#drawnAt = performance.now();
     if (this.#page.canvas) this.#page.canvas.show(rows);
     else this.#fillScreen(rows);
   };
 
   #fillScreen(rows: string[]): void {
-    const { screen, permission, display } = this.#tty;
-    const isHeld = permission.holds(rows);
+    const { screen, display } = this.#tty;
     // A sixel on the last row would scroll the page.
     const textRow = display.get()?.protocol === 'sixel' ? rows.length - 1 : undefined;
     screen.paint(
       [],
-      rows.map((row, at) => (isHeld || at === textRow ? withoutImages(row) : row)),
+      rows.map((row, at) => (at === textRow ? withoutImages(row) : row)),
     );
   }
 

@@ -18,7 +18,11 @@ const MORE = paint.dim('  …');
 const ROOMY = 10;
 
 export const previewView = (surface: Surface, { cwd }: Task, width: number): View => ({
-  ...viewOf(surface, width, () => cwd),
+  ...viewOf(
+    surface,
+    () => width,
+    () => cwd,
+  ),
   isFull: false,
 });
 

@@ -54,7 +54,7 @@ test('tasks are started, answered, stopped and replied to from the page', async 
   page.child.kill('SIGTERM');
   await page.exited;
   expect(page.emulator.buffer.active.type).toBe('normal');
-  expect(page.output.split('\x1b[>1u')).toHaveLength(page.output.split('\x1b[<u').length);
+  expect(page.output.split('\x1b[>5u')).toHaveLength(page.output.split('\x1b[<u').length);
 
   const again = openAgents(lab);
   await again.until('Ready 3');

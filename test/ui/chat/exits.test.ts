@@ -12,7 +12,7 @@ function modesLeft(output) {
   const modes = new Map([...output.matchAll(/\x1b\[\?(\d+)([hl])/g)].map(([, mode, state]) => [mode, state]));
   const left = [...modes].filter(([mode, state]) => state !== (['7', '25'].includes(mode) ? 'h' : 'l'));
   const count = (sequence) => output.split(sequence).length;
-  if (count('\x1b[>1u') !== count('\x1b[<u')) left.push('keyboard');
+  if (count('\x1b[>5u') !== count('\x1b[<u')) left.push('keyboard');
   if (count('\x1b[22;0t') !== count('\x1b[23;0t')) left.push('title');
   return left;
 }

@@ -130,7 +130,7 @@ test.for(['key', 'SIGTERM', 'SIGHUP'])('leaving by %s puts the terminal back as 
     wraparoundMode: true,
     synchronizedOutputMode: false,
   });
-  expect(chat.output.match(/\x1b\[[<>]1?u/g)).toEqual(['\x1b[>1u', '\x1b[<u']);
+  expect(chat.output.match(/\x1b\[[<>]5?u/g)).toEqual(['\x1b[>5u', '\x1b[<u']);
   expect(chat.output.match(/\x1b\[\?25[hl]/g).at(-1)).toBe('\x1b[?25h');
   expect(chat.screen()).not.toContain('Ask Codex');
 });

@@ -28,6 +28,8 @@ test('viewed and Markdown pictures show, and come back after a resize and on res
 
   let from = chat.output.length;
   chat.resize(62, 30);
+  await chat.until(/\n─{62}\n›/);
+  chat.write('\x0c');
   await drawn(chat, from, [...stripes(1, 7, RED), ...stripes(1, 60, GREEN)]);
 
   writeFileSync(join(lab.project, 'a.png'), await solid(64, 64, BLUE).png().toBuffer());

@@ -14,7 +14,13 @@ const WIDTH = 120;
 const surface = { env: {}, host: { missing: {} }, reading: { isFull: false }, drawings: { formula: () => 'text' } };
 
 function rowsOf(thread) {
-  const transcript = new Transcript(viewOf(surface, WIDTH, () => thread.cwd));
+  const transcript = new Transcript(
+    viewOf(
+      surface,
+      () => WIDTH,
+      () => thread.cwd,
+    ),
+  );
   new TranscriptWriter(transcript, new CallNumbers()).follow({ ...thread, warnings: [], turns: shownTurns(thread) });
   const rows = [];
   for (let more = transcript.settle(true); more.length > 0; more = transcript.settle(true)) rows.push(...more);

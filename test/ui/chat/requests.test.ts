@@ -164,7 +164,8 @@ test('only a window that is not focused notifies, in the way of its terminal, un
   await other.answer(other.state.get().thread.approvals[0].id, 'once');
   await Promise.all(windows.map((chat) => chat.until(/All done[^]*ready/)));
 
-  const notices = ({ output }) => output.replace(/\x1b\]0;.*?\x07/g, '').match(/\x1b\]99?;[^\x07\x1b]*\x07?|\x07/g);
+  const notices = ({ output }) =>
+    output.replace(/\x1b\](?:0;|9;4;|1337;).*?(?:\x07|\x1b\\)/g, '').match(/\x1b\]99?;[^\x07\x1b]*\x07?|\x07/g);
   expect(windows.map(notices)).toEqual([
     ['\x1b]99;;Codex Y: Asks to run echo hi', '\x1b]99;;Codex Y: Finished. All done'],
     ['\x1b]9;Codex Y: Asks to run echo hi\x07', '\x1b]9;Codex Y: Finished. All done\x07'],

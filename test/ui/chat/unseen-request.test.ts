@@ -7,11 +7,12 @@ import { KEY } from '../../support/pty-terminal.ts';
 import { spawnV1 } from '../../support/subagents.ts';
 
 const QUESTION = 'Apply these changes?';
+const REDRAW = 'Printed anew';
 const patch = applyPatch(`*** Add File: new.txt\n${'+a line\n'.repeat(60)}+the last line`);
 
-/** Whether the question was ever written while the patch's end had not been, since the screen was last wiped. */
+/** Whether the question was ever written while the patch's end had not been, since the last redraw. */
 const wasAskedUnseen = (output) =>
-  output.split('\x1b[3J').some((part) => part.includes(QUESTION) && !part.split(QUESTION)[0].includes('the last line'));
+  output.split(REDRAW).some((part) => part.includes(QUESTION) && !part.split(QUESTION)[0].includes('the last line'));
 
 test('a request is not asked while a redraw or the history is still on its way to it', async () => {
   const patched = gate();
@@ -20,6 +21,7 @@ test('a request is not asked while a redraw or the history is still on its way t
     { long: formulas, edit: [(reply) => patched.opened.then(() => patch(reply)), 'applied'] },
     { sandbox_mode: 'read-only' },
   );
+  lab.configure('redrawOnResize = true');
   const chat = lab.open(['long'], { kind: 'kitty' });
   await chat.until('ready');
   chat.submit('edit');
@@ -27,7 +29,7 @@ test('a request is not asked while a redraw or the history is still on its way t
   patched.open();
   await chat.until(QUESTION);
   chat.resize(80, 30);
-  await expect.poll(() => chat.output.split('\x1b[3J')[1]).toContain(QUESTION);
+  await expect.poll(() => chat.output.split(REDRAW)[1]).toContain(QUESTION);
   expect(wasAskedUnseen(chat.output)).toBe(false);
   chat.write('y');
   await chat.until('applied');

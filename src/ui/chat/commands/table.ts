@@ -48,12 +48,20 @@ export const CHAT = commands<Context>()({
   },
   cancel: { keys: ['ctrl+c'], help: 'Clear the draft; twice on an empty one, quit', run: cancel },
   latestCall: {
-    keys: ['alt+o', 'f4'],
+    keys: ['f4', 'alt+o'],
     help: 'Inspect the latest tool call',
     run: (chat) => chat.showTrajectory('latest'),
   },
-  lessEffort: { keys: ['alt+,'], help: 'Lower the effort', run: async (chat) => (await model()).stepEffort(chat, -1) },
-  moreEffort: { keys: ['alt+.'], help: 'Raise the effort', run: async (chat) => (await model()).stepEffort(chat, 1) },
+  lessEffort: {
+    keys: ['shift+down', 'alt+,'],
+    help: 'Lower the effort',
+    run: async (chat) => (await model()).stepEffort(chat, -1),
+  },
+  moreEffort: {
+    keys: ['shift+up', 'alt+.'],
+    help: 'Raise the effort',
+    run: async (chat) => (await model()).stepEffort(chat, 1),
+  },
 
   model: { slash: 'model', help: 'Choose the model and its effort, or give them', run: lazy(model, 'changeModel') },
   permissions: {
@@ -144,6 +152,12 @@ export const CHAT = commands<Context>()({
     run: ({ toggleDetails, hint }): void =>
       hint(`${toggleDetails() ? 'The full transcript' : 'The turn at a glance'}; ${keyOf(CHAT.details)} switches back`),
   },
+  redraw: {
+    keys: ['ctrl+l'],
+    help: 'Print the recent transcript anew, at the window’s width',
+    run: ({ redraw }) => redraw(),
+  },
+  images: { slash: 'images', help: 'Ask iTerm2 again whether images may be shown', run: askForImages },
   history: {
     slash: 'history',
     help: 'Print the whole thread, from its first turn',
@@ -208,6 +222,14 @@ function cancel({
     hint(`${keyOf(FIELD.up)} brings the draft back`);
   } else if (lastHint === again) leave('quit');
   else hint(again);
+}
+
+async function askForImages({ tty, hint, redraw }: Needs<'tty' | 'hint' | 'redraw'>): Promise<void> {
+  const { wasRefused, reason } = tty.display.get() ?? {};
+  if (!wasRefused) return hint(reason ?? 'Images are on');
+  await tty.askPermission(true);
+  if (tty.display.get()?.wasRefused) hint('Math stays text');
+  else redraw();
 }
 
 async function help(chat: Needs<'print'>): Promise<void> {

@@ -114,6 +114,7 @@ export class ProseBlock implements Block {
   }
 
   #feed(): void {
+    this.#stream.resize(this.#view.width - 2);
     if (this.#ended) return;
     const { text, state } = this.#source.item;
     this.#ended = state !== 'running';

@@ -3,6 +3,7 @@
 import { count, formatSeconds } from '../../../base/text.ts';
 import { pictureLink, pictureReason } from '../../../markdown/layout/picture-label.ts';
 import { wrapRow } from '../../../markdown/wrap.ts';
+import { TURN_START } from '../../../terminal/row-marks.ts';
 import { safeLine } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { tintedRow } from '../../../terminal/tints.ts';
@@ -51,7 +52,11 @@ export function itemRows(item: StillItem, view: View, number?: number): string[]
       }
       const details = resultRows(item, view, number);
       if (CELLS.has(item.name))
-        return titled(running ? 'Running a script' : 'Ran a script', paint.dim(line(item.input)), details);
+        return titled(
+          running ? 'Running a script' : 'Ran a script',
+          item.name === 'exec' ? paint.dim(line(item.input)) : '',
+          details,
+        );
       return titled(
         running ? 'Calling' : 'Called',
         `${paint.cyan(line(item.name))} ${line(item.input)}`.trimEnd(),
@@ -126,7 +131,7 @@ function promptRows({ text, images }: ItemOf<'user'>, view: View): string[] {
     return [...wrapRow(paint.dim(`[image${name && `: ${name}`}]`) + reason, width), ...rows];
   });
   const said = text === '' && pictures.length > 0 ? [] : rows;
-  return hang(paint.cyan.bold('› '), [...said, ...pictures]).map((row, at) =>
+  return hang(TURN_START + paint.cyan.bold('› '), [...said, ...pictures]).map((row, at) =>
     at < Math.max(1, said.length) ? tintedRow('band', row, view.width) : row,
   );
 }

@@ -28,6 +28,10 @@ export class Transcript {
   /** The blocks of the entries from `#next` on, made as they are needed. */
   #blocks: Block[] = [];
   #next = 0;
+  /** The rows that each entry has settled, and at what width. */
+  readonly #heights: { rows: number; width: number }[] = [];
+  /** The rows that a redraw still leaves out of its first entry. */
+  #skipped = 0;
   /** Whether the first unsettled block has printed a row, and so has had its blank line. */
   #headStarted = false;
   /** The run of the last block that printed a row. */
@@ -52,12 +56,20 @@ export class Transcript {
     return place < this.#next || (this.#previewed.get(place) ?? Infinity) <= rows;
   }
 
-  /** Starts again from the first entry. */
-  rewind(view: View): void {
+  /** Starts again from about `rows` rows before the end of what is settled. */
+  rewind(view: View, rows: number): void {
+    let from = this.#next + 1;
+    let height = 0;
+    while (from > 0 && height < rows) height += this.#heights[--from]?.rows ?? 0;
+    // Of a long answer only the end is wanted. A wider window has fewer rows for what is left out.
+    const first = this.#heights[from];
+    this.#skipped =
+      first && first.rows > rows ? Math.floor((height - rows) * Math.min(1, first.width / view.width)) : 0;
     this.#view = view;
     this.#blocks = [];
+    this.#heights.length = from;
     this.#previewed.clear();
-    this.#next = 0;
+    this.#next = from;
     this.#headStarted = false;
     this.#run = undefined;
   }
@@ -65,7 +77,13 @@ export class Transcript {
   /** The next batch of settled rows, or none when nothing more can settle now. */
   settle(force = false): string[] {
     for (let block = this.#block(0); block; block = this.#block(0)) {
-      const rows = block.settle(force);
+      const laidOut = block.settle(force);
+      const rows = laidOut.slice(this.#skipped);
+      this.#skipped = block.done ? 0 : Math.max(0, this.#skipped - laidOut.length);
+      this.#heights[this.#next] = {
+        rows: (this.#heights[this.#next]?.rows ?? 0) + laidOut.length,
+        width: this.#view.width,
+      };
       const batch = this.#headStarted || rows.length === 0 ? rows : [...gap(this.#run, block.run), ...rows];
       if (rows.length > 0) this.#run = block.run;
       this.#headStarted = !block.done && (this.#headStarted || rows.length > 0);
@@ -73,7 +91,7 @@ export class Transcript {
         this.#blocks.shift();
         this.#next++;
       }
-      if (batch.length > 0 || !block.done) return batch;
+      if (batch.length > 0 || (!block.done && laidOut.length === 0)) return batch;
     }
     return [];
   }

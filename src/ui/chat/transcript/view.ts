@@ -14,12 +14,14 @@ export interface View extends Required<Pick<Layout, 'fileLink'>>, Omit<Layout, '
   showPath(path: string): string;
 }
 
-/** `folder` is asked each time, since a view can be made before the engine has said where the thread works. */
-export function viewOf(surface: Surface, width: number, folder: () => string | undefined): View {
+/** `width` and `folder` are asked each time: the window can change, and the engine names the folder late. */
+export function viewOf(surface: Surface, width: () => number, folder: () => string | undefined): View {
   const { drawings, env, host, reading } = surface;
   const show = (path: string) => showPath(path, folder(), env);
   return {
-    width,
+    get width() {
+      return width();
+    },
     drawings,
     isFull: reading.isFull,
     get folder() {
