@@ -23,6 +23,7 @@ export interface DiffLine {
 const HUNK = /^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@/;
 const CHANGES = { '+': { tint: 'added', style: paint.green }, '-': { tint: 'removed', style: paint.red } } as const;
 const NARROWEST_TEXT = 8;
+const LEAD = 24;
 /** Colouring more would hold up keys. */
 const MOST_COLOURED = 1500;
 
@@ -76,7 +77,7 @@ export function diffRows(lines: readonly DiffLine[], style: DiffStyle): string[]
   const digits = lines.reduce((most, { number = '' }) => Math.max(most, String(number).length), style.digits ?? 0);
   const gutter = digits > 0 && width >= digits + 3 + NARROWEST_TEXT ? digits + 1 : 0;
   const room = width - gutter - 2;
-  const texts = lines.map(({ text }) => expandTabs(text.slice(0, 2 * rowsPerLine * width)));
+  const texts = lines.map((_, at) => expandTabs(nearChange(lines, at, rowsPerLine * room)));
   const signs = lines.map(({ sign }) => sign);
   const coloured =
     lines.length > MOST_COLOURED ? texts : markChangedWords(signs, texts, highlighted(signs, texts, path));
@@ -92,6 +93,20 @@ export function diffRows(lines: readonly DiffLine[], style: DiffStyle): string[]
       return change ? tintedRow(change.tint, row, width) : row;
     });
   });
+}
+
+/** As much of a line as is worth laying out for `cells`. One that is too long starts just before it differs. */
+function nearChange(lines: readonly DiffLine[], at: number, cells: number): string {
+  const { sign, text = '' } = lines[at] ?? {};
+  if (text.length <= cells) return text;
+  const other =
+    sign === '-'
+      ? lines.slice(at).find((line) => line.sign === '+')
+      : lines.slice(0, at).findLast((line) => line.sign === '-');
+  let same = 0;
+  while (same < text.length && text[same] === other?.text[same]) same++;
+  const from = same > cells - LEAD ? Math.max(0, same - LEAD) : 0;
+  return (from > 0 ? '…' : '') + safeText(text.slice(from, from + 2 * cells));
 }
 
 /** Each side of each hunk is read as code by itself, since together they would open strings and comments twice. */

@@ -22,7 +22,7 @@ export function activityOf(thread: Thread): string | undefined {
 const filesOf = (changes: readonly FileChange[]) =>
   changes.map(({ path }) => path.split('/').at(-1)).join(', ') || 'files';
 
-function requestOf({ subject }: Approval): string {
+export function requestOf({ subject }: Approval): string {
   switch (subject.kind) {
     case 'command':
       return `Asks to ${subject.isInput ? 'type' : 'run'} ${subject.command}`;

@@ -202,3 +202,7 @@ function unexplained(lines: readonly Line[]): Ranked {
   const npm = lines.find(({ text }) => /^npm (?:error|ERR!) (?!code|errno|syscall|path)\S/.test(text));
   return [...own.filter(is('complaint')).slice(0, 2), npm, ...own, ...(npm || own.length > 0 ? [] : backwards)];
 }
+
+/** Whether an output ends with a count of failures, as that of a test run does whose exit code a pipe has hidden. */
+export const countsFailures = (lines: readonly string[]) =>
+  lines.slice(-20).some((line) => roleOf(line.slice(0, LONGEST)) === 'count');

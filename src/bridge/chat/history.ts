@@ -26,7 +26,7 @@ export class History {
   #recording: Recording | undefined;
   #recorded: readonly Turn[] = [];
   /** The turns that had ended when the engine opened the thread. */
-  #past: Set<string> | undefined;
+  #past: Map<string, Turn> | undefined;
   /** Whether it is settled which turns the engine tells. */
   #joined: boolean;
 
@@ -96,7 +96,7 @@ export class History {
       return false;
     };
     await poll(follow, { everyMs: FOLLOW_MS, signal: this.#opened.signal, isBackground: true });
-    const known = new Set([...(this.#past ?? []), ...turns.map(({ id }) => id)]);
+    const known = new Set([...(this.#past?.keys() ?? []), ...turns.map(({ id }) => id)]);
     await recording.read(signal);
     const live = new Map(this.#liveTurns().map((turn) => [turn.id, turn]));
     turns = recording.turns();
@@ -109,12 +109,29 @@ export class History {
     return this.#recording ? turns.filter(({ id }) => !this.#past?.has(id)) : turns;
   }
 
+  /** A command of a past turn may have run on, and ended since. */
+  #takeLateEnds({ turns }: Thread): void {
+    for (const turn of turns) {
+      const before = this.#past?.get(turn.id);
+      if (!before || before === turn) continue;
+      this.#past?.set(turn.id, turn);
+      const ends = turn.items.filter(
+        (item) => item.kind === 'command' && item.state !== 'running' && !before.items.includes(item),
+      );
+      if (!this.#recorded.some(({ id }) => id === turn.id)) continue;
+      const events = ends.map((item): ThreadEvent => ({ type: 'item', turnId: turn.id, item }));
+      this.#recorded = reduce({ ...EMPTY_THREAD, turns: this.#recorded }, events).turns;
+    }
+  }
+
   #publish(): void {
     const { thread, hasEarlierTurns } = this.#conversation.state.get();
-    if (thread.id) this.#past ??= new Set(thread.turns.filter(({ state }) => state !== 'running').map(({ id }) => id));
+    if (thread.id)
+      this.#past ??= new Map(thread.turns.filter(({ state }) => state !== 'running').map((turn) => [turn.id, turn]));
     // Given no reason, `abort` builds an error with a stack each time, and this runs for every delta of an answer.
     if (thread.id) this.#opened.abort('opened');
     const recording = this.#recording;
+    if (recording && this.#joined) this.#takeLateEnds(thread);
     const turns = [...this.#recorded, ...(this.#joined ? this.#liveTurns() : [])];
     this.state.set({
       thread: { ...recording?.facts, ...thread, turns, approvals: this.#joined ? thread.approvals : [] },

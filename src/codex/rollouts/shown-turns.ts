@@ -28,7 +28,11 @@ function shownItems({ items, itemised }: Turn): Item[] {
     if (item.kind !== 'tool' || !isUnannounced(item) || item.state === 'failed') return true;
     return !itemised && !busyCells.has(item.id);
   };
+  // The engine announces a picture only once it has read it.
+  const isUnseen = (item: Item) =>
+    itemised && item.kind === 'image' && item.state === 'completed' && isUnannounced(item);
   return withInputs(items)
+    .map((item): Item => (isUnseen(item) ? { ...item, state: 'failed' } : item))
     .filter(isShown)
     .map((item) => (item.kind === 'tool' && isUnannounced(item) ? { ...item, output: unwrap(item.output).text } : item))
     .flatMap((item) => [item, ...reasonOf(item)])

@@ -61,7 +61,7 @@ test('a bug fix reads at a glance, and one key gives all of it', async () => {
   );
   expect(turn.replace(/\n {2}└ AssertionError[^•]*/, '\n')).toBe(`› fix
 
-• Explored read src/stats.js · searched for median (no match) · listed src/ #1-3
+• Explored read src/stats.js · searched for median (no match) · listed src #1-3
 • Ran cat check.cjs | tee copy.cjs #4
 ✗ Ran node check.cjs > log; code=$?; cat log; exit $code · exit 1 #5
 • Edited src/stats.js (+1 -1) #6
@@ -179,4 +179,41 @@ test('a patch that cannot be written says why', async () => {
   chat.write('y');
   await chat.until('The end');
   expect(chat.history()).toMatch(/✗ Add taken\/a.txt .* failed #1\n\n! Failed to /);
+});
+
+test('a message that is written at an approval is a message, and each of two requests is named at its question', async () => {
+  const both = (reply) => [askToRun('touch one')(reply), askToRun('touch two')(reply)];
+  const lab = await openLab({ go: [both] });
+  const chat = lab.open(['go'], SIZE);
+  await chat.until(/\$ touch (\w+)\n\n─+\n {2}Run this command\?.*\n {2}Asks to run touch \1/);
+  await new Promise((resolve) => setTimeout(resolve, 600));
+  chat.submit('stop, do not run this');
+  await chat.until(/Steering.*\n {2}↳ stop, do not run this|Run this command/);
+  await chat.until('Run this command?');
+  chat.write(KEY.escape);
+  await chat.until(/─\n› stop, do not run this[^]*ready/);
+  expect(readdirSync(lab.project)).toEqual([]);
+});
+
+test('what a row cannot hold, or an exit code hides, is still told', async () => {
+  const long = `const text = '${'padding '.repeat(40)}`;
+  const lab = await openLab({
+    go: [
+      runCommand('true', { workdir: '/nowhere' }),
+      runCommand('printf "FAIL adds\\nAssertionError: 2 !== 3\\n1 failed\\n" | tail -5'),
+      runCommand(`echo ${'checking '.repeat(12)}&& touch written.txt`),
+      applyPatch(`*** Update File: a.js\n@@\n-${long}old';\n+${long}new';`),
+      'The end.',
+    ],
+  });
+  writeFileSync(join(lab.project, 'a.js'), `${long}old';\n`);
+  const chat = lab.open(['go'], SIZE);
+  await chat.until('The end.');
+  for (const told of [
+    /could not start #1\n {2}└ Failed to/,
+    /exit 0, with failures #2\n[^•]*2 !== 3/,
+    /….*touch written.txt #3/,
+    /- ….*old';\n.*\+ ….*new';/,
+  ])
+    expect(chat.history()).toMatch(told);
 });

@@ -84,7 +84,7 @@ test.for(Object.keys(MODELS))('with a %s model, a resumed thread reads as it did
     const compact = transcriptOf(chat);
     chat.write(KEY.ctrl('x'));
     await chat.until(() => /Its body[^]*echo: last[^]*The full transcript/.test(chat.history()));
-    const full = transcriptOf(chat);
+    const full = /^› turn 2$[^]*?^› last/m.exec(chat.history().split('Printed anew').at(-1))[0];
     await chat.close();
     return { compact, full };
   };
@@ -162,4 +162,17 @@ test('a window that joins a running turn has its plan and what was approved', as
   second.write(KEY.escape);
   await second.until(/Interrupted[^]*ready/);
   expect(second.history()).toContain('• Plan · 1 of 2 done');
+});
+
+test('a command that runs on across a resume gets its end', async () => {
+  const command = 'while [ ! -e go ]; do sleep 0.1; done; echo it broke; exit 3';
+  const lab = await openLab({ 'turn 0': [runCommand(command, { yield_time_ms: 250 }), 'It runs.'] });
+  const first = lab.open(['turn 0'], TALL);
+  await first.until(/It runs[^]*ready/);
+  await first.close();
+  const second = lab.open(['resume', '--last'], TALL);
+  await second.until(/its end is not recorded #1[^]*1 background command[^]*ready/);
+  writeFileSync(join(lab.project, 'go'), '');
+  await second.until('└ it broke');
+  expect(second.history()).toContain('exit 3 #1');
 });

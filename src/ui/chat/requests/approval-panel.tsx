@@ -1,11 +1,15 @@
 import { wrapRow } from '../../../markdown/wrap.ts';
+import type { Input } from '../../../terminal/input.ts';
 import { safeLine } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
+import { truncate } from '../../../terminal/width.ts';
+import { requestOf } from '../../../thread/activity.ts';
 import { decisionEvents } from '../../../thread/events.ts';
 import type { Approval, Decision } from '../../../thread/model.ts';
 import { type Command, commands, keyOf, press, REACTION_MS } from '../../kit/commands.ts';
 import { Rows } from '../../kit/rows.tsx';
 import { stepped } from '../../kit/scroll.ts';
+import { shortLine } from '../../kit/text-rows.ts';
 import type { Panel } from '../panels/panels.ts';
 
 /** `explain` is a refusal with a message. */
@@ -68,7 +72,11 @@ export function grantOf(approval: Approval, decision: Decision, bySubagent: bool
 
 interface Surroundings {
   readonly bySubagent: boolean;
+  /** Other requests came with it, so what stands just above it may be theirs. */
+  isOneOfSeveral(): boolean;
   hasDraft(): boolean;
+  /** Takes text that is no answer. */
+  type(input: Input): void;
   showAgents(): void;
 }
 
@@ -103,6 +111,7 @@ export function approvalPanel(approval: Approval, around: Surroundings, close: (
     )
       .slice(0, 3)
       .map((row) => `  ${row}`),
+    ...(around.isOneOfSeveral() ? [truncate(`  ${shortLine(requestOf(approval))}`, width)] : []),
     ...answers.map((answer, at) => {
       const key = paint.cyan.bold(`${keyOf(APPROVAL[answer]).padEnd(4)} `);
       return at === cursor ? paint.cyan(`› ${key}${label(answer)}`) : `  ${key}${label(answer)}`;
@@ -115,6 +124,10 @@ export function approvalPanel(approval: Approval, around: Surroundings, close: (
       shownAt = performance.now();
     },
     view: ({ columns }) => <Rows rows={rowsAt(columns)} />,
-    handle: (input) => press(keys, input, APPROVAL) || keys.answer(answers[Number(input.text) - 1]),
+    handle(input) {
+      if (press(keys, input, APPROVAL)) return;
+      if (input.kind === 'key' && /^\d$/.test(input.name)) keys.answer(answers[Number(input.name) - 1]);
+      else if (input.text) around.type(input);
+    },
   };
 }

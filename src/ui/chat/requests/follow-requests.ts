@@ -1,4 +1,5 @@
 import { follow, type Unsubscribe } from '../../../base/store.ts';
+import type { Input } from '../../../terminal/input.ts';
 import type { Approval, Reply } from '../../../thread/model.ts';
 import type { Needs } from '../context.ts';
 import { askText } from '../panels/ask-text.tsx';
@@ -13,34 +14,37 @@ type Parts = Needs<'feed' | 'panels' | 'composer' | 'tty' | 'print' | 'say' | 'a
  */
 export function followRequests(chat: Parts, isShown: (approval: Approval) => boolean): Unsubscribe {
   let open: { approval: Approval; resolved: AbortController } | undefined;
-  return follow(
-    chat.feed,
-    ({
-      thread: {
-        approvals: [approval],
-      },
-    }) => {
-      if (approval === open?.approval) return;
-      open?.resolved.abort();
-      open = approval && { approval, resolved: new AbortController() };
-      if (!approval || !open) return;
-      const asking = ask(chat, approval, {
-        signal: open.resolved.signal,
-        unasked: true,
-        isReady: () => isShown(approval),
-      });
-      chat.attempt(asking.then((reply) => reply && chat.feed.call('answerRequest', { id: approval.id, reply })));
-    },
-  );
+  let several: readonly Approval[] = [];
+  return follow(chat.feed, ({ thread: { approvals } }) => {
+    const [approval] = approvals;
+    if (approvals.length > 1) several = approvals;
+    if (approval === open?.approval) return;
+    open?.resolved.abort();
+    open = approval && { approval, resolved: new AbortController() };
+    if (!approval || !open) return;
+    const options = { signal: open.resolved.signal, unasked: true, isReady: () => isShown(approval) };
+    const asking = ask(chat, approval, options, () => several.includes(approval));
+    chat.attempt(asking.then((reply) => reply && chat.feed.call('answerRequest', { id: approval.id, reply })));
+  });
 }
 
-async function ask(chat: Parts, approval: Approval, options: PanelOptions): Promise<Reply | undefined> {
+async function ask(
+  chat: Parts,
+  approval: Approval,
+  options: PanelOptions,
+  isOneOfSeveral: () => boolean,
+): Promise<Reply | undefined> {
   const { subject, threadId } = approval;
   if (subject.kind === 'form' && subject.fields.length > 0)
     return (await import('./ask-form.tsx')).askForm(chat, subject.fields, options);
   const bySubagent = threadId !== chat.feed.get().thread.id;
   const around = {
     bySubagent,
+    isOneOfSeveral,
+    type(input: Input) {
+      chat.composer.handle(input);
+      chat.panels.guard.typed();
+    },
     hasDraft: () => chat.composer.text !== '',
     showAgents: () => chat.attempt(chat.showAgents()),
   };
@@ -48,7 +52,7 @@ async function ask(chat: Parts, approval: Approval, options: PanelOptions): Prom
   if (answer === 'explain') {
     // It stays open when another window answers, so that no text is lost.
     const why = await askText(chat.panels, { title: 'Tell Codex why not, or what to do instead' });
-    if (why === undefined) return ask(chat, approval, options);
+    if (why === undefined) return ask(chat, approval, options, isOneOfSeveral);
     if (why.trim()) chat.send({ text: why });
   }
   const decision = answer === 'explain' ? 'decline' : answer;

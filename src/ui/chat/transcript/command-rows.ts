@@ -1,11 +1,13 @@
 import { count } from '../../../base/text.ts';
 import { highlight } from '../../../markdown/code.ts';
 import { wrapRow } from '../../../markdown/wrap.ts';
-import { visibleText } from '../../../terminal/safe-text.ts';
+import { safeText, visibleText } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { textWidth, truncate } from '../../../terminal/width.ts';
+import { looksOf } from '../../../thread/exploring.ts';
+import { countsFailures } from '../../../thread/failure-lines.ts';
 import type { ItemOf } from '../../../thread/model.ts';
-import { foundNothing } from '../../../thread/outcome.ts';
+import { foundNothing, isLeftRunning } from '../../../thread/outcome.ts';
 import { hang } from '../../kit/text-rows.ts';
 import { detailRows, endingOf, MARKS } from './call-rows.ts';
 import { failureRows, outputRows } from './output-rows.ts';
@@ -23,12 +25,12 @@ export function commandRows(item: Command, view: View, number?: number): string[
   const { state, output, byUser } = item;
   const width = view.width - 4;
   const isEmpty = foundNothing(item);
-  const hasFailed = state === 'failed' && !isEmpty && (item.exitCode ?? 1) > 0;
+  const hasFailed = state === 'failed' && !isEmpty && ((item.exitCode ?? 1) > 0 || neverBegan(item));
   const details = () => {
     if (state === 'running') return outputRows(output, width, { head: 0, tail: 5 });
     if (byUser) return outputRows(output, width, { head: 20, tail: 20, call: number });
     if (view.isFull) return outputRows(output, width, { head: 4, tail: 6, call: number });
-    return hasFailed ? failureRows(output, width, view, number) : [];
+    return hasFailed || hidesFailure(item) ? failureRows(output, width, view, number) : [];
   };
   const folder = item.cwd && view.showPath(item.cwd);
   const ending = [
@@ -37,13 +39,25 @@ export function commandRows(item: Command, view: View, number?: number): string[
   ];
   const title = titleRows(item, ending.filter(Boolean).join(' '), view, hasFailed ? 3 : 1);
   return [
-    ...hang(`${MARKS[isEmpty ? 'completed' : state]} `, title),
+    ...hang(`${isLeftRunning(item) ? paint.dim('◦') : MARKS[isEmpty ? 'completed' : state]} `, title),
     ...detailRows([...inputRows(item, width), ...details()]),
   ];
 }
 
+const neverBegan = ({ exitCode = 0, output }: Command) => exitCode < 0 && output.startsWith('Failed to ');
+
+/** `npm test | tail` ends well whatever the tests did. */
+const hidesFailure = ({ exitCode, command, output }: Command) =>
+  exitCode === 0 &&
+  command.includes('|') &&
+  !looksOf(command) &&
+  countsFailures(safeText(output.slice(-4000)).split('\n'));
+
 /** A negative code is that of a command that was stopped. */
-function resultOf({ state, exitCode, inputs }: Command, { isFull }: View): string | undefined {
+function resultOf(item: Command, { isFull }: View): string | undefined {
+  const { state, exitCode, inputs } = item;
+  if (neverBegan(item)) return paint.red('could not start');
+  if (hidesFailure(item)) return paint.yellow('exit 0, with failures');
   if (state === 'running' && inputs?.at(-1) === '') return paint.dim('Codex waits for it');
   if (exitCode === undefined) return state === 'completed' ? paint.yellow('its end is not recorded') : undefined;
   if (state === 'failed') return paint.red(exitCode < 0 ? 'stopped' : `exit ${exitCode}`);
@@ -63,9 +77,13 @@ function titleRows({ command, state }: Command, ending: string, { width, isFull 
   const script = lines
     .map((line) => line.trim())
     .filter(Boolean)
-    .join('\n')
-    .slice(0, 2 * room);
-  return wrapRow(`${verb} ${truncate(painted(script).join(paint.dim(' ↵ ')), room)} ${ending}`.trimEnd(), width - 2);
+    .join('\n');
+  const oneRow = (text: string) => painted(text).join(paint.dim(' ↵ '));
+  const start = oneRow(script.slice(0, 2 * room));
+  // What a chain ends with matters as much as how it begins.
+  const end =
+    textWidth(start) > room ? truncate(oneRow(script.slice(-Math.floor(room / 3))), Math.floor(room / 2)) : '';
+  return wrapRow(`${verb} ${truncate(start, room - textWidth(end))}${end} ${ending}`.trimEnd(), width - 2);
 }
 
 function inputRows({ inputs = [] }: Command, width: number): string[] {

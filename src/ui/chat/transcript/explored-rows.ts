@@ -20,10 +20,12 @@ const VERBS = { read: 'read', search: 'searched for', list: 'listed' };
 /** A run of reads, searches and listings. Names are sorted, since calls that run side by side end in any order. */
 export function exploredRows(run: readonly Exploring[], view: View): string[] {
   const named = { read: new Map<string, Name>(), search: new Map<string, Name>(), list: new Map<string, Name>() };
+  const found = new Set<string | undefined>();
   for (const { item, looks } of run) {
     for (const look of looks) {
-      const isEmpty = item.state === 'failed' && look === looks.at(-1);
-      for (const name of namesOf(look, item.cwd, view, isEmpty)) named[look.kind].set(name.text, name);
+      if (item.state !== 'failed') found.add(look.query);
+      for (const name of namesOf(look, item.cwd, view, () => !found.has(look.query)))
+        named[look.kind].set(name.text, name);
     }
   }
   const isRunning = run.some(({ item }) => item.state === 'running');
@@ -48,15 +50,15 @@ interface Name {
   draw(isShort: boolean): string;
 }
 
-function namesOf({ kind, paths, query }: Look, cwd: string | undefined, view: View, isEmpty: boolean): Name[] {
+function namesOf({ kind, paths, query }: Look, cwd: string | undefined, view: View, isEmpty: () => boolean): Name[] {
   if (kind === 'search') {
     const text = shortLine(query ?? '') || 'files';
     const draw = (isShort: boolean) => paint.cyan(truncate(text, isShort ? MOST.cells : 2 * MOST.cells));
-    return [{ text, draw: (isShort) => draw(isShort) + (isEmpty ? paint.dim(' (no match)') : '') }];
+    return [{ text, draw: (isShort) => draw(isShort) + (isEmpty() ? paint.dim(' (no match)') : '') }];
   }
   return (paths.length > 0 ? paths : ['.']).map((path) => {
     const { name, url } = view.fileLink(cwd && !path.startsWith('~') ? resolve(cwd, path) : path, {});
-    const text = kind === 'list' ? name.replace(/\/?$/, '/') : name;
+    const text = name === '.' ? './' : name;
     const draw = (isShort: boolean) => {
       const label = isShort ? truncate(kind === 'read' ? basename(text) : text, MOST.cells) : text;
       return url && kind === 'read' && !/[*?]/.test(path) ? link(label, url) : label;

@@ -7,7 +7,7 @@ import {
   type Thread,
   type Turn,
 } from '../../../thread/model.ts';
-import { looksAt } from '../../../thread/outcome.ts';
+import { isLeftRunning, looksAt } from '../../../thread/outcome.ts';
 import { ProseBlock, StillBlock } from './blocks.ts';
 import type { CallNumbers } from './call-numbers.ts';
 import { closingRows, cutShortRows } from './closing-rows.ts';
@@ -86,7 +86,8 @@ export class TranscriptWriter {
       this.#told.set(turn.id, told);
       if (told.turn !== turn) this.#followTurn(turn, told);
     }
-    for (const approval of thread.approvals) this.#preview(approval);
+    // The others are printed when their turn comes, so that each stands right above its question.
+    if (thread.approvals[0]) this.#preview(thread.approvals[0]);
     this.#asked = new Set(thread.approvals.map(({ itemId }) => itemId));
   }
 
@@ -125,7 +126,7 @@ export class TranscriptWriter {
       this.#calls.numberOf(item);
       if (isProse(item)) this.#followProse(item, told);
       else if (item.state === 'running') this.#running.push(item as StillItem);
-      else if (!told.items.has(item.id)) this.#tell(item as StillItem, told);
+      else if (!told.items.has(tellingOf(item))) this.#tell(item as StillItem, told);
     }
     if (turn.state === 'running') {
       told.ended = false;
@@ -159,7 +160,7 @@ export class TranscriptWriter {
   }
 
   #tell(item: StillItem, told: Told): void {
-    told.items.add(item.id);
+    told.items.add(tellingOf(item));
     const number = this.#calls.numberOf(item);
     const draw: Draw = (view) => itemRows(item, view, number);
     const exploring = exploringOf(item, number);
@@ -222,6 +223,9 @@ export class TranscriptWriter {
     if (run.length > 0) this.#transcript.add(either((view) => exploredRows(run, view), NOTHING, CALLS));
   }
 }
+
+/** A command that was told without its end is told again with it. */
+const tellingOf = (item: Item) => (item.kind === 'command' && isLeftRunning(item) ? `${item.id} so far` : item.id);
 
 function exploringOf(item: Item, number?: number): Exploring | undefined {
   const looks = looksAt(item);
