@@ -4,7 +4,7 @@ import type { CellStyle, Formula } from '../../terminal/drawing.ts';
 import type { Box } from '../fit.ts';
 import type { Raster } from '../stripes.ts';
 import { CappedProcess, type Caps } from './capped-process.ts';
-import { TEX_ENV, TEX_FLAGS, texFailure } from './format.ts';
+import { TEX_ENV, texFailure } from './format.ts';
 import type { Sheet, Slot } from './sheet.ts';
 
 const TEX_CAPS: Caps = { cpuSeconds: 3, wallMs: 20_000, fileBytes: 32 << 20 };
@@ -62,7 +62,8 @@ export class TexRun {
     this.#cell = cell;
     // Cairo puts each glyph on a whole pixel, which spoils the spacing of small text.
     this.#oversampling = cell.height < 28 ? 2 : 1;
-    const texArgs = [`-fmt=${format}`, '-jobname=sheet', '-interaction=scrollmode', ...TEX_FLAGS, '\\codexystart'];
+    const flags = ['-interaction=scrollmode', '-no-shell-escape', '-halt-on-error'];
+    const texArgs = [`-fmt=${format}`, '-jobname=sheet', ...flags, '\\codexystart'];
     this.#tex = new CappedProcess(pdflatex, texArgs, folder, caps, TEX_ENV);
     const rasterArgs = [
       '-tiff',
