@@ -49,6 +49,7 @@ const CALLS: Record<string, string | undefined> = {
   'config/batchWrite': undefined,
   'account/login/start': 'v2/LoginAccountResponse',
   'account/login/cancel': undefined,
+  'account/logout': undefined,
   'thread/queue/delete': 'v2/ThreadQueueDeleteResponse',
   'thread/queue/start': undefined,
 };

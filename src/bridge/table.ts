@@ -60,7 +60,7 @@ export const TABLE = {
   ...rows(chat, { on: 'chat' }, ['loadEarlierTurns', 'listPrompts', 'revertChat', 'forkChat']),
   ...rows(controls, { on: 'chat' }, ['account', 'rateLimits', 'mcpServers', 'skills', 'completePath']),
   ...rows(controls, { on: 'chat' }, ['shellCommand', 'backgroundCommands', 'stopCommand', 'review', 'compact']),
-  ...rows(controls, { on: 'chat' }, ['goal', 'setGoal', 'clearGoal', 'signInWithCode', 'signInWithKey']),
+  ...rows(controls, { on: 'chat' }, ['goal', 'setGoal', 'clearGoal', 'signInWithCode', 'signInWithKey', 'signOut']),
   // The browser hands its answer to a port on its own machine, where a remote server is not listening.
   ...rows(controls, { on: 'chat', notRemote: 'A browser cannot sign in to a --remote server.' }, ['signInWithBrowser']),
   ...rows(() => import('./operations/settings.ts'), { on: 'chat' }, [

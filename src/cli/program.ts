@@ -106,8 +106,11 @@ function buildProgram(): Command {
       .command(name)
       .description(description)
       .argument('[options...]')
+      .option('--yes', 'go on although tasks are running, which may fail them')
       .allowUnknownOption()
-      .action(async (args) => (await import('./account.ts')).account(name, args, program.opts().codexHome));
+      .action(async (args, options) =>
+        (await import('./account.ts')).account(name, args, { ...program.opts(), ...options }),
+      );
   }
 
   program

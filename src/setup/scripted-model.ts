@@ -11,6 +11,8 @@ export interface ModelRequest {
   /** What the tools have answered since then, so its length says how far the turn has come. */
   readonly toolOutputs: readonly string[];
   readonly body: { readonly model: string; readonly input: readonly InputItem[] };
+  /** The header, which says whose credentials the engine used. */
+  readonly authorization?: string;
 }
 
 interface InputItem {
@@ -134,7 +136,7 @@ export async function startScriptedModel(script: Script): Promise<{ url: string;
     const body = (await json(request).catch(() => undefined)) as ModelRequest['body'] | undefined;
     if (!body) return void response.writeHead(400).end();
     const reply = new ModelReply(response);
-    const answered = script(readRequest(body), reply);
+    const answered = script({ ...readRequest(body), authorization: request.headers.authorization }, reply);
     reply.begin();
     await answered;
     reply.complete(Math.round(Number(request.headers['content-length'] ?? 0) / 4));

@@ -43,19 +43,14 @@ export class Conversation {
   readonly queue = new ThreadQueue();
   readonly sideWork = new SideWork();
   readonly settings = new ChosenSettings();
+  readonly accountNews = new AccountNews({
+    warn: (text) => this.apply([{ type: 'warning', text }]),
+    signInChanged: () => void this.link.current?.then((session) => this.#lookAtSignIn(session)).catch(() => {}),
+  });
   /** Without it, nothing is asked. Trust that gets no answer starts no thread. */
   ask: ((question: Question) => Promise<boolean | undefined>) | undefined;
   readonly #target: ThreadTarget;
-  readonly #trackers: Tracker[] = [
-    this.queue,
-    this.sideWork,
-    this.settings,
-    new AccountNews({
-      // A sign-in from this window tells of itself.
-      warn: (text) => this.#signingIn || this.apply([{ type: 'warning', text }]),
-      signInChanged: () => void this.link.current?.then((session) => this.#lookAtSignIn(session)).catch(() => {}),
-    }),
-  ];
+  readonly #trackers: Tracker[] = [this.queue, this.sideWork, this.settings, this.accountNews];
   /** Missing where the server is on another machine. */
   #rolloutPath: string | undefined;
   #signingIn: Promise<void> | undefined;

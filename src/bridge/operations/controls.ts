@@ -1,7 +1,7 @@
 // What can be asked of a chat's thread, besides messages and settings.
 import { CodexyError } from '../../base/errors.ts';
 import type { ThreadLink } from '../../codex/rpc/client.ts';
-import { signIn } from '../../codex/rpc/sign-in.ts';
+import { type SignInMethod, signIn, signOutOf } from '../../codex/rpc/sign-in.ts';
 import * as reports from '../../codex/rpc/thread-reports.ts';
 import * as work from '../../codex/rpc/thread-work.ts';
 import * as workspace from '../../codex/rpc/workspace.ts';
@@ -42,10 +42,15 @@ export const compact = connected((link, _, thread) => {
   return work.startCompaction(link);
 });
 
+const signInFrom = ({ conversation }: Chat, method: SignInMethod, caller: Caller = {}) =>
+  conversation.accountNews.own(() => signIn(conversation.installation, method, caller), caller.signal);
+
 /** The progress of a sign-in is the address where the user goes on, and after a space the code to enter there. */
-export const signInWithBrowser = ({ conversation }: Chat, _: unknown, caller: Caller) =>
-  signIn(conversation.installation, { type: 'chatgpt' }, caller);
-export const signInWithCode = ({ conversation }: Chat, _: unknown, caller: Caller) =>
-  signIn(conversation.installation, { type: 'chatgptDeviceCode' }, caller);
-export const signInWithKey = ({ conversation }: Chat, { apiKey }: { apiKey: string }) =>
-  signIn(conversation.installation, { type: 'apiKey', apiKey }, {});
+export const signInWithBrowser = (chat: Chat, _: unknown, caller: Caller) =>
+  signInFrom(chat, { type: 'chatgpt' }, caller);
+export const signInWithCode = (chat: Chat, _: unknown, caller: Caller) =>
+  signInFrom(chat, { type: 'chatgptDeviceCode' }, caller);
+export const signInWithKey = (chat: Chat, { apiKey }: { apiKey: string }) =>
+  signInFrom(chat, { type: 'apiKey', apiKey });
+export const signOut = ({ conversation }: Chat) =>
+  conversation.accountNews.own(async () => signOutOf((await conversation.connect()).client));

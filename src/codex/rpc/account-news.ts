@@ -16,9 +16,22 @@ export class AccountNews implements Tracker {
   readonly #listener: Listener;
   readonly #windows = new Map<string, Wire.RateLimitWindow>();
   #account: string | undefined;
+  #isOwnChange = false;
 
   constructor(listener: Listener) {
     this.#listener = listener;
+  }
+
+  /** Keeps quiet about a change that this window makes. Its news may come after `change` has ended. */
+  async own(change: () => Promise<unknown>, cancel?: AbortSignal): Promise<void> {
+    this.#isOwnChange = true;
+    try {
+      await change();
+      if (cancel?.aborted) this.#isOwnChange = false;
+    } catch (error) {
+      this.#isOwnChange = false;
+      throw error;
+    }
   }
 
   attached(): void {}
@@ -32,7 +45,8 @@ export class AccountNews implements Tracker {
     const way = authMode && `${WAYS[authMode] ?? authMode}${planType ? ` (${planType})` : ''}`;
     const text = way ? `Codex is now signed in with ${way}.` : 'Codex has been signed out.';
     // With a reason, it is the same account, of which the engine has only learned more.
-    if (!reason && text !== this.#account) this.#listener.warn(text);
+    if (!reason && !this.#isOwnChange && text !== this.#account) this.#listener.warn(text);
+    if (!reason) this.#isOwnChange = false;
     this.#account = text;
     this.#listener.signInChanged();
   }

@@ -43,6 +43,7 @@ export interface Calls {
   "config/batchWrite": { params: ConfigBatchWriteParams; reply: unknown };
   "account/login/start": { params: LoginAccountParams; reply: LoginAccountResponse };
   "account/login/cancel": { params: CancelLoginAccountParams; reply: unknown };
+  "account/logout": { params: undefined; reply: unknown };
   "thread/queue/delete": { params: ThreadQueueDeleteParams; reply: ThreadQueueDeleteResponse };
   "thread/queue/start": { params: ThreadQueueStartParams; reply: unknown };
 }

@@ -1,8 +1,9 @@
 import { CodexyError } from '../../base/errors.ts';
 import type { Installation } from '../installation.ts';
 import { connectServer } from '../server.ts';
+import type { RpcClient } from './client.ts';
 
-type SignInMethod = { type: 'chatgpt' } | { type: 'chatgptDeviceCode' } | { type: 'apiKey'; apiKey: string };
+export type SignInMethod = { type: 'chatgpt' } | { type: 'chatgptDeviceCode' } | { type: 'apiKey'; apiKey: string };
 
 interface SignInOptions {
   /** Cancels the sign-in, which then resolves. */
@@ -41,3 +42,6 @@ export async function signIn(installation: Installation, method: SignInMethod, {
     client.close();
   }
 }
+
+/** Signs out every thread of the server. */
+export const signOutOf = (client: Pick<RpcClient, 'call'>) => client.call('account/logout', undefined);

@@ -17,16 +17,18 @@ const WAYS = [
   { label: 'API key', description: 'Billed by use', value: 'signInWithKey' },
 ] as const;
 
-/** Offers the ways to sign in until one works or the user cancels. */
-export async function askSignIn(chat: Parts, signal: AbortSignal): Promise<void> {
-  for (let unasked = true; ; unasked = false) {
+/** Offers the ways to sign in until one works or the user cancels. `signal` comes with an offer that nobody asked for. */
+export async function askSignIn(chat: Parts, signal?: AbortSignal): Promise<void> {
+  for (let unasked = Boolean(signal); ; unasked = false) {
     const way = await choose(chat.panels, {
       title: 'Sign in to Codex',
-      detail: 'To look around with no account, quit and run `codexy demo`.',
+      detail: signal
+        ? 'To look around with no account, quit and run `codexy demo`.'
+        : 'Every task on this server will use the new sign-in. One that is waiting for the model just then fails.',
       choices: WAYS.filter(({ value }) => !chat.feed.missing[value]),
       signal,
       unasked,
-      atStart: true,
+      atStart: Boolean(signal),
     });
     if (!way) return;
     try {
@@ -38,17 +40,17 @@ export async function askSignIn(chat: Parts, signal: AbortSignal): Promise<void>
   }
 }
 
-async function withKey({ panels, feed }: Needs<'feed' | 'panels'>, signal: AbortSignal): Promise<boolean> {
+async function withKey({ panels, feed }: Needs<'feed' | 'panels'>, signal?: AbortSignal): Promise<boolean> {
   const question = { title: 'Paste your OpenAI API key', detail: 'Codex stores it; codexy does not.', secret: true };
   const apiKey = (await askText(panels, { ...question, signal }))?.trim();
   if (apiKey) await feed.call('signInWithKey', { apiKey });
   return Boolean(apiKey);
 }
 
-async function withChatGpt(chat: Parts, way: 'signInWithBrowser' | 'signInWithCode', closing: AbortSignal) {
+async function withChatGpt(chat: Parts, way: 'signInWithBrowser' | 'signInWithCode', closing?: AbortSignal) {
   const waiting = new AbortController();
   const stop = () => waiting.abort();
-  closing.addEventListener('abort', stop);
+  closing?.addEventListener('abort', stop);
   let heading: Heading = { title: 'Starting the sign-in…' };
   void chat.panels.show(
     () => ({
@@ -74,7 +76,7 @@ async function withChatGpt(chat: Parts, way: 'signInWithBrowser' | 'signInWithCo
     await chat.feed.call(way, {}, { signal: waiting.signal, progress });
     return !waiting.signal.aborted;
   } finally {
-    closing.removeEventListener('abort', stop);
+    closing?.removeEventListener('abort', stop);
     stop();
   }
 }

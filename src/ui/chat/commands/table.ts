@@ -168,6 +168,8 @@ export const CHAT = commands<Context>()({
     help: 'Print the last answer as the model wrote it, with its TeX',
     run: lazy(copy, 'showSource'),
   },
+  login: { slash: 'login', help: 'Sign in to Codex', run: lazy(() => import('./account.ts'), 'login') },
+  logout: { slash: 'logout', help: 'Sign out of Codex', run: lazy(() => import('./account.ts'), 'logout') },
   help: { slash: 'help', help: 'List the keys and commands', run: help },
   quit: {
     keys: ['ctrl+d'],
