@@ -5,6 +5,7 @@ import { execa } from 'execa';
 import { CodexyError } from '../base/errors.ts';
 import { isProgram } from '../base/files.ts';
 import { packageFile, resolvePath, userHome } from '../base/paths.ts';
+import { system } from '../base/system/current.ts';
 import type { Installation } from './installation.ts';
 import { isTooOld, OLDEST_VERSION } from './version.ts';
 
@@ -49,13 +50,10 @@ async function named(path: string, source: string, installation: Installation): 
 
 function usualPlaces(installation: Installation): Record<string, string[]> {
   const user = userHome(installation.env);
-  const apps = process.platform === 'darwin' ? ['/Applications', join(user, 'Applications')] : [];
-  // Contents/MacOS is left out: on a disk that ignores case, `codex` there is the app's own window.
-  const inApps = ['Codex.app/Contents/Resources/codex', 'ChatGPT.app/Contents/Resources/codex'];
   const folders = [join(user, '.local/bin'), join(user, '.npm-global/bin'), '/opt/homebrew/bin', '/usr/local/bin'];
   const inHome = ['.sandbox-bin', 'bin'].map((folder) => join(installation.home, folder));
   return {
-    'the desktop app': apps.flatMap((folder) => inApps.map((path) => join(folder, path))),
+    'the desktop app': system.desktopEngines(user),
     PATH: onPath('codex', installation),
     "a package manager's folder": [...folders, '/usr/bin', ...inHome].map((folder) => join(folder, 'codex')),
     'the embedded engine': [embeddedEngine() ?? ''],

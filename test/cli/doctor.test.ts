@@ -1,6 +1,7 @@
 import { copyFileSync, linkSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { macos } from '../../src/base/system/macos.ts';
 import { installCommand } from '../../src/setup/doctor/install-command.ts';
 import { smokeTest } from '../../src/setup/smoke-test.ts';
 import { CODEX, openLab } from '../support/lab.ts';
@@ -51,7 +52,7 @@ test('no TeX, no sign-in, no images and a server of another version are warnings
     poppler: { status: 'warn', remedy: expect.stringMatching(/poppler/i) },
     terminal: { status: 'warn', detail: expect.stringContaining('The output is not a terminal.') },
   });
-  expect(installCommand('poppler', {}, 'darwin')).toBe('brew install poppler');
+  expect(installCommand('poppler', {}, macos)).toBe('brew install poppler');
 });
 
 test('with the host removed, doctor fails and names it', async () => {

@@ -2,7 +2,7 @@ import { CodexyError, failureOf } from '../../base/errors.ts';
 import { poll } from '../../base/poll.ts';
 import { Sequence } from '../../base/sequence.ts';
 import { Store, when } from '../../base/store.ts';
-import { findHolders } from '../../codex/locks.ts';
+import { HolderWatch } from '../../codex/locks.ts';
 import type { ModelChoice } from '../../codex/rpc/change-settings.ts';
 import type { Subagent } from '../../codex/rpc/side-work.ts';
 import type { QueueEntry } from '../../codex/rpc/thread-queue.ts';
@@ -101,7 +101,8 @@ export class Chat {
     const { installation, link } = this.conversation;
     const refusal = link.state.get();
     const isOver = () => link.state.get() !== refusal || this.#closed.signal.aborted;
-    const isFree = async () => (await findHolders(installation.home))?.has(this.state.get().subject) === false;
+    const locks = new HolderWatch(installation.home);
+    const isFree = async () => (await locks.look())?.has(this.state.get().subject) === false;
     if (installation.remote) return;
     await poll(() => isOver() || isFree(), { everyMs: LOCK_POLL_MS, isBackground: true });
     const free = new CodexyError('thread_free', 'The other program has let go of this thread.', 'Take it over.');

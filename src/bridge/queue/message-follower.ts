@@ -1,5 +1,5 @@
 import type { Installation } from '../../codex/installation.ts';
-import { findHolders } from '../../codex/locks.ts';
+import { HolderWatch } from '../../codex/locks.ts';
 import { isInQueue, type QueuedMessage } from '../../codex/queue.ts';
 import { RolloutTail } from '../../codex/rollouts/tail.ts';
 import { holdsMessage, lastTurn, type Thread } from '../../thread/model.ts';
@@ -18,19 +18,23 @@ export class MessageFollower {
   readonly #installation: Installation;
   readonly #message: QueuedMessage;
   readonly #tail: RolloutTail;
+  readonly #locks: HolderWatch;
   /** How things have stood since when, and whether the queue was asked in that time. */
   #lull: { thread?: Thread; held?: boolean | null; since: number; isQueued?: boolean } = { since: 0 };
 
   constructor(installation: Installation, path: string, message: QueuedMessage) {
     this.#installation = installation;
     this.#message = message;
+    this.#locks = new HolderWatch(installation.home);
     this.#tail = new RolloutTail({ home: installation.home, path, threadId: message.threadId }, TAIL_BYTES);
   }
 
   async look(signal?: AbortSignal): Promise<Sighting> {
     const { threadId, clientId } = this.#message;
+    // A message is given up when nobody holds its thread, so that answer must never be an old one.
+    if (!this.#lull.held) this.#locks.forget();
     // The lock comes first: all that a holder wrote before it let go is then in what is read.
-    const held = (await findHolders(this.#installation.home))?.has(threadId) ?? null;
+    const held = (await this.#locks.look())?.has(threadId) ?? null;
     const isFirst = !this.#tail.reading;
     // After a revert the thread goes on in a new file, where the message may already lie far back.
     if ((await this.#tail.catchUp()) === 'opened' && !isFirst)

@@ -1,7 +1,6 @@
-import { spawnSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
 import { poll } from '../../base/poll.ts';
-import { isAlive, readProc } from '../../base/processes.ts';
+import { isAlive } from '../../base/processes.ts';
+import { system } from '../../base/system/current.ts';
 
 const POLL_MS = 20;
 const KILL_WAIT_MS = 2000;
@@ -13,7 +12,7 @@ export interface ProcessMark {
 }
 
 export function markOf(pid: number): ProcessMark {
-  return { pid, start: (process.platform === 'linux' ? startInProc(pid) : startByPs(pid)) ?? '' };
+  return { pid, start: system.startOf(pid) ?? '' };
 }
 
 export const isRunning = ({ pid, start }: ProcessMark) => start !== '' && isAlive(pid) && markOf(pid).start === start;
@@ -23,16 +22,8 @@ export const isRunning = ({ pid, start }: ProcessMark) => start !== '' && isAliv
  * knows which options take a value, and a wrong yes costs a refusal where a wrong no costs a message.
  */
 export function isExec(pid: number): boolean {
-  const words = process.platform === 'linux' ? argumentsInProc(pid) : argumentsByPs(pid);
+  const words = system.argumentsOf(pid);
   return (words[0]?.startsWith('-') ? words : words.slice(0, 1)).some((word) => word === 'exec' || word === 'e');
-}
-
-const argumentsInProc = (pid: number) => readProc(`${pid}/cmdline`)?.split('\0').slice(1) ?? [];
-
-/** `ps` joins the words with spaces, which the program's path may hold too. On macOS, `comm` is that whole path. */
-function argumentsByPs(pid: number): string[] {
-  const column = (name: string) => ps('-ww', '-o', `${name}=`, '-p', String(pid));
-  return column('args').slice(column('comm').length).split(' ').slice(1);
 }
 
 /** Interrupts a process, and after `graceMs` kills whatever is left of it and of all that it started. */
@@ -59,36 +50,8 @@ const ended = (marks: ProcessMark[], forMs: number) => poll(() => !marks.some(is
 /** Those of `roots` that still run, their descendants, and the orphans in the process groups that any of them leads. */
 function familyOf(roots: ProcessMark[]): ProcessMark[] {
   const pids = new Set(roots.filter(isRunning).map(({ pid }) => pid));
-  const table = pids.size > 0 ? processTable() : [];
+  const table = pids.size > 0 ? system.processTable() : [];
   for (const known of pids)
     for (const { pid, parent, group } of table) if ([parent, group].includes(known)) pids.add(pid);
   return [...pids].map(markOf);
 }
-
-function processTable() {
-  const rows =
-    process.platform === 'linux'
-      ? readdirSync('/proc')
-          .filter((name) => /^\d+$/.test(name))
-          .map((pid) => [pid, ...(statOf(Number(pid))?.slice(1, 3) ?? [])])
-      : ps('-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'pgid=')
-          .split('\n')
-          .map((line) => line.trim().split(/\s+/));
-  return rows.map(([pid, parent, group]) => ({ pid: Number(pid), parent: Number(parent), group: Number(group) }));
-}
-
-function startInProc(pid: number): string | undefined {
-  const ticks = statOf(pid)?.[19];
-  return ticks && `${readProc('sys/kernel/random/boot_id')?.trim()} ${ticks}`;
-}
-
-const startByPs = (pid: number) => ps('-o', 'lstart=', '-p', String(pid));
-
-/** The fields after the command's name, which may itself hold spaces and brackets. */
-const statOf = (pid: number) =>
-  readProc(`${pid}/stat`)
-    ?.replace(/^.*\) /s, '')
-    .split(' ');
-
-const ps = (...args: string[]) =>
-  spawnSync('/bin/ps', args, { encoding: 'utf8', env: { LC_ALL: 'C', TZ: 'UTC' } }).stdout?.trim() ?? '';

@@ -1,17 +1,14 @@
 import { statSync } from 'node:fs';
-import { isAlive } from '../../base/processes.ts';
 import { loadCatalog, namesFile } from '../../codex/catalog.ts';
 import { type CatalogEntry, newestFirst } from '../../codex/catalog-entry.ts';
 import { readIndexStamp, readNewest } from '../../codex/catalog-index.ts';
 import { findDatabase } from '../../codex/database.ts';
 import { type Goal, readGoals } from '../../codex/goals.ts';
-import { findHolders, lockFolder } from '../../codex/locks.ts';
+import { HolderWatch } from '../../codex/locks.ts';
 import type { RolloutHead } from '../../codex/rollouts/files.ts';
 
 /** More than any window shows. A thread that is written to is among the newest. */
 const NEWEST = 200;
-/** A lock can be taken without a trace on the disk, so the holders are looked up this often in any case. */
-const HOLDERS_MAX_AGE_MS = 15_000;
 
 /** Keeps up with what is stored in a Codex home. While nothing changes, a check costs a few calls of `stat`. */
 export class HomeReader {
@@ -24,10 +21,11 @@ export class HomeReader {
   readonly #home: string;
   readonly #heads = new Map<string, RolloutHead>();
   readonly #stamps = new Map<string, string | undefined>();
-  #holdersAt = 0;
+  readonly #locks: HolderWatch;
 
   constructor(home: string) {
     this.#home = home;
+    this.#locks = new HolderWatch(home);
     const newest = readNewest(home, NEWEST);
     this.catalog = newest?.entries ?? [];
     this.total = newest?.total ?? 0;
@@ -48,12 +46,8 @@ export class HomeReader {
       const { goals } = readGoals(home);
       this.goals = new Map(goals.map(({ threadId, objective, status }) => [threadId, { objective, status }]));
     }
-    const relocked = this.#changed('locks', fileStamp(lockFolder(home)));
-    const isOld = performance.now() - this.#holdersAt > HOLDERS_MAX_AGE_MS;
-    if (whole || written || relocked || isOld || ![...new Set(this.holders.values())].every(isAlive)) {
-      this.#holdersAt = performance.now();
-      this.holders = (await findHolders(home)) ?? new Map();
-    }
+    if (whole) this.#locks.forget();
+    this.holders = (await this.#locks.look({ eager: written })) ?? new Map();
   }
 
   /** Makes the next check look into the index, since a file's time is too coarse to show two quick writes. */

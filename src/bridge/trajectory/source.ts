@@ -3,6 +3,7 @@ import { CodexyError, messageOf } from '../../base/errors.ts';
 import { poll } from '../../base/poll.ts';
 import { Store } from '../../base/store.ts';
 import type { Installation } from '../../codex/installation.ts';
+import { HolderWatch } from '../../codex/locks.ts';
 import { readRetries } from '../../codex/retries.ts';
 import { locateRollout } from '../../codex/rollouts/files.ts';
 import { readRaw, readWhole } from '../../codex/rollouts/read.ts';
@@ -46,6 +47,7 @@ export class TrajectorySource {
   /** Of the file that is open. A revert replaces it. */
   #count: { counter: Counter; stop: AbortController; done: Promise<unknown>; isBehind?: boolean } | undefined;
   #retries = new Map<string, number[]>();
+  readonly #locks: HolderWatch;
   #isHeld: boolean;
   #takesLock: boolean;
   #grewAt = -Infinity;
@@ -67,6 +69,7 @@ export class TrajectorySource {
     // A new task has its lock, and perhaps a path, before it has a file.
     const known = path && (locateRollout(path) || !held) ? path : undefined;
     this.#subject = subject;
+    this.#locks = new HolderWatch(subject.home);
     this.#isHeld = this.#takesLock = held;
     this.#tail = new RolloutTail({ home, path: known, threadId: isFile ? undefined : id }, PAGE_BYTES);
   }
@@ -169,7 +172,7 @@ export class TrajectorySource {
   }
 
   async #lookAtLock(): Promise<void> {
-    this.#isHeld = await isHeld(this.#subject);
+    this.#isHeld = (await this.#locks.look())?.has(this.#subject.id ?? '') ?? false;
     this.#takesLock ||= this.#isHeld;
     this.#lookedAt = performance.now();
   }

@@ -1,6 +1,7 @@
 import { delimiter, join } from 'node:path';
 import { isProgram } from '../../base/files.ts';
 import type { Env } from '../../base/paths.ts';
+import { system } from '../../base/system/current.ts';
 
 const COMMANDS = {
   'apt-get': {
@@ -18,8 +19,8 @@ const COMMANDS = {
 };
 
 /** The command that installs an optional part on this system, when its package manager is a known one. */
-export function installCommand(part: 'tex' | 'poppler', env: Env = process.env, platform = process.platform) {
-  if (platform === 'darwin') return COMMANDS.brew[part];
+export function installCommand(part: 'tex' | 'poppler', env: Env = process.env, { packageManager } = system) {
+  if (packageManager) return COMMANDS[packageManager][part];
   const folders = [...(env.PATH?.split(delimiter) ?? []), '/usr/bin', '/sbin'];
   const isThere = (manager: string) => folders.some((folder) => isProgram(join(folder, manager)));
   return Object.entries(COMMANDS).find(([manager]) => manager !== 'brew' && isThere(manager))?.[1][part];

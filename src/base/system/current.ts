@@ -1,0 +1,5 @@
+import { linux } from './linux.ts';
+import { macos } from './macos.ts';
+import type { System } from './system.ts';
+
+export const system: System = process.platform === 'darwin' ? macos : linux;
