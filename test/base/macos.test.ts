@@ -21,8 +21,8 @@ function openMac() {
   });
   /** What a script prints in a process that takes the system for macOS. */
   async function run(script, env = {}) {
-    const options = { env: { HOME: root, ...mac.env, ...env }, extendEnv: false, cwd: root };
-    return (await execa(process.execPath, ['--input-type=module', '-e', script], options)).stdout;
+    const options = { env: { HOME: root, ...mac.env, ...env }, extendEnv: false };
+    return (await execa(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', script], options)).stdout;
   }
   return { ...mac, root, run };
 }

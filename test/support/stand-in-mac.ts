@@ -27,6 +27,11 @@ esac`,
 esac`,
 };
 
+// Libraries are told the truth, since they choose their native code by it.
+const PRELOAD = `const real = process.platform;
+Object.defineProperty(process, 'platform', { get: () => (new Error().stack.includes('node_modules') ? real : 'darwin') });
+`;
+
 /** Writes the programs under `root`. With `env`, codexy finds them first and takes the system for macOS. */
 export function standInMac(root) {
   const here = join(root, 'mac');
@@ -36,7 +41,7 @@ export function standInMac(root) {
     writeFileSync(join(here, name), script, { mode: 0o755 });
   }
   const preload = join(here, 'darwin.mjs');
-  writeFileSync(preload, "Object.defineProperty(process, 'platform', { value: 'darwin' });\n");
+  writeFileSync(preload, PRELOAD);
   const read = (name) => (existsSync(join(here, name)) ? readFileSync(join(here, name), 'utf8') : '');
   const mac = {
     env: { PATH: `${here}:${process.env.PATH}`, NODE_OPTIONS: `--import ${pathToFileURL(preload)}` },
