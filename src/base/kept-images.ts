@@ -1,23 +1,97 @@
 import { randomUUID } from 'node:crypto';
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { CodexyError } from './errors.ts';
+import {
+  type BigIntStats,
+  createReadStream,
+  createWriteStream,
+  existsSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream';
+import { attempt, CodexyError } from './errors.ts';
 import { makePrivateFolder } from './files.ts';
 import { codexyHome, type Env } from './paths.ts';
 
+export const IMAGE_BYTES = 64 * 1024 * 1024;
 const IMAGES_KEPT = 100;
+const BYTES_KEPT = 8 * IMAGE_BYTES;
+/** So much is copied between two keys without being felt. */
+const AT_ONCE_BYTES = 8 * 1024 * 1024;
+/** A copy is `images/<time>-<stamp>/<the original's path>`, so a draft that names it knows the original too. */
+const COPY = /\/images\/\d{13}-(\d+-\d+)(\/.+)$/s;
+
+const stampOf = ({ size, ctimeNs }: BigIntStats) => `${size}-${ctimeNs}`;
+const statsOf = (path: string) => attempt(() => statSync(path, { bigint: true }));
+
+/** Removes the oldest images until one of this size fits, and gives the folder. */
+function makeRoom(size: number, env: Env): string {
+  const folder = join(codexyHome(env), 'images');
+  makePrivateFolder(folder);
+  let total = size;
+  for (const [newer, name] of readdirSync(folder).sort().reverse().entries()) {
+    total += Number(/^\d+-(\d+)-/.exec(name)?.[1] ?? statsOf(join(folder, name))?.size ?? 0);
+    if (newer + 1 >= IMAGES_KEPT || total > BYTES_KEPT) rmSync(join(folder, name), { recursive: true, force: true });
+  }
+  return folder;
+}
 
 /** Gives a file to an image that has none, among the latest ones in codexy's home. */
 export function keepImage(bytes: Buffer, extension: string, env: Env): string {
-  const folder = join(codexyHome(env), 'images');
-  makePrivateFolder(folder);
-  for (const old of readdirSync(folder)
-    .sort()
-    .slice(0, 1 - IMAGES_KEPT))
-    rmSync(join(folder, old), { force: true });
-  const path = join(folder, `${Date.now()}-${randomUUID().slice(0, 8)}.${extension}`);
+  const path = join(makeRoom(bytes.length, env), `${Date.now()}-${randomUUID().slice(0, 8)}.${extension}`);
   writeFileSync(path, bytes, { mode: 0o600 });
   return path;
+}
+
+/** Copies images as they are attached, since a file may be gone by Enter. One that cannot be copied keeps its path. */
+export function keepCopies(paths: readonly string[], env: Env): string[] {
+  let total = 0;
+  return paths.map((path) => {
+    const stats = statsOf(path);
+    if (!stats?.isFile() || stats.size > IMAGE_BYTES) return path;
+    total += Number(stats.size);
+    try {
+      const copy = join(makeRoom(Number(stats.size), env), `${Date.now()}-${stampOf(stats)}`, path);
+      makePrivateFolder(dirname(copy));
+      if (total > AT_ONCE_BYTES) copyInBackground(path, copy);
+      else writeFileSync(copy, readFileSync(path), { mode: 0o600 });
+      return copy;
+    } catch {
+      return path;
+    }
+  });
+}
+
+/** The file is opened now, so it may be deleted meanwhile. A link stands in until the copy is whole. */
+function copyInBackground(path: string, copy: string): void {
+  const part = `${copy}.part`;
+  symlinkSync(path, copy);
+  const original = createReadStream(path, { fd: openSync(path, 'r'), highWaterMark: 1024 * 1024 });
+  pipeline(original, createWriteStream(part, { mode: 0o600 }), (error) => {
+    attempt(() => (error ? rmSync(part) : renameSync(part, copy)));
+  });
+}
+
+/** The path by which an image was attached. */
+export const originalOf = (image: string) => COPY.exec(image)?.[2] ?? image;
+
+/**
+ * The file to send for an attached image. Codex tells the model its path, and the model may be asked to change that
+ * file, so it is the original for as long as that is the same picture, and again once the copy has been cleared out.
+ */
+export function fileToSend(image: string): string {
+  const [, stamp, original] = COPY.exec(image) ?? [];
+  if (!original) return image;
+  const stats = statsOf(original);
+  // macOS is about to remove a screenshot that was dragged from its thumbnail.
+  const lasts = stats && stampOf(stats) === stamp && !original.includes('/TemporaryItems/');
+  return lasts || !existsSync(image) ? original : image;
 }
 
 /** The queue holds an image's bytes and not its path, so one that is taken back needs a file again. */

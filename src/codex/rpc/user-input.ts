@@ -1,8 +1,9 @@
+import { fileToSend } from '../../base/kept-images.ts';
 import type { Message } from '../../thread/message.ts';
 import type * as Wire from './protocol.ts';
 
 export function encodeInput({ text, images = [] }: Message): Wire.UserInput[] {
-  const input = images.map((path): Wire.UserInput => ({ type: 'localImage', path }));
+  const input = images.map((image): Wire.UserInput => ({ type: 'localImage', path: fileToSend(image) }));
   return text ? [...input, { type: 'text', text, text_elements: [] }] : input;
 }
 

@@ -1,5 +1,6 @@
 import { Box } from 'ink';
 import { CodexyError } from '../../base/errors.ts';
+import { keepCopies } from '../../base/kept-images.ts';
 import { follow } from '../../base/store.ts';
 import type { ChatFeed } from '../../bridge/host.ts';
 import { paint } from '../../terminal/style.ts';
@@ -57,7 +58,8 @@ export interface ChatOptions {
 /** Runs the chat until the user leaves it for good. It stays open behind a page that they may come back from. */
 export async function runChat(surface: Surface, options: ChatOptions): Promise<Destination> {
   const { tty, drawings, env, reading } = surface;
-  const { feed, resumedId, prompt, images } = options;
+  const { feed, resumedId, prompt } = options;
+  const images = options.images && keepCopies(options.images, env);
   const thread = () => feed.get().thread;
   const view = () =>
     viewOf(

@@ -1,4 +1,5 @@
 import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
+import { originalOf } from '../../base/kept-images.ts';
 import { Store } from '../../base/store.ts';
 import type { ChatFeed } from '../../bridge/host.ts';
 import type { Input } from '../../terminal/input.ts';
@@ -105,7 +106,8 @@ export class Chat {
     return this.#run(rest, () => {
       // They were attached for the next message.
       this.composer.set(images);
-      return command.run(this.#context(), argument.replace(ATTACHMENT, '$1'), 0);
+      const withPaths = argument.replace(ATTACHMENT, (_, image: string) => originalOf(image));
+      return command.run(this.#context(), withPaths, 0);
     });
   }
 

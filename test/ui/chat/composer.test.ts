@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -127,6 +127,21 @@ test('?, /, @, ! and Tab', async () => {
   await press(chat, KEY.ctrl('o'), () => chat.output.includes(`\x1b]52;c;${btoa('echo: later')}\x07`));
 });
 
+test('a dragged screenshot is sent under its name though it is gone by Enter, and a file that stays by its own path', async () => {
+  const lab = await openLab();
+  const png = await solid(8, 8, RED).png().toBuffer();
+  const shot = 'Shot 1.02.03\u202fPM.png';
+  write(lab.project, { [shot]: png, 'logo.png': png });
+  const chat = lab.open([], { cols: 240, rows: 24 });
+  await chat.until('ready');
+  chat.paste(`${join(lab.project, shot).replaceAll(' ', '\\ ')} logo.png`);
+  await chat.until('[Image #2]');
+  rmSync(join(lab.project, shot));
+  await press(chat, KEY.enter, /\[image: .*Shot 1\.02\.03\sPM\.png\][^]*echo: [^]*ready/);
+  expect(imagesSent(lab)).toBe(2);
+  expect(JSON.stringify(lab.requests[0].body.input)).toContain(`"${lab.project}/logo.png`);
+});
+
 test('images attach in four ways, and stay with the draft', async () => {
   const lab = await openLab();
   const png = await solid(8, 8, RED).png().toBuffer();
@@ -153,13 +168,12 @@ test('images attach in four ways, and stay with the draft', async () => {
 
   const chat = lab.open([], SMALL);
   await chat.until(/Up brings back[^]*ready/);
-  renameSync(join(lab.project, 'found.png'), join(lab.project, 'moved.png'));
-  await press(chat, KEY.up + KEY.enter, /There is no image at[^]*› \[Image #1\]/);
-  renameSync(join(lab.project, 'moved.png'), join(lab.project, 'found.png'));
-  await press(chat, KEY.enter, /echo: [^]*ready/);
+  for (const name of ['flag.png', '图 one.png', 'found.png']) rmSync(join(lab.project, name));
+  await press(chat, KEY.up + KEY.enter, /echo: [^]*ready/);
   expect(imagesSent(lab)).toBe(4);
   expect(JSON.stringify(lab.requests[0].body.input)).toContain(`${labels} edited!`);
 
+  write(lab.project, { 'flag.png': png });
   chat.paste('flag.png');
   await press(chat, KEY.ctrl('t'), /following/);
   await press(chat, 'q', draft('[Image #1]'));

@@ -1,9 +1,8 @@
 import { execa } from 'execa';
 import { CodexyError } from '../../../base/errors.ts';
-import { keepImage } from '../../../base/kept-images.ts';
+import { IMAGE_BYTES, keepImage } from '../../../base/kept-images.ts';
 import type { Env } from '../../../base/paths.ts';
 import { system } from '../../../base/system/current.ts';
-import { IMAGE_BYTES } from './images.ts';
 
 const PROGRAM_MS = 5000;
 const PNG_START = Buffer.from('\x89PNG', 'latin1');

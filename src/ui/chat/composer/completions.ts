@@ -1,6 +1,8 @@
 import { messageOf } from '../../../base/errors.ts';
+import { keepCopies } from '../../../base/kept-images.ts';
 import { Store } from '../../../base/store.ts';
 import type { Input } from '../../../terminal/input.ts';
+import { attach } from '../../field/attachments.ts';
 import type { TextBuffer } from '../../field/buffer.ts';
 import { type Commands, commands, press } from '../../kit/commands.ts';
 import { stepped } from '../../kit/scroll.ts';
@@ -44,7 +46,7 @@ export const COMPLETION = commands<Completions>()({
 /** The list under the composer while a `/command` or an `@file` is being typed. */
 export class Completions {
   readonly list = new Store<CompletionList | undefined>(undefined);
-  readonly #chat: Needs<'feed' | 'composer'>;
+  readonly #chat: Needs<'feed' | 'composer' | 'env'>;
   readonly #commands: Commands;
   readonly #submit: () => void;
   #find: ((query: string) => Promise<Completion[]>) | undefined;
@@ -52,7 +54,7 @@ export class Completions {
   /** A Tab or an Enter that came before the results did. */
   #early: (() => void) | undefined;
 
-  constructor(chat: Needs<'feed' | 'composer'>, table: Commands, submit: () => void) {
+  constructor(chat: Needs<'feed' | 'composer' | 'env'>, table: Commands, submit: () => void) {
     this.#commands = table;
     this.#chat = chat;
     this.#submit = submit;
@@ -97,7 +99,8 @@ export class Completions {
     if (searching) return;
     const item = items[cursor];
     const end = this.#chat.composer.buffer.get().cursor;
-    if (item) this.#chat.composer.replace(end - word.length, end, item.text);
+    const text = item?.image ? attach('', keepCopies([item.image], this.#chat.env)) : item?.text;
+    if (text) this.#chat.composer.replace(end - word.length, end, text);
     if (submits && (!item || word.startsWith('/'))) this.#submit();
   }
 

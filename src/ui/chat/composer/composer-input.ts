@@ -1,3 +1,4 @@
+import { keepCopies } from '../../../base/kept-images.ts';
 import { Store } from '../../../base/store.ts';
 import type { Input } from '../../../terminal/input.ts';
 import { paint } from '../../../terminal/style.ts';
@@ -71,7 +72,7 @@ export class ComposerInput {
     // After a command, a path is its argument, except in a task to plan.
     const mayAttach = input.kind === 'paste' && !/^(!|\/(?!plan\s)[a-z]+\s)/.test(text);
     const images = mayAttach ? pastedImages(input.text, env, feed.get().thread.cwd) : [];
-    if (images.length > 0) composer.insert(attach('', images));
+    if (images.length > 0) composer.insert(attach('', keepCopies(images, env)));
     else if (!composer.handle(input)) return false;
     if (input.kind === 'key' && composer.text !== text) this.completions.update();
     else this.completions.close();

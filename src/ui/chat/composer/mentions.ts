@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import type { ChatFeed, OutputOf } from '../../../bridge/host.ts';
-import { attachment, withoutMarks } from '../../field/attachments.ts';
+import { withoutMarks } from '../../field/attachments.ts';
 import type { MenuItem } from '../../kit/dialog.tsx';
 import { isImage } from './images.ts';
 
@@ -19,6 +19,8 @@ function rankOf({ path, isFolder }: FoundFile, wanted: string): number {
 export interface Completion extends MenuItem {
   /** Replaces the word. */
   readonly text: string;
+  /** Is attached in place of the text. */
+  readonly image?: string;
 }
 
 /** What `@` offers: files, source first, and then skills. */
@@ -45,5 +47,6 @@ export function mentionFinder(feed: ChatFeed): (query: string) => Promise<Comple
 function fileCompletion({ path, isFolder }: FoundFile, cwd: string, mayAttach: boolean): Completion {
   const label = isFolder ? `${path}/` : path;
   const written = withoutMarks(/\s/.test(label) ? `"${label}"` : label);
-  return { label, text: `${mayAttach && isImage(join(cwd, path)) ? attachment(join(cwd, path)) : written} ` };
+  const image = mayAttach && isImage(join(cwd, path)) ? join(cwd, path) : undefined;
+  return { label, text: `${written} `, image };
 }
