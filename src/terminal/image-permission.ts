@@ -22,8 +22,8 @@ export async function askPermission(inquiry: Inquiry, flash: (bytes: string) => 
   const timed = async (bytes?: string) => {
     const start = performance.now();
     if (bytes) flash(bytes);
-    const { cursorColumn } = await inquiry.ask();
-    return { cursorColumn, ms: performance.now() - start };
+    const { cursor } = await inquiry.ask();
+    return { cursorColumn: cursor?.column, ms: performance.now() - start };
   };
   const usual = (await timed()).ms;
   // Only its speed tells a remembered Yes from a single one, so a slow Yes is followed by a second image.

@@ -10,6 +10,10 @@ export class Inquiry {
   #last = Promise.resolve();
   #closed = false;
 
+  get answers(): boolean {
+    return this.#replies.attributes !== undefined;
+  }
+
   hear(reply: Replies): void {
     this.#replies = { ...this.#replies, ...reply };
     if (reply.attributes) this.#waiting.shift()?.();
@@ -25,7 +29,7 @@ export class Inquiry {
 
   /** As `roundTrip`, and gives all that is known. A cursor's place is only ever the new one. */
   async ask(queries = ''): Promise<Replies> {
-    this.#replies = { ...this.#replies, cursorColumn: undefined };
+    this.#replies = { ...this.#replies, cursor: undefined };
     await this.roundTrip(queries);
     return this.#replies;
   }

@@ -25,7 +25,7 @@ export interface Replies {
   /** Whether the window has the focus, which the terminal tells unasked. */
   readonly focused?: boolean;
   /** Counts from 1. */
-  readonly cursorColumn?: number;
+  readonly cursor?: { readonly row: number; readonly column: number };
   /** The version in the secondary device attributes. */
   readonly firmware?: number;
   /** Whether the background has turned dark, which the terminal tells unasked. */
@@ -65,7 +65,7 @@ const READERS: [RegExp, (fields: string[]) => Replies][] = [
   [/^\x1b\]1337;ReportCellSize=([\d.]+);([\d.]+)(?:;([\d.]+))?/, (fields) => ({ deviceCell: size(fields) })],
   [/^\x1b\[([IO])$/, ([change]) => ({ focused: change === 'I' })],
   // F3 with a modifier is sent in the same form, and is given up.
-  [/^\x1b\[\d+;(\d+)R/, ([column]) => ({ cursorColumn: Number(column) })],
+  [/^\x1b\[(\d+);(\d+)R/, ([row, column]) => ({ cursor: { row: Number(row), column: Number(column) } })],
   [/^\x1b\[>\d*;(\d*)[\d;]*c/, ([version]) => ({ firmware: Number(version) })],
   [/^\x1b\[\?997;([12])n/, ([theme]) => ({ turnedDark: theme === '1' })],
   [/^\x1b\[\?2031;(\d)\$y/, ([state]) => ({ reportsTheme: state === '1' || state === '2' })],

@@ -1,4 +1,6 @@
+import type { Display } from './display.ts';
 import type { Flush } from './flush.ts';
+import type { Replies } from './replies.ts';
 import { CONTINUES, joinLines, TURN_START } from './row-marks.ts';
 import { paint, unstyled } from './style.ts';
 import { textWidth } from './width.ts';
@@ -15,20 +17,17 @@ const END = `${WRAP.on}\x1b[?2026l`;
 /** More settled rows than any window shows. */
 const REMEMBERED = 300;
 
-/** A window after a resize. `columns` is infinite where the terminal cuts long rows and does not wrap them anew. */
+/** A window after a resize. */
 export interface Reflow {
   readonly columns: number;
   readonly rows: number;
-  /** The cursor has moved down by the rows that were added below it. */
-  readonly drifts: boolean;
-  /** How many rows of its own line now lie above the cursor. */
-  readonly aboveCursor: number;
+  readonly way: Display['reflow'];
 }
 
 /** A terminal counts spaces at a row's end when it wraps the row anew, so none is written. */
 const trimmed = (row: string) => (row.endsWith(' ') ? row.trimEnd() : row);
-const heightOf = (row: string, columns: number) =>
-  Math.max(1, Math.ceil(textWidth(trimmed(row).replace(/(?<! ) +\x1b\[49m$/, '')) / columns));
+const heightOf = (row: string, { columns, way }: Reflow) =>
+  way === 'cuts' ? 1 : Math.max(1, Math.ceil(textWidth(trimmed(row).replace(/(?<! ) +\x1b\[49m$/, '')) / columns));
 
 /**
  * Paints a live region at the cursor and rewrites only the rows that changed. Rows that settle leave the region by
@@ -49,10 +48,6 @@ export class Screen {
   constructor(flush: Flush, write: (bytes: string) => void) {
     this.#flush = flush;
     this.#write = write;
-  }
-
-  get caretColumn(): number {
-    return this.#caretColumn ?? 0;
   }
 
   paint(settledRows: readonly string[], live: readonly string[]): void {
@@ -98,11 +93,18 @@ export class Screen {
     this.#forget();
   }
 
-  /** As `erase`, once the terminal has fitted the rows to another size. */
-  eraseResized({ columns, rows, drifts, aboveCursor }: Reflow): void {
-    const heights = this.#shown.map((row) => heightOf(row, columns));
-    const drift = drifts ? heights.slice(this.#cursor + 1).reduce((sum, height) => sum + height - 1, 0) : 0;
-    let [first, up] = [this.#cursor, aboveCursor + drift];
+  /** As `erase`, once the terminal has fitted the rows to another size. `cursor` is where it says that the cursor is. */
+  eraseResized(reflow: Reflow, cursor?: Replies['cursor']): void {
+    const { columns, rows, way } = reflow;
+    const heights = this.#shown.map((row) => heightOf(row, reflow));
+    const column = this.#caretColumn ?? 0;
+    // Some terminals wrap the cursor's own line too, and others cut it.
+    const isWrapped = way !== 'drifts' && way !== 'cuts' && (cursor?.column ?? 0) - 1 === column % columns;
+    let [first, up] = [this.#cursor, isWrapped ? Math.floor(column / columns) : 0];
+    const [own = 1, ...later] = heights.slice(first);
+    const below = later.reduce((sum, height) => sum + height, 0);
+    if (way === 'drifts') up += below - later.length;
+    if (way === 'sinks' && cursor) up += Math.max(0, cursor.row + Math.max(0, own - 1 - up) + below - rows);
     // At best, the cursor is now on the window's last row.
     while (first > 0 && up + (heights[first - 1] ?? 1) < rows) up += heights[--first] ?? 1;
     this.#stranded.push(...this.#shown.slice(0, first).map((row) => unstyled(row).trimEnd()));
@@ -111,8 +113,9 @@ export class Screen {
   }
 
   /** Erases the live region and as much of what was settled as is in the window. Says whether that was all of it. */
-  eraseSettled({ columns, rows }: Omit<Reflow, 'aboveCursor'>): boolean {
-    const height = this.#settled.reduce((sum, line) => sum + heightOf(line, columns), this.#cursor);
+  eraseSettled(reflow: Reflow): boolean {
+    const { rows } = reflow;
+    const height = this.#settled.reduce((sum, line) => sum + heightOf(line, reflow), this.#cursor);
     this.#cursor = Math.min(height, rows);
     this.erase();
     this.disown();

@@ -76,12 +76,15 @@ export function itermVersion(replies: Replies, env: Env): string | undefined {
 }
 
 const XTERM_JS_FIRMWARE = 276;
+const KITTY_FIRMWARE = 4000;
 
 /**
  * What a narrower window does to long rows. xterm `cuts` them, and others that take its name do not give its version
  * twice. xterm.js `drifts`: it wraps them, and moves the cursor down also for the rows that it adds below it.
+ * In kitty the cursor `sinks`: it stays behind when the rows below it scroll the window.
  */
-export function reflowOf({ name, firmware }: Replies, env: Env): 'wraps' | 'cuts' | 'drifts' {
+export function reflowOf({ name, firmware }: Replies, env: Env): 'wraps' | 'cuts' | 'drifts' | 'sinks' {
   if (env.TERM === 'linux' || name === `XTerm(${firmware})`) return 'cuts';
+  if (firmware === KITTY_FIRMWARE) return 'sinks';
   return firmware === XTERM_JS_FIRMWARE ? 'drifts' : 'wraps';
 }

@@ -10,7 +10,7 @@ import { askPermission } from './image-permission.ts';
 import { type Input, InputReader } from './input.ts';
 import { Inquiry, inTime } from './inquiry.ts';
 import { SUSPEND_KEY } from './key-names.ts';
-import { CURSOR_QUERY } from './replies.ts';
+import { CURSOR_QUERY, type Replies } from './replies.ts';
 import { type Reflow, Screen } from './screen.ts';
 
 export interface WindowSize {
@@ -106,21 +106,14 @@ export class Tty {
     this.permission.set('answered');
   }
 
-  /** How the terminal has fitted what was on it to the window's new size. */
-  async reflow(): Promise<Reflow> {
-    const { caretColumn } = this.screen;
-    // Some terminals wrap the cursor's own line too, and others cut it.
-    const asked =
-      caretColumn >= this.size.get().columns && this.#open ? await inTime(this.#inquiry.ask(CURSOR_QUERY)) : undefined;
-    const { columns } = this.size.get();
-    const isWrapped = asked?.cursorColumn === (caretColumn % columns) + 1 && asked.cursorColumn < columns;
-    return { ...this.fit, aboveCursor: isWrapped ? Math.floor(caretColumn / columns) : 0 };
+  /** How the terminal has fitted what was on it to the window's size. */
+  get reflow(): Reflow {
+    return { ...this.size.get(), way: this.display.get()?.reflow ?? 'wraps' };
   }
 
-  get fit(): Omit<Reflow, 'aboveCursor'> {
-    const { columns, rows } = this.size.get();
-    const reflow = this.display.get()?.reflow;
-    return { columns: reflow === 'cuts' ? Infinity : columns, rows, drifts: reflow === 'drifts' };
+  /** Nothing from a terminal that does not say in time. */
+  async findCursor(): Promise<Replies['cursor']> {
+    return this.#open && this.#inquiry.answers ? (await inTime(this.#inquiry.ask(CURSOR_QUERY)))?.cursor : undefined;
   }
 
   /** Erases the window and the scrollback, which only the user's own command may do. */

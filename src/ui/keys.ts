@@ -38,7 +38,7 @@ const TOGETHER: Place[][] = [
   ['trajectory', 'inspector'],
 ];
 /** These work at an approval too. */
-const AT_APPROVAL = ['chat.trajectory', 'chat.latestCall'];
+const AT_APPROVAL = ['chat.trajectory', 'chat.latestCall', 'chat.redraw'];
 /** Most terminals send these as another key. */
 const SENT_AS: Record<string, string> = { 'ctrl+m': 'Enter', 'ctrl+i': 'Tab', 'ctrl+[': 'Esc' };
 /** Where a plain character is text. */

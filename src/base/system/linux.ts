@@ -38,6 +38,7 @@ export const linux: System = {
       ['xclip', '-selection', 'clipboard', '-target', 'image/png', '-out'],
     ),
 
+  programFolders: [],
   desktopEngines: () => [],
 };
 

@@ -46,6 +46,7 @@ export const macos: System = {
   prefersCopier: true,
   imageSources: (env) => (env.SSH_CONNECTION ? [] : [PASTEBOARD]),
 
+  programFolders: ['/Library/TeX/texbin', '/opt/homebrew/bin', '/usr/local/bin', '/opt/local/bin'],
   desktopEngines: (userHome) =>
     ['/Applications', join(userHome, 'Applications')].flatMap((folder) =>
       APPS.flatMap((app) => ENGINES.map((engine) => join(folder, app, engine))),

@@ -34,6 +34,8 @@ export interface System {
   /** What prints the clipboard's image, best first. */
   imageSources(env: Env): ImageSource[];
 
+  /** Where programs get installed that a PATH often lacks until the next login. */
+  readonly programFolders: readonly string[];
   /** Where a desktop app may keep its Codex engine. */
   desktopEngines(userHome: string): string[];
   /** The package manager that is taken for granted. */

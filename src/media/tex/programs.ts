@@ -1,17 +1,14 @@
 import { delimiter, isAbsolute, join } from 'node:path';
 import { isProgram } from '../../base/files.ts';
 import type { Env } from '../../base/paths.ts';
+import { system } from '../../base/system/current.ts';
 
 type Name = 'pdflatex' | 'pdftocairo';
-
-/** MacTeX, Homebrew and MacPorts, which a PATH often lacks until the next login. */
-const MAC_FOLDERS = ['/Library/TeX/texbin', '/opt/homebrew/bin', '/usr/local/bin', '/opt/local/bin'];
 
 export function findProgram(name: Name, env: Env): string | undefined {
   // A relative entry would run whatever the project that is open has put there.
   const folders = (env.PATH ?? '').split(delimiter).filter(isAbsolute);
-  if (process.platform === 'darwin') folders.push(...MAC_FOLDERS);
-  return folders.map((folder) => join(folder, name)).find(isProgram);
+  return [...folders, ...system.programFolders].map((folder) => join(folder, name)).find(isProgram);
 }
 
 export function needProgram(name: Name, env: Env): string {

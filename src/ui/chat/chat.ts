@@ -35,7 +35,7 @@ export class Chat {
   readonly panels = new Panels({
     hasDraft: () => this.composer.text !== '',
     // What came before a request can be looked up while it waits.
-    isForChat: (input) => isKeyOf(CHAT.trajectory, input) || isKeyOf(CHAT.latestCall, input),
+    isForChat: (input) => [CHAT.trajectory, CHAT.latestCall, CHAT.redraw].some((command) => isKeyOf(command, input)),
     pass: (input) => this.#compose(input),
   });
   readonly outbox: Outbox;

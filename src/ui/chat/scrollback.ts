@@ -1,4 +1,5 @@
 import type { Unsubscribe } from '../../base/store.ts';
+import type { Replies } from '../../terminal/replies.ts';
 import { paint } from '../../terminal/style.ts';
 import type { Tty } from '../../terminal/tty.ts';
 import { truncate } from '../../terminal/width.ts';
@@ -94,13 +95,13 @@ export class Scrollback implements Canvas {
   /** Prints the recent transcript anew, as the view now has it, in place of what the window shows of it. */
   redraw(): void {
     if (!this.#canPaint) return;
-    const { screen, fit } = this.#tty;
-    const isAllGone = screen.eraseSettled(fit);
+    const { screen, reflow } = this.#tty;
+    const isAllGone = screen.eraseSettled(reflow);
     // The frame may hold a question about rows that are gone for now.
     this.#seen.clear();
     this.#frame = [];
     this.#source.needsFrame();
-    this.#source.transcript.rewind(this.#source.view(), Math.max(REDRAWN_ROWS, 2 * fit.rows));
+    this.#source.transcript.rewind(this.#source.view(), Math.max(REDRAWN_ROWS, 2 * reflow.rows));
     this.#tail = [];
     this.#paint(isAllGone ? [] : ['', paint.dim(truncate('── Printed anew from here ──', this.#columns))]);
     this.#pump();
@@ -191,16 +192,16 @@ export class Scrollback implements Canvas {
     if (this.#isPaused) return;
     clearTimeout(this.#resizing);
     const timer = setTimeout(async () => {
-      const reflow = await this.#tty.reflow();
+      const cursor = await this.#tty.findCursor();
       if (this.#resizing !== timer) return;
-      this.#erase(reflow);
+      this.#erase(cursor);
       this.#goOn();
     }, RESIZE_QUIET_MS);
     this.#resizing = timer;
   }
 
-  #erase(reflow = { ...this.#tty.fit, aboveCursor: 0 }): void {
-    if (this.#resizing) this.#tty.screen.eraseResized(reflow);
+  #erase(cursor?: Replies['cursor']): void {
+    if (this.#resizing) this.#tty.screen.eraseResized(this.#tty.reflow, cursor);
     else this.#tty.screen.erase();
     clearTimeout(this.#resizing);
     this.#resizing = undefined;

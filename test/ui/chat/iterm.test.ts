@@ -93,3 +93,33 @@ test('doctor says what iTerm2 does with images, and names the settings that it c
   expect(doctor.screen()).toMatch(/warn +iterm2 +iTerm2 3\.6\.11.*Scrollback lines.*Option.*\n.*refused an image/);
   expect(doctor.screen()).not.toContain('iVBOR');
 });
+
+test('in real tmux, a resize leaves one composer and each line once', async (context) => {
+  needPrograms(context, 'tmux');
+  const lab = await openLab({ go: Array.from({ length: 40 }, (_, n) => `row ${n}`).join('\n') });
+  const tmux = (...args) => execa('tmux', ['-S', `${lab.root}/tmux`, ...args], { reject: false });
+  const chat = lab.openProgram('tmux', [
+    '-S',
+    `${lab.root}/tmux`,
+    '-f',
+    '/dev/null',
+    'new',
+    process.execPath,
+    CODEXY,
+    'go',
+  ]);
+  lab.onClose(() => tmux('kill-server'));
+  await chat.until(/row 39[^]*ready/);
+  chat.write('a draft that is longer than the narrowest window');
+  await chat.until('narrowest window');
+  for (const [columns, draft] of [
+    [40, /than the\n {2}narrowest/],
+    [110, /\n─{110}\n› a draft/],
+  ]) {
+    chat.resize(columns, 30);
+    await chat.until(draft);
+  }
+  const { stdout } = await tmux('capture-pane', '-p', '-S', '-');
+  expect(stdout.match(/row \d+/g)).toHaveLength(40);
+  expect(stdout).toMatch(/row 39\n\n─{110}\n› a draft that is longer than the narrowest window\n/);
+});
