@@ -1,5 +1,6 @@
 import { nameOfCharacter, nameOfSequence } from './key-names.ts';
 import { type Replies, readReply } from './replies.ts';
+import { safeText } from './safe-text.ts';
 
 export type Input =
   /** `text` is there when the key types a character, and `name` is then that character. */
@@ -129,7 +130,8 @@ export class InputReader {
   }
 
   #key(name: string | undefined): void {
-    if (name) this.#sink.input({ kind: 'key', name, ...(name.length === 1 && { text: name }) });
+    if (name)
+      this.#sink.input({ kind: 'key', name, ...(safeText(name).length === 1 && name.length === 1 && { text: name }) });
   }
 
   #paste(text: string): void {

@@ -103,7 +103,8 @@ export class Screen {
     let [first, up] = [this.#cursor, isWrapped ? Math.floor(column / columns) : 0];
     const [own = 1, ...later] = heights.slice(first);
     const below = later.reduce((sum, height) => sum + height, 0);
-    if (way === 'drifts') up += below - later.length;
+    // xterm.js spares the cursor's line, unless the cursor has drifted off it by then.
+    if (way === 'drifts' && below > later.length) up += below - later.length + own - 1;
     if (way === 'sinks' && cursor) up += Math.max(0, cursor.row + Math.max(0, own - 1 - up) + below - rows);
     // At best, the cursor is now on the window's last row.
     while (first > 0 && up + (heights[first - 1] ?? 1) < rows) up += heights[--first] ?? 1;
