@@ -7,10 +7,11 @@ const LAYERS = {
   markdown: ['terminal'],
   media: ['base', 'terminal'],
   codex: ['base', 'thread'],
-  bridge: ['base', 'thread', 'trajectory', 'codex'],
+  workspace: ['base'],
+  bridge: ['base', 'thread', 'trajectory', 'codex', 'workspace'],
   ui: ['base', 'thread', 'trajectory', 'terminal', 'markdown', 'media', 'bridge'],
   web: ['base', 'thread', 'trajectory', 'bridge', 'markdown'],
-  setup: ['base', 'thread', 'trajectory', 'terminal', 'markdown', 'media', 'codex', 'bridge'],
+  setup: ['base', 'thread', 'trajectory', 'terminal', 'markdown', 'media', 'codex', 'workspace', 'bridge'],
 };
 
 module.exports = {

@@ -47,6 +47,7 @@ const CALLS: Record<string, string | undefined> = {
   'mcpServerStatus/list': 'v2/ListMcpServerStatusResponse',
   'config/read': 'v2/ConfigReadResponse',
   'config/batchWrite': undefined,
+  'hooks/list': 'v2/HooksListResponse',
   'account/login/start': 'v2/LoginAccountResponse',
   'account/login/cancel': undefined,
   'account/logout': undefined,

@@ -1,14 +1,15 @@
-import { accessSync, constants, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { accessSync, constants, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { writeFileSync } from 'atomically';
-import { CodexyError, codeOf } from './errors.ts';
+import { attempt, CodexyError, codeOf } from './errors.ts';
+import { parseFields } from './fields.ts';
 
 export function makePrivateFolder(path: string): void {
   mkdirSync(path, { recursive: true, mode: 0o700 });
 }
 
 /** Writes one of codexy's own records: private to the user, and either whole or not at all. */
-export function writeRecord(path: string, record: { formatVersion: number }): void {
+export function writeRecord<Stored extends { formatVersion: number }>(path: string, record: Stored): void {
   makePrivateFolder(dirname(path));
   writeFileSync(path, `${JSON.stringify(record)}\n`, { mode: 0o600 });
 }
@@ -70,4 +71,10 @@ export function canWriteIn(folder: string): boolean {
   } catch (error) {
     return codeOf(error) === 'ENOENT' && canWriteIn(dirname(folder));
   }
+}
+
+/** One of codexy's own records, unless it is missing, damaged or of another version. */
+export function readRecord<Fields>(path: string, formatVersion = 1): Fields | undefined {
+  const fields = parseFields(attempt(() => readFileSync(path, 'utf8')) ?? '');
+  return fields?.formatVersion === formatVersion ? (fields as Fields) : undefined;
 }

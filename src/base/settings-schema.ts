@@ -40,6 +40,9 @@ const schema = z
     nudgeWaitMs: milliseconds,
     disposeGraceMs: milliseconds,
     notifications: z.boolean(),
+    checkpoints: z.boolean(),
+    checkpointDays: z.number().positive(),
+    checkpointBytes: z.int().positive(),
     redrawOnResize: z.boolean(),
     transcript: choice(['compact', 'full']),
     editor: z

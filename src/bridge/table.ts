@@ -32,6 +32,7 @@ const LISTING = {
 };
 
 const chat = () => import('./operations/chat.ts');
+const chatRewind = () => import('./operations/chat-rewind.ts');
 const controls = () => import('./operations/controls.ts');
 const tasks = () => import('./operations/tasks.ts');
 const threadActions = () => import('./operations/thread-actions.ts');
@@ -49,6 +50,7 @@ export const TABLE = {
   ...rows(() => import('./operations/watch.ts'), PUBLIC, ['watch']),
   ...rows(() => import('./operations/bin.ts'), PUBLIC, ['binList', 'binPut', 'binRestore', 'binDelete']),
   ...rows(() => import('./operations/bin.ts'), PUBLIC, ['archive', 'unarchive']),
+  ...rows(() => import('./operations/checkpoints.ts'), PUBLIC, ['checkpoints', 'diff', 'rewind']),
 
   ...rows(threadActions, {}, ['findThread', 'forkThread', 'renameThread', 'pinThread', 'restoreThread']),
   ...rows(threadActions, LISTING, ['latestThread']),
@@ -57,7 +59,13 @@ export const TABLE = {
   ...rows(chat, { isFeed: true }, ['chat']),
   ...rows(chat, { on: 'chat' }, ['sendMessage', 'queueMessage', 'takeBack', 'resumeQueue', 'finishSending']),
   ...rows(chat, { on: 'chat' }, ['connect', 'interrupt', 'answerRequest', 'answerQuestion']),
-  ...rows(chat, { on: 'chat' }, ['loadEarlierTurns', 'listPrompts', 'revertChat', 'forkChat']),
+  ...rows(chat, { on: 'chat' }, ['loadEarlierTurns', 'forkChat']),
+  ...rows(chatRewind, { on: 'chat' }, ['listPrompts', 'revertChat']),
+  ...rows(chatRewind, { on: 'chat', ...local('A checkpoint') }, [
+    'rewindChat',
+    'checkpointCover',
+    'setCheckpointCover',
+  ]),
   ...rows(controls, { on: 'chat' }, ['account', 'rateLimits', 'mcpServers', 'skills', 'completePath']),
   ...rows(controls, { on: 'chat' }, ['shellCommand', 'backgroundCommands', 'stopCommand', 'review', 'compact']),
   ...rows(controls, { on: 'chat' }, ['goal', 'setGoal', 'clearGoal', 'signInWithCode', 'signInWithKey', 'signOut']),

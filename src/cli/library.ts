@@ -33,3 +33,6 @@ export const binRestore = asFunction('binRestore');
 export const binDelete = asFunction('binDelete');
 export const archive = asFunction('archive');
 export const unarchive = asFunction('unarchive');
+export const checkpoints = asFunction('checkpoints');
+export const diff = asFunction('diff');
+export const rewind = asFunction('rewind');

@@ -14,7 +14,9 @@ function columns(text: string): number {
 const CHAT_COMMANDS = ['resume', 'fork', 'agents'];
 /** The first words of the bridge's commands, known here so that a prompt need not wait for their schemas. */
 export const OPERATION_WORDS =
-  'archive bin cancel goals liveness queue read run search send threads unarchive watch'.split(' ');
+  'archive bin cancel checkpoints diff goals liveness queue read rewind run search send threads unarchive watch'.split(
+    ' ',
+  );
 
 /** The first argument that is neither an option nor its value: a command, or a prompt. */
 function firstWord(args: string[], options: readonly Option[]): string | undefined {

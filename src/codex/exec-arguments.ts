@@ -15,7 +15,7 @@ export interface Sandbox {
 }
 
 /** The prompt goes on stdin. `threadId` must be a whole id: for a name that it lacks, the engine starts a new thread. */
-export function execArguments(settings: ExecSettings, threadId?: string): string[] {
+export function execArguments(settings: ExecSettings, threadId?: string, hooks: readonly string[] = []): string[] {
   const { cwd, approvalPolicy, model, provider, effort, sandbox } = settings;
   const config = [
     ['approval_policy', approvalPolicy],
@@ -32,6 +32,7 @@ export function execArguments(settings: ExecSettings, threadId?: string): string
     ...(sandbox ? [`--sandbox=${sandbox.mode}`] : []),
     // These values are written alike in JSON and in TOML.
     ...config.flatMap(([key, value]) => (value === undefined ? [] : [`--config=${key}=${JSON.stringify(value)}`])),
+    ...hooks,
     ...(threadId ? ['resume', threadId] : []),
     '-',
   ];

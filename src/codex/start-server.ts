@@ -7,6 +7,7 @@ import { messageOf } from '../base/errors.ts';
 import { isFolder, makePrivateFolder } from '../base/files.ts';
 import { codexyHome } from '../base/paths.ts';
 import { poll } from '../base/poll.ts';
+import { hookArguments } from './checkpoint-hook.ts';
 import { findExecutable } from './executable.ts';
 import { engineEnv, type Installation } from './installation.ts';
 import type { Transport } from './rpc/client.ts';
@@ -50,7 +51,7 @@ export async function startServer(installation: Installation): Promise<Transport
 async function launch(installation: Installation) {
   const { path } = await findExecutable(installation);
   const log = openLog(installation);
-  const child = spawn(path, ['app-server', '--listen', 'unix://'], {
+  const child = spawn(path, ['app-server', '--listen', 'unix://', ...hookArguments(installation)], {
     // Each thread names its own folder, and the server must not hold on to the first window's.
     // Nor can it start in `/`: Codex distrusts any sandbox program that lies under its own folder.
     cwd: isFolder(installation.home) ? installation.home : tmpdir(),

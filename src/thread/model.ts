@@ -132,7 +132,8 @@ export interface Turn extends Timing {
   readonly timeToFirstTokenMs?: number;
   readonly finalMessage?: string;
   /** What its patches come to so far. Only a live turn has it. */
-  readonly patched?: { readonly files: number; readonly added: number; readonly removed: number };
+  readonly patched?: ChangeSize;
+  readonly checkpoint?: Checkpoint;
   /** Its rollout has a record for each item that a client was shown. */
   readonly itemised?: boolean;
   /** It happened in the thread that this one was forked from. */
@@ -144,6 +145,24 @@ export interface Turn extends Timing {
   /** Not a turn, but what was recorded outside any. */
   readonly between?: boolean;
 }
+
+/** What the snapshots around a turn say. */
+export interface Checkpoint {
+  /** Why there are none. */
+  readonly problem?: string;
+  /** The first of the files that changed, whether by patch or by command, with whole paths. Missing until the turn ends. */
+  readonly paths?: readonly string[];
+  readonly size?: ChangeSize;
+}
+
+export interface ChangeSize {
+  readonly files: number;
+  readonly added: number;
+  readonly removed: number;
+}
+
+/** What the engine says while it waits for a snapshot. */
+export const CHECKPOINT_STATUS = 'Saving a checkpoint';
 
 /** One model request. Its start is never recorded. */
 export interface Step {

@@ -1,7 +1,6 @@
 import { CodexyError, codeOf } from '../../base/errors.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { type Lifecycle, withLifecycle } from '../../codex/lifecycle.ts';
-import { removeNotes } from '../chat/notes.ts';
 import { withLock } from '../lock.ts';
 import {
   findFamily,
@@ -12,6 +11,7 @@ import {
   refuseIfRunning,
   settle,
 } from './family.ts';
+import { deleteWithKept, removeRecordsOf } from './purge.ts';
 import { type BinRecord, isReadable, KEEP_MS, type Member, type MemberState, Records } from './records.ts';
 
 /** What a change of the bin works with. Whoever has one holds the bin's lock. */
@@ -19,7 +19,7 @@ export interface BinAccess {
   readonly home: string;
   readonly records: Records;
   now(): number;
-  removeNotes(threadId: string): void;
+  readonly installation: Installation;
   withEngine<Result>(work: (engine: Lifecycle) => Promise<Result>): Promise<Result>;
 }
 
@@ -95,10 +95,10 @@ export function deleteIfUntouched(bin: BinAccess, record: BinRecord): Promise<bo
       (await engine.descendants(record.id)).every(isMember) &&
       !(await engine.loaded()).some(isMember) &&
       isUntouched(record.members, await readMembers(home, record.id));
-    if (isSafe) await engine.delete(record.id);
+    if (isSafe) await deleteWithKept(bin.installation, engine, record.id);
     records.remove(record.id);
     if (!isSafe) return false;
-    for (const { id } of record.members) bin.removeNotes(id);
+    for (const { id } of record.members) await removeRecordsOf(bin.installation, id);
     for (const other of records.all().filter(isReadable)) {
       const members = other.members.filter(({ id }) => !isMember(id));
       if (isMember(other.id)) records.remove(other.id);
@@ -173,6 +173,6 @@ export function withBin<Result>(
     });
   };
   return withLock(records.folder, { code: 'bin', what: 'the bin' }, () =>
-    work({ home: installation.home, records, now, withEngine, removeNotes: (id) => removeNotes(installation, id) }),
+    work({ home: installation.home, records, now, withEngine, installation }),
   );
 }

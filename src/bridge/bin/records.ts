@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { codeOf, messageOf } from '../../base/errors.ts';
 import { listFolder, writeRecord } from '../../base/files.ts';
 import type { Installation } from '../../codex/installation.ts';
-import { realHome, recordsFolder } from '../records-folder.ts';
+import { realHome, recordsFolder } from '../../codex/records-folder.ts';
 
 export const KEEP_MS = 30 * 86_400_000;
 const FORMAT_VERSION = 1;

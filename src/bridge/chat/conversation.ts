@@ -14,8 +14,9 @@ import { listBackgroundCommands } from '../../codex/rpc/thread-reports.ts';
 import { storeTrust, undecidedFolder } from '../../codex/trust.ts';
 import { catchUp } from '../../thread/catch-up.ts';
 import type { ThreadEvent } from '../../thread/events.ts';
-import { EMPTY_THREAD, isUnannounced, runningTurn, type Thread } from '../../thread/model.ts';
+import { EMPTY_THREAD, isUnannounced, runningTurn, type Thread, type Turn } from '../../thread/model.ts';
 import { reduce } from '../../thread/reduce.ts';
+import { checkpointOf, readTurn } from '../checkpoints/records.ts';
 import { Link, type LinkListener, type LinkState } from '../link.ts';
 import { writeNote } from './notes.ts';
 
@@ -142,6 +143,7 @@ export class Conversation {
       lastSeen,
       trackers: this.#trackers,
       afterStep: () => this.#addUnannounced(),
+      ending: this.installation.remote ? undefined : (turnId) => this.#findCheckpoint(turnId),
       prepare: (client) => this.#settleTrust(client),
       events: (events) => this.apply(events.flatMap(withCatchUp)),
     });
@@ -221,6 +223,19 @@ export class Conversation {
       .filter((item) => isUnannounced(item) && item.kind !== 'plan' && item.state === 'failed' && !known.has(item.id));
     this.#checked = new Set(turn.items.filter(({ state }) => state !== 'running').map(({ id }) => id));
     if (news.length > 0) this.apply(news.map((item) => ({ type: 'item', turnId: turn.id, item })));
+  }
+
+  async #findCheckpoint(turnId: string): Promise<Partial<Turn>> {
+    const { installation } = this;
+    const key = { threadId: this.thread.id ?? '', turnId };
+    const warn = (text: string) => this.apply([{ type: 'warning', text, isStanding: true }]);
+    const { before, after, problem } = readTurn(installation, key) ?? {};
+    if (problem) warn(`No checkpoint was saved, so a rewind cannot restore files. ${problem}`);
+    if (before && !after)
+      await import('../checkpoints/save.ts')
+        .then(({ saveIfUnended }) => saveIfUnended(installation, key))
+        .catch((error) => warn(`The end of the turn has no checkpoint. ${messageOf(error)}`));
+    return { checkpoint: checkpointOf(installation, readTurn(installation, key)) };
   }
 
   /** Where the engine cannot say, the first turn will. */

@@ -5,10 +5,10 @@ import { attempt } from '../../base/errors.ts';
 import { parseFields } from '../../base/fields.ts';
 import { makePrivateFolder } from '../../base/files.ts';
 import type { Installation } from '../../codex/installation.ts';
+import { recordsFolder } from '../../codex/records-folder.ts';
 import { isRemark, type ThreadEvent } from '../../thread/events.ts';
 import { EMPTY_THREAD, type Item, isProse, type Thread, type Turn } from '../../thread/model.ts';
 import { reduce } from '../../thread/reduce.ts';
-import { recordsFolder } from '../records-folder.ts';
 
 /** A remark has the id of the item that it followed. */
 export type Note = (ThreadEvent & { type: 'itemNews' }) | (ThreadEvent & { type: 'remark'; after?: string });

@@ -10,6 +10,8 @@ const TURNS_ASKED = 10;
 export class OutsideChanges implements Tracker {
   /** The objective of the unfinished goal. Whoever clears it from this window forgets it first. */
   goal: string | undefined;
+  /** The first turn that this window is taking back. */
+  ownRewind: string | undefined;
   readonly #conversation: Conversation;
   readonly #history: History;
   #link: ThreadLink | undefined;
@@ -30,7 +32,7 @@ export class OutsideChanges implements Tracker {
   notified({ method, params }: Notification): void {
     const link = this.#link;
     if (!link || !('threadId' in params) || params.threadId !== link.threadId) return;
-    if (method === 'thread/reverted') this.#dropTakenBack(link).catch(() => {});
+    if (method === 'thread/reverted' && !this.ownRewind) this.#dropTakenBack(link).catch(() => {});
     if (method === 'thread/goal/updated')
       this.goal = params.goal.status === 'complete' ? undefined : params.goal.objective;
     if (method !== 'thread/goal/cleared') return;

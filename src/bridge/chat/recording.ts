@@ -4,6 +4,8 @@ import { locateRollout, threadIdIn } from '../../codex/rollouts/files.ts';
 import { shownTurns } from '../../codex/rollouts/shown-turns.ts';
 import { RolloutTail } from '../../codex/rollouts/tail.ts';
 import type { Item, ThreadFacts, Turn } from '../../thread/model.ts';
+import { checkpointOf } from '../checkpoints/records.ts';
+import { recordOfTurn } from '../checkpoints/turns.ts';
 import { type Note, readNotes, withNotes } from './notes.ts';
 
 const TAIL_BYTES = { first: 256 * 1024, most: 16 * 1024 * 1024 };
@@ -56,7 +58,11 @@ export class Recording {
   turns(): readonly Turn[] {
     const turns = shownTurns(this.#tail.thread)
       .slice(this.#skipped)
-      .map((turn) => ({ ...turn, items: turn.items.map((item) => this.#withFirstId(item)) }));
+      .map((turn) => ({
+        ...turn,
+        items: turn.items.map((item) => this.#withFirstId(item)),
+        checkpoint: checkpointOf(this.#installation, recordOfTurn(this.#installation, turn, this.facts.id ?? '')),
+      }));
     for (const path of new Set(turns.map(({ items }) => items[0]?.places?.[0]?.path ?? ''))) {
       const threadId = threadIdIn(path);
       if (threadId && !this.#notes.has(threadId)) this.#notes.set(threadId, readNotes(this.#installation, threadId));

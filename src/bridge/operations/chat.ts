@@ -6,11 +6,11 @@ import { fileOfImage } from '../../base/kept-images.ts';
 import type { Installation } from '../../codex/installation.ts';
 import type { ChosenSettings } from '../../codex/rpc/chosen-settings.ts';
 import type { ThreadTarget } from '../../codex/rpc/open-thread.ts';
-import { fork, revert } from '../../codex/rpc/thread-actions.ts';
+import { fork } from '../../codex/rpc/thread-actions.ts';
 import { withEngine } from '../../codex/server.ts';
 import { decisionEvents } from '../../thread/events.ts';
 import type { Message } from '../../thread/message.ts';
-import { needIdle, type Reply } from '../../thread/model.ts';
+import type { Reply } from '../../thread/model.ts';
 import { Chat } from '../chat/chat.ts';
 import { Conversation } from '../chat/conversation.ts';
 import type { Caller } from './operation.ts';
@@ -70,24 +70,6 @@ export async function answerRequest({ conversation, sender }: Chat, { id, reply 
 
 export const answerQuestion = (chat: Chat, { answer }: { answer?: boolean }) => chat.answer?.(answer);
 export const loadEarlierTurns = ({ history }: Chat) => history.loadEarlierTurns();
-
-/** The places to go back to. The engine goes back by whole turns, so a message that steered one is none. */
-export const listPrompts = ({ conversation }: Chat) =>
-  conversation.thread.turns.flatMap(({ id, items }) => {
-    const prompt = items.find((item) => item.kind === 'user');
-    return prompt
-      ? [{ turnId: id, text: prompt.text, images: prompt.images.filter((image) => image.startsWith('/')) }]
-      : [];
-  });
-
-/** Takes a turn and all after it out of the thread. Says whether the engine could. */
-export async function revertChat({ conversation, history }: Chat, { turnId }: { turnId: string }): Promise<boolean> {
-  needIdle(conversation.thread);
-  const isDone = await revert(await conversation.connect(), turnId);
-  const ids = conversation.thread.turns.map(({ id }) => id);
-  if (isDone && ids.includes(turnId)) history.forget(ids.slice(ids.indexOf(turnId)));
-  return isDone;
-}
 
 /** Works also on a thread that the chat could not open. Gives what a chat on the fork is opened with. */
 export async function forkChat({ conversation, state }: Chat, { beforeTurnId }: { beforeTurnId?: string }) {

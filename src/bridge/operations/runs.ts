@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { CodexyError } from '../../base/errors.ts';
 import { APPROVAL_POLICIES, SANDBOX_MODES } from '../../base/settings-schema.ts';
-import { formatAge } from '../../base/text.ts';
+import { cut, formatAge } from '../../base/text.ts';
 import { clamped, operation } from './operation.ts';
-import { age } from './wording.ts';
+import { age, changedFileSchema, describeFiles } from './wording.ts';
 
 const runSchema = z.object({
   runId: z.string(),
@@ -24,6 +24,7 @@ const runSchema = z.object({
     })
     .nullable(),
   stderrTail: z.string().nullable(),
+  files: z.array(changedFileSchema).nullable(),
 });
 const summarySchema = runSchema.pick({
   runId: true,
@@ -121,6 +122,8 @@ function describeRun(run: Run): string {
     usage: Object.entries(tokens)
       .flatMap(([kind, count]) => (typeof count === 'number' ? `${count} ${kind}` : []))
       .join(', '),
+    changed:
+      run.files?.length && `${describeFiles(run.files)}: ${cut(run.files.map(({ path }) => path).join(', '), 400)}`,
     'final message': run.finalMessage,
     error: run.error,
     'stderr tail': run.stderrTail,

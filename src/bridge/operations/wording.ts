@@ -1,5 +1,7 @@
 // How operations put times, sizes and outside text into their results.
-import { cut, formatAge, oneLine } from '../../base/text.ts';
+import * as z from 'zod';
+import { count, cut, formatAge, oneLine } from '../../base/text.ts';
+import { type ChangedFile, sizeOf } from '../../workspace/changes.ts';
 
 export const isoTime = (at: number) => new Date(at).toISOString();
 
@@ -27,3 +29,16 @@ export function fewWarnings(warnings: readonly string[]): string[] {
 }
 
 export const warningLines = (warnings: readonly string[]) => warnings.map((warning) => `warning: ${warning}`);
+
+export const changedFileSchema = z.object({
+  path: z.string(),
+  status: z.enum(['added', 'modified', 'deleted', 'renamed']),
+  added: z.number().nullable(),
+  removed: z.number().nullable(),
+  from: z.string().optional(),
+});
+
+export function describeFiles(files: readonly ChangedFile[]): string {
+  const { added, removed } = sizeOf(files);
+  return files.length > 0 ? `${count(files.length, 'file')} +${added} -${removed}` : 'no changes';
+}

@@ -5,6 +5,7 @@ import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { CodexyError, messageOf } from '../../base/errors.ts';
 import { isRefusedIn } from '../../base/storage.ts';
+import { hookArguments } from '../../codex/checkpoint-hook.ts';
 import { type ExecSettings, execArguments } from '../../codex/exec-arguments.ts';
 import { execEnv, withheldKeys } from '../../codex/exec-env.ts';
 import type { Installation } from '../../codex/installation.ts';
@@ -41,7 +42,13 @@ export async function launch(installation: Installation, { executable, message, 
     const { cwd } = settings;
     child = spawn(
       '/bin/sh',
-      ['-c', ONCE_RECORDED, store.file(runId, 'run.json'), executable, ...execArguments(settings, threadId)],
+      [
+        '-c',
+        ONCE_RECORDED,
+        store.file(runId, 'run.json'),
+        executable,
+        ...execArguments(settings, threadId, hookArguments(installation)),
+      ],
       {
         cwd,
         env: execEnv(installation),

@@ -5,10 +5,13 @@ import { keysBehind } from '../../codex/exec-env.ts';
 import { decodeExecLine, type ExecEvent, type ExecUsage } from '../../codex/exec-events.ts';
 import { linesBefore, readLines } from '../../codex/rollouts/lines.ts';
 import { cutFinalMessage } from '../../thread/message.ts';
+import type { ChangedFile } from '../../workspace/changes.ts';
+import { listTurns, readTurn } from '../checkpoints/records.ts';
 import { isRunning } from './run-process.ts';
 import type { RunRecord, RunStore } from './run-store.ts';
 
 const STDERR_TAIL = 2000;
+const JUST_ENDED_MS = 10_000;
 
 /** A run at one moment. All of its text is outside text. */
 export interface Run {
@@ -25,6 +28,8 @@ export interface Run {
   readonly elapsedMs: number | null;
   readonly usage: ExecUsage | null;
   readonly stderrTail: string | null;
+  /** What its turn changed. Null while it runs, and with no checkpoint. */
+  readonly files: ChangedFile[] | null;
 }
 
 /** Follows one run. Each `read` takes in only what was written since the last. */
@@ -71,6 +76,7 @@ export class RunReader {
       elapsedMs: endedAt ? Math.max(0, Math.round(endedAt - startedAt)) : null,
       usage: outcome?.type === 'completed' ? outcome.usage : null,
       stderrTail: stderrTail || null,
+      files: running ? null : await this.#readFiles(endedAt || this.writtenAt),
     };
   }
 
@@ -99,6 +105,16 @@ export class RunReader {
       this.activity = cutFinalMessage(event.text);
       progress?.(this.activity);
     }
+  }
+
+  /** No hook sees the end of a turn that failed or was killed, so whoever is there just then saves it. */
+  async #readFiles(endedAt: number): Promise<ChangedFile[] | null> {
+    const { installation } = this.#store;
+    const turns = this.#threadId ? listTurns(installation, this.#threadId) : [];
+    const turn = turns.find(({ startedAt }) => startedAt >= this.#record.startedAt && startedAt <= endedAt);
+    if (turn?.before && !turn.after && Date.now() - endedAt < JUST_ENDED_MS)
+      await (await import('../checkpoints/save.ts')).saveIfUnended(installation, turn).catch(() => {});
+    return (turn && readTurn(installation, turn)?.files?.slice()) ?? null;
   }
 
   async #readStderr(): Promise<string> {

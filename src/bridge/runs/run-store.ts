@@ -6,7 +6,7 @@ import { fieldsOf, parseFields } from '../../base/fields.ts';
 import { listFolder, makePrivateFolder, writeRecord } from '../../base/files.ts';
 import { threadIdIn } from '../../codex/exec-events.ts';
 import type { Installation } from '../../codex/installation.ts';
-import { recordsFolder } from '../records-folder.ts';
+import { recordsFolder } from '../../codex/records-folder.ts';
 import { isRunning, type ProcessMark } from './run-process.ts';
 
 const FORMAT_VERSION = 1;
@@ -34,8 +34,10 @@ export interface RunRecord {
 /** The runs of one Codex home: a folder for each, with its record and its three standard streams. */
 export class RunStore {
   readonly folder: string;
+  readonly installation: Installation;
 
   constructor(installation: Installation) {
+    this.installation = installation;
     this.folder = recordsFolder(installation, 'runs');
   }
 

@@ -9,6 +9,7 @@ import { hasControlSocket } from '../../codex/rpc/socket.ts';
 import type { Task } from '../../thread/task.ts';
 import { Records } from '../bin/records.ts';
 import { type BinEntry, RecycleBin } from '../bin/recycle-bin.ts';
+import { keptThreads } from '../checkpoints/kept-threads.ts';
 import { Link, type LinkListener, type LinkState } from '../link.ts';
 import { RunWatch } from '../runs/run-watch.ts';
 import { fileStamp, HomeReader } from './home-reader.ts';
@@ -49,6 +50,7 @@ export class Board {
   readonly #problems: { home?: Failure; expiry?: Failure } = {};
   #lastCheck: Promise<void> = Promise.resolve();
   #nextCheck: { whole: boolean; done: Promise<void> } | undefined;
+  #listed: { of: readonly CatalogEntry[]; entries: readonly CatalogEntry[] } | undefined;
   #serverPid: number | undefined;
   #polling: Promise<unknown> | undefined;
   #batch: { timer: NodeJS.Timeout; check: boolean } | undefined;
@@ -169,6 +171,14 @@ export class Board {
     this.looks.set(this.looks.get() + 1);
   }
 
+  #withoutKept(catalog: readonly CatalogEntry[]): readonly CatalogEntry[] {
+    if (this.#listed?.of !== catalog) {
+      const kept = keptThreads(this.installation);
+      this.#listed = { of: catalog, entries: catalog.filter(({ id, archived }) => !archived || !kept.has(id)) };
+    }
+    return this.#listed.entries;
+  }
+
   #snapshot(): BoardState {
     const { catalog, total, complete, goals, holders } = this.#reader;
     const { watch } = this;
@@ -177,7 +187,7 @@ export class Board {
     const isUnsure = !watch && (link === 'connecting' || hasControlSocket(this.installation.home));
     const others = isUnsure ? [] : [...holders].filter(([, pid]) => pid !== this.#serverPid);
     const held = new Set(others.map(([id]) => id));
-    const tasks = this.rows.build(catalog, {
+    const tasks = this.rows.build(this.#withoutKept(catalog), {
       watch: complete ? watch : undefined,
       goals,
       held,

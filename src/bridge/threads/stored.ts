@@ -4,6 +4,7 @@ import { titleOf } from '../../codex/catalog-entry.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { isThreadId } from '../../thread/model.ts';
 import { RecycleBin } from '../bin/recycle-bin.ts';
+import { keptThreads } from '../checkpoints/kept-threads.ts';
 import { findThread } from './find-thread.ts';
 
 /** The thread that a reference means, archived or not. A whole id is spared the catalog. */
@@ -15,7 +16,8 @@ export function resolveThread(home: string, reference: string): CatalogEntry {
 /** Tells the threads that a list shows: none from the bin, and archived ones only when they are asked for. */
 export function listedIn(installation: Installation, withArchived = false): (entry: CatalogEntry) => boolean {
   const binned = new Set(new RecycleBin(installation).entries().flatMap(({ members }) => members));
-  return ({ id, archived }) => (withArchived || !archived) && !binned.has(id);
+  const kept = withArchived ? keptThreads(installation) : undefined;
+  return ({ id, archived }) => (!archived || kept?.has(id) === false) && !binned.has(id);
 }
 
 /** The thread without a name whose first prompt begins with this line, or one whose title was cut to it. */

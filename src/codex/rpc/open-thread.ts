@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { CodexyError, messageOf } from '../../base/errors.ts';
+import { missingHooks } from '../checkpoint-hook.ts';
+import type { Installation } from '../installation.ts';
 import type { RpcClient } from './client.ts';
 import { type ThreadSettings, wireSettings } from './thread-settings.ts';
 
@@ -8,9 +10,29 @@ const TURNS_AT_RESUME = 50;
 export type ThreadTarget = ThreadSettings & ({ readonly threadId: string } | { readonly cwd: string });
 
 /** Starts a thread, or resumes one with its latest turns. Either way the client is then subscribed to it. */
-export async function openThread(client: RpcClient, target: ThreadTarget) {
+export async function openThread(client: RpcClient, given: ThreadTarget, installation: Installation) {
+  const target = await withHooks(client, given, installation);
   if ('threadId' in target) return resumeThread(client, target);
   return { ...(await client.call('thread/start', await wireSettings(client, target))), initialTurnsPage: null };
+}
+
+/** A thread that is loaded already is left as it is: another config would rebuild it, or be ignored. */
+async function withHooks(client: RpcClient, target: ThreadTarget, installation: Installation): Promise<ThreadTarget> {
+  const hooks = !target.config?.hooks && (await missingHooks(client, installation));
+  if (!hooks) return target;
+  const config = { ...target.config, hooks };
+  if (!('threadId' in target)) return { ...target, config };
+  const { thread } = await client.call('thread/read', { threadId: target.threadId });
+  if (thread.status.type !== 'notLoaded' && !target.config) return target;
+  // With any config, the engine forgets the thread's own model and effort.
+  const effort = !target.config &&
+    !target.model &&
+    thread.reasoningEffort && { model_reasoning_effort: thread.reasoningEffort };
+  return {
+    ...target,
+    model: target.model ?? (target.config ? undefined : (thread.model ?? undefined)),
+    config: { ...config, ...effort },
+  };
 }
 
 export const joinThread = (client: RpcClient, threadId: string, turns: number, overrides = {}) =>

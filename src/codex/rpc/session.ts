@@ -31,6 +31,8 @@ export interface SessionOptions extends Pick<RpcListener, 'silent'> {
   prepare?(client: RpcClient): Promise<void>;
   /** Runs after each model request and its tools. What the server sends meanwhile waits for it. */
   afterStep?(): Promise<void>;
+  /** Gives what else is known of a turn that has ended, before that end is told. */
+  ending?(turnId: string): Promise<Partial<Turn>>;
   /** The latest turn that was seen before a link broke. The history reaches back to it. */
   readonly lastSeen?: string;
   /** It starts no server, reads only the last turn, and leaves to other windows what no person decides. */
@@ -48,7 +50,7 @@ export class Session {
   #threadId = '';
   #provider = '';
   #earlierTurns: string | null = null;
-  /** What arrives before the thread's history or during `afterStep`, and must be applied after it. */
+  /** What arrives before the thread's history or during `afterStep` or `ending`, and must be applied after it. */
   #held: (() => void)[] | undefined = [];
   readonly #options: SessionOptions;
   readonly #replies = new Map<string, (decision: Reply) => void>();
@@ -69,7 +71,7 @@ export class Session {
     session.#client = client;
     try {
       await options.prepare?.(session.#client);
-      await session.#attach(target);
+      await session.#attach(target, installation);
     } catch (error) {
       session.close();
       throw explainRefusal(error);
@@ -110,11 +112,11 @@ export class Session {
     this.#client.close();
   }
 
-  async #attach(target: ThreadTarget): Promise<void> {
+  async #attach(target: ThreadTarget, installation: Installation): Promise<void> {
     const { onlyWatches, lastSeen } = this.#options;
     const reply = await (onlyWatches && 'threadId' in target
       ? joinThread(this.#client, target.threadId, 1)
-      : openThread(this.#client, target));
+      : openThread(this.#client, target, installation));
     const { thread, cwd, model, reasoningEffort, initialTurnsPage } = reply;
     this.#threadId = thread.id;
     this.rolloutPath = thread.path ?? undefined;
@@ -190,6 +192,15 @@ export class Session {
     for (const event of events) this.#notePatch(event);
     const isOurs = (threadOf(notification) ?? this.#threadId) === this.#threadId;
     const ours = isOurs ? events : events.filter((event) => event.type === 'approvalResolved');
+    const [end] = notification.method === 'turn/completed' ? ours : [];
+    if (end?.type === 'turn' && this.#options.ending) {
+      this.#held = [];
+      void this.#options
+        .ending(end.turn.id)
+        .then((more) => this.#options.events([{ ...end, turn: { ...end.turn, ...more } }]))
+        .finally(() => this.#release());
+      return;
+    }
     if (ours.length > 0) this.#options.events(ours);
     if (!isOurs || notification.method !== 'thread/tokenUsage/updated' || !this.#options.afterStep) return;
     this.#held = [];

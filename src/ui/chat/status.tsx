@@ -5,7 +5,7 @@ import { paint } from '../../terminal/style.ts';
 import { textWidth, truncate } from '../../terminal/width.ts';
 import { workOf } from '../../thread/activity.ts';
 import type { Thread } from '../../thread/model.ts';
-import { contextLeft, type Item, isProse, runningTurn, type Turn } from '../../thread/model.ts';
+import { CHECKPOINT_STATUS, contextLeft, type Item, isProse, runningTurn, type Turn } from '../../thread/model.ts';
 import { keyOf } from '../kit/commands.ts';
 import { rememberLast } from '../kit/remember-last.ts';
 import { Rows, useWindow } from '../kit/rows.tsx';
@@ -136,7 +136,10 @@ export function Status({ chat }: { chat: Chat }) {
 /** What holds the turn up, or else the title of the reasoning that led to what it does now. */
 export function doingOf({ delays = {} }: Thread, { items }: Turn): string {
   const thought = items.findLast((item) => item.kind === 'user' || (item.kind === 'reasoning' && workOf(item)));
-  return Object.values(delays).at(-1) || (thought && workOf(thought)) || 'Working';
+  // After a turn's first request the hook has nothing to do, and its words would only flash.
+  const isSaving = items.every(({ kind }) => kind === 'user' || kind === 'context');
+  const delay = Object.values(delays).findLast((text) => isSaving || text !== CHECKPOINT_STATUS);
+  return delay || (thought && workOf(thought)) || 'Working';
 }
 
 function workingRow(thread: Thread, turn: Turn, width: number): string {

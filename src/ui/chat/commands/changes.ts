@@ -56,14 +56,22 @@ const askInstructions: Picker = async ({ panels }) => {
 /** The lines that the files share, so that a regenerated lock file does not push the thread out of the scrollback. */
 const ROWS = { inAll: 5000, leastPerFile: 20 };
 
-export async function showDiff(chat: Needs<'feed' | 'print' | 'say'>): Promise<void> {
-  const { changes, unlisted } = await chat.feed.call('gitChanges');
-  if (changes.length === 0) return chat.say('info', 'Nothing has changed since the last commit.');
+export async function showDiff(chat: Needs<'feed' | 'print' | 'say'>, what: string): Promise<void> {
+  const { of, changes, unlisted = 0 } = await chat.feed.call('gitChanges', { what });
+  const when =
+    typeof of === 'string'
+      ? { task: 'in this task', uncommitted: 'since the last commit' }[of]
+      : 'turn' in of
+        ? `in turn ${of.turn}`
+        : `since this branch left ${of.branch}`;
+  if (changes.length === 0) return chat.say('info', `Nothing has changed ${when}.`);
   const maxLines = Math.max(ROWS.leastPerFile, Math.floor(ROWS.inAll / changes.length));
   for (const change of changes) {
     const ending = change.note && paint.dim(`· ${change.note}`);
     chat.print((view) => fileRows(change, view, { mark: '•', tense: 'done', maxLines, ending }));
   }
   const rest = unlisted > 0 ? `, and ${count(unlisted, 'more untracked file')} that \`git status\` lists` : '';
-  chat.say('info', `${count(changes.length, 'file')} with uncommitted changes${rest}.`);
+  const all = of === 'task' ? ' /diff uncommitted shows all that is uncommitted.' : '';
+  const which = of === 'uncommitted' ? 'with uncommitted changes' : `changed ${when}`;
+  chat.say('info', `${count(changes.length, 'file')} ${which}${rest}.${all}`);
 }

@@ -1,50 +1,132 @@
-import { count } from '../../../base/text.ts';
-import type { ChatFeed } from '../../../bridge/host.ts';
-import { safeLine } from '../../../terminal/safe-text.ts';
-import { paint } from '../../../terminal/style.ts';
-import { truncate } from '../../../terminal/width.ts';
+import { CodexyError } from '../../../base/errors.ts';
+import { count, cut, formatNumber, oneLine } from '../../../base/text.ts';
+import type { InputOf, OutputOf } from '../../../bridge/host.ts';
+import { needIdle } from '../../../thread/model.ts';
 import { draftOf } from '../../field/attachments.ts';
-import { proseRows } from '../../kit/text-rows.ts';
 import type { Needs } from '../context.ts';
-import { choose } from '../panels/choose.tsx';
+import { type Choice, choose } from '../panels/choose.tsx';
+import { describeOutcome, outcomeRows, type Plan, previewRows } from './rewind-rows.ts';
 
-const PROMPTS_LISTED = 5;
-const LABEL_LENGTH = 200;
-const FILES_STAY = 'Files are not changed.';
+type Chat = Needs<'feed' | 'panels' | 'composer' | 'hint' | 'print' | 'leave' | 'holdKeys'>;
+type Point = OutputOf<'listPrompts'>['turns'][number];
+type Way = Pick<InputOf<'rewindChat'>, 'only' | 'overwrite'>;
 
-/** Takes a prompt and all after it out of the thread, and puts the prompt back in the composer. */
-export async function rewind(chat: Needs<'feed' | 'panels' | 'composer' | 'hint' | 'print' | 'leave'>): Promise<void> {
-  const { feed } = chat;
-  const prompts = await listPrompts(feed);
-  if (prompts.length === 0) return chat.hint('There is no earlier prompt');
-  const chosen = await choose(chat.panels, {
-    title: 'Go back to which prompt?',
-    detail: `Codex forgets it and all that followed. ${FILES_STAY}`,
-    choices: prompts.map((value) => ({ label: value.label, value, current: value === prompts.at(-1) })),
-  });
-  if (!chosen) return;
-  const { turnId } = chosen;
-  const now = await listPrompts(feed);
-  const taken = now.slice(now.findIndex((prompt) => prompt.turnId === turnId));
-  const draft = draftOf(chosen);
-  if (!(await feed.call('revertChat', { turnId }))) {
-    const notice = `Codex cannot shorten that thread, so this is a fork that ends before the chosen prompt. ${FILES_STAY}`;
-    return chat.leave({ ...(await feed.call('forkChat', { beforeTurnId: turnId })), draft, notice });
-  }
-  chat.print(({ width }) => [
-    ...proseRows(
-      `↶ Took back ${count(taken.length, 'turn')}, which Codex no longer sees. ${FILES_STAY}`,
-      width,
-      paint.yellow,
-    ),
-    ...taken.slice(0, PROMPTS_LISTED).map(({ label }) => paint.dim(truncate(`  ✗ ${safeLine(label)}`, width))),
-    ...(taken.length > PROMPTS_LISTED ? [paint.dim(`  and ${taken.length - PROMPTS_LISTED} more`)] : []),
-  ]);
-  chat.composer.restore(draft);
+const LABEL_LENGTH = 60;
+
+const labelOf = ({ prompt }: Point) =>
+  prompt ? cut(oneLine(prompt.text), LABEL_LENGTH) || 'An image' : 'A turn with no prompt';
+
+function describeChanges({ checkpoint }: Point): string | undefined {
+  if (!checkpoint) return undefined;
+  const { size, problem } = checkpoint;
+  if (!size) return problem === undefined ? 'its end was not saved' : 'no checkpoint';
+  return size.files > 0
+    ? `${count(size.files, 'file')} +${formatNumber(size.added)} -${formatNumber(size.removed)}`
+    : 'no changes';
 }
 
-const listPrompts = async (feed: ChatFeed) =>
-  (await feed.call('listPrompts')).map((prompt) => ({
-    ...prompt,
-    label: prompt.text.slice(0, LABEL_LENGTH) || 'An image',
-  }));
+/** Goes back to before a turn, whose prompt returns to the composer. `argument` may be its number, or `undo`. */
+export async function rewind(chat: Chat, argument: string): Promise<void> {
+  const { feed } = chat;
+  needIdle(feed.get().thread);
+  const { turns, canUndo } = await feed.call('listPrompts');
+  if (argument === 'undo' && !canUndo) return chat.hint('There is no rewind to undo');
+  if (turns.length === 0 && !canUndo) return chat.hint('There is no earlier prompt');
+  const chosen = argument
+    ? argument === 'undo'
+      ? argument
+      : turns[Number(argument) - 1]
+    : await chooseTurn(chat, turns, canUndo);
+  if (!chosen && argument)
+    throw new CodexyError(
+      'usage',
+      `There is no turn ${argument}: the thread has ${count(turns.length, 'turn')}.`,
+      'Give its number, `undo`, or nothing.',
+    );
+  if (!chosen) return;
+  const point = chosen === 'undo' ? undefined : chosen;
+  const taken = point ? turns.slice(turns.indexOf(point)).map(labelOf) : [];
+  if (point && feed.missing.rewindChat) return revertRemote(chat, point, taken);
+  const turn = point?.turnId;
+  const plan = await feed.call('rewindChat', { turn });
+  const title = point ? `Go back to before “${labelOf(point)}”?` : 'Undo the last rewind?';
+  chat.print(({ width }) =>
+    previewRows(
+      point ? `Going back to before “${labelOf(point)}” would` : 'Undoing the last rewind would',
+      plan,
+      width,
+    ),
+  );
+  const way = await choose(chat.panels, { title, choices: waysOf(plan, point) });
+  if (way)
+    await chat.holdKeys(async () =>
+      finish(chat, await feed.call('rewindChat', { turn, ...way, apply: true }), point, taken),
+    );
+}
+
+const chooseTurn = ({ panels, feed }: Chat, turns: readonly Point[], canUndo?: boolean) =>
+  choose<Point | 'undo'>(panels, {
+    title: 'Go back to which prompt?',
+    detail: feed.missing.rewindChat
+      ? 'Codex forgets it and all that followed. Files are not changed.'
+      : 'A preview comes first.',
+    choices: [
+      ...turns.map((value) => ({
+        label: labelOf(value),
+        description: describeChanges(value),
+        value,
+        current: value === turns.at(-1),
+      })),
+      ...(canUndo ? [{ label: 'Undo the last rewind', value: 'undo' as const }] : []),
+    ],
+  });
+
+function waysOf({ files, turns }: Plan, point: Point | undefined): Choice<Way | undefined>[] {
+  const conflicts = files.filter(({ conflict }) => conflict).length;
+  const hasFiles = conflicts > 0 || files.some(({ action }) => action !== 'skip');
+  const all = !point ? 'Undo it' : hasFiles ? 'The conversation and the files' : 'The conversation';
+  const apart: Choice<Way>[] = [
+    { label: 'Only the conversation', value: { only: 'conversation' } },
+    { label: 'Only the files', value: { only: 'files' } },
+  ];
+  const overwrite = {
+    label: `${all}, with the ${count(conflicts, 'conflict')}`,
+    description: 'overwrites your later edits there',
+    value: { overwrite: true },
+  };
+  return [
+    { label: all, value: {} },
+    ...(hasFiles && point && turns > 0 ? apart : []),
+    ...(conflicts > 0 ? [overwrite] : []),
+    { label: 'Nothing', value: undefined },
+  ];
+}
+
+function finish(
+  { feed, leave, print, composer }: Chat,
+  outcome: Plan,
+  point: Point | undefined,
+  taken: readonly string[],
+): void {
+  const { threadId, turns } = outcome;
+  const draft = turns > 0 && point?.prompt ? draftOf(point.prompt) : undefined;
+  const notice = describeOutcome(outcome, !point);
+  if (threadId !== feed.get().thread.id) {
+    leave({ threadId, draft, notice });
+    return;
+  }
+  print(({ width }) => outcomeRows(notice, turns > 0 ? taken : [], width));
+  if (draft) composer.restore(draft);
+}
+
+async function revertRemote(chat: Chat, { turnId, prompt }: Point, taken: readonly string[]): Promise<void> {
+  const draft = prompt && draftOf(prompt);
+  if (!(await chat.feed.call('revertChat', { turnId }))) {
+    const notice =
+      'Codex cannot shorten that thread, so this is a fork that ends before the chosen prompt. Files are not changed.';
+    return chat.leave({ ...(await chat.feed.call('forkChat', { beforeTurnId: turnId })), draft, notice });
+  }
+  const notice = `Took back ${count(taken.length, 'turn')}, which Codex no longer sees. Files are not changed.`;
+  chat.print(({ width }) => outcomeRows(notice, taken, width));
+  if (draft) chat.composer.restore(draft);
+}

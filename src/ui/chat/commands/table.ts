@@ -32,6 +32,7 @@ const holding = (run: (chat: Context, argument: string) => Promise<unknown>) => 
 const changes = () => import('./changes.ts');
 const copy = () => import('./copy.ts');
 const model = () => import('./model.ts');
+const rewind = () => import('./rewind.ts');
 const threads = () => import('./threads.ts');
 const tools = () => import('./tools.ts');
 const isEmpty = ({ composer }: Context) => !composer.text;
@@ -81,7 +82,21 @@ export const CHAT = commands<Context>()({
     help: 'Show tokens, context, limits, account and permissions',
     run: lazy(() => import('./status.ts'), 'showStatus'),
   },
-  diff: { slash: 'diff', help: 'Show the uncommitted changes, untracked files too', run: lazy(changes, 'showDiff') },
+  diff: {
+    slash: 'diff',
+    help: 'Show what the task changed; takes a turn, a branch, a path or `uncommitted`',
+    run: lazy(changes, 'showDiff'),
+  },
+  rewind: {
+    slash: 'rewind',
+    help: 'Take the conversation, the files or both back to before a turn; also `undo`',
+    run: lazy(rewind, 'rewind'),
+  },
+  checkpoints: {
+    slash: 'checkpoints',
+    help: 'Choose whether the turns of other programs get checkpoints',
+    run: lazy(() => import('./checkpoints.ts'), 'chooseCover'),
+  },
   review: {
     slash: 'review',
     help: 'Review changes, a branch, a commit, or what you describe',
@@ -207,7 +222,7 @@ async function interrupt(chat: Context): Promise<void> {
   const again = `${keyOf(CHAT.interrupt)} again to go back to an earlier prompt`;
   if (link !== 'connected' || thread.turns.length === 0 || runningTurn(thread) || chat.unsentText)
     await chat.feed.call('interrupt');
-  else if (chat.lastHint === again) await (await import('./rewind.ts')).rewind(chat);
+  else if (chat.lastHint === again) await (await rewind()).rewind(chat, '');
   else chat.hint(again);
 }
 

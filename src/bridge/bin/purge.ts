@@ -1,0 +1,33 @@
+// Deletes a thread together with all that codexy keeps for it.
+import { readCatalogEntry } from '../../codex/catalog.ts';
+import type { Installation } from '../../codex/installation.ts';
+import type { Lifecycle } from '../../codex/lifecycle.ts';
+import { removeNotes } from '../chat/notes.ts';
+import { removeCheckpoints } from '../checkpoints/expire.ts';
+import { keptThreads, releaseThread } from '../checkpoints/kept-threads.ts';
+
+/**
+ * A fork blocks deleting its source, and the threads that keep a rewind's other side may be either to the thread. A
+ * fork is younger, so the youngest go first. One that somebody has brought out of the archive is theirs.
+ */
+export async function deleteWithKept(installation: Installation, engine: Lifecycle, threadId: string): Promise<void> {
+  const kept = [...keptThreads(installation)].flatMap(([id, owner]) => (owner === threadId ? id : []));
+  const archived = kept.filter((id) => readCatalogEntry(installation.home, id)?.archived);
+  for (const id of [threadId, ...archived].sort().reverse()) {
+    if (id === threadId) await engine.delete(id);
+    // Where a fork of the user's own needs it, it stays as an archived thread.
+    else if (
+      await engine.delete(id).then(
+        () => true,
+        () => false,
+      )
+    )
+      await removeRecordsOf(installation, id);
+  }
+  for (const id of kept) releaseThread(installation, id);
+}
+
+export async function removeRecordsOf(installation: Installation, threadId: string): Promise<void> {
+  removeNotes(installation, threadId);
+  await removeCheckpoints(installation, threadId);
+}

@@ -1,0 +1,51 @@
+import { realpathSync } from 'node:fs';
+import { CodexyError } from '../../base/errors.ts';
+import { codexyHome, userHome } from '../../base/paths.ts';
+import type { Installation } from '../../codex/installation.ts';
+import { realHome } from '../../codex/records-folder.ts';
+import { findCheckout, isInside } from '../../workspace/checkout.ts';
+import { Shadow, shortHash } from '../../workspace/shadow.ts';
+import { takeSnapshot } from '../../workspace/snapshot.ts';
+import { withLock } from '../lock.ts';
+import { checkpointFolder } from './records.ts';
+
+const LOCK = { code: 'checkpoints', what: 'its checkpoints' };
+const DEFAULT_BYTES = 2 * 1024 ** 3;
+
+export interface Place {
+  readonly root: string;
+  readonly store: string;
+}
+
+export const mostBytes = ({ settings }: Installation) => settings.checkpointBytes ?? DEFAULT_BYTES;
+
+/** What is saved for a thread that works in `cwd`: its repository, or else that folder. A repository of dotfiles is none. */
+export function placeOf({ env }: Installation, cwd: string): Place {
+  const checkout = findCheckout(cwd);
+  if (checkout && !isInside(checkout.root, realHome(userHome(env))))
+    return { root: checkout.root, store: shortHash(checkout.commonFolder) };
+  const root = realpathSync(cwd);
+  return { root, store: shortHash(root) };
+}
+
+export const shadowOf = (installation: Installation, { store, root }: Place) =>
+  new Shadow(checkpointFolder(installation, 'stores', store), root, installation.env);
+
+/** One at a time changes a store, or a folder from it. The lock lies apart, so that the store can be deleted under it. */
+export const withStore = <Result>(
+  installation: Installation,
+  place: Place,
+  work: (shadow: Shadow) => Promise<Result>,
+) => withLock(checkpointFolder(installation, 'locks', place.store), LOCK, () => work(shadowOf(installation, place)));
+
+export function snapshot(installation: Installation, shadow: Shadow): Promise<string> {
+  const { env, home } = installation;
+  if (isInside(shadow.root, realHome(userHome(env))))
+    throw new CodexyError(
+      'folder_too_large',
+      `${shadow.root} holds your whole home.`,
+      "Work in a project's own folder.",
+    );
+  const excluded = [home, codexyHome(env)].map(realHome).filter((folder) => folder !== shadow.root);
+  return takeSnapshot(shadow, { env, excluded, mostBytes: mostBytes(installation) });
+}

@@ -1,0 +1,80 @@
+import { CodexyError } from '../../base/errors.ts';
+import { count } from '../../base/text.ts';
+import type { CatalogEntry } from '../../codex/catalog-entry.ts';
+import type { Installation } from '../../codex/installation.ts';
+import { locateRollout, threadIdIn } from '../../codex/rollouts/files.ts';
+import { Scan } from '../../codex/rollouts/scan.ts';
+import type { Message } from '../../thread/message.ts';
+import type { Turn } from '../../thread/model.ts';
+import type { Span } from '../../workspace/restore-plan.ts';
+import { readTurn, type TurnRecord } from './records.ts';
+
+/** A turn as a place to go back to. */
+export interface Point {
+  /** It counts from 1. */
+  readonly turn: number;
+  readonly turnId: string;
+  readonly at?: number;
+  /** Missing for a turn that a goal or a compaction began. */
+  readonly prompt?: Message;
+  readonly isRunning: boolean;
+  readonly record?: TurnRecord;
+}
+
+export function promptOf({ items }: Turn): Message | undefined {
+  const user = items.find((item) => item.kind === 'user');
+  return user && { text: user.text, images: user.images.filter((image) => image.startsWith('/')) };
+}
+
+/** For a turn that was read from the rollout of `threadId`, or of a thread that it was forked from. */
+export const recordOfTurn = (installation: Installation, { id: turnId, items }: Turn, threadId: string) =>
+  readTurn(installation, { threadId: threadIdIn(items[0]?.places?.[0]?.path ?? '') ?? threadId, turnId });
+
+/** All the turns that a thread has now. */
+export async function pointsOf(installation: Installation, { id, path }: CatalogEntry): Promise<Point[]> {
+  const points: Point[] = [];
+  const onTurns = (turns: readonly Turn[]) => {
+    for (const turn of turns) {
+      const { id: turnId, startedAt: at, state, between, rolledBack } = turn;
+      if (between || rolledBack) continue;
+      const record = recordOfTurn(installation, turn, id);
+      points.push({
+        turn: points.length + 1,
+        turnId,
+        at,
+        prompt: promptOf(turn),
+        isRunning: state === 'running',
+        record,
+      });
+    }
+  };
+  const file = locateRollout(path);
+  const scan = file ? new Scan(file, { home: installation.home, onTurns }) : undefined;
+  await scan?.advance();
+  onTurns(scan?.openTurns ?? []);
+  return points;
+}
+
+export function pointAt(points: readonly Point[], turn: number | string): Point {
+  const point = points.find((each) => each.turn === turn || each.turnId === turn);
+  if (point) return point;
+  throw new CodexyError(
+    'no_turn',
+    `There is no turn ${turn}: the thread has ${count(points.length, 'turn')}.`,
+    '`codexy checkpoints` lists them.',
+  );
+}
+
+/** The latest of these turns that has a checkpoint. Its folder is the one that counts. */
+export const latestSaved = (points: readonly Point[]) => points.findLast(({ record }) => record?.before)?.record;
+
+/** The snapshots around each of these turns in one folder. A turn with no end of its own reaches to the next, or to `now`. */
+export function spansOf(points: readonly Point[], root: string, now: string | undefined): Span[] {
+  const records = points.flatMap(({ record }) =>
+    record?.before && record.root === root ? { ...record, before: record.before } : [],
+  );
+  return records.flatMap(({ before, after }, at) => {
+    const end = after ?? records[at + 1]?.before ?? now;
+    return end ? { before, after: end, isLate: !after } : [];
+  });
+}

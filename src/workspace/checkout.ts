@@ -1,0 +1,32 @@
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { attempt } from '../base/errors.ts';
+import { isFolder } from '../base/files.ts';
+
+/** One working tree of a repository. */
+export interface Checkout {
+  readonly root: string;
+  /** Git's folder for this working tree, and the one that all the repository's trees share. */
+  readonly gitFolder: string;
+  readonly commonFolder: string;
+}
+
+const firstLine = (path: string) => attempt(() => readFileSync(path, 'utf8').split('\n')[0]?.trim());
+
+/** The working tree that holds a folder. It runs no git, since a list asks for each of its rows. */
+export function findCheckout(folder: string): Checkout | undefined {
+  for (
+    let root = attempt(() => realpathSync(folder));
+    root;
+    root = root === dirname(root) ? undefined : dirname(root)
+  ) {
+    const dotGit = join(root, '.git');
+    const named = isFolder(dotGit) ? '.git' : /^gitdir: (.+)/.exec(firstLine(dotGit) ?? '')?.[1];
+    const gitFolder = named && resolve(root, named);
+    if (gitFolder && existsSync(join(gitFolder, 'HEAD')))
+      return { root, gitFolder, commonFolder: resolve(gitFolder, firstLine(join(gitFolder, 'commondir')) ?? '.') };
+  }
+  return undefined;
+}
+
+export const isInside = (folder: string, path: string) => `${path}/`.startsWith(join(folder, '/'));

@@ -1,0 +1,78 @@
+import { execa } from 'execa';
+import { CodexyError } from '../base/errors.ts';
+import { isFolder } from '../base/files.ts';
+import type { Env } from '../base/paths.ts';
+
+const OUTPUT_LIMIT = 64 * 1024 * 1024;
+/** What a hook of git's own, or a shell inside one, leaves in the environment to name a repository. */
+const NAMES_A_REPOSITORY =
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX|(ALTERNATE_)?OBJECT_DIRECTOR.*)$/;
+
+/** A repository's config can name programs for git to run. Filters have no such switch. */
+export const NO_PROGRAMS = { 'core.fsmonitor': 'false', 'core.hooksPath': '/dev/null' };
+
+export interface RunOptions {
+  readonly input?: string | Uint8Array;
+  readonly env?: Env;
+  /** The exit codes that are an answer, beside 0. */
+  readonly answers?: readonly number[];
+  readonly timeoutMs?: number;
+  readonly mostBytes?: number;
+}
+
+/** The `git` program, in one folder and with one set of settings. */
+export class Git {
+  readonly folder: string;
+  readonly #env: Env;
+
+  /** `own` is for the variables that choose the repository, which are never inherited. */
+  constructor(folder: string, env: Env, config: Readonly<Record<string, string>> = NO_PROGRAMS, own: Env = {}) {
+    const settings = Object.entries(config).flatMap(([key, value], index) => [
+      [`GIT_CONFIG_KEY_${index}`, key],
+      [`GIT_CONFIG_VALUE_${index}`, value],
+    ]);
+    this.folder = folder;
+    this.#env = {
+      ...Object.fromEntries([...Object.entries(env).filter(([name]) => !NAMES_A_REPOSITORY.test(name)), ...settings]),
+      GIT_CONFIG_COUNT: String(settings.length / 2),
+      GIT_OPTIONAL_LOCKS: '0',
+      // A partial clone would fetch what it lacks, through a program of its choosing.
+      GIT_ALLOW_PROTOCOL: '',
+      LANGUAGE: 'C',
+      ...own,
+    };
+  }
+
+  async text(args: readonly string[], options?: RunOptions): Promise<string> {
+    return (await this.run(args, options)).output.toString().replace(/\n$/, '');
+  }
+
+  /** The fields of an output that `-z` has separated. */
+  async fields(args: readonly string[], options?: RunOptions): Promise<string[]> {
+    return (await this.run(args, options)).output.toString().split('\0').slice(0, -1);
+  }
+
+  async run(args: readonly string[], options: RunOptions = {}): Promise<{ output: Buffer; exitCode: number }> {
+    const { input = '', env, answers = [], timeoutMs: timeout, mostBytes: maxBuffer = OUTPUT_LIMIT } = options;
+    const result = await execa('git', args, {
+      ...{ input, timeout, maxBuffer, cwd: this.folder, env: { ...this.#env, ...env }, extendEnv: false },
+      ...({ encoding: 'buffer', stripFinalNewline: false, reject: false } as const),
+    });
+    const { failed, code, exitCode = -1, isMaxBuffer, timedOut, stdout = [], stderr = [] } = result;
+    const isAnswer = !failed || (answers.includes(exitCode) && !isMaxBuffer);
+    if (isAnswer) return { output: Buffer.from(stdout), exitCode };
+    if (code === 'ENOENT' && !isFolder(this.folder))
+      throw new CodexyError('no_folder', `There is no folder ${this.folder} on this machine.`, 'Put it back.');
+    if (code === 'ENOENT') throw new CodexyError('no_git', 'git is not on the PATH.', 'Install it.');
+    if (isMaxBuffer || timedOut)
+      throw new CodexyError(
+        'too_large',
+        `There is too much for git ${args[0]} here.`,
+        'Name a path, or run git yourself.',
+      );
+    const said = (Buffer.from(stderr).toString() || Buffer.from(stdout).toString()).trim().slice(-2000);
+    if (said.includes('not a git repository'))
+      throw new CodexyError('not_a_repository', 'This folder is not in a git repository.', '`git init` makes it one.');
+    throw new CodexyError('git_failed', `git ${args[0]} failed:`, said || result.shortMessage || '');
+  }
+}
