@@ -1,7 +1,7 @@
 import type { Display } from './display.ts';
 import type { Flush } from './flush.ts';
 import type { Replies } from './replies.ts';
-import { CONTINUES, joinLines, TURN_START } from './row-marks.ts';
+import { CONTINUES, joinLines } from './row-marks.ts';
 import { paint, unstyled } from './style.ts';
 import { textWidth } from './width.ts';
 
@@ -10,10 +10,13 @@ export const caret = paint.overline;
 const CARET_ON = '\x1b[53m';
 const CARET = /\x1b\[5[35]m/g;
 
-// Wrapping is off while painting: a row that the terminal measures wider than we do must not shift the rows below.
+// Wrapping is off for a live row: one that the terminal measures wider than we do must not shift the rows below.
+// It is on for a settled row, since the window gets narrower some time before SIGWINCH says so.
 const WRAP = { on: '\x1b[?7h', off: '\x1b[?7l' };
 const BEGIN = `\x1b[?2026h\x1b[?25l${WRAP.off}`;
 const END = `${WRAP.on}\x1b[?2026l`;
+/** Erases from the cursor's row down. tmux would move the window into its history on an ED 0 in the top left corner. */
+const ERASE_DOWN = '\x1b[2K\x1b[C\x1b[J\r';
 /** More settled rows than any window shows. */
 const REMEMBERED = 300;
 
@@ -26,8 +29,9 @@ export interface Reflow {
 
 /** A terminal counts spaces at a row's end when it wraps the row anew, so none is written. */
 const trimmed = (row: string) => (row.endsWith(' ') ? row.trimEnd() : row);
-const heightOf = (row: string, { columns, way }: Reflow) =>
-  way === 'cuts' ? 1 : Math.max(1, Math.ceil(textWidth(trimmed(row).replace(/(?<! ) +\x1b\[49m$/, '')) / columns));
+const widthOf = (row: string) => textWidth(trimmed(row).replace(/(?<! ) +\x1b\[49m$/, ''));
+const heightOf = (width: number, { columns, way }: Reflow) =>
+  way === 'cuts' ? 1 : Math.max(1, Math.ceil(width / columns));
 
 /**
  * Paints a live region at the cursor and rewrites only the rows that changed. Rows that settle leave the region by
@@ -37,6 +41,9 @@ export class Screen {
   readonly #flush: Flush;
   readonly #write: (bytes: string) => void;
   #shown: readonly string[] = [];
+  /** The window's size when the shown rows were painted, and each one since. */
+  #sizes: Omit<Reflow, 'way'>[] = [];
+  #isAside = false;
   /** The cursor's row, counted from the top of the live region. */
   #cursor = 0;
   #caretColumn: number | undefined;
@@ -50,6 +57,11 @@ export class Screen {
     this.#write = write;
   }
 
+  /** Hears the window's first size, and every later one. */
+  resized(size: Omit<Reflow, 'way'>): void {
+    this.#sizes.push(size);
+  }
+
   paint(settledRows: readonly string[], live: readonly string[]): void {
     const settled = joinLines(this.#withoutStranded(settledRows));
     const marked = live.findIndex((row) => row.includes(CARET_ON));
@@ -58,14 +70,18 @@ export class Screen {
     if (live.length === 0) rows.push('');
 
     let bytes = '';
+    if (!this.#isAside) this.#sizes = this.#sizes.slice(-1);
+    if (settled.length > 0) {
+      // A settled row takes an unknown number of rows, and may have been cut while it was live. So all is written anew.
+      bytes += `${this.#moveTo(0)}${ERASE_DOWN}`;
+      this.#shown = [];
+    }
     for (const [index, row] of rows.entries()) {
-      const isSettled = index < settled.length;
-      if (isSettled && row.includes(CONTINUES)) {
-        // It takes an unknown number of rows, so all below it is written anew.
-        bytes += `${this.#moveTo(index)}\x1b[J${WRAP.on}${this.#flush.encode(row, true)}${WRAP.off}`;
-        this.#shown = [];
-      } else if (row !== this.#shown[index] || (isSettled && row.includes(TURN_START))) {
-        bytes += `${this.#moveTo(index)}\x1b[2K${this.#flush.encode(trimmed(row), isSettled)}`;
+      if (index < settled.length) {
+        const line = this.#flush.encode(row.includes(CONTINUES) ? row : trimmed(row), true);
+        bytes += `${this.#moveTo(index)}${WRAP.on}${line}${WRAP.off}`;
+      } else if (row !== this.#shown[index]) {
+        bytes += `${this.#moveTo(index)}${this.#roomFor(row, this.#shown[index])}\x1b[2K${this.#flush.encode(trimmed(row))}`;
       }
     }
     if (rows.length < this.#shown.length) bytes += `${this.#moveTo(rows.length)}\x1b[J`;
@@ -96,7 +112,7 @@ export class Screen {
   /** As `erase`, once the terminal has fitted the rows to another size. `cursor` is where it says that the cursor is. */
   eraseResized(reflow: Reflow, cursor?: Replies['cursor']): void {
     const { columns, rows, way } = reflow;
-    const heights = this.#shown.map((row) => heightOf(row, reflow));
+    const heights = this.#shown.map((row) => heightOf(this.#liveWidth(row), reflow));
     const column = this.#caretColumn ?? 0;
     // Some terminals wrap the cursor's own line too, and others cut it.
     const isWrapped = way !== 'drifts' && way !== 'cuts' && (cursor?.column ?? 0) - 1 === column % columns;
@@ -116,7 +132,7 @@ export class Screen {
   /** Erases the live region and as much of what was settled as is in the window. Says whether that was all of it. */
   eraseSettled(reflow: Reflow): boolean {
     const { rows } = reflow;
-    const height = this.#settled.reduce((sum, line) => sum + heightOf(line, reflow), this.#cursor);
+    const height = this.#settled.reduce((sum, line) => sum + heightOf(widthOf(line), reflow), this.#cursor);
     this.#cursor = Math.min(height, rows);
     this.erase();
     this.disown();
@@ -155,7 +171,9 @@ export class Screen {
     this.#write('\x1b[H');
     this.#flush.wiped();
     this.#forget();
+    this.#isAside = true;
     return () => {
+      this.#isAside = false;
       restoreImages();
       [this.#shown, this.#cursor, this.#caretColumn, this.#stranded] = [shown, cursor, column, stranded];
       this.#write(this.#caretPlace);
@@ -164,6 +182,19 @@ export class Screen {
 
   get #caretPlace(): string {
     return this.#caretColumn === undefined ? '' : `\x1b[${this.#caretColumn + 1}G\x1b[?25h`;
+  }
+
+  #liveWidth(row: string): number {
+    return Math.min(widthOf(row), this.#sizes[0]?.columns ?? Infinity);
+  }
+
+  /**
+   * `eraseResized` counts a row as wrapped, but one that is painted between a resize and its SIGWINCH is cut.
+   * Spaces wrap in its stead, so that the count never reaches into settled rows. Otherwise they leave no trace.
+   */
+  #roomFor(row: string, replaced = ''): string {
+    const width = this.#isAside ? 0 : this.#liveWidth(row);
+    return width > 0 && width > widthOf(replaced) ? `${WRAP.on}${' '.repeat(width)}${WRAP.off}\r` : '';
   }
 
   #withoutStranded(rows: readonly string[]): readonly string[] {

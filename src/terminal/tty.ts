@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { CodexyError } from '../base/errors.ts';
 import type { Env } from '../base/paths.ts';
-import { Store } from '../base/store.ts';
+import { follow, Store } from '../base/store.ts';
 import { Attention } from './attention.ts';
 import { chooseDisplay, chooseStyling, type Display, forcedProtocol, richMediaOff } from './display.ts';
 import { watchEndings } from './endings.ts';
@@ -75,6 +75,7 @@ export class Tty {
     this.size = new Store(windowSize());
     this.flush = new Flush(chooseStyling(env, process.stdout));
     this.screen = new Screen(this.flush, (bytes) => this.#open && process.stdout.write(bytes));
+    follow(this.size, (size) => this.screen.resized(size));
     this.ending = watchEndings({ release: () => this.#release(), isLent: () => this.#lent });
 
     process.stdin.setEncoding('utf8').on('data', (chunk: string) => this.#reader.push(chunk));

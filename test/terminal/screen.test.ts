@@ -6,6 +6,24 @@ import { caret, Screen } from '../../src/terminal/screen.ts';
 
 const HEIGHT = 6;
 
+/** A screen on xterm.js, under a history that fills the window. */
+function openScreen(columns, rows) {
+  const emulator = new xterm.Terminal({ cols: columns, rows, allowProposedApi: true });
+  const screen = new Screen(new Flush('colour'), (bytes) => emulator.write(bytes));
+  screen.resized({ columns, rows });
+  screen.paint([...Array(2 * rows).fill('old'), 'last'], []);
+  const written = () => new Promise((done) => emulator.write('', done));
+  /** What follows the history, with wrapped rows joined. Nothing if the history's end is gone. */
+  async function afterHistory() {
+    await written();
+    const { active } = emulator.buffer;
+    const lines = Array.from({ length: active.length }, (_, y) => active.getLine(y));
+    const text = lines.map((line) => (line.isWrapped ? '' : '\n') + line.translateToString(true)).join('');
+    return text.split('\nlast')[1]?.trimEnd();
+  }
+  return { emulator, screen, written, afterHistory };
+}
+
 test('after any frames, the terminal holds the settled rows once and then the last live ones', async () => {
   const row = fc.constantFrom('', 'a', 'bb', '漢字', 'full width');
   const frame = fc.record({
@@ -34,6 +52,24 @@ test('a frame writes only the rows that changed, and an unchanged one writes not
   const screen = new Screen(new Flush('colour'), (bytes) => written.push(bytes));
   screen.paint([], ['first', 'second']);
   screen.paint([], ['first', 'second']);
-  screen.paint(['first'], ['second!']);
+  screen.paint([], ['first', 'second!']);
   expect(written.map((bytes) => bytes.match(/first|second!?/g))).toEqual([['first', 'second'], ['second!']]);
 });
+
+test.for([0, 1, 2])(
+  'rows that settle between a resize and its SIGWINCH stay whole, after %i frames',
+  async (frames) => {
+    const { emulator, screen, written, afterHistory } = openScreen(40, 20);
+    const [first, second, third] = ['a', 'b', 'c'].map((letter) => `${letter.repeat(38)}.`);
+    const composer = ['─'.repeat(40), `> ${caret(' ')}`];
+    screen.paint([], composer);
+    await written();
+    emulator.resize(25, 20);
+    for (const tail of [[first], [first, second]].slice(0, frames)) screen.paint([], [...tail, ...composer]);
+    screen.paint([first, second], composer);
+    screen.paint([], [third, ...composer]);
+    screen.resized({ columns: 25, rows: 20 });
+    screen.eraseResized({ columns: 25, rows: 20, way: 'drifts' });
+    expect(await afterHistory()).toContain(`\n${first}\n${second}`);
+  },
+);
