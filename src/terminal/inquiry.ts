@@ -6,8 +6,8 @@ import { isTmux } from './terminals.ts';
 /** Questions to the terminal, and all that it has answered. A terminal answers in the order in which it was asked. */
 export class Inquiry {
   #replies: Replies = {};
-  readonly #waiting: (() => void)[] = [];
-  #last = Promise.resolve();
+  readonly #waiting: ((replies: Replies) => void)[] = [];
+  #last: Promise<unknown> = Promise.resolve();
   #closed = false;
 
   get answers(): boolean {
@@ -16,28 +16,27 @@ export class Inquiry {
 
   hear(reply: Replies): void {
     this.#replies = { ...this.#replies, ...reply };
-    if (reply.attributes) this.#waiting.shift()?.();
-  }
-
-  /** Resolves once the terminal has dealt with all that was written before, however long that takes. */
-  roundTrip(queries = ''): Promise<void> {
-    if (this.#closed) return this.#last;
-    this.#last = new Promise((resolve) => this.#waiting.push(resolve));
-    process.stdout.write(queries + ATTRIBUTES_QUERY);
-    return this.#last;
-  }
-
-  /** As `roundTrip`, and gives all that is known. A cursor's place is only ever the new one. */
-  async ask(queries = ''): Promise<Replies> {
+    if (!reply.attributes) return;
+    this.#waiting.shift()?.(this.#replies);
     this.#replies = { ...this.#replies, cursor: undefined };
-    await this.roundTrip(queries);
-    return this.#replies;
+  }
+
+  /**
+   * Gives all that is known once the terminal has dealt with what was written before, however long that takes.
+   * The cursor's place is one that was asked for since the previous question.
+   */
+  ask(queries = ''): Promise<Replies> {
+    if (this.#closed) return this.#last.then(() => this.#replies);
+    const answered = new Promise<Replies>((resolve) => this.#waiting.push(resolve));
+    this.#last = answered;
+    process.stdout.write(queries + ATTRIBUTES_QUERY);
+    return answered;
   }
 
   /** What stdout can show. `onLate` hears when the terminal answers after it was given up on. */
   async display(env: Env, onLate?: () => void): Promise<Display> {
-    const answered = this.roundTrip(QUERIES);
-    if (!(await inTime(answered.then(() => true)))) {
+    const answered = this.ask(QUERIES);
+    if (!(await inTime(answered))) {
       this.#last = Promise.resolve();
       void answered.then(onLate);
     }
@@ -49,7 +48,7 @@ export class Inquiry {
     if (isTmux(this.#replies, env)) this.hear(await (await import('./tmux.ts')).askTmux(env));
     const display = chooseDisplay(this.#replies, env, process.stdout);
     if (display.protocol !== 'sixel' || !this.#replies.attributes) return display;
-    await inTime(this.roundTrip(SIXEL_COLOURS_QUERY));
+    await inTime(this.ask(SIXEL_COLOURS_QUERY));
     return chooseDisplay(this.#replies, env, process.stdout);
   }
 

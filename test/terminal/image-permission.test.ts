@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { openLab } from '../support/lab.ts';
 
 const TEXT =
@@ -26,6 +26,24 @@ test('the hint stands while the dialog is open, and after a remembered Yes each 
   const [probe, again, ...stripes] = payloadsOf(chat);
   expect([chat.iterm.dialogs, again, stripes.length, new Set(stripes).size]).toEqual([1, probe, 3, 3]);
   expect(chat.history()).not.toContain('Remember');
+});
+
+test('a resize while the dialog is open does not turn a Yes into a refusal', async () => {
+  const chat = await openChat(ASKING);
+  await chat.until(() => chat.iterm.isAsking);
+  const before = chat.output.length;
+  chat.resize(170, 30);
+  await chat.until(() => chat.output.slice(before).includes('─'.repeat(170)));
+
+  // The answers to all the questions that waited behind the dialog arrive in one read.
+  const write = vi.spyOn(chat.child, 'write').mockImplementation(() => {});
+  await chat.answerDialog('yes', true);
+  await new Promise((done) => chat.emulator.write('', done));
+  const replies = write.mock.calls.flat();
+  write.mockRestore();
+  chat.write(...replies);
+  await chat.until((screen) => DRAWN.test(screen) || screen.includes('refused'));
+  expect(chat.history()).not.toContain('refused');
 });
 
 test('after No, math is text, no base64 shows, and one line says how to get images', async () => {
