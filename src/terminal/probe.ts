@@ -11,6 +11,9 @@ import { THEME_QUERY } from './replies.ts';
 
 export type Probed = Display & { readonly reportsTheme?: boolean };
 
+/** Wrapping is on again within the same write, since a signal may end the process during any wait. */
+const writeUnwrapped = (bytes: string) => process.stdout.write(`\x1b[?7l${bytes}\x1b[?7h`);
+
 /** What stdout can show. With `wantsImages`, a terminal that asks its user about them does so now. */
 export async function probeStdout(env: Env, wantsImages = false): Promise<Probed> {
   const worthAsking = process.stdout.isTTY && !richMediaOff(env) && env.TERM !== 'dumb';
@@ -18,9 +21,9 @@ export async function probeStdout(env: Env, wantsImages = false): Promise<Probed
     const display = await inquiry.display(env);
     if (!display.asksPermission || !wantsImages) return display;
     const { reportsTheme } = await inquiry.ask(THEME_QUERY);
-    process.stdout.write(`\x1b[?7l${DIALOG_HINT}\n`);
-    const imageRefusal = await askPermission(inquiry, (bytes) => process.stdout.write(`${bytes}\r\x1b[2K`));
-    process.stdout.write('\x1b[A\x1b[2K\x1b[?7h');
+    writeUnwrapped(`${DIALOG_HINT}\n`);
+    const imageRefusal = await askPermission(inquiry, (bytes) => writeUnwrapped(`${bytes}\r\x1b[2K`));
+    process.stdout.write('\x1b[A\x1b[2K');
     inquiry.hear({ imageRefusal });
     return { ...(await inquiry.conclude(env)), reportsTheme };
   };

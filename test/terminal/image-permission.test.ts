@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { openLab } from '../support/lab.ts';
+import { KEY } from '../support/pty-terminal.ts';
 
 const TEXT =
   'First $a^2$ here, and a few more words to stream.\n\nSecond $b^2$ and $c^2$ there, and more words.\n\nThe end.';
@@ -75,4 +76,14 @@ test.for([
   await terminal.answerDialog(answer, true);
   expect((await terminal.exited).exitCode).toBe(0);
   expect(terminal.screen()).toMatch(shown);
+});
+
+test.for([['render', 'page.md'], ['doctor']])('Ctrl+C at the dialog of %s leaves wrapping on', async (args) => {
+  const lab = await openLab();
+  writeFileSync(join(lab.project, 'page.md'), TEXT);
+  const terminal = lab.open(args, ASKING);
+  await terminal.until(() => terminal.iterm.isAsking);
+  terminal.write(KEY.ctrl('c'));
+  await terminal.exited;
+  expect(terminal.output.match(/\x1b\[\?7[hl]/g).at(-1)).toBe('\x1b[?7h');
 });
