@@ -1,4 +1,5 @@
 import type { Display } from './display.ts';
+import { followDrift } from './drift.ts';
 import type { Flush } from './flush.ts';
 import type { Replies } from './replies.ts';
 import { CONTINUES, joinLines } from './row-marks.ts';
@@ -109,18 +110,23 @@ export class Screen {
     this.#forget();
   }
 
-  /** As `erase`, once the terminal has fitted the rows to another size. `cursor` is where it says that the cursor is. */
+  /**
+   * As `erase`, once the terminal has fitted the rows to another size. `cursor` is where it says that the cursor is.
+   * Rows that it has pushed into the scrollback are out of reach. xterm.js does that even with blank rows to spare.
+   */
   eraseResized(reflow: Reflow, cursor?: Replies['cursor']): void {
     const { columns, rows, way } = reflow;
-    const heights = this.#shown.map((row) => heightOf(this.#liveWidth(row), reflow));
+    const widths = this.#shown.map((row) => this.#liveWidth(row));
+    const drifted =
+      way === 'drifts' ? followDrift({ widths, cursor: this.#cursor }, this.#sizes, cursor?.row) : undefined;
+    const heights = drifted?.heights ?? widths.map((width) => heightOf(width, reflow));
     const column = this.#caretColumn ?? 0;
     // Some terminals wrap the cursor's own line too, and others cut it.
     const isWrapped = way !== 'drifts' && way !== 'cuts' && (cursor?.column ?? 0) - 1 === column % columns;
     let [first, up] = [this.#cursor, isWrapped ? Math.floor(column / columns) : 0];
     const [own = 1, ...later] = heights.slice(first);
     const below = later.reduce((sum, height) => sum + height, 0);
-    // xterm.js spares the cursor's line, unless the cursor has drifted off it by then.
-    if (way === 'drifts' && below > later.length) up += below - later.length + own - 1;
+    if (drifted) up = heights.slice(0, first).reduce((rest, height) => rest - height, drifted.cursor);
     if (way === 'sinks' && cursor) up += Math.max(0, cursor.row + Math.max(0, own - 1 - up) + below - rows);
     // At best, the cursor is now on the window's last row.
     while (first > 0 && up + (heights[first - 1] ?? 1) < rows) up += heights[--first] ?? 1;

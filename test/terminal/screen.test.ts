@@ -73,3 +73,24 @@ test.for([0, 1, 2])(
     expect(await afterHistory()).toContain(`\n${first}\n${second}`);
   },
 );
+
+test('in xterm.js, resizes with a menu under the cursor cost no settled row, and leave nothing in the window', async () => {
+  const size = fc.record({ columns: fc.integer({ min: 30, max: 120 }), rows: fc.constantFrom(60, 60, 57, 52, 45) });
+  const widths = fc.array(fc.integer({ min: 0, max: 100 }), { minLength: 2, maxLength: 10 });
+  const property = fc.asyncProperty(widths, fc.array(size, { minLength: 1, maxLength: 6 }), async (widths, sizes) => {
+    const { emulator, screen, written, afterHistory } = openScreen(100, 60);
+    const [draft, ...menu] = widths.map((width) => 'm'.repeat(width));
+    screen.paint([], ['─'.repeat(100), caret('>') + draft.slice(1), ...menu]);
+    await written();
+    for (const { columns, rows } of sizes) {
+      emulator.resize(columns, rows);
+      screen.resized({ columns, rows });
+    }
+    const { cursorX, cursorY } = emulator.buffer.active;
+    screen.eraseResized({ ...sizes.at(-1), way: 'drifts' }, { row: cursorY + 1, column: cursorX + 1 });
+    const left = await afterHistory();
+    expect(left).toBeDefined();
+    if (sizes.every(({ rows }) => rows === 60)) expect(left).toBe('');
+  });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
+});
