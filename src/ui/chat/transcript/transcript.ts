@@ -1,3 +1,4 @@
+import { unstyled } from '../../../terminal/style.ts';
 import { type Block, StillBlock } from './blocks.ts';
 import type { View } from './view.ts';
 
@@ -14,6 +15,17 @@ export interface Running {
   readonly run?: Block['run'];
 }
 
+/** The end of the entry that a redraw begins in. How many rows come before it shows only once all is laid out. */
+interface Ending {
+  readonly wanted: number;
+  readonly rows: string[];
+  /** How many more letters may be left out, since what has never been printed must not be. */
+  spareLetters: number;
+}
+
+/** A measure of text that is the same at any width. */
+const lettersIn = (text: string) => unstyled(text).replace(/[^\p{L}\p{N}]+/gu, '').length;
+
 /** How many blocks ahead are asked for their images while one waits, so that the images are made in one batch. */
 const LOOK_AHEAD = 40;
 
@@ -28,10 +40,11 @@ export class Transcript {
   /** The blocks of the entries from `#next` on, made as they are needed. */
   #blocks: Block[] = [];
   #next = 0;
-  /** The rows that each entry has settled, and at what width. */
-  readonly #heights: { rows: number; width: number }[] = [];
-  /** The rows that a redraw still leaves out of its first entry. */
-  #skipped = 0;
+  /** The rows that each entry has settled. */
+  readonly #heights: number[] = [];
+  #ending: Ending | undefined;
+  /** The letters that the first unsettled entry has printed. */
+  #headLetters = 0;
   /** Whether the first unsettled block has printed a row, and so has had its blank line. */
   #headStarted = false;
   /** The run of the last block that printed a row. */
@@ -60,11 +73,12 @@ export class Transcript {
   rewind(view: View, rows: number): void {
     let from = this.#next + 1;
     let height = 0;
-    while (from > 0 && height < rows) height += this.#heights[--from]?.rows ?? 0;
-    // Of a long answer only the end is wanted. A wider window has fewer rows for what is left out.
-    const first = this.#heights[from];
-    this.#skipped =
-      first && first.rows > rows ? Math.floor((height - rows) * Math.min(1, first.width / view.width)) : 0;
+    while (from > 0 && height < rows) height += this.#heights[--from] ?? 0;
+    // Of a long answer only the end is wanted.
+    const first = this.#heights[from] ?? 0;
+    const spareLetters = from < this.#next ? Infinity : this.#headLetters;
+    this.#ending = first > rows ? { wanted: rows - (height - first), rows: [], spareLetters } : undefined;
+    this.#headLetters = 0;
     this.#view = view;
     this.#blocks = [];
     this.#heights.length = from;
@@ -78,12 +92,9 @@ export class Transcript {
   settle(force = false): string[] {
     for (let block = this.#block(0); block; block = this.#block(0)) {
       const laidOut = block.settle(force);
-      const rows = laidOut.slice(this.#skipped);
-      this.#skipped = block.done ? 0 : Math.max(0, this.#skipped - laidOut.length);
-      this.#heights[this.#next] = {
-        rows: (this.#heights[this.#next]?.rows ?? 0) + laidOut.length,
-        width: this.#view.width,
-      };
+      const rows = this.#ending ? this.#keepEnd(this.#ending, block, laidOut) : laidOut;
+      this.#heights[this.#next] = (this.#heights[this.#next] ?? 0) + laidOut.length;
+      this.#headLetters = block.done ? 0 : this.#headLetters + lettersIn(laidOut.join(''));
       const batch = this.#headStarted || rows.length === 0 ? rows : [...gap(this.#run, block.run), ...rows];
       if (rows.length > 0) this.#run = block.run;
       this.#headStarted = !block.done && (this.#headStarted || rows.length > 0);
@@ -115,6 +126,21 @@ export class Transcript {
     if (running.rows.length > 0) rows.push(...gap(run, running.run), ...running.rows);
     this.#previewed = new Map(starts.map(([place, row]) => [place, rows.length - row]));
     return rows.slice(-maxRows);
+  }
+
+  /** Holds the block's last rows back, and gives them once it has no more for now. */
+  #keepEnd(ending: Ending, block: Block, laidOut: string[]): string[] {
+    const { rows, wanted } = ending;
+    for (const row of laidOut) rows.push(row);
+    let dropped = 0;
+    for (; rows.length - dropped > wanted; dropped++) {
+      ending.spareLetters -= lettersIn(rows[dropped] ?? '');
+      if (ending.spareLetters < 0) break;
+    }
+    rows.splice(0, dropped);
+    if (!block.done && ending.spareLetters >= 0 && (laidOut.length > 0 || block.waiting)) return [];
+    this.#ending = undefined;
+    return rows;
   }
 
   #block(ahead: number): Block | undefined {
