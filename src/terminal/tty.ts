@@ -192,7 +192,8 @@ export class Tty {
   #release(): void {
     if (!this.#open) return;
     this.leaveAlternateScreen();
-    this.screen.erase();
+    // The page may not have painted since the last resize.
+    this.screen.eraseResized(this.reflow);
     this.screen.disown();
     this.#open = false;
     process.off('SIGTSTP', this.#suspend);

@@ -18,9 +18,14 @@ function modesLeft(output) {
 }
 
 /** A shell with job control and no line editor, so it sets no mode of its own. */
-async function openShell(lab) {
+async function openShell(lab, kind = 'xterm') {
   writeFileSync(join(lab.project, 'fault.cjs'), FAULT);
-  const shell = lab.openProgram('sh', ['-i'], { cols: 80, rows: 24, env: { PS1: 'shell> ', TERM: 'xterm-256color' } });
+  const shell = lab.openProgram('sh', ['-i'], {
+    kind,
+    cols: 80,
+    rows: 24,
+    env: { PS1: 'shell> ', TERM: 'xterm-256color' },
+  });
   lab.onClose(() => shell.child.kill('SIGHUP'));
   const read = (name) => readFileSync(join(lab.project, name), 'utf8');
   let checks = 0;
@@ -65,6 +70,22 @@ test('Ctrl+Z and fg work on every page, also across a resize', async () => {
   await suspend(/n new/);
   shell.write('q');
   await shell.expectNormal();
+});
+
+test('Ctrl+Z straight after a resize leaves nothing of the composer', async () => {
+  const shell = await openShell(await openLab(), 'iterm');
+  shell.start('hello');
+  await shell.until(/echo: hello[^]*ready/);
+  // The resize makes codexy ask about the cells, which shows that it has heard. The key comes before any answer.
+  const asked = shell.emulator.parser.registerCsiHandler({ prefix: '>', final: 'q' }, () => {
+    asked.dispose();
+    shell.write(KEY.ctrl('z'));
+    return true;
+  });
+  shell.resize(30, 24);
+  await shell.until('shell>');
+  expect(shell.history()).toMatch(/echo: hello[^─]*$/);
+  shell.signal('SIGKILL');
 });
 
 test('a key, a signal and a crash leave every mode off, from every page, and a crash keeps the draft', async () => {
