@@ -54,7 +54,7 @@ $$
 I^2 = \iint_{\mathbb{R}^2} e^{-(x^2+y^2)}\,dx\,dy = \int_0^{2\pi}\!\!\int_0^{\infty} e^{-r^2}\,r\,dr\,d\theta = \pi \quad\Longrightarrow\quad I = \sqrt{\pi}
 $$
 
-That ends the script. Type some Markdown or math, such as ${'`$e^{i\\pi} = -1$`'}, and it comes back typeset.`;
+That ends the script. Type some Markdown or math, such as ${'`$e^{i\\pi} = -1$`'}, and it comes back typeset. Esc twice rewinds this turn, with its edit.`;
 
 function plan(reply: ModelReply, done: number): void {
   const steps = ['Reproduce the failure', 'Fix it and check again'].map((step, at) => ({

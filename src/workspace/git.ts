@@ -1,4 +1,4 @@
-import { execa } from 'execa';
+import { type ExecFileException, execFile } from 'node:child_process';
 import { CodexyError } from '../base/errors.ts';
 import { isFolder } from '../base/files.ts';
 import type { Env } from '../base/paths.ts';
@@ -54,25 +54,28 @@ export class Git {
 
   async run(args: readonly string[], options: RunOptions = {}): Promise<{ output: Buffer; exitCode: number }> {
     const { input = '', env, answers = [], timeoutMs: timeout, mostBytes: maxBuffer = OUTPUT_LIMIT } = options;
-    const result = await execa('git', args, {
-      ...{ input, timeout, maxBuffer, cwd: this.folder, env: { ...this.#env, ...env }, extendEnv: false },
-      ...({ encoding: 'buffer', stripFinalNewline: false, reject: false } as const),
+    const how = { timeout, maxBuffer, cwd: this.folder, env: { ...this.#env, ...env }, encoding: 'buffer' } as const;
+    // Not execa, which takes longer to load than a snapshot takes.
+    const [error, output, stderr] = await new Promise<[ExecFileException | null, Buffer, Buffer]>((resolve) => {
+      execFile('git', args, how, (...result) => resolve(result))
+        .stdin?.on('error', () => {})
+        .end(input);
     });
-    const { failed, code, exitCode = -1, isMaxBuffer, timedOut, stdout = [], stderr = [] } = result;
-    const isAnswer = !failed || (answers.includes(exitCode) && !isMaxBuffer);
-    if (isAnswer) return { output: Buffer.from(stdout), exitCode };
+    if (!error) return { output, exitCode: 0 };
+    const { code, killed } = error;
+    if (typeof code === 'number' && answers.includes(code)) return { output, exitCode: code };
     if (code === 'ENOENT' && !isFolder(this.folder))
       throw new CodexyError('no_folder', `There is no folder ${this.folder} on this machine.`, 'Put it back.');
     if (code === 'ENOENT') throw new CodexyError('no_git', 'git is not on the PATH.', 'Install it.');
-    if (isMaxBuffer || timedOut)
+    if (killed || code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')
       throw new CodexyError(
         'too_large',
         `There is too much for git ${args[0]} here.`,
         'Name a path, or run git yourself.',
       );
-    const said = (Buffer.from(stderr).toString() || Buffer.from(stdout).toString()).trim().slice(-2000);
+    const said = (stderr.toString() || output.toString()).trim().slice(-2000);
     if (said.includes('not a git repository'))
       throw new CodexyError('not_a_repository', 'This folder is not in a git repository.', '`git init` makes it one.');
-    throw new CodexyError('git_failed', `git ${args[0]} failed:`, said || result.shortMessage || '');
+    throw new CodexyError('git_failed', `git ${args[0]} failed:`, said || error.message);
   }
 }

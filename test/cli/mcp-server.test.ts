@@ -36,6 +36,9 @@ test('the official client calls every tool against the real engine', async () =>
   expect((await use('goals')).goals).toEqual([]);
   expect((await use('liveness', { threads: [thread] })).threads).toMatchObject([{ id: thread, nudged: false }]);
   expect((await use('liveness', { nudge: true })).text).toMatch(/^refused: .*allowNudge/);
+  expect((await use('checkpoints', { thread })).checkpoints).toMatchObject([{ turn: 1, files: [] }]);
+  expect(await use('diff', { thread })).toMatchObject({ files: [], patch: '' });
+  expect(await use('rewind', { thread, turn: 1 })).toMatchObject({ applied: false, turns: 1 });
   expect(await use('watch', { thread })).toMatchObject({ ok: false });
 
   const { runId } = await use('send', { thread, message: 'hang' });

@@ -34,7 +34,7 @@ test('chat, agents and the trajectory work through a host whose every value make
   window.submit('/rename Crossed');
   await window.until('now named Crossed');
   window.submit('/diff');
-  await window.until('not in a git repository');
+  await window.until('1 file changed in this task');
 
   await step(KEY.ctrl('u') + KEY.ctrl('t'), /Trajectory +Crossed[^]*touch allowed/);
   await step(KEY.enter, 'copy');

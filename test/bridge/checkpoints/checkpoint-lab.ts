@@ -32,7 +32,14 @@ export async function openCheckpointLab(files = {}, turns = {}, config = {}) {
   };
   for (const [path, content] of Object.entries(files)) write(path, content);
   const shell = async (script) =>
-    (await execa('sh', ['-ec', script], { cwd: lab.project, env: { ...lab.env, ...AUTHOR }, extendEnv: false, input: '' })).stdout;
+    (
+      await execa('sh', ['-ec', script], {
+        cwd: lab.project,
+        env: { ...lab.env, ...AUTHOR },
+        extendEnv: false,
+        input: '',
+      })
+    ).stdout;
 
   /** A thread on the shared server, and the public operations on it. */
   async function openTask(threadId?) {

@@ -149,7 +149,7 @@ test('a turn is readable and harmless, and copies keep their bytes', async () =>
   lab.configure('transcript = "full"');
   const { chat, run, press, fail } = await openChat(lab, { env: { SSH_TTY: '/dev/pts/9' } });
   await fail('/diff', 'not in a git repository');
-  await run('work', /1 file changed: notes.txt\n─ 1 command failed: sh ..\/noisy.sh #1[^]*ready/);
+  await run('work', /1 file changed: notes.txt \(\+1 -0\)\n─ 1 command failed: sh ..\/noisy.sh #1[^]*ready/);
   expect(chat.history()).toMatch(/└ full\n +ac red\n +calm\n +1\n +… 33 more lines · \/trajectory 1 opens it/);
   expect(chat.output).toContain('\x1b[31mred\x1b[39m');
 

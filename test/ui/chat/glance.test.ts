@@ -79,7 +79,7 @@ test('a bug fix reads at a glance, and one key gives all of it', async () => {
 
 • Fixed in src/stats.js:2.
 
-─ 2 files changed: big.js, src/stats.js`);
+─ 4 files changed: big.js, copy.cjs, log, src/stats.js (+185 -1)`);
   expect(chat.output.split(`\x1b]8;;vscode://file${lab.project}/src/stats.js:2\x1b\\`).length).toBeGreaterThan(2);
   const backgrounds = (text) => {
     const row = chat.emulator.buffer.active.getLine(

@@ -17,11 +17,14 @@ async function say(chat, text) {
   await chat.until(new RegExp(`echo: ${text}[^]*ready`));
 }
 
-async function goBack(chat) {
+async function goBack(chat, ...keys) {
   chat.write(KEY.escape);
   await chat.until('Esc again');
   chat.write(KEY.escape);
   await chat.until('Go back to which prompt?');
+  chat.write(...keys);
+  await chat.until('1. The conversation');
+  chat.write(KEY.enter);
 }
 
 test('going back, renaming, forking, starting anew, picking and clearing', async () => {
@@ -31,9 +34,8 @@ test('going back, renaming, forking, starting anew, picking and clearing', async
   await chat.until(/echo: apple[^]*ready/);
   await say(chat, 'banana');
   await say(chat, 'cherry');
-  await goBack(chat);
-  chat.write(KEY.up, KEY.enter);
-  await chat.until(/Took back 2 turns.*Files are not changed\.\n {2}✗ banana\n {2}✗ cherry[^]*› banana/);
+  await goBack(chat, KEY.up, KEY.enter);
+  await chat.until(/Took back 2 turns.*Files are not changed\.[^✗]*✗ banana\n {2}✗ cherry[^]*› banana/);
   chat.write(' split', KEY.enter);
   await chat.until(/echo: banana split[^]*ready/);
   expect(seen(lab)).toContain('echo: apple');
@@ -138,8 +140,7 @@ test('a legacy thread shows its commands once, and goes back by a fork', async (
     'done',
     'echo: new one',
   ]);
-  await goBack(chat);
-  chat.write(KEY.enter);
+  await goBack(chat, KEY.enter);
   await chat.until(/› new one\n.*ready/);
   chat.write(' again', KEY.enter);
   await chat.until('echo: new one again');
@@ -200,8 +201,7 @@ test('a thread shows its tail before the engine answers, and nothing again once 
   await chat.until(/echo: two[^]*starting…/).finally(() => process.kill(pid, 'SIGCONT'));
   await say(chat, 'three');
   expect(chat.history().match(/echo: \w+/g)).toEqual(['echo: one', 'echo: two', 'echo: three']);
-  await goBack(chat);
-  chat.write('2');
+  await goBack(chat, '2');
   await chat.until('Took back 2 turns');
   chat.write(KEY.ctrl('u'));
   chat.submit('/history');

@@ -69,7 +69,7 @@ const chooseTurn = ({ panels, feed }: Chat, turns: readonly Point[], canUndo?: b
     title: 'Go back to which prompt?',
     detail: feed.missing.rewindChat
       ? 'Codex forgets it and all that followed. Files are not changed.'
-      : 'A preview comes first.',
+      : `A preview comes first.${turns.some(({ checkpoint }) => checkpoint?.problem === '') ? ' /checkpoints covers the turns of other programs too.' : ''}`,
     choices: [
       ...turns.map((value) => ({
         label: labelOf(value),
