@@ -190,7 +190,7 @@ test('a turn is readable and harmless, and copies keep their bytes', async () =>
   await git('init');
   await git('add', '.');
   await git('commit', '-m', 'Start');
-  await run('/diff', 'Nothing has changed');
+  await run('/diff uncommitted', 'Nothing has changed');
   await git('mv', 'old é.txt', 'new é.txt');
   await git('rm', 'gone.txt');
   for (const key of ['filter.own.clean', 'filter.own.process', 'diff.own.textconv', 'diff.external', 'core.fsmonitor'])
@@ -199,7 +199,7 @@ test('a turn is readable and harmless, and copies keep their bytes', async () =>
   write('notes.txt', 'second\n');
   write('新 file.txt', 'fresh\n');
   write('blob.bin', '\0');
-  await run('/diff', '5 files with uncommitted changes');
+  await run('/diff uncommitted', '5 files with uncommitted changes');
   for (const part of [
     /Deleted gone.txt \(\+0 -1\)\n +1 - bye/,
     /Edited old é.txt → new é.txt/,
