@@ -43,6 +43,7 @@ const schema = z
     checkpoints: z.boolean(),
     checkpointDays: z.number().positive(),
     checkpointBytes: z.int().positive(),
+    worktreeSetup: z.string(),
     redrawOnResize: z.boolean(),
     transcript: choice(['compact', 'full']),
     editor: z

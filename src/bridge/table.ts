@@ -53,6 +53,7 @@ export const TABLE = {
   ...rows(() => import('./operations/checkpoints.ts'), PUBLIC, ['checkpoints', 'diff', 'rewind']),
 
   ...rows(threadActions, {}, ['findThread', 'forkThread', 'renameThread', 'pinThread', 'restoreThread']),
+  ...rows(() => import('./operations/task-worktrees.ts'), local('A worktree'), ['createWorktree']),
   ...rows(threadActions, LISTING, ['latestThread']),
   ...rows(threadActions, local('Attaching an image'), ['findFile']),
 

@@ -9,6 +9,9 @@ import type { Installation } from './installation.ts';
 export const realHome = (home: string) => (isFolder(home) ? realpathSync(home) : home);
 
 /** Where codexy keeps its records of one Codex home. A copy of a home has the same thread ids, so each has its own. */
-export function recordsFolder({ home, env }: Installation, kind: 'bin' | 'runs' | 'notes' | 'checkpoints'): string {
+export function recordsFolder(
+  { home, env }: Installation,
+  kind: 'bin' | 'runs' | 'notes' | 'checkpoints' | 'worktrees' | 'inbox' | 'reviews',
+): string {
   return join(codexyHome(env), kind, createHash('sha256').update(realHome(home)).digest('hex').slice(0, 16));
 }

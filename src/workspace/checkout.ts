@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { attempt } from '../base/errors.ts';
 import { isFolder } from '../base/files.ts';
 
@@ -30,3 +30,14 @@ export function findCheckout(folder: string): Checkout | undefined {
 }
 
 export const isInside = (folder: string, path: string) => `${path}/`.startsWith(join(folder, '/'));
+
+/** The branch that is being rebased in a working tree, or `detached HEAD`. */
+export const rebasedIn = (gitFolder: string) =>
+  firstLine(join(gitFolder, 'rebase-merge/head-name')) ?? firstLine(join(gitFolder, 'rebase-apply/head-name'));
+
+export const branchIn = (gitFolder: string) =>
+  /^ref: refs\/heads\/(.+)/.exec(firstLine(join(gitFolder, 'HEAD')) ?? '')?.[1];
+
+/** The main checkout, or for a bare repository that itself. */
+export const repositoryOf = ({ commonFolder }: Checkout) =>
+  basename(commonFolder) === '.git' ? dirname(commonFolder) : commonFolder;

@@ -20,6 +20,12 @@ export interface Opening extends Pick<InputOf<'chat'>, 'cwd' | 'model' | 'chosen
 /** Where the user goes from a page. `clear` is a new chat on an empty screen. */
 export type Destination = Opening | 'new' | 'clear' | 'back' | 'quit';
 
+/** A full-screen page about one task's work. */
+export interface TaskPage {
+  readonly page: 'review' | 'land' | 'attempts';
+  readonly threadId: string;
+}
+
 /** The parts of an open chat. */
 interface Parts {
   readonly env: Env;

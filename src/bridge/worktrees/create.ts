@@ -1,0 +1,103 @@
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, realpathSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
+import { execa } from 'execa';
+import { CodexyError } from '../../base/errors.ts';
+import { makePrivateFolder, needFolder } from '../../base/files.ts';
+import type { Installation } from '../../codex/installation.ts';
+import { findCheckout } from '../../workspace/checkout.ts';
+import { addWorktree, baseOf } from '../../workspace/worktree.ts';
+import type { Caller } from '../operations/operation.ts';
+import { presentWorktree, type WorktreeRecord, worktreeFinder, worktreeFolder, writeWorktree } from './records.ts';
+import { discardWorktree, withRepository } from './remove.ts';
+
+const NAME_WORDS = 4;
+const SETUP_MS = 15 * 60_000;
+const SETUP_TAIL = 2000;
+
+interface Request {
+  readonly cwd: string;
+  /** Its first words name the branch. */
+  readonly prompt?: string;
+  /** Any text that the worktrees of one prompt's attempts share. */
+  readonly attempts?: string;
+}
+
+/** A new worktree of the repository that holds `cwd`. The `cwd` that it gives is the same place in there. */
+export async function createWorktree(
+  installation: Installation,
+  { cwd, prompt = '', attempts }: Request,
+  { signal }: Caller = {},
+) {
+  const { env } = installation;
+  const here = findCheckout(needFolder(cwd));
+  if (!here)
+    throw new CodexyError(
+      'not_a_repository',
+      `${cwd} is not in a git repository, so it can have no worktree.`,
+      '`git init` makes it one.',
+    );
+  // From another task's worktree, the new one starts where that did.
+  const sibling = worktreeFinder(installation)(cwd);
+  const checkout = (sibling && findCheckout(sibling.repository)) || here;
+  const { root: repository, commonFolder } = checkout;
+  const base = await baseOf(checkout, env);
+  const words = prompt
+    .slice(0, 200)
+    .toLowerCase()
+    .match(/[a-z0-9]{1,16}/g)
+    ?.slice(0, NAME_WORDS) ?? ['task'];
+  const name = [...words, randomBytes(3).toString('hex')].join('-');
+  makePrivateFolder(worktreeFolder(installation, name));
+  const path = join(realpathSync(worktreeFolder(installation, name)), basename(repository));
+  const place = { path, branch: `codexy/${name}`, base };
+  const record = writeWorktree(installation, {
+    name,
+    ...place,
+    repository,
+    commonFolder,
+    attempts,
+    createdAt: Date.now(),
+    phase: 'creating',
+    pid: process.pid,
+  });
+  try {
+    const warnings = await withRepository(installation, record, () => addWorktree(repository, place, env));
+    await setUp(installation, record, signal);
+    const inside = join(path, relative(here.root, realpathSync(cwd)));
+    mkdirSync(inside, { recursive: true });
+    writeWorktree(installation, { ...record, phase: 'ready', pid: undefined });
+    return { worktree: presentWorktree(record), cwd: inside, warnings };
+  } catch (error) {
+    await withRepository(installation, record, () => discardWorktree(installation, record)).catch(() => {});
+    throw error;
+  }
+}
+
+/** The command comes from the user's own settings, and never from the repository. */
+async function setUp(
+  { settings, env }: Installation,
+  { path, repository }: WorktreeRecord,
+  cancelSignal?: AbortSignal,
+): Promise<void> {
+  if (!settings.worktreeSetup) return;
+  const options = {
+    cwd: path,
+    env: { ...env, CODEXY_REPOSITORY: repository },
+    extendEnv: false,
+    timeout: SETUP_MS,
+    cancelSignal,
+  };
+  const { failed, all, shortMessage } = await execa('/bin/sh', ['-c', settings.worktreeSetup], {
+    ...options,
+    stdin: 'ignore',
+    all: true,
+    reject: false,
+  });
+  if (failed)
+    throw new CodexyError(
+      'setup_failed',
+      `The worktree's set-up command failed:\n${all?.slice(-SETUP_TAIL) || shortMessage}\n`,
+      'Correct the worktreeSetup setting.',
+    );
+}
