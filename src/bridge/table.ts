@@ -51,9 +51,14 @@ export const TABLE = {
   ...rows(() => import('./operations/bin.ts'), PUBLIC, ['binList', 'binPut', 'binRestore', 'binDelete']),
   ...rows(() => import('./operations/bin.ts'), PUBLIC, ['archive', 'unarchive']),
   ...rows(() => import('./operations/checkpoints.ts'), PUBLIC, ['checkpoints', 'diff', 'rewind']),
+  ...rows(() => import('./operations/worktrees.ts'), PUBLIC, ['land', 'worktrees']),
 
   ...rows(threadActions, {}, ['findThread', 'forkThread', 'renameThread', 'pinThread', 'restoreThread']),
-  ...rows(() => import('./operations/task-worktrees.ts'), local('A worktree'), ['createWorktree']),
+  ...rows(() => import('./operations/task-worktrees.ts'), local('A worktree'), [
+    'createWorktree',
+    'markConflicts',
+    'listAttempts',
+  ]),
   ...rows(threadActions, LISTING, ['latestThread']),
   ...rows(threadActions, local('Attaching an image'), ['findFile']),
 

@@ -36,3 +36,5 @@ export const unarchive = asFunction('unarchive');
 export const checkpoints = asFunction('checkpoints');
 export const diff = asFunction('diff');
 export const rewind = asFunction('rewind');
+export const land = asFunction('land');
+export const worktrees = asFunction('worktrees');

@@ -11,6 +11,14 @@ const NAMES_A_REPOSITORY =
 /** A repository's config can name programs for git to run. Filters have no such switch. */
 export const NO_PROGRAMS = { 'core.fsmonitor': 'false', 'core.hooksPath': '/dev/null' };
 
+const AUTHOR = { NAME: 'codexy', EMAIL: 'codexy@localhost' };
+/** For the commits that are codexy's and not the user's. */
+export const OWN_IDENTITY = Object.fromEntries(
+  ['AUTHOR', 'COMMITTER'].flatMap((role) =>
+    Object.entries(AUTHOR).map(([field, value]) => [`GIT_${role}_${field}`, value]),
+  ),
+);
+
 export interface RunOptions {
   readonly input?: string | Uint8Array;
   readonly env?: Env;

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { makePrivateFolder } from '../base/files.ts';
 import type { Env } from '../base/paths.ts';
 import { type ChangedFile, DIFF_OPTIONS, PATCH_LIMIT, readChangedFiles } from './changes.ts';
-import { Git, NO_PROGRAMS } from './git.ts';
+import { Git, NO_PROGRAMS, OWN_IDENTITY } from './git.ts';
 
 /** A file in a snapshot. Its mode is git's: a plain file, an executable or a link. */
 export interface Entry {
@@ -39,12 +39,6 @@ const CONFIG = {
 };
 /** Without these, the project's attributes would convert its files or run its filters. */
 const BYTES_AS_THEY_ARE = '* -text -eol -filter -ident -working-tree-encoding\n';
-const AUTHOR = { NAME: 'codexy', EMAIL: 'codexy@localhost' };
-const IDENTITY = Object.fromEntries(
-  ['AUTHOR', 'COMMITTER'].flatMap((role) =>
-    Object.entries(AUTHOR).map(([field, value]) => [`GIT_${role}_${field}`, value]),
-  ),
-);
 
 export const shortHash = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 16);
 
@@ -72,7 +66,7 @@ export class Shadow {
     this.store = store;
     this.root = root;
     this.treeFolder = join(store, 'worktrees', shortHash(root));
-    this.git = new Git(store, env, CONFIG, { ...IDENTITY, GIT_DIR: store });
+    this.git = new Git(store, env, CONFIG, { ...OWN_IDENTITY, GIT_DIR: store });
     this.#env = env;
   }
 
@@ -94,7 +88,7 @@ export class Shadow {
     const otherCase = root.toLowerCase() === root ? root.toUpperCase() : root.toLowerCase();
     const config = { ...CONFIG, 'core.ignoreCase': String(otherCase !== root && existsSync(otherCase)) };
     return new Git(root, this.#env, config, {
-      ...IDENTITY,
+      ...OWN_IDENTITY,
       GIT_DIR: treeFolder,
       GIT_WORK_TREE: root,
       GIT_OPTIONAL_LOCKS: '1',

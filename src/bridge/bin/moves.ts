@@ -2,6 +2,7 @@ import { CodexyError, codeOf } from '../../base/errors.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { type Lifecycle, withLifecycle } from '../../codex/lifecycle.ts';
 import { withLock } from '../lock.ts';
+import { releaseWorktree } from '../worktrees/prune.ts';
 import {
   findFamily,
   isPutAway,
@@ -99,6 +100,8 @@ export function deleteIfUntouched(bin: BinAccess, record: BinRecord): Promise<bo
     records.remove(record.id);
     if (!isSafe) return false;
     for (const { id } of record.members) await removeRecordsOf(bin.installation, id);
+    // A worktree that cannot be judged stays, and `worktrees` says why.
+    await releaseWorktree(bin.installation, record.cwd).catch(() => {});
     for (const other of records.all().filter(isReadable)) {
       const members = other.members.filter(({ id }) => !isMember(id));
       if (isMember(other.id)) records.remove(other.id);

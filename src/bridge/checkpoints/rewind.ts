@@ -1,14 +1,13 @@
 // Goes back to before a turn, or takes that back. Nothing is replaced that a snapshot does not hold.
+
 import { randomUUID } from 'node:crypto';
 import { CodexyError, codeOf } from '../../base/errors.ts';
 import { count, DAY_MS } from '../../base/text.ts';
 import { readCatalogEntry } from '../../codex/catalog.ts';
 import { type CatalogEntry, titleOf } from '../../codex/catalog-entry.ts';
 import type { Installation } from '../../codex/installation.ts';
-import { isRunning, statusOf } from '../../thread/task.ts';
 import { restore } from '../../workspace/restore.ts';
 import { type PlannedStep, planRestore, type Span } from '../../workspace/restore-plan.ts';
-import { readPresence } from '../inspect/presence.ts';
 import { withLock } from '../lock.ts';
 import { resolveThread } from '../threads/stored.ts';
 import { noCheckpoint } from './diff.ts';
@@ -17,7 +16,7 @@ import { checkpointFolder, listTurns } from './records.ts';
 import { refuseIfQueued, rewindConversation, undoConversation } from './rewind-conversation.ts';
 import { lastRewind, listRewinds, type RewindRecord, removeRewind, writeRewind } from './rewind-records.ts';
 import { type Place, snapshot, withStore } from './store.ts';
-import { latestSaved, type Point, pointAt, pointsOf, spansOf } from './turns.ts';
+import { latestSaved, type Point, pointAt, pointsOf, refuseIfBusy, spansOf } from './turns.ts';
 
 export interface RewindRequest {
   readonly thread: string;
@@ -223,12 +222,6 @@ function scopeOfUndo(installation: Installation, entry: CatalogEntry, points: re
     since: at,
     warnings: hasGoneOn ? ['The turns since the rewind stay in a thread of their own.'] : [],
   };
-}
-
-async function refuseIfBusy(installation: Installation, { id }: CatalogEntry, points: readonly Point[]): Promise<void> {
-  const status = statusOf((await readPresence(installation, [id]))(id));
-  if (!isRunning(status) && !(status === 'held' && points.at(-1)?.isRunning)) return;
-  throw new CodexyError('turn_running', 'A turn is running.', 'Wait for its end, or interrupt it.');
 }
 
 function othersIn(

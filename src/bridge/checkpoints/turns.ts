@@ -6,7 +6,9 @@ import { locateRollout, threadIdIn } from '../../codex/rollouts/files.ts';
 import { Scan } from '../../codex/rollouts/scan.ts';
 import type { Message } from '../../thread/message.ts';
 import type { Turn } from '../../thread/model.ts';
+import { isRunning, statusOf } from '../../thread/task.ts';
 import type { Span } from '../../workspace/restore-plan.ts';
+import { readPresence } from '../inspect/presence.ts';
 import { readTurn, type TurnRecord } from './records.ts';
 
 /** A turn as a place to go back to. */
@@ -77,4 +79,14 @@ export function spansOf(points: readonly Point[], root: string, now: string | un
     const end = after ?? records[at + 1]?.before ?? now;
     return end ? { before, after: end, isLate: !after } : [];
   });
+}
+
+export async function refuseIfBusy(
+  installation: Installation,
+  { id }: CatalogEntry,
+  points: readonly Point[],
+): Promise<void> {
+  const status = statusOf((await readPresence(installation, [id]))(id));
+  if (!isRunning(status) && !(status === 'held' && points.at(-1)?.isRunning)) return;
+  throw new CodexyError('turn_running', 'A turn is running.', 'Wait for its end, or interrupt it.');
 }

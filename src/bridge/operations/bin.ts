@@ -87,7 +87,7 @@ export const binDelete = operation({
   effect: 'destroy',
   input: z.strictObject({ thread, yes: z.boolean().default(false).describe('confirm; this cannot be undone') }),
   positionals: ['thread'],
-  output: done,
+  output: done.extend({ left: z.string().nullable() }),
   async run(installation, { thread, yes }) {
     const bin = new RecycleBin(installation);
     const id = await binnedIdOf(installation, bin, thread);
@@ -95,10 +95,11 @@ export const binDelete = operation({
       const problem = `Deleting thread ${id} and its subagents cannot be undone.`;
       throw new CodexyError('not_confirmed', problem, 'Confirm with --yes.');
     }
+    const cwd = bin.entries().find((entry) => entry.id === id)?.cwd;
     await bin.delete(id);
-    return { id };
+    return { id, left: cwd ? (await import('../worktrees/prune.ts')).describeLeft(installation, cwd) : null };
   },
-  text: ({ id }) => `Deleted ${id}.`,
+  text: ({ id, left }) => `Deleted ${id}.${left ? ` ${left}` : ''}`,
 });
 
 export const archive = operation({

@@ -3,7 +3,7 @@ import { CodexyError } from '../../base/errors.ts';
 import { APPROVAL_POLICIES, SANDBOX_MODES } from '../../base/settings-schema.ts';
 import { cut, formatAge } from '../../base/text.ts';
 import { clamped, operation } from './operation.ts';
-import { age, changedFileSchema, describeFiles } from './wording.ts';
+import { age, changedFileSchema, describeFiles, warningLines, worktreeSchema } from './wording.ts';
 
 const runSchema = z.object({
   runId: z.string(),
@@ -25,6 +25,7 @@ const runSchema = z.object({
     .nullable(),
   stderrTail: z.string().nullable(),
   files: z.array(changedFileSchema).nullable(),
+  worktree: worktreeSchema.nullable(),
 });
 const summarySchema = runSchema.pick({
   runId: true,
@@ -59,16 +60,38 @@ export const send = operation({
       .enum([...SANDBOX_MODES, ''])
       .optional()
       .describe("by default the thread's own, else Codex's"),
+    worktree: z.boolean().optional().describe('start the new thread in a worktree of its own'),
+    attempts: z.int().min(2).max(8).optional().describe('run the prompt in this many worktrees, 2 to 8'),
+    models: z
+      .array(z.string())
+      .min(2)
+      .max(8)
+      .optional()
+      .describe('the attempts take these models in turn; by default one each'),
   }),
   positionals: ['message'],
   stdin: 'message',
-  output: runSchema,
-  async run(installation, { thread, waitMs = installation.settings.defaultWaitMs, ...request }, caller) {
-    const { startRun } = await import('../runs/send.ts');
-    return startRun(installation, { ...request, threadId: thread, waitMs }, caller);
+  output: runSchema.extend({ runs: z.array(runSchema).optional(), warnings: z.array(z.string()).optional() }),
+  async run(installation, input, caller) {
+    const {
+      thread,
+      waitMs = installation.settings.defaultWaitMs,
+      worktree,
+      models = [],
+      attempts = models.length,
+      ...request
+    } = input;
+    const { startRun, startInWorktrees } = await import('../runs/send.ts');
+    if (!worktree && !attempts) return startRun(installation, { ...request, threadId: thread, waitMs }, caller);
+    if (thread) throw new CodexyError('usage', 'Only a new thread can get a worktree.', 'Leave --thread out.');
+    const each = Array.from({ length: attempts || 1 }, (_, at) => models[at % models.length]);
+    const { runs, warnings } = await startInWorktrees(installation, { ...request, waitMs }, each, caller);
+    return { ...(runs[0] as Run), warnings, ...(attempts > 0 && { runs }) };
   },
-  text: describeRun,
-  exitCode: ({ status }) => (status === 'failed' || status === 'cancelled' ? 1 : 0),
+  text: (output) =>
+    [(output.runs ?? [output]).map(describeRun).join('\n\n'), ...warningLines(output.warnings ?? [])].join('\n'),
+  exitCode: (output) =>
+    Number((output.runs ?? [output]).every(({ status }) => status === 'failed' || status === 'cancelled')),
 });
 
 export const run = operation({
@@ -118,6 +141,7 @@ function describeRun(run: Run): string {
     target: run.resumed ? run.threadId : 'new thread',
     status,
     thread: run.threadId,
+    worktree: run.worktree?.path,
     elapsed: run.elapsedMs === null ? null : formatAge(run.elapsedMs),
     usage: Object.entries(tokens)
       .flatMap(([kind, count]) => (typeof count === 'number' ? `${count} ${kind}` : []))

@@ -42,3 +42,9 @@ export function describeFiles(files: readonly ChangedFile[]): string {
   const { added, removed } = sizeOf(files);
   return files.length > 0 ? `${count(files.length, 'file')} +${added} -${removed}` : 'no changes';
 }
+
+export const worktreeSchema = z.object({
+  path: z.string(),
+  branch: z.string().nullable(),
+  base: z.string().nullable(),
+});

@@ -7,6 +7,7 @@ import { linesBefore, readLines } from '../../codex/rollouts/lines.ts';
 import { cutFinalMessage } from '../../thread/message.ts';
 import type { ChangedFile } from '../../workspace/changes.ts';
 import { listTurns, readTurn } from '../checkpoints/records.ts';
+import { presentWorktree, worktreeFinder } from '../worktrees/records.ts';
 import { isRunning } from './run-process.ts';
 import type { RunRecord, RunStore } from './run-store.ts';
 
@@ -30,6 +31,7 @@ export interface Run {
   readonly stderrTail: string | null;
   /** What its turn changed. Null while it runs, and with no checkpoint. */
   readonly files: ChangedFile[] | null;
+  readonly worktree: ReturnType<typeof presentWorktree> | null;
 }
 
 /** Follows one run. Each `read` takes in only what was written since the last. */
@@ -42,6 +44,7 @@ export class RunReader {
   writtenAt = 0;
   readonly #store: RunStore;
   readonly #record: RunRecord;
+  readonly #worktree: Run['worktree'];
   #next = 0;
   #threadId: string | null;
   #message: string | undefined;
@@ -51,6 +54,8 @@ export class RunReader {
     this.#store = store;
     this.#record = record;
     this.#threadId = record.resumed;
+    const worktree = worktreeFinder(store.installation)(record.cwd);
+    this.#worktree = worktree ? presentWorktree(worktree) : null;
   }
 
   async read(progress?: (text: string) => void): Promise<Run> {
@@ -76,6 +81,7 @@ export class RunReader {
       elapsedMs: endedAt ? Math.max(0, Math.round(endedAt - startedAt)) : null,
       usage: outcome?.type === 'completed' ? outcome.usage : null,
       stderrTail: stderrTail || null,
+      worktree: this.#worktree,
       files: running ? null : await this.#readFiles(endedAt || this.writtenAt),
     };
   }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { needFolder } from '../../base/files.ts';
 import { resolvePath } from '../../base/paths.ts';
 import type { CatalogEntry } from '../../codex/catalog-entry.ts';
@@ -11,6 +12,7 @@ import { checkMessage } from '../../thread/message.ts';
 import { withLock } from '../lock.ts';
 import type { Caller } from '../operations/operation.ts';
 import { resolveThread } from '../threads/stored.ts';
+import { createWorktree } from '../worktrees/create.ts';
 import { launch } from './launch.ts';
 import { checkFree, checkResumable, secondWriter, withMessageKept } from './refusals.ts';
 import { type Run, RunReader } from './run-reader.ts';
@@ -43,6 +45,30 @@ export async function startRun(installation: Installation, request: RunRequest, 
   } catch (error) {
     throw withMessageKept(installation, request.message, error, 'Nothing was sent.');
   }
+}
+
+/** Starts the same prompt in a new worktree for each of `models`. One that is missing is the request's own. */
+export async function startInWorktrees(
+  installation: Installation,
+  request: RunRequest,
+  models: readonly (string | undefined)[],
+  caller: Caller,
+) {
+  const { message: prompt } = request;
+  checkMessage(prompt);
+  const attempts = models.length > 1 ? randomUUID() : undefined;
+  const made = [];
+  try {
+    const cwd = chooseFolder(installation, request.cwd);
+    for (const model of models)
+      made.push({ model, ...(await createWorktree(installation, { cwd, prompt, attempts }, caller)) });
+  } catch (error) {
+    throw withMessageKept(installation, prompt, error, 'Nothing was sent.');
+  }
+  const runs = await Promise.all(
+    made.map(({ cwd, model = request.model }) => startRun(installation, { ...request, cwd, model }, caller)),
+  );
+  return { runs, warnings: made[0]?.warnings ?? [] };
 }
 
 async function start(installation: Installation, request: RunRequest, caller: Caller): Promise<Run> {

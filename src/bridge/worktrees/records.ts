@@ -5,17 +5,13 @@ import { listFolder, readRecord, writeRecord } from '../../base/files.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { recordsFolder } from '../../codex/records-folder.ts';
 import { branchIn, findCheckout, isInside, repositoryOf } from '../../workspace/checkout.ts';
+import type { Work } from '../../workspace/merge.ts';
 import { shortHash } from '../../workspace/shadow.ts';
 
-export interface WorktreeRecord {
+export interface WorktreeRecord extends Work {
   readonly name: string;
-  readonly path: string;
-  /** The checkout that it was made from, and git's folder that they share. */
+  /** The checkout that it was made from. */
   readonly repository: string;
-  readonly commonFolder: string;
-  /** The official client makes its worktrees with no branch, and their base is the one that the main checkout is on. */
-  readonly branch: string | null;
-  readonly base: string | null;
   /** Another program made it, so codexy never removes it. */
   readonly isForeign?: boolean;
   readonly createdAt: number;
@@ -25,11 +21,7 @@ export interface WorktreeRecord {
   readonly pid?: number;
   /** The worktrees of one prompt share it. */
   readonly attempts?: string;
-  /** Each is written before the base moves, and counts only while its commit is on the base. `work` has the task's files. */
-  readonly landings?: readonly { readonly work: string; readonly commit: string }[];
   readonly landedAt?: number;
-  /** The files into which conflict markers were put for the task to resolve. */
-  readonly marked?: readonly string[];
 }
 
 export const worktreeFolder = (installation: Installation, ...parts: string[]) =>
@@ -58,6 +50,7 @@ export function worktreeFinder(installation: Installation): (folder: string) => 
     const own = records.find(({ path }) => isInside(path, folder) || path === checkout?.root);
     if (own || !checkout || !existsSync(join(checkout.gitFolder, 'codex-thread.json'))) return own;
     const { root: path, commonFolder, gitFolder } = checkout;
+    // The official client's has no branch, and lands on the one that the main checkout is on.
     const branches = { branch: branchIn(gitFolder) ?? null, base: branchIn(commonFolder) ?? null };
     return {
       name: shortHash(path),

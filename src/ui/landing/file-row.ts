@@ -1,0 +1,26 @@
+import type { OutputOf } from '../../bridge/host.ts';
+import { safeLine } from '../../terminal/safe-text.ts';
+import { paint } from '../../terminal/style.ts';
+import { sizeLabel } from '../chat/transcript/patch-rows.ts';
+import { spread } from '../kit/text-rows.ts';
+
+const LETTERS = {
+  added: paint.green('A'),
+  modified: paint.cyan('M'),
+  deleted: paint.red('D'),
+  renamed: paint.cyan('R'),
+};
+const WIDEST = 100;
+
+export function changedFileRow(
+  { path, from, status, added, removed }: OutputOf<'land'>['files'][number],
+  width: number,
+  note = '',
+): string {
+  const size = added === null || removed === null ? paint.dim('binary') : sizeLabel({ added, removed });
+  return spread(
+    ` ${LETTERS[status]} ${safeLine(from ? `${from} → ${path}` : path)}`,
+    `${note}  ${size}`,
+    Math.min(WIDEST, width - 1),
+  );
+}
