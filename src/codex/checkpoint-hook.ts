@@ -39,15 +39,18 @@ export function writeHookScript(installation: Installation): boolean {
   const [node, program] = [process.execPath, packageFile('dist/checkpoint.cjs')].map(quote);
   const script = `# Written by codexy, which saves a checkpoint here before and after each turn.
 [ -x ${node} ] && [ -f ${program} ] || exit 0
-event=$(cat)
+event=$(cat) failed=
 start=\${event%%,\\"cwd\\":*}
 field() { value=\${start#*\\"$1\\":\\"}; value=\${value%%\\"*}; }
 case $start in *'"thread_id":'*)
   field session_id; thread=$value
   field thread_id; [ "$value" = "$thread" ] || exit 0
   field turn_id; [ ! -e ${quote(join(dirname(path), 'threads'))}/"$thread/$value.json" ] || exit 0
+  # A later request must not make up for a failure: by then the turn may have changed files.
+  failed=\${TMPDIR:-/tmp}/codexy-unsaved-$value
+  [ ! -e "$failed" ] || exit 0
 esac
-printf %s "$event" | ${node} ${program} ${quote(given)} || exit 1
+printf %s "$event" | ${node} ${program} ${quote(given)} || { [ -z "$failed" ] || mkdir "$failed" 2>/dev/null; exit 1; }
 `;
   if (attempt(() => readFileSync(path, 'utf8')) === script) return true;
   const isWritten = attempt(() => {

@@ -18,9 +18,15 @@ export type Obstacle = 'conflict' | 'uncovered' | 'blocked';
 
 export interface PlannedStep extends Step {
   readonly obstacle?: Obstacle;
+  readonly isOverruled?: boolean;
 }
 
-type Change = EntryChange & { readonly isLate?: boolean; readonly isUncovered: boolean; readonly permissions?: number };
+type Change = EntryChange & {
+  readonly isLate?: boolean;
+  readonly isUncovered: boolean;
+  readonly permissions?: number;
+  readonly isChmod: boolean;
+};
 
 const LINK = '120000';
 
@@ -38,7 +44,7 @@ export async function planRestore(
   for (const [path, history] of histories) {
     const from = entries.get(path);
     const { before: original, permissions } = history[0] ?? {};
-    const step = { path, from, to: original, permissions };
+    const step = { path, from, to: original, permissions, resetsPermissions: history.some(({ isChmod }) => isChmod) };
     if (
       history.some((change) => change.isUncovered) ||
       (!from && isUncovered(path) && attempt(() => lstatSync(join(shadow.root, path))))
@@ -47,7 +53,7 @@ export async function planRestore(
       continue;
     }
     const undone = await undo(shadow, history, from);
-    if (!undone) steps.push(overrule ? step : { ...step, obstacle: 'conflict' });
+    if (!undone) steps.push(overrule ? { ...step, isOverruled: true } : { ...step, obstacle: 'conflict' });
     else if (!isSame(undone.entry, from)) steps.push({ ...step, to: undone.entry });
   }
   const deleted = new Set(steps.flatMap(({ path, to, obstacle }) => (to || obstacle ? [] : path)));
@@ -76,7 +82,13 @@ export async function historiesOf(shadow: Shadow, spans: readonly Span[]): Promi
       const isUncovered = (!change.before && wasUnsaved(path)) || (!change.after && isUnsaved(path));
       histories.set(path, [
         ...(histories.get(path) ?? []),
-        { ...change, isLate, isUncovered, permissions: earlier.permissions[path] },
+        {
+          ...change,
+          isLate,
+          isUncovered,
+          permissions: earlier.permissions[path],
+          isChmod: earlier.permissions[path] !== later.permissions[path],
+        },
       ]);
     }
   }
@@ -84,7 +96,7 @@ export async function historiesOf(shadow: Shadow, spans: readonly Span[]): Promi
 }
 
 /** The file without these changes, or nothing where a later edit conflicts with that. */
-async function undo(
+export async function undo(
   shadow: Shadow,
   history: readonly Change[],
   now: Entry | undefined,
@@ -94,9 +106,9 @@ async function undo(
     // An earlier rewind may have gone back several changes already.
     const reached = history.findIndex((change, index) => index <= at && isSame(change.before, entry));
     const { before, after, isLate } = history[at] as Change;
-    if (reached >= 0) at = reached;
+    if (!isLate && isSame(entry, after)) entry = before;
+    else if (reached >= 0) at = reached;
     else if (isLate) return undefined;
-    else if (isSame(entry, after)) entry = before;
     else {
       entry = entry && before && after && (await merge(shadow, entry, after, before));
       if (!entry) return undefined;

@@ -1,4 +1,5 @@
 // Writes files back. Each step checks what it replaces, so doing it twice, or after the user has gone on, harms nothing.
+
 import { createHash } from 'node:crypto';
 import {
   lstatSync,
@@ -15,6 +16,7 @@ import { open } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { attempt, CodexyError, messageOf } from '../base/errors.ts';
 import { readRecord, writeRecord } from '../base/files.ts';
+import { isInside } from './checkout.ts';
 import type { Entry, Shadow } from './shadow.ts';
 
 export interface Step {
@@ -23,6 +25,10 @@ export interface Step {
   readonly from?: Entry;
   readonly to?: Entry;
   readonly permissions?: number;
+  /** Without it, a file that is there keeps those that it has. */
+  readonly resetsPermissions?: boolean;
+  /** It stays although it is left empty, since the task works there. */
+  readonly keptFolder?: string;
 }
 
 const TEMPORARY = '.codexy-restore.tmp';
@@ -50,10 +56,13 @@ export async function finishRestore(shadow: Shadow): Promise<string[]> {
   if (steps.length > 0) rmSync(journalOf(shadow), { force: true });
   if (failures.length === 0) return left;
   const problem = `These files could not be restored, and are as they were: ${failures.slice(0, 5).join(', ')}.`;
-  throw new CodexyError('not_restored', problem, 'Correct that and restore again, or undo the rest.');
+  throw new CodexyError('not_restored', problem, 'Correct that, then undo this rewind and do it again.');
 }
 
-async function apply(shadow: Shadow, { path, from, to, permissions }: Step): Promise<boolean> {
+async function apply(
+  shadow: Shadow,
+  { path, from, to, permissions, resetsPermissions, keptFolder = '/' }: Step,
+): Promise<boolean> {
   const { root } = shadow;
   const whole = join(root, path);
   const parents = [...path.matchAll(/\//g)].map(({ index }) => join(root, path.slice(0, index)));
@@ -67,7 +76,7 @@ async function apply(shadow: Shadow, { path, from, to, permissions }: Step): Pro
   if (!isSame(entryAt(whole), from)) return isSame(entryAt(whole), to);
   if (!to) {
     rmSync(whole, { force: true });
-    for (const parent of parents.reverse()) attempt(() => rmdirSync(parent));
+    for (const parent of parents.reverse()) if (!isInside(parent, keptFolder)) attempt(() => rmdirSync(parent));
     return true;
   }
   const content = await shadow.read(to.blob);
@@ -79,7 +88,7 @@ async function apply(shadow: Shadow, { path, from, to, permissions }: Step): Pro
         temporary,
         content,
         to,
-        stats?.isFile() && from?.mode === to.mode ? stats.mode & 0o7777 : permissions,
+        !resetsPermissions && stats?.isFile() && from?.mode === to.mode ? stats.mode & 0o7777 : permissions,
       );
     // The user's editor may have saved in the meantime.
     if (!isSame(entryAt(whole), from)) return false;

@@ -16,6 +16,8 @@ const LISTING_MS = 20_000;
 /** A first snapshot that runs out of time keeps what it has saved by then. */
 const FILES_PER_STEP = 20_000;
 
+const IGNORED_IN_INDEX = ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard'];
+
 export interface SnapshotOptions {
   readonly env: Env;
   /** Folders that are never saved, such as the one that holds the store. */
@@ -26,8 +28,8 @@ export interface SnapshotOptions {
 interface Latest {
   readonly snapshot?: string;
   readonly extras?: Extras;
-  /** Finding out that a folder is too large takes long, so it is not tried again at once. */
-  readonly refusal?: { readonly reason: string; readonly at: number };
+  /** Finding out that a folder is too large takes long, so it is not tried again at once under the same rules. */
+  readonly refusal?: { readonly reason: string; readonly at: number; readonly rules: string };
 }
 
 const tooLarge = (reason: string) =>
@@ -39,7 +41,9 @@ export async function takeSnapshot(shadow: Shadow, options: SnapshotOptions): Pr
   await finishRestore(shadow);
   const path = join(shadow.treeFolder, 'latest.json');
   const latest = readRecord<Latest>(path) ?? {};
-  if (latest.refusal && Date.now() - latest.refusal.at < DAY_MS / 24) throw tooLarge(latest.refusal.reason);
+  const rules = `${options.mostBytes} ${attempt(() => lstatSync(join(shadow.root, '.gitignore')).mtimeMs)}`;
+  if (latest.refusal?.rules === rules && Date.now() - latest.refusal.at < DAY_MS / 24)
+    throw tooLarge(latest.refusal.reason);
   try {
     const { isChanged, extras } = await stage(shadow, git, latest.extras, options);
     const isHead = latest.snapshot && readFileSync(join(shadow.treeFolder, 'HEAD'), 'utf8').startsWith(latest.snapshot);
@@ -54,7 +58,7 @@ export async function takeSnapshot(shadow: Shadow, options: SnapshotOptions): Pr
       error instanceof CodexyError && error.code === 'folder_too_large'
         ? error.problem
         : `${shadow.root} has too many files to list.`;
-    writeRecord(path, { formatVersion: 1, ...latest, refusal: { reason, at: Date.now() } });
+    writeRecord(path, { formatVersion: 1, ...latest, refusal: { reason, at: Date.now(), rules } });
     throw tooLarge(reason);
   }
 }
@@ -69,17 +73,24 @@ async function stage(
   const { root } = shadow;
   const ours = excluded.filter((folder) => isInside(root, folder)).map((folder) => `${relative(root, folder)}/`);
   const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignored=matching'];
-  const [forced, rows] = await Promise.all([
+  const [forced, nowIgnored, rows] = await Promise.all([
     followRepository(shadow, env),
+    git.fields(IGNORED_IN_INDEX),
     git.fields([...status, '--', '.', ...ours.map((folder) => `:(exclude,literal)${folder}`)], {
       timeoutMs: LISTING_MS,
     }),
   ]);
   const pathsOf = (state: RegExp) => rows.filter((row) => state.test(row)).map((row) => row.slice(3));
-  const uncovered = [...ours, ...pathsOf(/^!!/)];
-  const gone = pathsOf(/^.D/);
+  const isForced = isAmong(forced);
+  const dropped = new Set(nowIgnored.filter((path) => !isForced(path)));
+  const uncovered = [
+    ...ours,
+    ...pathsOf(/^!!/),
+    ...[...dropped].filter((path) => attempt(() => lstatSync(join(root, path)))),
+  ];
+  const gone = [...new Set([...pathsOf(/^.D/), ...dropped])];
   const isLeftOut = isAmong(uncovered);
-  const candidates = [...pathsOf(/^.[^ D!]/), ...forced.filter(isLeftOut)];
+  const candidates = [...pathsOf(/^.[^ D!]/).filter((path) => !dropped.has(path)), ...forced.filter(isLeftOut)];
   if (filesInIndex(shadow) + pathsOf(/^\?\?/).length - gone.length > MOST_FILES)
     throw tooLarge(`${root} has over ${formatNumber(MOST_FILES)} files.`);
 
@@ -108,7 +119,7 @@ async function stage(
   if (gone.length > 0) await update(['--force-remove'], gone);
   for (let at = 0; at < saved.length; at += FILES_PER_STEP)
     await update(['--add', '--remove', '--replace'], saved.slice(at, at + FILES_PER_STEP));
-  const isChanged = saved.length > 0 || rows.some((row) => !/^(!!|\?\?)/.test(row));
+  const isChanged = saved.length + dropped.size > 0 || rows.some((row) => !/^(!!|\?\?)/.test(row));
   return { isChanged, extras: { uncovered: uncovered.sort(), permissions } };
 }
 
@@ -120,7 +131,7 @@ async function followRepository({ root, store }: Shadow, env: Env): Promise<stri
     join(store, 'info/exclude'),
     attempt(() => readFileSync(join(checkout.commonFolder, 'info/exclude'))) ?? '',
   );
-  return new Git(root, env).fields(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']).catch(() => []);
+  return new Git(root, env).fields(IGNORED_IN_INDEX).catch(() => []);
 }
 
 /** The index begins with a signature, a version and this count. */

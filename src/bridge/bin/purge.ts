@@ -1,7 +1,9 @@
 // Deletes a thread together with all that codexy keeps for it.
-import { readCatalogEntry } from '../../codex/catalog.ts';
+
+import { type CatalogEntry, readCatalog, readCatalogEntry } from '../../codex/catalog.ts';
 import type { Installation } from '../../codex/installation.ts';
 import type { Lifecycle } from '../../codex/lifecycle.ts';
+import { locateRollout, readRolloutHead } from '../../codex/rollouts/files.ts';
 import { removeNotes } from '../chat/notes.ts';
 import { removeCheckpoints } from '../checkpoints/expire.ts';
 import { keptThreads, releaseThread } from '../checkpoints/kept-threads.ts';
@@ -13,7 +15,16 @@ import { keptThreads, releaseThread } from '../checkpoints/kept-threads.ts';
 export async function deleteWithKept(installation: Installation, engine: Lifecycle, threadId: string): Promise<void> {
   const kept = [...keptThreads(installation)].flatMap(([id, owner]) => (owner === threadId ? id : []));
   const archived = kept.filter((id) => readCatalogEntry(installation.home, id)?.archived);
-  for (const id of [threadId, ...archived].sort().reverse()) {
+  const all = [threadId, ...archived].sort().reverse();
+  const needed = all.filter((id) => id >= threadId);
+  const isOthersFork = ({ id, path, parentId }: CatalogEntry) =>
+    id > threadId &&
+    !parentId &&
+    !all.includes(id) &&
+    needed.includes(readRolloutHead(locateRollout(path) ?? path)?.forkedFromId ?? '');
+  // Where the engine will refuse the thread, it must do so before anything else is gone.
+  const isBlocked = needed.length > 1 && readCatalog(installation.home).some(isOthersFork);
+  for (const id of new Set(isBlocked ? [threadId, ...all] : all)) {
     if (id === threadId) await engine.delete(id);
     // Where a fork of the user's own needs it, it stays as an archived thread.
     else if (

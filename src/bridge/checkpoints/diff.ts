@@ -9,6 +9,7 @@ import { latestSaved, type Point, pointAt, spansOf } from './turns.ts';
 export interface Difference {
   readonly shadow: Shadow;
   readonly trees: readonly [before: string, after: string];
+  readonly warnings: string[];
 }
 
 /** What a task changed, or one turn of it. A turn that still runs counts up to now. Nothing without a checkpoint. */
@@ -25,7 +26,11 @@ export async function differenceOf(
   const isOpen = !place.after && latestSaved(later) === place;
   const now = isOpen ? await withStore(installation, place, (shadow) => snapshot(installation, shadow)) : undefined;
   const shadow = shadowOf(installation, place);
-  return { shadow, trees: await netChange(shadow, spansOf(later, place.root, now).slice(0, point ? 1 : undefined)) };
+  const spans = spansOf(later, place, now).slice(0, point ? 1 : undefined);
+  const warnings = spans.some(({ isLate }) => isLate)
+    ? ['A turn has no saved end, so this may include changes that were not the task’s.']
+    : [];
+  return { shadow, trees: await netChange(shadow, spans), warnings };
 }
 
 export function noCheckpoint({ turn, record }: Point): CodexyError {

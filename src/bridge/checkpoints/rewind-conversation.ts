@@ -83,6 +83,7 @@ export function undoConversation(
     releaseThread(installation, keptId);
     for (const earlier of listRewinds(installation, threadId))
       if (earlier.id !== record.id) writeRewind(installation, { ...earlier, threadId: keptId });
+    if (hasGoneOn && name) await rename(client, threadId, `${name} (after a rewind)`);
     if (!hasGoneOn) {
       for (const [id, owner] of keptThreads(installation)) if (owner === threadId) keepThread(installation, id, keptId);
       await putAway(installation, client, threadId, keptId);

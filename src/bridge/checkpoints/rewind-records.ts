@@ -12,6 +12,10 @@ export interface RewindRecord {
   readonly isDone: boolean;
   /** The rewind that this one takes back. */
   readonly undoes?: string;
+  /** What of that one can still be taken back afterwards. */
+  readonly spares?: { readonly files?: boolean; readonly conversation?: boolean };
+  /** It replaced edits of the user's, so even an undo can be undone. */
+  readonly overwrote?: boolean;
   /** The thread's last turn at the time. Once it has a later one, what is left of the rewind is given up. */
   readonly lastTurnId: string;
   readonly files?: {
@@ -51,8 +55,19 @@ export function listRewinds(installation: Installation, threadId?: string): Rewi
     .sort((a, b) => a.at - b.at);
 }
 
-/** The thread's last rewind that has not been taken back. */
+/** What has not been taken back of the thread's last rewind. */
 export function lastRewind(installation: Installation, threadId: string): RewindRecord | undefined {
-  const undone = new Set(listRewinds(installation).map(({ undoes }) => undoes));
-  return listRewinds(installation, threadId).findLast(({ id, undoes }) => !undoes && !undone.has(id));
+  const all = listRewinds(installation);
+  return all
+    .filter((record) => record.threadId === threadId && (!record.undoes || record.overwrote))
+    .map((record) => {
+      const isLeft = (part: 'files' | 'conversation') =>
+        all.every(({ undoes, spares }) => undoes !== record.id || spares?.[part]);
+      return {
+        ...record,
+        files: isLeft('files') ? record.files : undefined,
+        conversation: isLeft('conversation') && !record.undoes ? record.conversation : undefined,
+      };
+    })
+    .findLast(({ files, conversation }) => files ?? conversation);
 }

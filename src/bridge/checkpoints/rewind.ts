@@ -1,22 +1,22 @@
 // Goes back to before a turn, or takes that back. Nothing is replaced that a snapshot does not hold.
 
 import { randomUUID } from 'node:crypto';
+import { realpathSync } from 'node:fs';
 import { CodexyError, codeOf } from '../../base/errors.ts';
-import { count, DAY_MS } from '../../base/text.ts';
-import { readCatalogEntry } from '../../codex/catalog.ts';
-import { type CatalogEntry, titleOf } from '../../codex/catalog-entry.ts';
+import { isFolder } from '../../base/files.ts';
+import type { CatalogEntry } from '../../codex/catalog-entry.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { restore } from '../../workspace/restore.ts';
-import { type PlannedStep, planRestore, type Span } from '../../workspace/restore-plan.ts';
+import { type PlannedStep, planRestore } from '../../workspace/restore-plan.ts';
+import { shortHash } from '../../workspace/shadow.ts';
 import { withLock } from '../lock.ts';
 import { resolveThread } from '../threads/stored.ts';
-import { noCheckpoint } from './diff.ts';
-import { keptThreads } from './kept-threads.ts';
-import { checkpointFolder, listTurns } from './records.ts';
+import { checkpointFolder } from './records.ts';
 import { refuseIfQueued, rewindConversation, undoConversation } from './rewind-conversation.ts';
-import { lastRewind, listRewinds, type RewindRecord, removeRewind, writeRewind } from './rewind-records.ts';
+import { listRewinds, type RewindRecord, removeRewind, writeRewind } from './rewind-records.ts';
+import { othersIn, type Scope, scopeOfTurn, scopeOfUndo } from './rewind-scope.ts';
 import { type Place, snapshot, withStore } from './store.ts';
-import { latestSaved, type Point, pointAt, pointsOf, refuseIfBusy, spansOf } from './turns.ts';
+import { type Point, pointsOf, refuseIfBusy } from './turns.ts';
 
 export interface RewindRequest {
   readonly thread: string;
@@ -26,6 +26,8 @@ export interface RewindRequest {
   /** A file that conflicts with a later edit is restored too. */
   readonly overwrite?: boolean;
   readonly apply?: boolean;
+  /** The `state` of the preview that the user agreed to. */
+  readonly previewed?: string;
 }
 
 export interface Rewind {
@@ -34,22 +36,11 @@ export interface Rewind {
   readonly threadId: string;
   /** How many turns leave the conversation. */
   readonly turns: number;
-  readonly root?: string;
+  readonly state?: string;
   readonly steps: readonly PlannedStep[];
   /** What is in the folder and in no snapshot. */
   readonly uncovered: readonly string[];
   readonly warnings: readonly string[];
-}
-
-/** What is to be taken back. */
-interface Scope {
-  readonly place?: Place;
-  spans(now: string): Span[];
-  readonly conversation?: RewindRecord['conversation'];
-  readonly undoes?: string;
-  readonly turns: number;
-  readonly since: number;
-  readonly warnings: string[];
 }
 
 const LOCK = { code: 'rewind', what: 'its rewinds' };
@@ -57,40 +48,53 @@ const LOCK = { code: 'rewind', what: 'its rewinds' };
 export function rewind(installation: Installation, request: RewindRequest): Promise<Rewind> {
   return withLock(checkpointFolder(installation, 'locks', 'rewind'), LOCK, async () => {
     const finished = await finishCutShort(installation, resolveThread(installation.home, request.thread));
-    if (finished && request.apply && isRepeat(finished, request))
+    if (finished) {
+      const warnings = ['A rewind had been cut short. It is finished now, and nothing else was done.'];
       return {
         applied: true,
         threadId: finished.threadId,
         turns: 0,
         steps: finished.files?.steps ?? [],
         uncovered: [],
-        warnings: [],
+        warnings,
       };
-    const entry = resolveThread(installation.home, finished?.threadId ?? request.thread);
+    }
+    const entry = resolveThread(installation.home, request.thread);
+    const { turn, only } = request;
     const points = await pointsOf(installation, entry);
     await refuseIfBusy(installation, entry, points);
     const scope =
-      request.turn === undefined ? scopeOfUndo(installation, entry, points) : scopeOfTurn(entry, points, request);
+      turn === undefined ? scopeOfUndo(installation, entry, points, only) : scopeOfTurn(entry, points, turn, only);
     const conversation = request.only === 'files' ? undefined : scope.conversation;
     const place = request.only === 'conversation' ? undefined : scope.place;
     if (conversation) refuseIfQueued(installation, entry.id);
     const id = randomUUID();
-    const { files, steps = [], uncovered = [] } = place ? await plan(installation, place, scope, request, id) : {};
-    const warnings =
-      place || request.only !== 'conversation'
-        ? [...scope.warnings, ...othersIn(installation, place, scope.since, points)]
-        : [];
+    const {
+      files,
+      steps = [],
+      uncovered = [],
+    } = place ? await plan(installation, place, entry.cwd, scope, request, id) : {};
+    const isAboutFiles = only !== 'conversation' || scope.undoes;
+    const warnings = isAboutFiles ? [...scope.warnings, ...othersIn(installation, place, scope.since, points)] : [];
+    const lastTurnId = points.at(-1)?.turnId ?? '';
+    const state = `${lastTurnId} ${place ? shortHash(JSON.stringify(steps.map(({ path, from }) => [path, from]))) : ''}`;
+    if (request.previewed?.startsWith(state) === false)
+      throw new CodexyError(
+        'preview_outdated',
+        'The thread or its files have changed since the preview, so nothing was done.',
+        'Rewind again.',
+      );
     const preview = {
       applied: false,
       threadId: entry.id,
       turns: conversation ? scope.turns : 0,
-      root: place?.root,
       steps,
       uncovered,
       warnings,
+      state,
     };
     if (!request.apply) return preview;
-    const lastTurnId = points.at(-1)?.turnId ?? '';
+    const strands = scope.overwrote && steps.some(({ obstacle }) => obstacle);
     const record = {
       id,
       threadId: entry.id,
@@ -98,6 +102,8 @@ export function rewind(installation: Installation, request: RewindRequest): Prom
       isDone: false,
       undoes: scope.undoes,
       lastTurnId,
+      overwrote: steps.some(({ isOverruled, obstacle }) => isOverruled && !obstacle),
+      spares: { files: only === 'conversation' || strands, conversation: only === 'files' },
       files,
       conversation,
     };
@@ -109,8 +115,6 @@ export function rewind(installation: Installation, request: RewindRequest): Prom
     return { ...preview, applied: true, threadId, steps: outcome };
   });
 }
-
-const isRepeat = ({ undoes }: RewindRecord, { turn }: RewindRequest) => undoes !== undefined && turn === undefined;
 
 /** A rewind that was killed is finished, unless the thread has gone on since. Either way it can then be undone. */
 async function finishCutShort(installation: Installation, entry: CatalogEntry): Promise<RewindRecord | undefined> {
@@ -156,6 +160,7 @@ async function carryOut(installation: Installation, begun: RewindRecord, points:
 function plan(
   installation: Installation,
   { root, store }: Place,
+  cwd: string,
   scope: Scope,
   { overwrite, apply }: RewindRequest,
   id: string,
@@ -164,7 +169,8 @@ function plan(
     const before = await snapshot(installation, shadow);
     const steps = await planRestore(shadow, scope.spans(before), before, overwrite);
     const extras = await shadow.extrasOf(before);
-    const open = steps.filter(({ obstacle }) => !obstacle);
+    const keptFolder = isFolder(cwd) ? realpathSync(cwd) : undefined;
+    const open = steps.flatMap((step) => (step.obstacle ? [] : { ...step, keptFolder }));
     if (!apply || open.length === 0) return { steps, uncovered: extras.uncovered, files: undefined };
     const after = await shadow.commit(
       await shadow.treeWith(
@@ -176,68 +182,5 @@ function plan(
     shadow.keep(`rewinds/${id}/before`, before);
     shadow.keep(`rewinds/${id}/after`, after);
     return { steps, uncovered: extras.uncovered, files: { root, store, before, after, steps: open } };
-  });
-}
-
-function scopeOfTurn(entry: CatalogEntry, points: readonly Point[], { turn = 1, only }: RewindRequest): Scope {
-  const first = pointAt(points, turn);
-  const later = points.slice(first.turn - 1);
-  const place = latestSaved(later);
-  if (!place && only === 'files') throw noCheckpoint(first);
-  const numbersOf = (isSo: (point: Point) => unknown) => later.filter(isSo).map((point) => point.turn);
-  const unsaved = numbersOf(({ record }) => !record?.before || record.root !== place?.root);
-  const unended = numbersOf(({ record }) => record?.before && !record.after);
-  const named = (numbers: number[]) =>
-    numbers.length > 5 ? count(numbers.length, 'turn') : `turn ${numbers.join(', ')}`;
-  return {
-    place,
-    spans: (now) => spansOf(later, place?.root ?? '', now),
-    conversation: { turnId: first.turnId, name: entry.name },
-    turns: later.length,
-    since: first.record?.startedAt ?? first.at ?? 0,
-    warnings: [
-      unsaved.length > 0 && `There is no checkpoint here of ${named(unsaved)}, so what changed then stays.`,
-      unended.length > 0 &&
-        `The end of ${named(unended)} was not saved, so its changes cannot be told from yours and count as conflicts.`,
-    ].filter((warning) => warning !== false),
-  };
-}
-
-function scopeOfUndo(installation: Installation, entry: CatalogEntry, points: readonly Point[]): Scope {
-  const record = lastRewind(installation, entry.id);
-  if (!record)
-    throw new CodexyError(
-      'no_rewind',
-      'This thread has no rewind to take back.',
-      'Name a turn to rewind to, with --turn.',
-    );
-  const { id: undoes, files, conversation, at, lastTurnId } = record;
-  const hasGoneOn = conversation && (points.at(-1)?.turnId ?? '') > lastTurnId;
-  return {
-    place: files,
-    spans: () => (files ? [files] : []),
-    conversation: conversation && { ...conversation, nextId: undefined },
-    undoes,
-    turns: 0,
-    since: at,
-    warnings: hasGoneOn ? ['The turns since the rewind stay in a thread of their own.'] : [],
-  };
-}
-
-function othersIn(
-  installation: Installation,
-  place: Place | undefined,
-  since: number,
-  points: readonly Point[],
-): string[] {
-  const own = new Set(points.map(({ record }) => record?.threadId));
-  const kept = keptThreads(installation);
-  const others = (place ? listTurns(installation) : []).filter(
-    ({ threadId, root, startedAt, endedAt }) =>
-      !own.has(threadId) && !kept.has(threadId) && root === place?.root && (endedAt ?? startedAt + DAY_MS) >= since,
-  );
-  return [...new Set(others.map(({ threadId }) => threadId))].map((id) => {
-    const entry = readCatalogEntry(installation.home, id);
-    return `Another task worked in this folder meanwhile: “${(entry && titleOf(entry)) || id}”. What it changed during these turns is taken back too.`;
   });
 }

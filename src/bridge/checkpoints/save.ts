@@ -10,7 +10,7 @@ import { placeOf, snapshot, withStore } from './store.ts';
 export const refOf = ({ threadId, turnId }: TurnKey) => `turns/${threadId}/${turnId}`;
 
 export async function saveBefore(installation: Installation, key: TurnKey, cwd: string): Promise<void> {
-  const place = placeOf(installation, cwd);
+  const place = await placeOf(installation, cwd);
   await withStore(installation, place, async (shadow) => {
     if (readTurn(installation, key)) return;
     const reached = resolve(cwd, relative(realpathSync(cwd), place.root));

@@ -1,9 +1,11 @@
 import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import { CodexyError } from '../../base/errors.ts';
 import { codexyHome, userHome } from '../../base/paths.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { realHome } from '../../codex/records-folder.ts';
 import { findCheckout, isInside } from '../../workspace/checkout.ts';
+import { Git } from '../../workspace/git.ts';
 import { Shadow, shortHash } from '../../workspace/shadow.ts';
 import { takeSnapshot } from '../../workspace/snapshot.ts';
 import { withLock } from '../lock.ts';
@@ -19,13 +21,18 @@ export interface Place {
 
 export const mostBytes = ({ settings }: Installation) => settings.checkpointBytes ?? DEFAULT_BYTES;
 
-/** What is saved for a thread that works in `cwd`: its repository, or else that folder. A repository of dotfiles is none. */
-export function placeOf({ env }: Installation, cwd: string): Place {
-  const checkout = findCheckout(cwd);
-  if (checkout && !isInside(checkout.root, realHome(userHome(env))))
+/** What is saved for a thread that works in `cwd`: its repository, unless that ignores it or holds dotfiles, or else that folder. */
+export async function placeOf({ env }: Installation, cwd: string): Promise<Place> {
+  const [checkout, root] = [findCheckout(cwd), realpathSync(cwd)];
+  const isIgnored = () =>
+    new Git(root, env).run(['check-ignore', '--quiet', '--no-index', root]).then(
+      () => true,
+      () => false,
+    );
+  if (checkout && !isInside(checkout.root, realHome(userHome(env))) && (checkout.root === root || !(await isIgnored())))
     return { root: checkout.root, store: shortHash(checkout.commonFolder) };
-  const root = realpathSync(cwd);
-  return { root, store: shortHash(root) };
+  // The store stays the same after `git init`.
+  return { root, store: shortHash(join(root, '.git')) };
 }
 
 export const shadowOf = (installation: Installation, { store, root }: Place) =>

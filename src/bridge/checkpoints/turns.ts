@@ -1,5 +1,6 @@
 import { CodexyError } from '../../base/errors.ts';
 import { count } from '../../base/text.ts';
+import { readCatalog } from '../../codex/catalog.ts';
 import type { CatalogEntry } from '../../codex/catalog-entry.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { locateRollout, threadIdIn } from '../../codex/rollouts/files.ts';
@@ -10,6 +11,7 @@ import { isRunning, statusOf } from '../../thread/task.ts';
 import type { Span } from '../../workspace/restore-plan.ts';
 import { readPresence } from '../inspect/presence.ts';
 import { readTurn, type TurnRecord } from './records.ts';
+import type { Place } from './store.ts';
 
 /** A turn as a place to go back to. */
 export interface Point {
@@ -70,10 +72,13 @@ export function pointAt(points: readonly Point[], turn: number | string): Point 
 /** The latest of these turns that has a checkpoint. Its folder is the one that counts. */
 export const latestSaved = (points: readonly Point[]) => points.findLast(({ record }) => record?.before)?.record;
 
+export const isSavedIn = (place: Place | undefined, record: TurnRecord | undefined) =>
+  record?.before !== undefined && record.root === place?.root && record.store === place.store;
+
 /** The snapshots around each of these turns in one folder. A turn with no end of its own reaches to the next, or to `now`. */
-export function spansOf(points: readonly Point[], root: string, now: string | undefined): Span[] {
+export function spansOf(points: readonly Point[], place: Place | undefined, now: string | undefined): Span[] {
   const records = points.flatMap(({ record }) =>
-    record?.before && record.root === root ? { ...record, before: record.before } : [],
+    record?.before && isSavedIn(place, record) ? { ...record, before: record.before } : [],
   );
   return records.flatMap(({ before, after }, at) => {
     const end = after ?? records[at + 1]?.before ?? now;
@@ -86,7 +91,17 @@ export async function refuseIfBusy(
   { id }: CatalogEntry,
   points: readonly Point[],
 ): Promise<void> {
-  const status = statusOf((await readPresence(installation, [id]))(id));
+  const family = new Set([id]);
+  const subagents = readCatalog(installation.home).filter(({ parentId }) => parentId);
+  for (const parent of family) for (const child of subagents) if (child.parentId === parent) family.add(child.id);
+  const presence = await readPresence(installation, [...family]);
+  const [status, ...others] = [...family].map((member) => statusOf(presence(member)));
+  if (others.some(isRunning))
+    throw new CodexyError(
+      'turn_running',
+      'A subagent of the task is running.',
+      'Wait for its end, or stop it on the agents page.',
+    );
   if (!isRunning(status) && !(status === 'held' && points.at(-1)?.isRunning)) return;
   throw new CodexyError('turn_running', 'A turn is running.', 'Wait for its end, or interrupt it.');
 }

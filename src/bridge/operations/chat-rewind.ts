@@ -37,7 +37,7 @@ export async function rewindChat(chat: Chat, request: Omit<RewindRequest, 'threa
   try {
     const outcome = await rewind(conversation.installation, { ...request, thread });
     if (outcome.applied && outcome.turns > 0 && outcome.threadId === thread) forgetFrom(chat, request.turn);
-    return presentRewind(outcome);
+    return { ...presentRewind(outcome), state: outcome.state };
   } finally {
     outside.ownRewind = undefined;
   }

@@ -83,7 +83,12 @@ export const diff = operation({
   effect: 'read',
   input: z.strictObject({ thread, turn: turn.describe('only this turn, counted from 1') }),
   positionals: ['thread'],
-  output: z.object({ threadId: z.string(), files: z.array(changedFileSchema), patch: z.string() }),
+  output: z.object({
+    threadId: z.string(),
+    files: z.array(changedFileSchema),
+    patch: z.string(),
+    warnings: z.array(z.string()),
+  }),
   async run(installation, input) {
     const { threadId, points } = await turnsOf(installation, input.thread);
     const found = await (await import('../checkpoints/diff.ts')).differenceOf(installation, points, input.turn);
@@ -93,10 +98,10 @@ export const diff = operation({
         'No turn of this thread has a checkpoint.',
         '`codexy checkpoints` says why.',
       );
-    const { shadow, trees } = found;
-    return { threadId, files: await shadow.changedFiles(...trees), patch: await shadow.patch(...trees) };
+    const { shadow, trees, warnings } = found;
+    return { threadId, files: await shadow.changedFiles(...trees), patch: await shadow.patch(...trees), warnings };
   },
-  text: ({ patch }) => patch.replace(/\n$/, '') || 'no changes',
+  text: ({ patch, warnings }) => [...warningLines(warnings), patch.replace(/\n$/, '') || 'no changes'].join('\n'),
 });
 
 export const rewind = operation({

@@ -55,11 +55,13 @@ export async function gitChanges(chat: Chat, { what = '' }: { what?: string }): 
 }
 
 /** Nothing where no turn has a checkpoint. */
-async function taskChanges({ conversation: { installation }, state }: Chat, path: string, turn?: number) {
+async function taskChanges({ conversation, state }: Chat, path: string, turn?: number) {
+  const { installation } = conversation;
   const entry = readCatalogEntry(installation.home, state.get().thread.id ?? '');
   const found = await differenceOf(installation, entry ? await pointsOf(installation, entry) : [], turn);
   if (!found) return undefined;
-  const { shadow, trees } = found;
+  const { shadow, trees, warnings } = found;
+  conversation.apply(warnings.map((text) => ({ type: 'warning', text })));
   return readPatch(await shadow.patch(...trees, within(shadow.root, path)), shadow.root);
 }
 

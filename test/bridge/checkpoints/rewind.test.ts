@@ -137,7 +137,7 @@ test('an undo after the thread has gone on keeps both branches, and a thread of 
   await task.conversation.call('rewindChat', { turn: task.conversation.state.get().thread.turns[1].id, apply: true });
   await task.turn('$ touch c');
   const { threadId, warnings } = await task.call('rewind', { undo: true, yes: true });
-  expect(warnings).toEqual(['The turns since the rewind stay in a thread of their own.']);
+  expect(warnings).toEqual([expect.stringContaining('The turns since the rewind stay in a thread of their own.')]);
   expect(Object.keys(files())).toEqual(['a', 'b', 'c']);
   expect((await lab.json(['threads'])).threads.map(({ id }) => id).sort()).toEqual([task.thread, threadId]);
   expect(task.conversation.state.get().thread.warnings.join()).not.toContain('Another window');
@@ -170,4 +170,71 @@ test('it warns of another task in the folder, and refuses what it cannot do', as
     [['--undo'], 'no_rewind'],
   ])
     expect((await lab.json(['rewind', task.thread, ...args])).error.code).toBe(code);
+});
+
+test('an undo that leaves something can be finished, and one that overwrites can be undone', async () => {
+  const { write, read, openTask } = await openCheckpointLab({ a: LINES() });
+  const task = await openTask();
+  await task.turn('$ sed -i s/line.2$/agent/ a');
+  write('a', LINES({ 2: 'first' }));
+  await task.call('rewind', { turn: 1, overwrite: true, yes: true });
+  write('a', LINES({ 2: 'second' }));
+  const { threadId: thread } = await task.call('rewind', { undo: true, only: 'conversation', yes: true });
+  const undo = (more = {}) => task.call('rewind', { thread, undo: true, yes: true, ...more });
+  expect((await undo()).files).toMatchObject([{ conflict: true }]);
+  await undo({ overwrite: true });
+  expect(read('a')).toBe(LINES({ 2: 'first' }));
+  await undo();
+  expect(read('a')).toBe(LINES({ 2: 'second' }));
+});
+
+test('an edit between turns is not the task’s, and comes back when a later turn threw it away, across `git init`', async () => {
+  const { write, read, shell, files, openTask } = await openCheckpointLab({
+    a: LINES(),
+    original: LINES(),
+    key: 'k',
+    token: 't',
+  });
+  await shell('chmod 600 key');
+  const task = await openTask();
+  await task.turn('$ sed -i s/line.2$/agent/ a; echo more >> key; chmod 644 key');
+  write('a', LINES({ 2: 'agent', 15: 'mine' }));
+  await shell('git init -q; echo token > .gitignore');
+  await task.turn('$ sed -i s/line.5$/agent/ a; echo secret > token');
+  expect((await task.call('diff')).patch).not.toMatch(/^\+(mine|secret)/m);
+  await task.turn('$ cp original a');
+  await task.call('rewind', { turn: 1, yes: true });
+  expect([read('a'), files().key, read('token')]).toEqual([LINES({ 15: 'mine' }), '600 k', 'secret\n']);
+});
+
+test('the task’s own folder stays, and one that its repository ignores is covered', async () => {
+  const { lab, shell } = await openCheckpointLab({ '.gitignore': 'play/\n' });
+  await shell('git init -q; mkdir empty play');
+  for (const [cwd, path] of [
+    ['empty', 'empty/x'],
+    ['play', 'x'],
+  ]) {
+    const { threadId } = await lab.json(['send', '$ touch x', '--cwd', cwd, '--wait-ms', '60000']);
+    expect(pathsOf(await lab.json(['rewind', threadId, '--turn', '1', '--yes']))).toEqual([path]);
+    expect(await shell(`ls -A ${cwd}`)).toBe('');
+  }
+});
+
+test('a preview that is out of date is not applied, and a purge that a fork blocks leaves the undo', async () => {
+  const { openTask, files } = await openCheckpointLab();
+  const task = await openTask();
+  await task.turn('$ touch a');
+  await task.conversation.call('forkChat');
+  const { id: turn } = await task.turn('$ touch b');
+  const { state: previewed } = await task.conversation.call('rewindChat', { turn });
+  await task.turn('$ touch c');
+  await expect(task.conversation.call('rewindChat', { turn, previewed, apply: true })).rejects.toMatchObject({
+    code: 'preview_outdated',
+  });
+  await task.call('rewind', { turn: 2, yes: true });
+  await task.call('binPut');
+  await expect(task.call('binDelete', { yes: true })).rejects.toThrow(/fork/);
+  await task.call('binRestore');
+  await task.call('rewind', { undo: true, yes: true });
+  expect(Object.keys(files())).toEqual(['a', 'b', 'c']);
 });

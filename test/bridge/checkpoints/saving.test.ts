@@ -205,10 +205,11 @@ test('a hook that fails costs only the checkpoint, one that is left behind does 
   const installation = await lab.installation();
   const task = await openTask();
   writeFileSync(checkpointFolder(installation, 'locks'), '');
-  const failed = await task.turn('one');
+  const failed = await task.turn('$ true');
   expect(failed).toMatchObject({ state: 'completed', checkpoint: { problem: '' } });
   expect(JSON.stringify(failed.items)).toMatch(/No checkpoint was saved.*cannot keep its checkpoints/);
 
+  rmSync(`/tmp/codexy-unsaved-${failed.id}`, { recursive: true });
   rmSync(lab.env.CODEXY_HOME, { recursive: true });
   expect(await execa('sh', ['-c', hookCommand(installation)], { input: '{}', all: true })).toMatchObject({
     exitCode: 0,

@@ -1,4 +1,4 @@
-import { CodexyError } from '../../../base/errors.ts';
+import { CodexyError, messageOf } from '../../../base/errors.ts';
 import { count, cut, formatNumber, oneLine } from '../../../base/text.ts';
 import type { InputOf, OutputOf } from '../../../bridge/host.ts';
 import { needIdle } from '../../../thread/model.ts';
@@ -48,7 +48,8 @@ export async function rewind(chat: Chat, argument: string): Promise<void> {
   const taken = point ? turns.slice(turns.indexOf(point)).map(labelOf) : [];
   if (point && feed.missing.rewindChat) return revertRemote(chat, point, taken);
   const turn = point?.turnId;
-  const plan = await feed.call('rewindChat', { turn });
+  const { plan, only } = await preview(chat, turn);
+  if (plan.applied) return finish(chat, plan, undefined, [], plan.warnings.join(' '));
   const title = point ? `Go back to before “${labelOf(point)}”?` : 'Undo the last rewind?';
   chat.print(({ width }) =>
     previewRows(
@@ -60,8 +61,23 @@ export async function rewind(chat: Chat, argument: string): Promise<void> {
   const way = await choose(chat.panels, { title, choices: waysOf(plan, point) });
   if (way)
     await chat.holdKeys(async () =>
-      finish(chat, await feed.call('rewindChat', { turn, ...way, apply: true }), point, taken),
+      finish(
+        chat,
+        await feed.call('rewindChat', { turn, only, ...way, previewed: plan.state, apply: true }),
+        point,
+        taken,
+      ),
     );
+}
+
+/** Where the files cannot be worked out, the conversation can still go back. */
+async function preview({ feed }: Chat, turn: string | undefined): Promise<Pick<Way, 'only'> & { plan: Plan }> {
+  try {
+    return { plan: await feed.call('rewindChat', { turn }) };
+  } catch (error) {
+    const plan = await feed.call('rewindChat', { turn, only: 'conversation' });
+    return { plan: { ...plan, warnings: [`The files cannot be restored. ${messageOf(error)}`] }, only: 'conversation' };
+  }
 }
 
 const chooseTurn = ({ panels, feed }: Chat, turns: readonly Point[], canUndo?: boolean) =>
@@ -107,10 +123,10 @@ function finish(
   outcome: Plan,
   point: Point | undefined,
   taken: readonly string[],
+  notice = describeOutcome(outcome, !point),
 ): void {
   const { threadId, turns } = outcome;
   const draft = turns > 0 && point?.prompt ? draftOf(point.prompt) : undefined;
-  const notice = describeOutcome(outcome, !point);
   if (threadId !== feed.get().thread.id) {
     leave({ threadId, draft, notice });
     return;
