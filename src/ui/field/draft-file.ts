@@ -20,6 +20,8 @@ interface DraftRecord {
  * and for the process that has it open, so two windows never share or overwrite a draft.
  */
 export class DraftFile {
+  /** Those that no other composer of this window may take over. */
+  static readonly #held = new Set<DraftFile>();
   readonly #folder: string;
   readonly #current: () => { subject: string; text: string };
   #path: string | undefined;
@@ -42,6 +44,7 @@ export class DraftFile {
     for (const name of attempt(() => readdirSync(this.#folder)) ?? []) {
       const [key, pid] = name.split('.');
       if (key !== keyOf(subject) || (Number(pid) === process.pid ? from : isAlive(Number(pid)))) continue;
+      if ([...DraftFile.#held].some((file) => file.#path === join(this.#folder, name))) continue;
       try {
         const record: DraftRecord = JSON.parse(readFileSync(join(this.#folder, name), 'utf8'));
         if (record.formatVersion !== 1 || typeof record.text !== 'string') continue;
@@ -52,6 +55,12 @@ export class DraftFile {
       } catch {}
     }
     return '';
+  }
+
+  /** For a draft that is being sent, which another page would offer to send again. */
+  hold(isHeld: boolean): void {
+    if (isHeld) DraftFile.#held.add(this);
+    else DraftFile.#held.delete(this);
   }
 
   readonly saveSoon = (): void => {

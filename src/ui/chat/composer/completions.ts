@@ -7,9 +7,12 @@ import type { TextBuffer } from '../../field/buffer.ts';
 import { type Commands, commands, press } from '../../kit/commands.ts';
 import { stepped } from '../../kit/scroll.ts';
 import type { Needs } from '../context.ts';
+import type { Folder } from './folder.ts';
 import type { Completion } from './mentions.ts';
 
 const LONGEST_WORD = 300;
+
+type Parts = Needs<'composer' | 'env'> & { readonly folder: Folder };
 
 export interface CompletionList {
   /** What is before the cursor, from its `/` or `@`. */
@@ -46,7 +49,7 @@ export const COMPLETION = commands<Completions>()({
 /** The list under the composer while a `/command` or an `@file` is being typed. */
 export class Completions {
   readonly list = new Store<CompletionList | undefined>(undefined);
-  readonly #chat: Needs<'feed' | 'composer' | 'env'>;
+  readonly #parts: Parts;
   readonly #commands: Commands;
   readonly #submit: () => void;
   #find: ((query: string) => Promise<Completion[]>) | undefined;
@@ -54,18 +57,18 @@ export class Completions {
   /** A Tab or an Enter that came before the results did. */
   #early: (() => void) | undefined;
 
-  constructor(chat: Needs<'feed' | 'composer' | 'env'>, table: Commands, submit: () => void) {
+  constructor(parts: Parts, table: Commands, submit: () => void) {
     this.#commands = table;
-    this.#chat = chat;
+    this.#parts = parts;
     this.#submit = submit;
-    chat.composer.buffer.subscribe(() => {
-      if (this.list.get() && !wordAt(chat.composer.buffer.get())) this.close();
+    parts.composer.buffer.subscribe(() => {
+      if (this.list.get() && !wordAt(parts.composer.buffer.get())) this.close();
     });
   }
 
   /** Follows the word that was just typed. */
   update(): void {
-    const word = wordAt(this.#chat.composer.buffer.get());
+    const word = wordAt(this.#parts.composer.buffer.get());
     const list = this.list.get();
     if (word === list?.word) return;
     if (word?.startsWith('@')) {
@@ -98,9 +101,9 @@ export class Completions {
     this.#early = searching ? () => this.take(submits) : undefined;
     if (searching) return;
     const item = items[cursor];
-    const end = this.#chat.composer.buffer.get().cursor;
-    const text = item?.image ? attach('', keepCopies([item.image], this.#chat.env)) : item?.text;
-    if (text) this.#chat.composer.replace(end - word.length, end, text);
+    const end = this.#parts.composer.buffer.get().cursor;
+    const text = item?.image ? attach('', keepCopies([item.image], this.#parts.env)) : item?.text;
+    if (text) this.#parts.composer.replace(end - word.length, end, text);
     if (submits && (!item || word.startsWith('/'))) this.#submit();
   }
 
@@ -126,7 +129,7 @@ export class Completions {
 
   async #mentions(query: string): Promise<Pick<CompletionList, 'items' | 'failure'>> {
     try {
-      this.#find ??= (await import('./mentions.ts')).mentionFinder(this.#chat.feed);
+      this.#find ??= (await import('./mentions.ts')).mentionFinder(this.#parts.folder);
       return { items: await this.#find(query) };
     } catch (error) {
       return { items: [], failure: messageOf(error) };

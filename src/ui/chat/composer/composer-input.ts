@@ -9,12 +9,13 @@ import { commands, isKeyOf, keyOf, press } from '../../kit/commands.ts';
 import { proseRows } from '../../kit/text-rows.ts';
 import type { Needs } from '../context.ts';
 import { COMPLETION, type Completions } from './completions.ts';
+import type { Folder } from './folder.ts';
 import { History } from './history.ts';
 import { pastedImages } from './images.ts';
 import { Recall } from './recall.ts';
 import { searchHistory } from './search-history.tsx';
 
-type Parts = Needs<'feed' | 'composer' | 'panels' | 'env' | 'tty' | 'visit' | 'attempt'>;
+type Parts = Needs<'composer' | 'panels' | 'env' | 'tty' | 'visit' | 'attempt'> & { readonly folder: Folder };
 
 export const COMPOSER = commands<ComposerInput>()({
   search: { keys: ['ctrl+r'], help: 'Search the history', run: ({ parts, history }) => searchHistory(parts, history) },
@@ -34,7 +35,7 @@ export const COMPOSER = commands<ComposerInput>()({
   },
 });
 
-/** What the chat's composer has beyond a text field: history, completions, images and the editor. */
+/** What a composer has beyond a text field: history, completions, images and the editor. */
 export class ComposerInput {
   readonly parts: Parts;
   readonly history: History;
@@ -59,7 +60,7 @@ export class ComposerInput {
 
   /** Says whether the input counts as typing. */
   handle(input: Input): boolean {
-    const { composer, env, feed, attempt } = this.parts;
+    const { composer, env, folder, attempt } = this.parts;
     const work = press<ComposerInput>(this, input, COMPOSER);
     const direction = (['up', 'down'] as const).find((name) => isKeyOf(FIELD[name], input));
     if (work || direction) {
@@ -71,7 +72,7 @@ export class ComposerInput {
     const { text } = composer;
     // After a command, a path is its argument, except in a task to plan.
     const mayAttach = input.kind === 'paste' && !/^(!|\/(?!plan\s)[a-z]+\s)/.test(text);
-    const images = mayAttach ? pastedImages(input.text, env, feed.get().thread.cwd) : [];
+    const images = mayAttach ? pastedImages(input.text, env, folder.path()) : [];
     if (images.length > 0) composer.insert(attach('', keepCopies(images, env)));
     else if (!composer.handle(input)) return false;
     if (input.kind === 'key' && composer.text !== text) this.completions.update();

@@ -1,7 +1,8 @@
 import { basename, join } from 'node:path';
-import type { ChatFeed, OutputOf } from '../../../bridge/host.ts';
+import type { OutputOf } from '../../../bridge/host.ts';
 import { withoutMarks } from '../../field/attachments.ts';
 import type { MenuItem } from '../../kit/dialog.tsx';
+import type { Folder } from './folder.ts';
 import { isImage } from './images.ts';
 
 type FoundFile = OutputOf<'completePath'>[number];
@@ -24,19 +25,14 @@ export interface Completion extends MenuItem {
 }
 
 /** What `@` offers: files, source first, and then skills. */
-export function mentionFinder(feed: ChatFeed): (query: string) => Promise<Completion[]> {
+export function mentionFinder(folder: Folder): (query: string) => Promise<Completion[]> {
   return async (query) => {
     const wanted = query.toLowerCase();
-    // The engine keeps the skills, and reads them again when their files change.
-    const [{ skills }, files] = await Promise.all([
-      feed.call('skills', { forceReload: false }),
-      query ? feed.call('completePath', { query }) : [],
-    ]);
-    const { cwd = '.' } = feed.get().thread;
+    const [{ skills }, files] = await Promise.all([folder.skills(), query ? folder.files(query) : []]);
     return [
       ...files
         .sort((a, b) => rankOf(a, wanted) - rankOf(b, wanted))
-        .map((file) => fileCompletion(file, cwd, !feed.missing.findFile)),
+        .map((file) => fileCompletion(file, folder.path() ?? '.', folder.isLocal)),
       ...skills
         .filter(({ name }) => name.toLowerCase().includes(wanted))
         .map(({ name, description }) => ({ label: `$${name}`, description, text: withoutMarks(`$${name} `) })),
