@@ -5,12 +5,13 @@ import { needFolder } from '../../base/files.ts';
 import { Store } from '../../base/store.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { locateRollout, readRolloutHead } from '../../codex/rollouts/files.ts';
+import { type ModelChoice, setModel, setPlanning } from '../../codex/rpc/change-settings.ts';
 import type { ThreadTarget } from '../../codex/rpc/open-thread.ts';
 import type { ThreadSettings } from '../../codex/rpc/thread-settings.ts';
 import { firstLine } from '../../thread/activity.ts';
 import { decisionEvents } from '../../thread/events.ts';
 import type { Message } from '../../thread/message.ts';
-import type { Decision } from '../../thread/model.ts';
+import { type Decision, needIdle } from '../../thread/model.ts';
 import { isRunning, type TaskDetails } from '../../thread/task.ts';
 import type { Conversation } from '../chat/conversation.ts';
 import { writeNote } from '../chat/notes.ts';
@@ -67,7 +68,12 @@ export function taskDetails(board: Board, { threadId }: OfTask): TaskDetails {
   return { missing: Boolean(entry && !path && !board.watch?.statuses.has(threadId)), forkOf };
 }
 
-interface NewTask extends Message {
+interface TaskMessage extends Message {
+  /** Set for the thread before the message is sent. */
+  readonly mode?: ModelChoice & { readonly planning?: boolean };
+}
+
+interface NewTask extends TaskMessage {
   readonly settings: ThreadSettings & { readonly cwd: string };
   /** The answer to an earlier `askTrust`. */
   readonly trusted?: string;
@@ -88,7 +94,7 @@ export async function startTask(board: Board, { settings, trusted, ...message }:
 }
 
 /** Steers the running turn, or starts one. */
-export async function replyToTask(board: Board, { threadId, ...message }: OfTask & Message): Promise<void> {
+export async function replyToTask(board: Board, { threadId, ...message }: OfTask & TaskMessage): Promise<void> {
   await converse(board, { threadId }, (sender, conversation) => deliver(board, sender, conversation, message));
 }
 
@@ -119,10 +125,27 @@ export async function stopTask(board: Board, { threadId }: OfTask): Promise<void
     );
 }
 
-async function deliver(board: Board, sender: Sender, conversation: Conversation, message: Message): Promise<void> {
+async function deliver(
+  board: Board,
+  sender: Sender,
+  conversation: Conversation,
+  { mode = {}, ...message }: TaskMessage,
+): Promise<void> {
+  await setMode(conversation, mode);
   await sender.send(message);
   const { id = '' } = conversation.thread;
   if (!board.prompts.has(id)) board.prompts.set(id, firstLine(message.text));
+}
+
+async function setMode(conversation: Conversation, { model, effort, planning }: NonNullable<TaskMessage['mode']>) {
+  if (!model && !effort && planning === undefined) return;
+  const link = await conversation.connect();
+  const { thread } = conversation;
+  // The message would steer the running turn, which is free to make changes.
+  if (planning && !thread.planning) needIdle(thread);
+  if (model || effort) await setModel(link, { model, effort });
+  if (planning !== undefined)
+    await setPlanning(link, planning, { model: model ?? thread.model, effort: effort ?? thread.effort });
 }
 
 /** Gives the thread's id, once the list shows what `work` did. */

@@ -1,12 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../base/errors.ts';
 import { follow, type Unsubscribe } from '../../base/store.ts';
 import type { TasksFeed } from '../../bridge/host.ts';
+import { safeLine } from '../../terminal/safe-text.ts';
 import { paint } from '../../terminal/style.ts';
 import type { Tty } from '../../terminal/tty.ts';
 import { textWidth, truncate } from '../../terminal/width.ts';
+import { firstLine } from '../../thread/activity.ts';
 import { isRunning, type TaskStatus } from '../../thread/task.ts';
-import { FIELD } from '../field/text-field.ts';
 import { ENTRY, Field } from '../kit/field.tsx';
 import { HelpView } from '../kit/help.tsx';
 import { List } from '../kit/list.tsx';
@@ -20,31 +20,34 @@ import type { Row } from '../tasks/listing.ts';
 import { SIDE_BY_SIDE } from '../tasks/preview-rows.ts';
 import type { Agents, AgentsExit, Entry, Visit } from './agents.ts';
 import { ARCHIVE, BIN, handleAgentsKey, LIST, TASKS } from './commands.ts';
+import { ComposerView } from './composer-view.tsx';
 import { headerRows } from './header-rows.ts';
 import { previewPane, requestRows } from './preview-pane.ts';
 import { emptyText, entryRows } from './task-rows.ts';
 
 /** How often ages are drawn again. */
 const CLOCK_MS = 20_000;
-/** How long leaving waits for the engine to take what the user asked for. */
-const FINISH_MS = 5000;
 const MAX_LIST_WIDTH = 100;
 /** A lower window has no preview. */
 const MIN_SPLIT_HEIGHT = 10;
 
 /** Runs the agents page until the user leaves it, and says where to. */
-export async function runAgents({ tty }: Surface, page: Agents, visit: Omit<Visit, 'leave'>): Promise<AgentsExit> {
+export async function runAgents(
+  { tty }: Surface,
+  page: Agents,
+  visit: Omit<Visit, 'leave' | 'lend'>,
+): Promise<AgentsExit> {
   const { notices, approvals, drafts } = page;
   const view = () => {
     loop.redrawIn(CLOCK_MS);
     return <AgentsPage page={page} />;
   };
   const loop: PageLoop<AgentsExit> = new PageLoop(tty, { view, handle: (input) => handleAgentsKey(page, input) });
-  page.visit = { ...visit, leave: loop.leave };
-  loop.redrawOn(...page.stores, page.details, approvals.armed);
+  page.visit = { ...visit, leave: loop.leave, lend: (other) => loop.visit(other) };
+  loop.redrawOn(...page.stores, page.details, approvals.armed, page.writing, page.starts.preparing);
   loop.keep(followAttention(page.board, tty));
   process.on('exit', drafts.release);
-  const running = loop.run('quit', () => Promise.race([notices.finish(), sleep(FINISH_MS, undefined, { ref: false })]));
+  const running = loop.run('quit', () => page.finish());
   page.refresh().catch((error) => notices.say('error', messageOf(error)));
   page.resume();
   const exit = await running;
@@ -114,16 +117,19 @@ function AgentsFooter({ page }: { page: Agents }) {
   // The page itself tells of a silent server, for as long as that lasts.
   const news = notice?.code === 'server_silent' ? undefined : notice;
   const told = (
-    <NoticeText
-      notice={news ?? (problem ? { level: 'error', text: problem } : undefined)}
-      maxRows={entry ? 3 : maxRows}
-    />
+    <>
+      <Preparing page={page} />
+      <NoticeText
+        notice={news ?? (problem ? { level: 'error', text: problem } : undefined)}
+        maxRows={entry ? 3 : maxRows}
+      />
+    </>
   );
   if (entry)
     return (
       <>
         {told}
-        <EntryView entry={entry} maxRows={maxRows} />
+        <EntryView page={page} entry={entry} maxRows={maxRows} />
       </>
     );
   if (question && !help.isOpen)
@@ -141,21 +147,40 @@ function AgentsFooter({ page }: { page: Agents }) {
   );
 }
 
+function Preparing({ page }: { page: Agents }) {
+  const waiting = page.starts.preparing.get();
+  const [first] = waiting;
+  if (!first) return null;
+  const what = waiting.length > 1 ? `${waiting.length} worktrees` : 'a worktree';
+  const text = `Preparing ${what} for “${safeLine(firstLine(first.prompt))}”`;
+  return <Rows height={1} draw={(width) => [` ${paint.cyan('◌')} ${truncate(text, width - 4)}`]} />;
+}
+
 const ENTRY_WORDS = {
-  message: ['send', 'keep as a draft'],
   name: ['rename', 'cancel'],
   search: ['keep', 'clear'],
 } as const;
 
-function EntryView({ entry: { kind, label, placeholder, field }, maxRows }: { entry: Entry; maxRows: number }) {
+function EntryView({ page, entry, maxRows }: { page: Agents; entry: Entry; maxRows: number }) {
   const { columns } = useWindow();
-  const title = truncate(label, columns - 6);
-  const [accept, leave] = ENTRY_WORDS[kind];
+  const title = truncate(entry.label, columns - 6);
+  const look = { placeholder: entry.placeholder, maxRows };
   return (
     <>
       <Rows rows={[`${rule(1)} ${paint.bold(title)} ${rule(columns - textWidth(title) - 3)}`]} />
-      <Field field={field} mark=" › " placeholder={placeholder} maxRows={maxRows} />
-      <Hints hints={[[ENTRY.accept, accept], kind === 'message' && FIELD.newline, [ENTRY.leave, leave]]} />
+      {entry.kind === 'message' ? (
+        <ComposerView composer={entry.composer} tasks={page.board.get().tasks} {...look} />
+      ) : (
+        <>
+          <Field field={entry.field} mark=" › " {...look} />
+          <Hints
+            hints={[
+              [ENTRY.accept, ENTRY_WORDS[entry.kind][0]],
+              [ENTRY.leave, ENTRY_WORDS[entry.kind][1]],
+            ]}
+          />
+        </>
+      )}
     </>
   );
 }
@@ -168,9 +193,9 @@ function hintsOf({ help, list }: Agents): Hint<Agents>[] {
       [LIST.back, 'close'],
     ];
   if (tab !== 'tasks') return [...Object.values(tab === 'bin' ? BIN : ARCHIVE), LIST.back, LIST.help];
-  const { approve, open, reply, stop, start, bin, trajectory, archive, pin, nextFilter, group } = TASKS;
+  const { approve, open, reply, stop, start, review, land, bin, trajectory, archive, pin, nextFilter, group } = TASKS;
   if (list.marked.size > 0) return [LIST.back, bin, archive, [stop, 'stop'], pin, LIST.help];
-  const onTask = [approve, open, reply, stop, start, bin, LIST.back, trajectory, archive];
+  const onTask = [approve, open, reply, stop, start, review, bin, LIST.back, land, trajectory, archive];
   return [LIST.refresh, ...onTask, LIST.showBin, LIST.search, nextFilter, group, LIST.quit, LIST.help];
 }
 

@@ -1,40 +1,42 @@
-import { CodexyError, codeOf } from '../../base/errors.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf, messageOf } from '../../base/errors.ts';
 import { shortenPath } from '../../base/paths.ts';
 import { Store } from '../../base/store.ts';
 import { oneLine } from '../../base/text.ts';
 import type { InputOf } from '../../bridge/host.ts';
 import { safeLine } from '../../terminal/safe-text.ts';
-import type { Message } from '../../thread/message.ts';
 import type { Decision } from '../../thread/model.ts';
 import { isRunning, type Task, type TaskDetails } from '../../thread/task.ts';
+import type { Needs, TaskPage } from '../chat/context.ts';
 import { TextField } from '../field/text-field.ts';
 import { Help } from '../kit/help.tsx';
 import { TaskBrowser } from '../tasks/browser.ts';
 import { nameOf } from '../tasks/labels.ts';
 import { ApprovalGuard } from './approval-guard.ts';
-import { MessageDrafts } from './message-drafts.ts';
+import { type MessageDraft, MessageDrafts } from './message-drafts.ts';
 import { Removals } from './removals.ts';
+import { type Choices, TaskComposer } from './task-composer.ts';
+import { TaskStarts } from './task-starts.ts';
 
-const TRUST_MEANS = 'Its own Codex settings, hooks and rules then take effect, and they can run commands.';
+/** How long leaving waits for the engine to take what the user asked for. */
+const FINISH_MS = 5000;
 
-export type AgentsExit = { threadId: string } | { trajectory: string } | 'new' | 'back' | 'quit';
+export type AgentsExit = { threadId: string } | TaskPage | { trajectory: string } | 'new' | 'back' | 'quit';
 
 /** One stay on the page, between two chats. */
 export interface Visit {
   /** For a new task. */
-  readonly settings: InputOf<'startTask'>['settings'];
+  readonly settings: InputOf<'startTask'>['settings'] & { readonly worktree?: boolean };
   readonly canGoBack: boolean;
   leave(exit: AgentsExit): void;
+  readonly lend: Needs<'visit'>['visit'];
 }
 
 /** A text field that has the keys. */
-export interface Entry {
-  readonly kind: 'message' | 'name' | 'search';
-  readonly label: string;
-  readonly placeholder: string;
-  readonly field: TextField;
-  accept?(): unknown;
-}
+export type Entry = { readonly label: string; readonly placeholder: string } & (
+  | { readonly kind: 'message'; readonly composer: TaskComposer }
+  | { readonly kind: 'name' | 'search'; readonly field: TextField; accept?(): unknown }
+);
 
 /** The state of the agents page, and what can be done to a task from it. It knows nothing of the terminal. */
 export class Agents extends TaskBrowser {
@@ -44,8 +46,14 @@ export class Agents extends TaskBrowser {
   readonly drafts = new MessageDrafts(this.surface.env, (problem) => this.notices.say('error', problem));
   /** Of the tasks that have been in view. */
   readonly details = new Store<Readonly<Record<string, TaskDetails>>>({});
+  readonly starts = new TaskStarts(this);
+  /** Replaced whenever a composer may look different. */
+  readonly writing = new Store({});
   visit!: Visit;
   entry: Entry | undefined;
+  readonly #composers = new WeakMap<MessageDraft, TaskComposer>();
+  /** By subject. They outlast a draft, which is let go when the page is left. */
+  readonly #choices = new Map<string, Store<Choices>>();
   readonly #askedVersions = new Map<string, string>();
 
   get task(): Task | undefined {
@@ -87,34 +95,64 @@ export class Agents extends TaskBrowser {
   }
 
   writeNewTask(): void {
-    const { settings, leave } = this.visit;
-    const draft = this.drafts.on(settings.cwd);
-    const start = async (message: Message, trusted?: string): Promise<string> => {
-      const { threadId, askTrust = '' } = await this.board.call('startTask', { ...message, settings, trusted });
-      if (threadId) return threadId;
-      const question = `Do you trust ${this.showFolder(askTrust)}? ${TRUST_MEANS}`;
-      if (await this.notices.ask(question, 'trust it and start')) return start(message, askTrust);
-      throw new CodexyError('trust_undecided', 'No thread was started.', 'Say first whether you trust the folder.');
-    };
-    const accept = () => {
-      if (!draft.field.text.trim()) return leave('new');
+    const { worktree, ...settings } = this.visit.settings;
+    const composer = this.#composerFor(settings, { model: settings.model, worktree }, async () => {
+      if (!composer.draft.field.text.trim()) return this.visit.leave('new');
       this.find('');
       this.list.show({ filter: 'all' });
-      return this.reveal(draft.send(start), 'Started the task');
-    };
+      const select = this.list.selectLater();
+      const { worktree: isApart, attempts } = composer.choices.get();
+      const work = composer
+        .send((message, choices) => this.starts.start(message, settings, choices))
+        .then(({ threadId, news }) => {
+          select(threadId);
+          this.notices.say('done', news);
+        });
+      // A set-up command may take minutes, which leaving the page does not wait for.
+      if (isApart || attempts) work.catch((error) => this.notices.say('error', messageOf(error)));
+      else await work;
+    });
     const label = `New task in ${this.showFolder(settings.cwd)}`;
-    this.entry = { kind: 'message', label, placeholder: 'What should Codex do?', field: draft.field, accept };
+    const placeholder = 'What should Codex do? @ for files, / for the model and attempts';
+    this.entry = { kind: 'message', label, placeholder, composer };
   }
 
   writeReply(task: Task): void {
-    const draft = this.drafts.on(task.id);
-    const accept = async () => {
-      if (!draft.field.text.trim()) return;
-      await draft.send((message) => this.board.call('replyToTask', { ...message, threadId: task.id }));
+    const { id: threadId, cwd } = task;
+    const composer = this.#composerFor({ cwd, threadId }, {}, async () => {
+      if (!composer.draft.field.text.trim()) return;
+      await composer.send((message, mode) => this.board.call('replyToTask', { ...message, mode, threadId }));
       this.notices.say('done', `Sent to ${nameOf([task])}`);
-    };
+    });
     const placeholder = 'Your message; it steers a turn that is running';
-    this.entry = { kind: 'message', label: `Reply to ${nameOf([task])}`, placeholder, field: draft.field, accept };
+    this.entry = { kind: 'message', label: `Reply to ${nameOf([task])}`, placeholder, composer };
+  }
+
+  #composerFor(
+    { cwd, threadId }: { cwd: string; threadId?: string },
+    first: Choices,
+    send: () => unknown,
+  ): TaskComposer {
+    const subject = threadId ?? cwd;
+    const draft = this.drafts.on(subject);
+    const known = this.#composers.get(draft);
+    if (known) return known;
+    const { board, notices } = this;
+    const { env, tty } = this.surface;
+    const changed = () => this.writing.set({});
+    const close = () => {
+      this.entry = undefined;
+    };
+    const choices = this.#choices.get(subject) ?? new Store(first);
+    if (!this.#choices.has(subject)) choices.subscribe(changed);
+    const composer = new TaskComposer(
+      { board, notices, env, tty, visit: (other) => this.visit.lend(other), changed, close, send },
+      draft,
+      { cwd, threadId, choices },
+    );
+    this.#choices.set(subject, choices);
+    this.#composers.set(draft, composer);
+    return composer;
   }
 
   writeName(task: Task): void {
@@ -159,6 +197,18 @@ export class Agents extends TaskBrowser {
     if (verdict === 'too-soon') return notices.say('info', 'Not answered: this has only just appeared. Press again.');
     approvals.shown(undefined);
     await board.call('answerTask', { threadId: id, approvalId: approval.id, decision });
+  }
+
+  /** Waits a while for the work that was begun. */
+  async finish(): Promise<void> {
+    await Promise.race([this.notices.finish(), sleep(FINISH_MS, undefined, { ref: false })]);
+  }
+
+  /** A task whose worktree is still being set up is not started, and stays a draft. */
+  async close(): Promise<void> {
+    this.notices.attempt(this.starts.cancel());
+    await this.finish();
+    this.board.close();
   }
 
   back(): void {

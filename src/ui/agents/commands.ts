@@ -1,5 +1,6 @@
 import type { Input } from '../../terminal/input.ts';
 import { isRunning, type Task } from '../../thread/task.ts';
+import type { TaskPage } from '../chat/context.ts';
 import { FIELD } from '../field/text-field.ts';
 import { type Command, commands, isKeyOf, keyOf, press } from '../kit/commands.ts';
 import { ENTRY } from '../kit/field.tsx';
@@ -13,6 +14,7 @@ const onTask = (run: (page: Agents, task: Task, nth: number) => unknown): Pick<C
   run: (page, _, nth) => page.task && run(page, page.task, nth),
 });
 
+const toPage = (page: TaskPage['page']) => onTask(({ visit }, { id }) => visit.leave({ page, threadId: id }));
 const toChat = (): string => `${keyOf(TASKS.open)} opens the chat, where you can read all of it and answer.`;
 const remove = (way: 'bin' | 'archive') => ({
   hint: ({ task }: Agents) => task && way,
@@ -94,6 +96,9 @@ export const TASKS = commands<Agents>()({
     hint: 'trajectory',
     ...onTask(({ visit }, { id }) => visit.leave({ trajectory: id })),
   },
+  review: { keys: ['R'], help: 'Review its changes', hint: 'review', ...toPage('review') },
+  land: { keys: ['L'], help: 'Land its work', hint: 'land', ...toPage('land') },
+  attempts: { keys: ['A'], help: 'Compare its attempts', ...toPage('attempts') },
   stop: {
     keys: ['x'],
     help: 'Stop the turn',
@@ -153,13 +158,14 @@ export function handleAgentsKey(page: Agents, input: Input): void {
   const [question] = notices.state.get().questions;
   notices.clear();
   // A question that comes late waits for the field to close, or a typed letter would answer it.
-  if (entry) edit(page, entry, input);
+  if (entry?.kind === 'message') entry.composer.handle(input);
+  else if (entry) edit(page, entry, input);
   else if (help.isOpen) help.handle(input, LIST);
   else if (question) press(question, input, QUESTION);
   else notices.attempt(press(page, input, LIST, { tasks: TASKS, bin: BIN, archive: ARCHIVE }[list.options.get().tab]));
 }
 
-function edit(page: Agents, { kind, field, accept }: Entry, input: Input): void {
+function edit(page: Agents, { kind, field, accept }: Exclude<Entry, { kind: 'message' }>, input: Input): void {
   const close = (isAccepted: boolean) => {
     page.entry = undefined;
     if (isAccepted) page.notices.attempt(accept?.());

@@ -1,14 +1,15 @@
 import type { Env } from '../../base/paths.ts';
 import type { Message } from '../../thread/message.ts';
-import { checkImage } from '../chat/composer/images.ts';
 import { unpack } from '../field/attachments.ts';
 import { DraftFile } from '../field/draft-file.ts';
 import { TextField } from '../field/text-field.ts';
 
 /** A message in the writing. Its text stays on disk until the engine has it. */
-class MessageDraft {
+export class MessageDraft {
   readonly field = new TextField();
   readonly file: DraftFile;
+  /** What the user wrote, which the field does not show while they look through the history. */
+  written = () => this.field.text;
   readonly #sending: string[] = [];
 
   constructor(env: Env, subject: string) {
@@ -18,22 +19,26 @@ class MessageDraft {
   }
 
   get unsentText(): string {
-    return [...this.#sending, this.field.text].filter(Boolean).join('\n');
+    return [...this.#sending, this.written()].filter(Boolean).join('\n');
+  }
+
+  get isSending(): boolean {
+    return this.#sending.length > 0;
   }
 
   async send<Result>(deliver: (message: Message) => Promise<Result>): Promise<Result> {
     const { text } = this.field;
     this.#sending.push(text);
+    this.file.hold(true);
     this.field.set('');
     try {
-      const message = unpack(text);
-      message.images.forEach(checkImage);
-      return await deliver(message);
+      return await deliver(unpack(text));
     } catch (error) {
       this.field.restore(text);
       throw error;
     } finally {
       this.#sending.splice(this.#sending.indexOf(text), 1);
+      this.file.hold(this.isSending);
       this.file.save();
     }
   }
@@ -69,9 +74,16 @@ export class MessageDrafts {
     return draft;
   }
 
-  /** Saves the drafts and lets go of them, since a chat may take them over. Gives the texts that could not be saved. */
+  /**
+   * Saves the drafts and lets go of them, since a chat may take them over. One that is being sent is kept, since it
+   * may yet return. Gives the texts that could not be saved.
+   */
   readonly release = (): string[] => {
-    for (const [subject, draft] of this.#open) if (draft.file.save()) this.#open.delete(subject);
-    return [...this.#open.values()].map((draft) => draft.unsentText);
+    const unsaved: string[] = [];
+    for (const [subject, draft] of this.#open) {
+      if (!draft.file.save()) unsaved.push(draft.unsentText);
+      else if (!draft.isSending) this.#open.delete(subject);
+    }
+    return unsaved;
   };
 }
