@@ -95,6 +95,12 @@ export const TABLE = {
   ...rows(tasks, { isFeed: true, on: 'tasks' }, ['taskPreview', 'taskSearch']),
   ...rows(tasks, { on: 'tasks' }, ['loadTasks', 'refreshTasks', 'syncTasks', 'taskDetails']),
   ...rows(tasks, { on: 'tasks' }, ['startTask', 'replyToTask', 'answerTask', 'stopTask']),
+  ...rows(() => import('./operations/task-folder.ts'), { on: 'tasks' }, [
+    'folderFiles',
+    'folderSkills',
+    'folderModels',
+    'trustFolder',
+  ]),
 
   ...rows(trajectory, { isFeed: true, ...local('The trajectory') }, ['trajectory']),
   ...rows(trajectory, { isFeed: true, on: 'trajectory' }, ['subagentTrajectory']),

@@ -3,6 +3,7 @@
 import { CodexyError } from '../base/errors.ts';
 import { parseKey, SUSPEND_KEY } from '../terminal/key-names.ts';
 import { ARCHIVE, BIN, LIST, TASKS } from './agents/commands.ts';
+import { MESSAGE, NEW_TASK } from './agents/task-composer.ts';
 import { CHAT } from './chat/commands/table.ts';
 import { COMPLETION } from './chat/composer/completions.ts';
 import { COMPOSER } from './chat/composer/composer-input.ts';
@@ -20,7 +21,7 @@ import { GRAPH, INSPECTOR, LEDGER, TIME, TRAJECTORY } from './trajectory/command
 export const KEYS = {
   ...{ field: FIELD, chat: CHAT, composer: COMPOSER, completion: COMPLETION, history: HISTORY },
   ...{ menu: MENU, approval: APPROVAL, form: FORM, entry: ENTRY, question: QUESTION, picker: PICKER },
-  ...{ list: LIST, tasks: TASKS, bin: BIN, archive: ARCHIVE },
+  ...{ list: LIST, tasks: TASKS, bin: BIN, archive: ARCHIVE, message: MESSAGE, newTask: NEW_TASK },
   ...{ trajectory: TRAJECTORY, ledger: LEDGER, inspector: INSPECTOR, time: TIME, graph: GRAPH },
 } satisfies Record<string, Commands>;
 
@@ -29,7 +30,7 @@ type Place = keyof typeof KEYS;
 /** The places that have the keys at the same time. */
 const TOGETHER: Place[][] = [
   ['chat', 'composer', 'field'],
-  ['entry', 'field'],
+  ['entry', 'message', 'newTask', 'composer', 'field'],
   ['list', 'tasks'],
   ['list', 'bin'],
   ['list', 'archive'],
@@ -42,7 +43,19 @@ const AT_APPROVAL = ['chat.trajectory', 'chat.latestCall', 'chat.redraw'];
 /** Most terminals send these as another key. */
 const SENT_AS: Record<string, string> = { 'ctrl+m': 'Enter', 'ctrl+i': 'Tab', 'ctrl+[': 'Esc' };
 /** Where a plain character is text. */
-const TYPED: Place[] = ['field', 'chat', 'composer', 'completion', 'history', 'menu', 'form', 'entry', 'picker'];
+const TYPED: Place[] = [
+  'field',
+  'chat',
+  'composer',
+  'completion',
+  'history',
+  'menu',
+  'form',
+  'entry',
+  'message',
+  'newTask',
+  'picker',
+];
 
 const ROWS = (Object.entries(KEYS) as [Place, Commands][]).flatMap(([place, table]) =>
   Object.entries(table).map(([name, command]) => ({

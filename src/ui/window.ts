@@ -162,6 +162,7 @@ export class Window {
     if (from?.id) page.list.select(from.id);
     for (;;) {
       const exit = await runAgents(this.#surface, page, visit);
+      if (typeof exit === 'object' && 'page' in exit) continue;
       if (typeof exit === 'string' || 'threadId' in exit) {
         this.#pickedTask = exit;
         return exit;
@@ -177,7 +178,7 @@ export class Window {
   }
 
   async #close(): Promise<void> {
-    this.#agents?.board.close();
+    await this.#agents?.close();
     await Promise.all([this.#surface.tty.close(), this.#surface.drawings.close()]);
   }
 }

@@ -1,5 +1,5 @@
 // What a thread can be set to, and setting it.
-import { allPages, Refusal, type ThreadLink } from './client.ts';
+import { allPages, Refusal, type RpcClient, type ThreadLink } from './client.ts';
 
 export interface ModelOffer {
   readonly name: string;
@@ -21,7 +21,7 @@ export interface ModelChoice {
   readonly effort?: string;
 }
 
-export async function listModels({ client }: ThreadLink): Promise<ModelOffer[]> {
+export async function listModels({ client }: Pick<ThreadLink, 'client'>): Promise<ModelOffer[]> {
   const models = await allPages((cursor) => client.call('model/list', { cursor, includeHidden: true }));
   return models.map(({ model, description, hidden, supportedReasoningEfforts, defaultReasoningEffort }) => ({
     name: model,
@@ -33,6 +33,19 @@ export async function listModels({ client }: ThreadLink): Promise<ModelOffer[]> 
     })),
     defaultEffort: defaultReasoningEffort,
   }));
+}
+
+/** A thread's model, which need not be loaded, or else the one that is configured for a folder. */
+export async function currentModel(
+  client: RpcClient,
+  { cwd, threadId }: { cwd: string; threadId?: string },
+): Promise<ModelChoice> {
+  if (threadId) {
+    const { thread } = await client.call('thread/read', { threadId });
+    return { model: thread.model ?? undefined, effort: thread.reasoningEffort ?? undefined };
+  }
+  const { config } = await client.call('config/read', { cwd });
+  return { model: config.model ?? undefined, effort: config.model_reasoning_effort ?? undefined };
 }
 
 /** The permission profiles that an administrator's requirements leave open. */

@@ -14,9 +14,9 @@ interface Skill {
 
 /** The best matches first. The engine leaves out what git ignores, but not `.git` itself. */
 export async function findFiles(
-  { client }: ThreadLink,
+  { client }: Pick<ThreadLink, 'client'>,
   { query }: { query: string },
-  { cwd = '.' }: ThreadFacts,
+  { cwd = '.' }: Pick<ThreadFacts, 'cwd'>,
 ): Promise<FoundFile[]> {
   const { files } = await client.call('fuzzyFileSearch', { query, roots: [cwd], cancellationToken: null });
   return files
@@ -26,9 +26,9 @@ export async function findFiles(
 
 /** `forceReload` reads the skills' files again, where the engine would answer from memory. */
 export async function listSkills(
-  { client }: ThreadLink,
+  { client }: Pick<ThreadLink, 'client'>,
   { forceReload }: { forceReload: boolean },
-  { cwd }: ThreadFacts,
+  { cwd }: Pick<ThreadFacts, 'cwd'>,
 ) {
   const { data } = await client.call('skills/list', { cwds: cwd ? [cwd] : [], forceReload });
   const skills: Skill[] = data

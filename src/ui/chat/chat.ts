@@ -10,6 +10,7 @@ import { isKeyOf, press } from '../kit/commands.ts';
 import { CHAT, type DraftKeys, parseCommand } from './commands/table.ts';
 import { Completions } from './composer/completions.ts';
 import { ComposerInput } from './composer/composer-input.ts';
+import { chatFolder } from './composer/folder.ts';
 import { checkImage } from './composer/images.ts';
 import type { Needs, Part } from './context.ts';
 import { Outbox, type Outgoing } from './outbox.ts';
@@ -53,8 +54,9 @@ export class Chat {
       attempt: (work) => this.#attempt(work),
     };
     this.outbox = new Outbox(given.feed, (message) => this.composer.restore(draftOf(message)));
-    const completions = new Completions(this.parts, CHAT, () => this.#attempt(this.#submit('send')));
-    this.input = new ComposerInput(this.parts, completions);
+    const parts = { ...this.parts, folder: chatFolder(given.feed) };
+    const completions = new Completions(parts, CHAT, () => this.#attempt(this.#submit('send')));
+    this.input = new ComposerInput(parts, completions);
   }
 
   /** All that the user wrote and the engine does not have. */

@@ -41,6 +41,15 @@ export function press<Context>(
   return work instanceof Promise ? work : command !== undefined;
 }
 
+/** A draft that is `/name` and perhaps an argument. `command` is missing where the table has no such name. */
+export function parseSlash<Context>(
+  draft: string,
+  table: Commands<Context>,
+): { name: string; argument: string; command?: Command<Context> } | undefined {
+  const [, name, argument = ''] = /^\/([a-z]+)(?:\s+(.*))?$/s.exec(draft.trimEnd()) ?? [];
+  return name ? { name, argument, command: Object.values(table).find(({ slash }) => slash === name) } : undefined;
+}
+
 const LABELS: Record<string, string> = { escape: 'Esc', pageup: 'PgUp', pagedown: 'PgDn', ' ': 'Space' };
 
 /** A key as people write it: `Ctrl+J`, `Esc`, `y`. */

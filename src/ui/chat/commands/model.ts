@@ -10,29 +10,40 @@ type ModelOffer = OutputOf<'models'>[number];
 
 const modelLabel = ({ model, effort }: Thread) => safeLine([model, effort].filter(Boolean).join(' '));
 
-/** `argument` is a model, an effort, both or neither. A provider may have models that Codex does not list. */
 export async function changeModel(chat: Needs<'feed' | 'panels' | 'say'>, argument: string): Promise<void> {
   const offers = await chat.feed.call('models');
-  const thread = () => chat.feed.get().thread;
+  const chosen = await chooseModel(chat, offers, chat.feed.get().thread, argument);
+  if (!chosen) return;
+  const { model, effort, isListed } = chosen;
+  const effect = await chat.feed.call('setModel', { model, effort });
+  chat.say('info', `The model is ${modelLabel(chat.feed.get().thread)}${fromWhen(effect)}`);
+  if (!isListed) chat.say('warning', `Codex does not list ${model}. It works only if your provider has it.`);
+}
+
+/** `argument` is a model, an effort, both or neither. A provider may have models that Codex does not list. */
+export async function chooseModel(
+  chat: Needs<'panels'>,
+  offers: readonly ModelOffer[],
+  current: Pick<Thread, 'model' | 'effort'>,
+  argument: string,
+) {
   const words = argument.split(/\s+/).filter(Boolean);
-  if (offers.some(({ efforts }) => efforts.some(({ name }) => name === words[0]))) words.unshift(thread().model ?? '');
+  if (offers.some(({ efforts }) => efforts.some(({ name }) => name === words[0]))) words.unshift(current.model ?? '');
   if (words.length > 2) throw new CodexyError('usage', 'That is too many words.', 'Write /model NAME EFFORT.');
 
-  const model = words[0] ?? (await pickModel(chat, offers, thread().model));
-  if (!model) return;
+  const model = words[0] ?? (await pickModel(chat, offers, current.model));
+  if (!model) return undefined;
   const offer = offers.find(({ name }) => name === model);
   let effort = words[1];
   if (offer && offer.efforts.length > 0) {
     const names = offer.efforts.map(({ name }) => name);
-    const kept = names.find((name) => name === thread().effort) ?? offer.defaultEffort;
+    const kept = names.find((name) => name === current.effort) ?? offer.defaultEffort;
     effort ??= words.length > 0 ? kept : await pickEffort(chat, offer, kept);
-    if (!effort) return;
+    if (!effort) return undefined;
     if (!names.includes(effort))
       throw new CodexyError('no_effort', `${model} has no effort ${effort}.`, `Give one of ${names.join(', ')}.`);
   }
-  const effect = await chat.feed.call('setModel', { model, effort });
-  chat.say('info', `The model is ${modelLabel(thread())}${fromWhen(effect)}`);
-  if (!offer) chat.say('warning', `Codex does not list ${model}. It works only if your provider has it.`);
+  return { model, effort, isListed: offer !== undefined };
 }
 
 export async function stepEffort({ feed, hint }: Needs<'feed' | 'hint'>, step: 1 | -1): Promise<void> {

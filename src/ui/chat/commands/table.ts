@@ -1,7 +1,7 @@
 import { runningTurn } from '../../../thread/model.ts';
 import { splitImages } from '../../field/attachments.ts';
 import { FIELD } from '../../field/text-field.ts';
-import { type Command, commands, keyOf } from '../../kit/commands.ts';
+import { type Command, commands, keyOf, parseSlash } from '../../kit/commands.ts';
 import { type Needs, type Part, workingTurn } from '../context.ts';
 import type { Outbox, Outgoing } from '../outbox.ts';
 import { plan } from './plan.ts';
@@ -200,8 +200,7 @@ export const CHAT = commands<Context>()({
 export function parseCommand(
   draft: string,
 ): { name: string; argument: string; command?: Command<Context> } | undefined {
-  const [, name, argument = ''] = /^\/([a-z]+)(?:\s+(.*))?$/s.exec(draft.trimEnd()) ?? [];
-  return name ? { name, argument, command: Object.values(CHAT).find(({ slash }) => slash === name) } : undefined;
+  return parseSlash(draft, CHAT);
 }
 
 /** Codex's queue holds messages only, and a command that was meant for later must not run now. */
