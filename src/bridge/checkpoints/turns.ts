@@ -34,12 +34,17 @@ export function promptOf({ items }: Turn): Message | undefined {
 export const recordOfTurn = (installation: Installation, { id: turnId, items }: Turn, threadId: string) =>
   readTurn(installation, { threadId: threadIdIn(items[0]?.places?.[0]?.path ?? '') ?? threadId, turnId });
 
-/** All the turns that a thread has now. */
-export async function pointsOf(installation: Installation, { id, path }: CatalogEntry): Promise<Point[]> {
+/** All the turns that a thread has now. `visit` is given each as it is read. */
+export async function pointsOf(
+  installation: Installation,
+  { id, path }: CatalogEntry,
+  visit?: (turn: Turn) => void,
+): Promise<Point[]> {
   const points: Point[] = [];
   const onTurns = (turns: readonly Turn[]) => {
     for (const turn of turns) {
       const { id: turnId, startedAt: at, state, between, rolledBack } = turn;
+      if (!rolledBack) visit?.(turn);
       if (between || rolledBack) continue;
       const record = recordOfTurn(installation, turn, id);
       points.push({
