@@ -34,6 +34,13 @@ export async function openStored(
 }
 
 /** With no thread, the user picks one. */
+export async function openReview(thread: string | undefined, flags: PageFlags): Promise<void> {
+  const { host, options } = await prepare(flags);
+  const threadId = thread === undefined ? undefined : await host.call('findThread', { thread });
+  await sayHowToReturn(await new Window(host, options).run({ verb: 'review', threadId }), flags);
+}
+
+/** With no thread, the user picks one. */
 export async function showTrajectory(thread: string | undefined, codexHome?: string): Promise<void> {
   needTerminal(process.env, 'Run it in one, or add --json, --web, --html OUT or --trace OUT.');
   const { host, options } = await prepare({ codexHome });

@@ -84,6 +84,12 @@ function buildProgram(): Command {
     .action(async () => (await import('./pages.ts')).openPage('agents', program.opts()));
 
   program
+    .command('review')
+    .description('read what a task changed, comment on it, or discard parts of it')
+    .argument('[thread]', 'an id, a name or a unique id prefix (default: a picker)')
+    .action(async (thread) => (await import('./pages.ts')).openReview(thread, program.opts()));
+
+  program
     .command('trajectory')
     .description('inspect what an agent did: its records, times and tokens')
     .argument('[thread]', 'an id, a name, a unique id prefix or a rollout file (default: a picker)')

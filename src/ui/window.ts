@@ -6,7 +6,7 @@ import { paint } from '../terminal/style.ts';
 import { Tty } from '../terminal/tty.ts';
 import type { Thread } from '../thread/model.ts';
 import type { Agents } from './agents/agents.ts';
-import { type ChatState, type Destination, forkNotice, type Opening } from './chat/context.ts';
+import { type ChatState, type Destination, forkNotice, type Opening, type TaskPage } from './chat/context.ts';
 import { LiveDrawings, type Surface } from './live-drawings.ts';
 import type { runTrajectory } from './trajectory/trajectory-page.tsx';
 
@@ -30,14 +30,14 @@ export interface WindowOptions {
 
 /** How a window comes to the stored thread that it starts on. */
 export interface Start {
-  readonly verb: 'resume' | 'fork';
+  readonly verb: 'resume' | 'fork' | 'review';
   /** Without it, the user picks one. */
   readonly threadId?: string;
   /** The picker starts with every folder. */
   readonly all?: boolean;
 }
 
-const TITLES = { resume: 'Resume a thread', fork: 'Fork a thread' };
+const TITLES = { resume: 'Resume a thread', fork: 'Fork a thread', review: 'Review a task' };
 
 /** One terminal, and the pages that take turns in it. Each page's code is loaded when it is first shown. */
 export class Window {
@@ -104,10 +104,22 @@ export class Window {
   }
 
   async #open(start: Start): Promise<Destination> {
+    if (start.verb === 'review') return this.#review(start.threadId);
     const threadId = start.threadId ?? (await this.#pickThread(start));
     if (!threadId) return 'quit';
     if (start.verb === 'resume') return { threadId };
     return { threadId: await this.#surface.host.call('forkThread', { threadId }), notice: forkNotice(threadId) };
+  }
+
+  /** Without a thread, the user comes back to the picker after each. */
+  async #review(threadId: string | undefined): Promise<Destination> {
+    const show = async (id: string) => {
+      const next = await this.#showTaskPage({ page: 'review', threadId: id });
+      return next === 'back' ? undefined : next;
+    };
+    if (threadId) return (await show(threadId)) ?? 'quit';
+    const { runPicker } = await import('./picker/picker-page.tsx');
+    return (await runPicker(this.#surface, { title: TITLES.review, verb: 'review' }, show)) ?? 'quit';
   }
 
   async #pickThread({ verb, all }: Start): Promise<string | undefined> {
@@ -171,6 +183,16 @@ export class Window {
         page.notices.say('error', messageOf(error)),
       );
     }
+  }
+
+  /** Gives the task's chat, or `back`. */
+  async #showTaskPage({ page, threadId }: TaskPage): Promise<Destination> {
+    if (page !== 'review') return 'back';
+    const exit = await (await import('./review/review-page.tsx')).runReview(this.#surface, { threadId });
+    if (exit === 'land') return this.#showTaskPage({ page: 'land', threadId });
+    if (exit === 'back') return exit;
+    this.#pickedTask = { threadId };
+    return this.#pickedTask;
   }
 
   async #showTrajectory(options: Parameters<typeof runTrajectory>[1]) {
