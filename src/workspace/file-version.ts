@@ -14,6 +14,7 @@ export interface FileVersion {
   readonly id: string;
 }
 
+export const LINK_MODE = '120000';
 export const REPOSITORY_MODE = '160000';
 
 const versionOf = (mode: string, bytes: Buffer | undefined, otherwise: string): FileVersion => ({
@@ -28,7 +29,7 @@ export const isBinary = (bytes: Buffer) => bytes.subarray(0, 8000).includes(0);
 export function versionOnDisk(path: string): FileVersion | undefined {
   const stats = attempt(() => lstatSync(path));
   if (!stats) return undefined;
-  if (stats.isSymbolicLink()) return versionOf('120000', readlinkSync(path, 'buffer'), '');
+  if (stats.isSymbolicLink()) return versionOf(LINK_MODE, readlinkSync(path, 'buffer'), '');
   if (!stats.isFile()) return attempt(() => lstatSync(`${path}/.git`)) && versionOf(REPOSITORY_MODE, undefined, '');
   const bytes = stats.size <= LARGEST_FILE ? attempt(() => readFileSync(path)) : undefined;
   return versionOf(stats.mode & 0o100 ? '100755' : '100644', bytes, `${stats.size} ${stats.mtimeMs}`);
@@ -40,6 +41,6 @@ export async function versionInTree(git: Git, tree: string, path: string): Promi
   const [mode = '', type, blob = '', size] = row.split(/\s+/);
   if (!row || type === 'tree') return undefined;
   if (!(Number(size) <= LARGEST_FILE)) return versionOf(mode, undefined, blob);
-  const how = mode === '120000' ? ['blob'] : ['--filters', `--path=${path}`];
+  const how = mode === LINK_MODE ? ['blob'] : ['--filters', `--path=${path}`];
   return versionOf(mode, (await git.run(['cat-file', ...how, blob])).output, blob);
 }

@@ -8,7 +8,14 @@ import { endsReview, readFindings } from '../../codex/rollouts/review-findings.t
 import type { Item } from '../../thread/model.ts';
 import type { ChangedFile } from '../../workspace/changes.ts';
 import { isInside } from '../../workspace/checkout.ts';
-import { type FileVersion, idOf, isBinary, REPOSITORY_MODE, versionOnDisk } from '../../workspace/file-version.ts';
+import {
+  type FileVersion,
+  idOf,
+  isBinary,
+  LINK_MODE,
+  REPOSITORY_MODE,
+  versionOnDisk,
+} from '../../workspace/file-version.ts';
 import { hunksBetween } from '../../workspace/hunks.ts';
 import { shortHash } from '../../workspace/shadow.ts';
 import { pointsOf } from '../checkpoints/turns.ts';
@@ -62,7 +69,7 @@ export async function readHunks(installation: Installation, input: { comparison:
   const none = Buffer.alloc(0);
   const hunks = obstacle ? [] : hunksBetween(before?.bytes ?? none, after?.bytes ?? none);
   const mode = before && after && before.mode !== after.mode && `mode ${before.mode} → ${after.mode}`;
-  return { version: idOf(after), hunks, note: obstacle ?? (mode || (after?.mode === '120000' ? 'a link' : '')) };
+  return { version: idOf(after), hunks, note: obstacle ?? (mode || (after?.mode === LINK_MODE ? 'a link' : '')) };
 }
 
 function whyNoLines(version: FileVersion | undefined): string | undefined {

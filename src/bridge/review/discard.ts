@@ -5,7 +5,7 @@ import { attempt, CodexyError } from '../../base/errors.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { isRunning, statusOf } from '../../thread/task.ts';
 import type { ChangedFile } from '../../workspace/changes.ts';
-import { type FileVersion, idOf, versionOnDisk } from '../../workspace/file-version.ts';
+import { type FileVersion, idOf, LINK_MODE, versionOnDisk } from '../../workspace/file-version.ts';
 import { Git } from '../../workspace/git.ts';
 import { type HunkRange, withoutHunk } from '../../workspace/hunks.ts';
 import { restore, type Step } from '../../workspace/restore.ts';
@@ -51,7 +51,8 @@ export function discard(installation: Installation, request: DiscardRequest): Pr
     const { path } = file;
     const from = await keep(now);
     const steps: Step[] = [];
-    if (hunk && before?.bytes && now?.bytes)
+    // A link's target is no line of a file.
+    if (hunk && before?.bytes && now?.bytes && before.mode !== LINK_MODE && now.mode !== LINK_MODE)
       steps.push({ path, from, to: await keep({ ...now, bytes: withoutHunk(before.bytes, now.bytes, hunk) }) });
     else if (file.from) {
       if (attempt(() => lstatSync(join(root, file.from ?? '')))) throw stale(file.from);

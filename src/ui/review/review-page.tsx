@@ -113,7 +113,7 @@ function ReviewFooter({ review }: { review: Review }) {
     );
   const { send, tick, show, comment, seen, list, undo, discardHunk } = VERDICT;
   const { nextFile, nextHunk, land, nextTurn, search, chat, back, help } = REVIEW;
-  const hints = [send, tick, show, comment, list, seen, nextFile, nextHunk, undo, discardHunk, land, nextTurn];
+  const hints = [send, tick, show, comment, list, seen, nextFile, undo, land, nextHunk, discardHunk, nextTurn];
   return (
     <Footer>
       <NoticeText notice={notice} />

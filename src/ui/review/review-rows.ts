@@ -112,7 +112,9 @@ export function diffPaneRows(review: Review, width: number, height: number): str
   const hunk = diff.hunks.length > 0 ? `hunk ${(entries[cursor]?.hunk ?? 0) + 1}/${diff.hunks.length} · ` : '';
   const place = `${hunk}file ${changes.files.indexOf(file) + 1}/${changes.files.length}`;
   const title = spread(paint.bold(name) + (diff.note && DOT + paint.dim(diff.note)), paint.dim(place), width);
-  const notes = review.notes.all.flatMap((note) => (note.path === view.path ? { note, at: view.entryOf(note) } : []));
+  const notes = review.notes.all
+    .filter(({ path, id }) => path === view.path && id !== review.entry?.comment?.id)
+    .map((note) => ({ note, at: view.entryOf(note) }));
   const notesAt = (entry: number) =>
     notes.flatMap(({ note, at }) => (at === entry ? hang('  ', noteRows(review, note, width - 2)) : []));
   if (entries.length === 0) return [title, ...notesAt(-1), '', paint.dim('There are no lines to show.')];
