@@ -34,6 +34,7 @@ const LISTING = {
 const chat = () => import('./operations/chat.ts');
 const chatRewind = () => import('./operations/chat-rewind.ts');
 const controls = () => import('./operations/controls.ts');
+const review = () => import('./operations/review.ts');
 const tasks = () => import('./operations/tasks.ts');
 const threadActions = () => import('./operations/thread-actions.ts');
 const trajectory = () => import('./operations/trajectory.ts');
@@ -101,6 +102,9 @@ export const TABLE = {
     'folderModels',
     'trustFolder',
   ]),
+
+  ...rows(review, local('A review'), ['readChanges', 'readHunks', 'searchChanges']),
+  ...rows(review, local('A review'), ['noteReview', 'discardChange', 'restoreChange']),
 
   ...rows(trajectory, { isFeed: true, ...local('The trajectory') }, ['trajectory']),
   ...rows(trajectory, { isFeed: true, on: 'trajectory' }, ['subagentTrajectory']),

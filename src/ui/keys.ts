@@ -16,12 +16,14 @@ import { type Commands, keyLabel } from './kit/commands.ts';
 import { ENTRY } from './kit/field.tsx';
 import { QUESTION } from './kit/notices.ts';
 import { PICKER } from './picker/picker.ts';
+import { REVIEW, VERDICT } from './review/commands.ts';
 import { GRAPH, INSPECTOR, LEDGER, TIME, TRAJECTORY } from './trajectory/commands.ts';
 
 export const KEYS = {
   ...{ field: FIELD, chat: CHAT, composer: COMPOSER, completion: COMPLETION, history: HISTORY },
   ...{ menu: MENU, approval: APPROVAL, form: FORM, entry: ENTRY, question: QUESTION, picker: PICKER },
   ...{ list: LIST, tasks: TASKS, bin: BIN, archive: ARCHIVE, message: MESSAGE, newTask: NEW_TASK },
+  ...{ review: REVIEW, verdict: VERDICT },
   ...{ trajectory: TRAJECTORY, ledger: LEDGER, inspector: INSPECTOR, time: TIME, graph: GRAPH },
 } satisfies Record<string, Commands>;
 
@@ -34,6 +36,7 @@ const TOGETHER: Place[][] = [
   ['list', 'tasks'],
   ['list', 'bin'],
   ['list', 'archive'],
+  ['review', 'verdict'],
   ['trajectory', 'ledger', 'time'],
   ['trajectory', 'graph'],
   ['trajectory', 'inspector'],
