@@ -17,6 +17,7 @@ export interface PageFlags {
   readonly disable?: string[];
   readonly addDir?: string[];
   readonly search?: boolean;
+  readonly worktree?: boolean;
   readonly remote?: string;
   readonly remoteAuthTokenEnv?: string;
 }
@@ -40,6 +41,7 @@ export const chatOptions = (): Option[] => [
   repeatable('--disable <feature>', "turn off one of Codex's features"),
   repeatable('--add-dir <folder>', 'another folder that commands may write in'),
   new Option('--search', 'let the model search the live web'),
+  new Option('--worktree', 'start the task in a git worktree of its own'),
   new Option('--remote <address>', 'use the Codex server at ws://HOST:PORT, wss://HOST:PORT or unix://PATH'),
   new Option('--remote-auth-token-env <variable>', "the environment variable that holds that server's token"),
 ];

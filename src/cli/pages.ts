@@ -27,6 +27,7 @@ export async function openStored(
   const [thread, prompt, extra] = flags.last ? [undefined, ...words] : words;
   if (extra !== undefined)
     throw new CodexyError('usage', '--last and a thread both say which to open.', 'Give one of them.');
+  if (flags.worktree) throw new CodexyError('usage', 'Only a new thread can get a worktree.', 'Leave --worktree out.');
   const { host, options } = await prepare(flags);
   let threadId = thread === undefined ? undefined : await host.call('findThread', { thread });
   if (flags.last) threadId = await host.call('latestThread', { folder: flags.all ? undefined : options.folder });
@@ -77,6 +78,7 @@ async function prepare(flags: PageFlags) {
     transcript,
     editor,
     redrawOnResize,
+    worktree: flags.worktree,
     settings,
     folder: folderOf(installation, flags.cd),
     images: imagesOf(flags, host, env),

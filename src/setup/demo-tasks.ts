@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Conversation } from '../bridge/chat/conversation.ts';
 import { Sender } from '../bridge/chat/sender.ts';
 import type { Installation } from '../codex/installation.ts';
+import { ATTEMPT_STEPS, ATTEMPTED_PROMPT, makeAttempts } from './demo-attempts.ts';
 import type { ModelReply } from './scripted-model.ts';
 
 type Step = (reply: ModelReply) => void | Promise<void>;
@@ -51,6 +52,7 @@ The posterior is the prior, weighted by how well $A$ explains $B$.`),
       (reply) => reply.say('All checks passed.'),
     ],
   },
+  [ATTEMPTED_PROMPT]: { steps: ATTEMPT_STEPS },
   'Tag the release': {
     folder: 'project',
     steps: [
@@ -67,11 +69,12 @@ The posterior is the prior, weighted by how well $A$ explains $B$.`),
 
 /** Starts each task in its folder under `root`, and leaves it running. */
 export async function startDemoTasks(installation: Installation, root: string, signal: AbortSignal): Promise<void> {
-  for (const [prompt, { folder }] of Object.entries(DEMO_TASKS)) {
-    if (!folder || signal.aborted) continue;
-    const cwd = join(root, folder);
+  const start = async (cwd: string, text: string) => {
+    if (signal.aborted) return;
     mkdirSync(cwd, { recursive: true });
     const conversation = new Conversation(installation, { cwd });
-    await new Sender(conversation).send({ text: prompt }).finally(() => conversation.close());
-  }
+    await new Sender(conversation).send({ text }).finally(() => conversation.close());
+  };
+  for (const [prompt, { folder }] of Object.entries(DEMO_TASKS)) if (folder) await start(join(root, folder), prompt);
+  for (const cwd of await makeAttempts(installation, root)) await start(cwd, ATTEMPTED_PROMPT);
 }

@@ -15,6 +15,8 @@ import { FIELD } from './field/text-field.ts';
 import { type Commands, keyLabel } from './kit/commands.ts';
 import { ENTRY } from './kit/field.tsx';
 import { QUESTION } from './kit/notices.ts';
+import { ATTEMPTS } from './landing/attempts.ts';
+import { LAND } from './landing/landing.ts';
 import { PICKER } from './picker/picker.ts';
 import { REVIEW, VERDICT } from './review/commands.ts';
 import { GRAPH, INSPECTOR, LEDGER, TIME, TRAJECTORY } from './trajectory/commands.ts';
@@ -23,7 +25,7 @@ export const KEYS = {
   ...{ field: FIELD, chat: CHAT, composer: COMPOSER, completion: COMPLETION, history: HISTORY },
   ...{ menu: MENU, approval: APPROVAL, form: FORM, entry: ENTRY, question: QUESTION, picker: PICKER },
   ...{ list: LIST, tasks: TASKS, bin: BIN, archive: ARCHIVE, message: MESSAGE, newTask: NEW_TASK },
-  ...{ review: REVIEW, verdict: VERDICT },
+  ...{ review: REVIEW, verdict: VERDICT, land: LAND, attempts: ATTEMPTS },
   ...{ trajectory: TRAJECTORY, ledger: LEDGER, inspector: INSPECTOR, time: TIME, graph: GRAPH },
 } satisfies Record<string, Commands>;
 
@@ -37,6 +39,7 @@ const TOGETHER: Place[][] = [
   ['list', 'bin'],
   ['list', 'archive'],
   ['review', 'verdict'],
+  ['land', 'field'],
   ['trajectory', 'ledger', 'time'],
   ['trajectory', 'graph'],
   ['trajectory', 'inspector'],
@@ -47,7 +50,7 @@ const AT_APPROVAL = ['chat.trajectory', 'chat.latestCall', 'chat.redraw'];
 const SENT_AS: Record<string, string> = { 'ctrl+m': 'Enter', 'ctrl+i': 'Tab', 'ctrl+[': 'Esc' };
 /** Where a plain character is text. */
 const TYPED: Place[] = [
-  'field',
+  'land', 'field',
   'chat',
   'composer',
   'completion',

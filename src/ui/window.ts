@@ -6,7 +6,7 @@ import { paint } from '../terminal/style.ts';
 import { Tty } from '../terminal/tty.ts';
 import type { Thread } from '../thread/model.ts';
 import type { Agents } from './agents/agents.ts';
-import { type ChatState, type Destination, forkNotice, type Opening, type TaskPage } from './chat/context.ts';
+import { type ChatState, type Destination, forkNotice, type Opening, openingIn, type TaskPage } from './chat/context.ts';
 import { LiveDrawings, type Surface } from './live-drawings.ts';
 import type { runTrajectory } from './trajectory/trajectory-page.tsx';
 
@@ -20,6 +20,8 @@ export interface WindowOptions {
   readonly folder: string;
   /** For the threads that are started, resumed or forked here. A task opened from the agents page keeps its own. */
   readonly settings?: Partial<InputOf<'startTask'>['settings']>;
+  /** The first chat, and each task of the agents page, gets a worktree of its own. */
+  readonly worktree?: boolean;
   /** Attached to the first message. */
   readonly images?: string[];
   /** Sent in the first chat. */
@@ -66,14 +68,14 @@ export class Window {
     const { host, tty } = this.#surface;
     const { settings, folder } = this.#options;
     try {
-      let next = start === 'new' ? start : await (start === 'agents' ? this.#showAgents() : this.#open(start));
+      let next = start === 'new' ? await this.#startNew() : await (start === 'agents' ? this.#showAgents() : this.#open(start));
       let last: ChatState | undefined;
       while (next !== 'quit' && next !== 'back') {
         const opening = typeof next === 'object' ? next : undefined;
         const given = typeof start === 'object' && !last ? settings : opening && this.#carriedTo(opening);
         const feed = await host.watch(
           'chat',
-          opening ? { ...given, threadId: opening.threadId } : { ...this.#newSettings(), cwd: folder },
+          opening?.threadId ? { ...given, threadId: opening.threadId } : { ...this.#newSettings(), cwd: opening?.cwd ?? folder },
         );
         next = await this.#showChat(feed, opening, !last).finally(feed.close);
         last = feed.get();
@@ -101,6 +103,11 @@ export class Window {
     } finally {
       await this.#close();
     }
+  }
+
+  async #startNew(): Promise<Destination> {
+    const { worktree, folder: cwd, prompt } = this.#options;
+    return worktree ? openingIn(await this.#surface.host.call('createWorktree', { cwd, prompt }, { signal: this.#surface.tty.ending })) : 'new';
   }
 
   async #open(start: Start): Promise<Destination> {
@@ -151,6 +158,7 @@ export class Window {
       feed,
       resumedId: opening?.threadId,
       draft: opening?.draft,
+      prompt: opening?.prompt,
       ...(isFirst && { prompt, images }),
       heading: (width) => [
         `${paint.bold('Codex Y')} ${paint.dim(manifest.version)}`,
@@ -159,6 +167,7 @@ export class Window {
       ],
       pickThread: () => this.#pickThread({ verb: 'resume' }),
       agents: () => this.#showAgents(feed.get().thread),
+      taskPage: (page) => this.#showTaskPage(page),
       trajectory: (thread, itemId) => this.#showTrajectory({ thread, itemId, canGoBack: true }),
     });
   }
@@ -170,29 +179,42 @@ export class Window {
     ]);
     const page = this.#agents ?? new Agents(await this.#surface.host.watch('tasks'), this.#surface);
     this.#agents = page;
-    const visit = { settings: { ...this.#options.settings, cwd: this.#options.folder }, canGoBack: from !== undefined };
+    const { settings, folder: cwd, worktree } = this.#options;
+    const visit = { settings: { ...settings, cwd, worktree }, canGoBack: from !== undefined };
     if (from?.id) page.list.select(from.id);
     for (;;) {
       const exit = await runAgents(this.#surface, page, visit);
-      if (typeof exit === 'object' && 'page' in exit) continue;
-      if (typeof exit === 'string' || 'threadId' in exit) {
+      const fail = (error: unknown) => page.notices.say('error', messageOf(error));
+      if (typeof exit === 'string') return exit;
+      if ('trajectory' in exit) await this.#showTrajectory({ thread: exit.trajectory, canGoBack: true }).catch(fail);
+      else if ('page' in exit) {
+        const next = await this.#showTaskPage(exit).catch(fail);
+        if (next && next !== 'back') return next;
+      } else {
         this.#pickedTask = exit;
         return exit;
       }
-      await this.#showTrajectory({ thread: exit.trajectory, canGoBack: true }).catch((error) =>
-        page.notices.say('error', messageOf(error)),
-      );
     }
   }
 
   /** Gives the task's chat, or `back`. */
-  async #showTaskPage({ page, threadId }: TaskPage): Promise<Destination> {
-    if (page !== 'review') return 'back';
-    const exit = await (await import('./review/review-page.tsx')).runReview(this.#surface, { threadId });
-    if (exit === 'land') return this.#showTaskPage({ page: 'land', threadId });
-    if (exit === 'back') return exit;
-    this.#pickedTask = { threadId };
-    return this.#pickedTask;
+  async #showTaskPage({ page, threadId }: TaskPage | { page: 'chat'; threadId: string }): Promise<Destination> {
+    const surface = this.#surface;
+    if (page === 'chat') {
+      this.#pickedTask = { threadId };
+      return this.#pickedTask;
+    }
+    if (page === 'attempts') {
+      const exit = await (await import('./landing/attempts-page.tsx')).runAttempts(surface, threadId);
+      const next = exit === 'back' ? undefined : await this.#showTaskPage(exit);
+      return exit !== 'back' && next === 'back' ? this.#showTaskPage({ page, threadId: exit.threadId }) : (next ?? 'back');
+    }
+    const exit =
+      page === 'land'
+        ? await (await import('./landing/land-page.tsx')).runLanding(surface, threadId)
+        : await (await import('./review/review-page.tsx')).runReview(surface, { threadId });
+    await surface.host.call('markSeen', { threadId });
+    return exit === 'back' ? exit : this.#showTaskPage({ page: exit, threadId });
   }
 
   async #showTrajectory(options: Parameters<typeof runTrajectory>[1]) {

@@ -39,6 +39,8 @@ test('the official client calls every tool against the real engine', async () =>
   expect((await use('checkpoints', { thread })).checkpoints).toMatchObject([{ turn: 1, files: [] }]);
   expect(await use('diff', { thread })).toMatchObject({ files: [], patch: '' });
   expect(await use('rewind', { thread, turn: 1 })).toMatchObject({ applied: false, turns: 1 });
+  expect((await call('codex_land', { thread })).content[0].text).toContain('no worktree');
+  expect((await use('worktrees')).worktrees).toEqual([]);
   expect(await use('watch', { thread })).toMatchObject({ ok: false });
 
   const { runId } = await use('send', { thread, message: 'hang' });

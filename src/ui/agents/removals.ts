@@ -70,7 +70,7 @@ export class Removals {
       if (!(await this.#page.notices.ask(`Delete ${all} for good? This cannot be undone.`, 'delete for good'))) return;
       const outcome = await this.#each(tasks, 'binDelete', { yes: true });
       this.#forget(outcome.done);
-      this.#report(outcome, (name) => `Deleted ${name} for good`);
+      this.#report(outcome, (name) => `Deleted ${name} for good${outcome.notes.map((note) => `. ${note}`).join('')}`);
     });
   }
 
@@ -85,10 +85,13 @@ export class Removals {
 
   /** One failure does not keep the other tasks from their turn. */
   async #each(tasks: readonly Task[], operation: (typeof WAYS)[Way]['put' | 'back'] | 'binDelete', more = {}) {
-    const outcome: Outcome = { done: [], failed: [] };
+    const outcome: Outcome & { notes: string[] } = { done: [], failed: [], notes: [] };
     for (const task of tasks) {
       await this.#page.synced(this.#page.board.call(operation, { thread: task.id, ...more })).then(
-        () => outcome.done.push(task),
+        (result) => {
+          outcome.done.push(task);
+          if ('left' in result && result.left) outcome.notes.push(result.left.replace(/\.$/, ''));
+        },
         (error) => outcome.failed.push({ task, error }),
       );
     }

@@ -51,6 +51,7 @@ export interface ChatOptions {
   pickThread(): Promise<string | undefined>;
   /** Runs the agents page. */
   agents(): Promise<Destination>;
+  taskPage(page: TaskPage): Promise<Destination>;
   /** Runs the trajectory page, at an item if one is given. */
   trajectory(threadId: string, itemId?: string): Promise<unknown>;
 }
@@ -105,21 +106,29 @@ export async function runChat(surface: Surface, options: ChatOptions): Promise<D
     chat.panels.guard.left();
     return loop.visit(() => page().finally(() => chat.panels.guard.returned()));
   }
+  const goVia = (page: () => Promise<Destination>) =>
+    loop.holdKeys(async () => {
+      const destination = await visit(page);
+      const isHere = typeof destination === 'object' && destination.threadId === thread().id;
+      if (destination !== 'back' && !(isHere && feed.get().link !== 'offline')) loop.leave(destination);
+      // A reply that was begun on that page goes on here.
+      else if (!chat.unsentText && draft.save()) chat.composer.set(draft.recover());
+    });
+  function storedId(): string {
+    const { id, turns } = thread();
+    if (id && turns.length > 0) return id;
+    throw new CodexyError('no_turns', 'Nothing is recorded yet.', 'Send a message first.');
+  }
   const chat: Chat = new Chat({
     ...{ env, tty, feed, print, say, visit, holdKeys: loop.holdKeys, leave: loop.leave },
     pickThread: () => visit(options.pickThread),
-    showAgents: () =>
-      loop.holdKeys(async () => {
-        const destination = await visit(options.agents);
-        const isHere = typeof destination === 'object' && destination.threadId === thread().id;
-        if (destination !== 'back' && !(isHere && feed.get().link !== 'offline')) loop.leave(destination);
-        // A reply that was begun on that page goes on here.
-        else if (!chat.unsentText && draft.save()) chat.composer.set(draft.recover());
-      }),
+    showAgents: () => goVia(options.agents),
+    async showTaskPage(page) {
+      const threadId = storedId();
+      await goVia(() => options.taskPage({ page, threadId }));
+    },
     async showTrajectory(call) {
-      const { id, turns } = thread();
-      if (!id || turns.length === 0)
-        throw new CodexyError('no_turns', 'Nothing is recorded yet.', 'Send a message first.');
+      const id = storedId();
       const itemId = call && calls.itemOf(call);
       await visit(() => options.trajectory(id, itemId));
     },

@@ -1,5 +1,5 @@
 import type { Env } from '../../base/paths.ts';
-import type { ChatFeed, InputOf, StateOf } from '../../bridge/host.ts';
+import type { ChatFeed, InputOf, OutputOf, StateOf } from '../../bridge/host.ts';
 import type { Tty } from '../../terminal/tty.ts';
 import type { Message } from '../../thread/message.ts';
 import { runningTurn } from '../../thread/model.ts';
@@ -10,9 +10,10 @@ import type { View } from './transcript/view.ts';
 
 export type ChatState = StateOf<'chat'>;
 
-/** A thread to open, perhaps in another folder, with a word on top and a text in the composer. */
+/** A thread to open, or else a new one, perhaps in another folder, with a word on top and a text to send or to edit. */
 export interface Opening extends Pick<InputOf<'chat'>, 'cwd' | 'model' | 'chosen'> {
-  readonly threadId: string;
+  readonly threadId?: string;
+  readonly prompt?: string;
   readonly notice?: string;
   readonly draft?: string;
 }
@@ -53,6 +54,7 @@ interface Parts {
   toggleDetails(): boolean;
   showWholeHistory(): Promise<void>;
   showAgents(): Promise<unknown>;
+  showTaskPage(page: TaskPage['page']): Promise<unknown>;
   pickThread(): Promise<string | undefined>;
   /** `call` is the number beside a tool call, as the user wrote it, or `latest`. */
   showTrajectory(call?: string): Promise<void>;
@@ -68,5 +70,11 @@ export const workingTurn = ({ link, thread }: ChatState) => (link === 'connected
 /** Whether a problem only keeps the chat from writing to its thread. */
 export const isReadOnly = ({ problem }: ChatState) =>
   ['thread_free', 'provider_missing', 'thread_held', 'thread_archived'].includes(problem?.code ?? '');
+
+/** A new chat in a worktree that has just been made. */
+export const openingIn = ({ cwd, worktree, warnings }: OutputOf<'createWorktree'>): Opening => ({
+  cwd,
+  notice: [`This task has a worktree of its own, on ${worktree.branch}. /land puts its work on ${worktree.base}.`, ...warnings].join(' '),
+});
 
 export const forkNotice = (originalId: string) => `This is a fork. The original: /resume ${originalId}`;

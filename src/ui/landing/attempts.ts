@@ -24,7 +24,7 @@ export const ATTEMPTS = commands<Attempts>()({
   up: { keys: ['up', 'k'], help: 'The attempt above', run: (page) => page.step(-1) },
   down: { keys: ['down', 'j'], help: 'The attempt below', run: (page) => page.step(1) },
   chat: opening('chat', ['enter'], 'Open its chat'),
-  review: opening('review', ['v'], 'Review it'),
+  review: opening('review', ['R'], 'Review it'),
   land: opening('land', ['L'], 'Land it'),
   binOthers: {
     keys: ['d'],

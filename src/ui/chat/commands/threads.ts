@@ -1,7 +1,7 @@
 import { CodexyError } from '../../../base/errors.ts';
 import { oneLine } from '../../../base/text.ts';
 import { needIdle } from '../../../thread/model.ts';
-import { forkNotice, type Needs } from '../context.ts';
+import { forkNotice, type Needs, openingIn } from '../context.ts';
 import { askText } from '../panels/ask-text.tsx';
 
 const INIT_PROMPT = `Write an AGENTS.md for this folder: a short guide for coding agents that are new to the project.
@@ -36,4 +36,17 @@ export async function rename({ feed, panels, say }: Needs<'feed' | 'panels' | 's
   if (!name) return;
   await feed.call('renameThread', { threadId: id ?? (await feed.call('connect')), name });
   say('info', `This thread is now named ${name}.`);
+}
+
+/** A new thread, since one that has turns cannot take its past to another folder. */
+export async function worktree({ feed, leave, hint, composer }: Needs<'feed' | 'leave' | 'hint' | 'composer'>, prompt: string) {
+  if (!feed.get().thread.cwd) await feed.call('connect');
+  hint('Preparing a worktree…');
+  try {
+    const made = await feed.call('createWorktree', { cwd: feed.get().thread.cwd ?? '', prompt });
+    leave({ ...openingIn(made), prompt: prompt || undefined });
+  } catch (error) {
+    if (prompt) composer.restore(prompt);
+    throw error;
+  }
 }
