@@ -1,4 +1,4 @@
-import type { Approval } from './model.ts';
+import type { Approval, ChangeSize } from './model.ts';
 
 /** The status of a thread that the shared server has loaded. */
 export type LoadedStatus = 'needs-you' | 'working' | 'ready' | 'failed';
@@ -22,6 +22,27 @@ export function statusOf({ runId, loaded, held }: Presence): TaskStatus {
 
 export const isRunning = (status: TaskStatus | undefined) => status === 'working' || status === 'needs-you';
 
+/** Where a task works, and what has come of it. */
+export interface InboxFacts {
+  /** The main checkout, which a repository's worktrees share. */
+  readonly repository?: string;
+  readonly worktree?: { readonly path: string; readonly branch: string | null; readonly base: string | null };
+  /** How its last turn ended. Missing for one that runs, was interrupted, or is old news. */
+  readonly ending?: 'completed' | 'failed';
+  readonly error?: string;
+  /** That end came after the user last saw the task. */
+  readonly unread?: boolean;
+  readonly changes?: ChangeSize;
+  /** It has changes that have not landed or, with no worktree, are not committed. */
+  readonly isUnlanded?: boolean;
+  /** The other unlanded tasks of its repository that touch the same files. */
+  readonly overlaps?: readonly string[];
+}
+
+/** A folder's tasks include those in the worktrees of its repository. */
+export const worksIn = (folder: string, cwd: string, { repository, worktree }: InboxFacts = {}) =>
+  cwd === folder || (worktree !== undefined && `${folder}/`.startsWith(`${repository}/`));
+
 /** A thread as a list shows it. All of its text is outside text. */
 export interface Task {
   readonly id: string;
@@ -42,6 +63,21 @@ export interface Task {
   /** What it is doing or asking, in one line, where that is known. */
   readonly activity?: string;
   readonly approval?: Approval;
+  /** Missing until it has been read, which comes after the first rows. */
+  readonly inbox?: InboxFacts;
+}
+
+export const isUnread = ({ status, inbox }: Task) => inbox?.unread === true && !isRunning(status);
+
+/** It has an end that the user has not seen, or work in a worktree that has not landed. */
+export const awaitsReview = (task: Task) =>
+  isUnread(task) || (!isRunning(task.status) && task.inbox?.worktree !== undefined && task.inbox.isUnlanded === true);
+
+/** The server forgets how a task ended when it unloads it. A list does not, while the task awaits the user. */
+export function shownStatus(task: Task): TaskStatus {
+  const { status, inbox } = task;
+  if ((status !== 'inactive' && status !== 'ready') || !awaitsReview(task)) return status;
+  return inbox?.ending === 'failed' ? 'failed' : 'ready';
 }
 
 /** What is read only for the tasks in view, since it costs a look at each file. */

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { CodexyError, failureOf } from '../../base/errors.ts';
 import { poll } from '../../base/poll.ts';
 import { Sequence } from '../../base/sequence.ts';
@@ -6,12 +7,15 @@ import { HolderWatch } from '../../codex/locks.ts';
 import type { ModelChoice } from '../../codex/rpc/change-settings.ts';
 import type { Subagent } from '../../codex/rpc/side-work.ts';
 import type { QueueEntry } from '../../codex/rpc/thread-queue.ts';
+import { markSeen, startInbox } from '../inbox/seen.ts';
 import type { Conversation, ConversationState, Question } from './conversation.ts';
 import { History } from './history.ts';
 import { OutsideChanges } from './outside-changes.ts';
 import { Sender } from './sender.ts';
 
 const LOCK_POLL_MS = 1000;
+/** The other tasks are looked at only once the chat has started. */
+const WAITING_DELAY_MS = 1500;
 
 export interface ChatState extends ConversationState {
   /** What a draft belongs to: the thread once it is stored, and until then the folder. */
@@ -19,6 +23,8 @@ export interface ChatState extends ConversationState {
   readonly queue: readonly QueueEntry[];
   readonly subagents: readonly Subagent[];
   readonly backgroundCommands: number;
+  /** The other tasks that need the user, most urgent first. None with --remote. */
+  readonly waiting: readonly string[];
   readonly question?: Question;
   /** What was last chosen with `setModel` or `stepEffort`, which a new thread should start with. */
   readonly modelChoice?: ModelChoice;
@@ -36,6 +42,8 @@ export class Chat {
   /** Answers the open question. */
   answer: ((answer: boolean | undefined) => void) | undefined;
   readonly #closed = new AbortController();
+  #waiting: readonly string[] = [];
+  #seenTurn: string | undefined;
   #question: Question | undefined;
   #modelChoice: ModelChoice | undefined;
 
@@ -49,11 +57,14 @@ export class Chat {
     for (const store of [this.history.state, queue.entries, sideWork.subagents, sideWork.backgroundCommands])
       store.subscribe(this.#publish);
     link.state.subscribe(() => link.state.get().problem?.code === 'thread_held' && void this.#waitUntilFree());
+    startInbox(conversation.installation);
+    this.state.subscribe(() => this.#markSeen());
     conversation.track(this.outside);
     link.reconnects = true;
     conversation.ask = (question) => this.#ask(question);
     conversation.connect().catch(() => {});
     void this.#recallUsage();
+    if (!conversation.installation.remote) this.#followWaiting().catch(() => {});
   }
 
   chooseModel(choice: ModelChoice): void {
@@ -79,9 +90,31 @@ export class Chat {
       queue: queue.entries.get(),
       subagents: sideWork.subagents.get(),
       backgroundCommands: sideWork.backgroundCommands.get(),
+      waiting: this.#waiting,
       question: this.#question,
       modelChoice: this.#modelChoice,
     };
+  }
+
+  #markSeen(): void {
+    const { id: threadId, turns } = this.state.get().thread;
+    const last = turns.at(-1);
+    if (!threadId || !last || last.state === 'running' || last.id === this.#seenTurn) return;
+    this.#seenTurn = last.id;
+    markSeen(this.conversation.installation, { threadId });
+  }
+
+  async #followWaiting(): Promise<void> {
+    const { signal } = this.#closed;
+    await sleep(WAITING_DELAY_MS, undefined, { signal, ref: false });
+    const { followWaiting } = await import('../inbox/waiting.ts');
+    const tell = (threadIds: string[]) => {
+      const others = threadIds.filter((id) => id !== this.state.get().thread.id);
+      if (others.join() === this.#waiting.join()) return;
+      this.#waiting = others;
+      this.#publish();
+    };
+    await followWaiting(this.conversation.installation, tell, signal);
   }
 
   async #ask(question: Question): Promise<boolean | undefined> {

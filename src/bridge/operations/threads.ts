@@ -14,6 +14,13 @@ const thread = z.object({
   archived: z.boolean(),
   parentId: z.string().nullable(),
   automations: z.array(z.object({ id: z.string(), status: z.string().nullable() })),
+  unread: z.boolean().describe('it finished or failed after the user last saw it'),
+  changes: z
+    .object({ files: z.number(), added: z.number(), removed: z.number() })
+    .nullable()
+    .describe('what its ended turns changed, by their checkpoints'),
+  overlaps: z.array(z.string()).describe('the other unlanded tasks that touch the same files'),
+  worktree: z.object({ path: z.string(), branch: z.string().nullable(), base: z.string().nullable() }).nullable(),
 });
 
 export const threads = operation({
@@ -23,6 +30,7 @@ export const threads = operation({
   effect: 'read',
   input: z.strictObject({
     query: z.string().optional().describe('part of an id, a name or a title'),
+    cwd: z.string().optional().describe("only those in this folder, or in its repository's worktrees"),
     limit: clamped(1, 50).default(15).describe('the most to list, 1 to 50'),
     activeWithinMinutes: z
       .number()
@@ -46,13 +54,17 @@ export const threads = operation({
       `executable: ${executable ?? 'not found'}`,
       `goals: ${goalCount ?? 'unavailable'}`,
       `threads: ${threads.length} of ${total}`,
-      ...threads.map(({ title, id, status, goal, updatedAt, bytes, archived, automations }) =>
+      ...threads.map(({ title, id, status, goal, updatedAt, bytes, archived, automations, ...inbox }) =>
         listLine(title, {
           id,
           goal,
           last: age(updatedAt),
           size: size(bytes),
           auto: automations.map(({ id, status }) => `${id}:${status ?? 'unknown'}`).join(','),
+          branch: inbox.worktree?.branch,
+          changes: inbox.changes && `${inbox.changes.files}:+${inbox.changes.added}:-${inbox.changes.removed}`,
+          overlaps: inbox.overlaps.join(','),
+          unread: inbox.unread ? 'yes' : null,
           status: archived ? 'archived' : status,
         }),
       ),

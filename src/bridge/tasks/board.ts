@@ -10,6 +10,8 @@ import type { Task } from '../../thread/task.ts';
 import { Records } from '../bin/records.ts';
 import { type BinEntry, RecycleBin } from '../bin/recycle-bin.ts';
 import { keptThreads } from '../checkpoints/kept-threads.ts';
+import type { Inbox } from '../inbox/inbox.ts';
+import { startInbox } from '../inbox/seen.ts';
 import { Link, type LinkListener, type LinkState } from '../link.ts';
 import { RunWatch } from '../runs/run-watch.ts';
 import { fileStamp, HomeReader } from './home-reader.ts';
@@ -19,6 +21,7 @@ import { TaskRows } from './task-rows.ts';
 const CHECK_MS = 1000;
 /** What happens within this time makes one change of state. */
 const BATCH_MS = 40;
+const NO_FACTS = new Map<string, never>();
 
 export interface BoardState extends LinkState {
   /** Newest first, archived ones included. */
@@ -51,12 +54,15 @@ export class Board {
   #lastCheck: Promise<void> = Promise.resolve();
   #nextCheck: { whole: boolean; done: Promise<void> } | undefined;
   #listed: { of: readonly CatalogEntry[]; entries: readonly CatalogEntry[] } | undefined;
+  #inbox: Inbox | undefined;
+  #inboxLook: 'running' | 'due' | undefined;
   #serverPid: number | undefined;
   #polling: Promise<unknown> | undefined;
   #batch: { timer: NodeJS.Timeout; check: boolean } | undefined;
 
   constructor(installation: Installation) {
     this.installation = installation;
+    startInbox(installation);
     this.#reader = new HomeReader(installation.home);
     this.link = new Link(installation, (listener) => this.#open(listener));
     this.link.reconnects = true;
@@ -150,11 +156,29 @@ export class Board {
         this.#problems.home ??= failureOf(error);
       }
       this.#publish();
+      void this.#lookAtInbox();
     };
     this.#nextCheck ??= { whole, done: this.#lastCheck.then(run) };
     this.#nextCheck.whole ||= whole;
     this.#lastCheck = this.#nextCheck.done;
     return this.#lastCheck;
+  }
+
+  /** Nothing waits for it, since it may run git. After a failure the rows keep the facts that they had. */
+  async #lookAtInbox(): Promise<void> {
+    const isBusy = this.#inboxLook !== undefined;
+    this.#inboxLook = 'due';
+    if (isBusy) return;
+    if (!this.#inbox) {
+      const { Inbox } = await import('../inbox/inbox.ts');
+      this.#inbox = new Inbox(this.installation, this.#closed.signal);
+      this.#inbox.facts.subscribe(() => this.#publish());
+    }
+    while (this.#inboxLook === 'due' && !this.#closed.signal.aborted) {
+      this.#inboxLook = 'running';
+      await this.#inbox.look(this.#withoutKept(this.#reader.catalog)).catch(() => {});
+    }
+    this.#inboxLook = undefined;
   }
 
   #readBin(): void {
@@ -193,6 +217,7 @@ export class Board {
       held,
       runs: this.runs.byThread,
       prompts: this.prompts,
+      inbox: this.#inbox?.facts.get() ?? NO_FACTS,
     });
     return {
       tasks,

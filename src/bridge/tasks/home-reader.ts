@@ -84,7 +84,7 @@ export function fileStamp(path: string): string | undefined {
   return stats?.size || stats?.isDirectory() ? `${stats.mtimeMs} ${stats.size}` : undefined;
 }
 
-function databaseStamp(home: string, family: string): string | undefined {
+export function databaseStamp(home: string, family: string): string | undefined {
   const path = findDatabase(home, family);
   return path && `${fileStamp(path)} ${fileStamp(`${path}-wal`)}`;
 }

@@ -1,7 +1,7 @@
 import { type CatalogEntry, newestFirst, titleOf } from '../../codex/catalog-entry.ts';
 import type { ServerWatch } from '../../codex/rpc/server-watch.ts';
 import { activityOf, firstLine } from '../../thread/activity.ts';
-import { statusOf, type Task } from '../../thread/task.ts';
+import { type InboxFacts, statusOf, type Task } from '../../thread/task.ts';
 import type { ShownRun } from '../runs/run-watch.ts';
 
 /** All that is known of a home's threads, apart from the catalog. */
@@ -14,6 +14,7 @@ export interface Surroundings {
   readonly runs: ReadonlyMap<string, ShownRun>;
   /** What was sent from here. The index has a first prompt only a moment after the engine has taken it. */
   readonly prompts: ReadonlyMap<string, string>;
+  readonly inbox: ReadonlyMap<string, InboxFacts>;
 }
 
 /** Turns catalog entries into tasks. What did not change keeps its identity, down to the list itself. */
@@ -21,6 +22,7 @@ export class TaskRows {
   #tasks: readonly Task[] = [];
   readonly #places = new Map<string, number>();
   #catalog: readonly CatalogEntry[] = [];
+  #inbox: Surroundings['inbox'] | undefined;
   #entries: readonly CatalogEntry[] = [];
   #unstored: readonly CatalogEntry[] = [];
   /** The tasks that their surroundings have a say in. The rest change only with the catalog. */
@@ -49,12 +51,14 @@ export class TaskRows {
     ]);
     const sameRows =
       catalog === this.#catalog &&
+      around.inbox === this.#inbox &&
       loaded.every(({ id }) => this.#places.has(id)) &&
       this.#unstored.every((entry) => loaded.includes(entry));
     const tasks = sameRows
       ? this.#touchUp([...this.#lively, ...lively], around)
       : this.#layOut(catalog, loaded, around);
     this.#lively = lively;
+    this.#inbox = around.inbox;
     if (tasks.length !== this.#tasks.length || tasks.some((task, at) => task !== this.#tasks[at])) this.#tasks = tasks;
     return this.#tasks;
   }
@@ -75,7 +79,8 @@ export class TaskRows {
     const entries = unstored.size > 0 ? [...unstored.values(), ...catalog].sort(newestFirst) : catalog;
     const tasks = entries.map((entry) => {
       const before = this.taskOf(entry.id);
-      const isQuiet = !this.#lively.has(entry.id) && !isLively(entry.id, around);
+      const isQuiet =
+        !this.#lively.has(entry.id) && !isLively(entry.id, around) && before?.inbox === around.inbox.get(entry.id);
       return before && isQuiet && entry === this.entryOf(entry.id) ? before : keep(before, taskOf(entry, around));
     });
     this.#places.clear();
@@ -90,7 +95,7 @@ export class TaskRows {
 const isLively = (id: string, { watch, goals, held, runs }: Surroundings) =>
   watch?.statuses.has(id) || goals.has(id) || held.has(id) || runs.has(id);
 
-function taskOf(entry: CatalogEntry, { watch, goals, held, runs, prompts }: Surroundings): Task {
+function taskOf(entry: CatalogEntry, { watch, goals, held, runs, prompts, inbox }: Surroundings): Task {
   const { id } = entry;
   const loaded = watch?.statuses.get(id);
   const thread = loaded && watch?.threads.get(id);
@@ -112,6 +117,7 @@ function taskOf(entry: CatalogEntry, { watch, goals, held, runs, prompts }: Surr
     goal: goals.get(id),
     activity: thread && loaded !== 'ready' ? activityOf(thread) : undefined,
     approval: thread?.approvals[0],
+    inbox: inbox.get(id),
     ...(shownRun && { status: shownRun.status, activity: firstLine(shownRun.activity) }),
   };
 }
