@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { count } from '../../base/text.ts';
 import { clamped, operation } from './operation.ts';
 import { age, listLine, size, warningLines } from './wording.ts';
 
@@ -62,7 +63,8 @@ export const threads = operation({
           size: size(bytes),
           auto: automations.map(({ id, status }) => `${id}:${status ?? 'unknown'}`).join(','),
           branch: inbox.worktree?.branch,
-          changes: inbox.changes && `${inbox.changes.files}:+${inbox.changes.added}:-${inbox.changes.removed}`,
+          changes:
+            inbox.changes && `${count(inbox.changes.files, 'file')} +${inbox.changes.added} -${inbox.changes.removed}`,
           overlaps: inbox.overlaps.join(','),
           unread: inbox.unread ? 'yes' : null,
           status: archived ? 'archived' : status,

@@ -27,6 +27,7 @@ export function headerRows({ board, list, state }: Agents, width: number): strin
   ];
   const summary = [
     (link === 'offline' || recovery === 'trying') && paint.red('offline'),
+    counts.unread > 0 && paint.bold(`${formatNumber(counts.unread)} unread`),
     total > 0 && paint.dim(count(complete ? counts.all : total, 'thread')),
     tab === 'tasks' && width >= 80 && paint.dim(`by ${grouping}`),
   ];

@@ -5,8 +5,8 @@ import type { Task } from '../../thread/task.ts';
 import { keyLabel, keyOf } from '../kit/commands.ts';
 import { rememberLast } from '../kit/remember-last.ts';
 import { DOT, proseRows, shortLine } from '../kit/text-rows.ts';
-import { HELD, MISSING, STATUS_STYLES, timeLeft, titleOf } from '../tasks/labels.ts';
-import type { Row } from '../tasks/listing.ts';
+import { changeLabel, HELD, MISSING, nameOf, OVERLAP, styleOf, timeLeft, titleOf } from '../tasks/labels.ts';
+import { projectOf, type Row } from '../tasks/listing.ts';
 import { HEADED, previewRows } from '../tasks/preview-rows.ts';
 import type { Agents } from './agents.ts';
 import { TASKS } from './commands.ts';
@@ -32,6 +32,9 @@ export function previewPane(
   height: number,
 ): { rows: string[]; approval?: Approval } {
   const head = height >= HEADED ? headingRows(page, task, entry) : [];
+  const work = workRows(page, task);
+  if (head.length > 0) head.splice(-1, 0, ...work);
+  else if (!task.approval && height > 2 * work.length) head.push(...work);
   if (entry?.blocked) head.push(...proseRows(entry.blocked, width, paint.yellow), '');
   const { asked, answers } = requestRows(page, task, width) ?? {};
   if (!asked || !answers) {
@@ -59,14 +62,26 @@ export function previewPane(
   return { rows: [...head, ...before, ...(before.length > 0 ? [''] : []), ...asked, '', ...answers], approval };
 }
 
+const NAMED_OVERLAPS = 2;
+
+/** Its branch, the size of its change, and the tasks that it may conflict with. */
+function workRows({ board }: Agents, { inbox = {} }: Task): string[] {
+  const { worktree, changes, overlaps = [] } = inbox;
+  const branches = worktree && safeLine([worktree.branch ?? 'a worktree', worktree.base].filter(Boolean).join(' → '));
+  const work = [changes && changeLabel(changes), branches && paint.dim(branches)].filter(Boolean).join(DOT);
+  const others = overlaps.length > 0 ? board.get().tasks.filter(({ id }) => overlaps.includes(id)) : [];
+  const names = others.length > NAMED_OVERLAPS ? nameOf(others) : others.map((other) => nameOf([other])).join(' and ');
+  return [work, names && paint.yellow(`${OVERLAP} Same files as ${names}`)].filter(Boolean);
+}
+
 function headingRows(page: Agents, task: Task, entry: Row['entry']): string[] {
   const { preview } = page.state.get();
   const model = preview?.id === task.id && preview.thread?.model;
-  const { mark, label, style } = STATUS_STYLES[task.status];
+  const { mark, label, style } = styleOf(task);
   const putAway = entry ? `In the bin, ${timeLeft(entry, Date.now())}` : task.archived && 'Archived';
   const facts = [
     putAway || style(`${mark} ${task.status === 'held' ? HELD : label}`),
-    paint.dim(page.showFolder(task.cwd)),
+    paint.dim(page.showFolder(task.inbox?.worktree ? projectOf(task) : task.cwd)),
     model && paint.dim(safeLine(model)),
   ];
   const goal =

@@ -2,11 +2,21 @@ import { basename } from 'node:path';
 import { count, formatNumber } from '../../base/text.ts';
 import { paint, unstyled } from '../../terminal/style.ts';
 import { fit, textWidth, truncate } from '../../terminal/width.ts';
-import type { TaskDetails } from '../../thread/task.ts';
+import { isUnread, shownStatus, type TaskDetails } from '../../thread/task.ts';
 import { keyOf } from '../kit/commands.ts';
 import { DOT, shortLine, spread } from '../kit/text-rows.ts';
-import { ageOf, HELD, MISSING, STATUS_STYLES, timeLeft, titleOf } from '../tasks/labels.ts';
-import type { Row } from '../tasks/listing.ts';
+import {
+  ageOf,
+  changeLabel,
+  HELD,
+  MISSING,
+  OVERLAP,
+  STATUS_STYLES,
+  styleOf,
+  timeLeft,
+  titleOf,
+} from '../tasks/labels.ts';
+import { projectOf, type Row } from '../tasks/listing.ts';
 import type { Agents } from './agents.ts';
 import { LIST, TASKS } from './commands.ts';
 
@@ -14,6 +24,9 @@ import { LIST, TASKS } from './commands.ts';
 const ROOMY = 14;
 /** Under this height, they have no headings. */
 const HEADED = 3;
+/** Under this width, the size of a change takes the project's place. */
+const NARROW = 64;
+const WORKTREE = '⎇';
 
 /** A task, under its group's heading if it is the first. */
 export function entryRows(page: Agents, at: number, width: number, height: number): string[] {
@@ -37,17 +50,22 @@ function headingRows(page: Agents, { heading }: Row, width: number): string[] {
 function taskRows(page: Agents, row: Row, current: boolean, width: number, now: number): string[] {
   const { task, entry, branch, stem } = row;
   const details = entry ? { missing: false } : page.detailsOf(task);
-  const { mark, style } = STATUS_STYLES[task.status];
+  const { mark, style } = styleOf(task);
   const marked = page.list.marked.has(task.id);
   const gutter = `${current ? '›' : ' '}${marked ? paint.cyan('■') : ' '}`;
 
   const projectWidth = Math.min(20, Math.floor(width / 5));
-  const project = branch ? '' : truncate(shortLine(basename(task.cwd)), projectWidth);
+  const { changes, overlaps, worktree } = task.inbox ?? {};
+  const folder = `${worktree ? `${WORKTREE} ` : ''}${shortLine(basename(projectOf(task)))}`;
+  const project = branch ? '' : truncate(folder, projectWidth);
   const when = entry ? timeLeft(entry, now).padStart(12) : ageOf(task, now).padStart(4);
-  const right = `${project} ${when}`.trimStart();
+  const work = [overlaps?.[0] && paint.yellow(OVERLAP), changes && changeLabel(changes)].filter(Boolean).join(' ');
+  const place = paint.dim(work && width < NARROW ? when : `${project} ${when}`.trimStart());
+  const right = work ? `${work}  ${place}` : place;
 
   const subagents = entry && entry.members.length > 1 && `+${count(entry.members.length - 1, 'subagent')}`;
   const tags = [
+    isUnread(task) && 'unread',
     details.forkOf && 'fork',
     task.headless && 'headless',
     task.internal && 'internal',
@@ -58,17 +76,18 @@ function taskRows(page: Agents, row: Row, current: boolean, width: number, now: 
     .join(' ');
   const lead = `${gutter}${paint.dim(branch)}${style(mark)} `;
   const room = width - textWidth(lead) - textWidth(right) - 3 - (tags ? tags.length + 1 : 0);
-  const emphasis = marked ? paint.cyan : task.title ? String : paint.dim.italic;
+  const emphasis = marked ? paint.cyan : isUnread(task) ? paint.bold : task.title ? String : paint.dim.italic;
   const title = (page.list.leaving.has(task.id) ? paint.dim : emphasis)(truncate(titleOf(task), room));
 
-  const first = spread(`${lead}${title}${tags && ` ${paint.dim.italic(tags)}`}`, paint.dim(right), width - 1);
+  const first = spread(`${lead}${title}${tags && ` ${paint.dim.italic(tags)}`}`, right, width - 1);
   const note = noteOf(row, details);
   const shown = current ? paint.cyan.inverse(`${unstyled(first)} `) : first;
   return note ? [shown, fit(`  ${paint.dim(stem)}  ${note}`, width - 1)] : [shown];
 }
 
 function noteOf({ task, entry, snippet }: Row, { missing }: TaskDetails): string {
-  const { status, activity, goal } = task;
+  const status = shownStatus(task);
+  const { activity = status === 'failed' ? task.inbox?.error : undefined, goal } = task;
   const tone = status === 'needs-you' || status === 'failed' ? STATUS_STYLES[status].style : paint.dim;
   const parts = [
     entry?.blocked && paint.yellow(shortLine(entry.blocked)),

@@ -192,10 +192,10 @@ export async function runChat(surface: Surface, options: ChatOptions): Promise<D
 /** A delta changes none of these, so streamed text costs no frame. */
 function shownUnderTranscript({ thread, ...state }: ChatState): unknown[] {
   const { approvals, model, effort, planning, cwd, usage } = thread;
-  const { link, problem, recovery, signedOut, queue, subagents, backgroundCommands } = state;
+  const { link, problem, recovery, signedOut, queue, subagents, backgroundCommands, waiting } = state;
   const turn = runningTurn(thread);
   return [
-    ...[link, problem, recovery, signedOut, queue, subagents, backgroundCommands],
+    ...[link, problem, recovery, signedOut, queue, subagents, backgroundCommands, waiting],
     ...[approvals.length, model, effort, planning, cwd, usage, turn?.id, turn?.items.length === 0],
     ...[turn && doingOf(thread, turn), turn && openPlan(turn), turn?.patched],
   ];

@@ -179,11 +179,18 @@ export function footerLine(state: ChatState, env: Env, width: number): string {
   const { model, effort, planning, cwd = '' } = state.thread;
   const left = contextLeft(state.thread);
   const label = stateLabel(state);
-  return rememberLine([model, effort, planning, cwd, left, label, env, width], () => {
+  const others = state.waiting.length;
+  return rememberLine([model, effort, planning, cwd, left, label, others, env, width], () => {
     const name = safeLine([model, effort].filter(Boolean).join(' '));
     const context = left === undefined ? '' : `${Math.round(left * 100)}% context left`;
+    const waiting = others > 0 && paint.yellow(`${count(others, 'task')} waiting (${keyOf(CHAT.next)})`);
     const join = (folder: string) =>
-      [planning && paint.magenta('Plan mode'), ...[name, folder, context].map((part) => part && paint.dim(part)), label]
+      [
+        planning && paint.magenta('Plan mode'),
+        ...[name, folder, context].map((part) => part && paint.dim(part)),
+        label,
+        waiting,
+      ]
         .filter(Boolean)
         .join(paint.dim(' · '));
     return fit(join, shortenPath(cwd, env), width);

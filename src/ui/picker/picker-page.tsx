@@ -15,7 +15,7 @@ import { Rows, useWindow } from '../kit/rows.tsx';
 import { DOT, spread } from '../kit/text-rows.ts';
 import type { Surface } from '../live-drawings.ts';
 import { ageOf, titleOf } from '../tasks/labels.ts';
-import type { Row } from '../tasks/listing.ts';
+import { projectOf, type Row } from '../tasks/listing.ts';
 import { HEADED, previewRows, SIDE_BY_SIDE } from '../tasks/preview-rows.ts';
 import { PICKER, Picker, type Purpose } from './picker.ts';
 
@@ -100,7 +100,7 @@ function threadRows(row: Row | undefined, isCurrent: boolean, width: number): st
   const { task, branch, snippet } = row;
   const found = snippet ? DOT + paint.dim.italic(safeLine(snippet)) : '';
   const title = snippet ? truncate(titleOf(task), Math.floor(width / 3)) : titleOf(task);
-  const where = `${truncate(safeLine(basename(task.cwd)), 16)} ${ageOf(task, Date.now()).padStart(4)}`;
+  const where = `${truncate(safeLine(basename(task.inbox?.worktree ? projectOf(task) : task.cwd)), 16)} ${ageOf(task, Date.now()).padStart(4)}`;
   const line = spread(`${paint.dim(branch)}${title}${found}`, paint.dim(where), width - 3);
   return [isCurrent ? paint.cyan.inverse(`› ${unstyled(line)} `) : `  ${line}`];
 }

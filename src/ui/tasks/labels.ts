@@ -1,16 +1,18 @@
-import { count, formatAge, formatTimeLeft } from '../../base/text.ts';
+import { count, formatAge, formatNumber, formatTimeLeft } from '../../base/text.ts';
 import { paint } from '../../terminal/style.ts';
 import { truncate } from '../../terminal/width.ts';
-import type { Task, TaskStatus } from '../../thread/task.ts';
+import type { ChangeSize } from '../../thread/model.ts';
+import type { Task } from '../../thread/task.ts';
 import { shortLine } from '../kit/text-rows.ts';
-import type { BinEntry } from './listing.ts';
+import { type BinEntry, type Section, sectionOf } from './listing.ts';
 
 /**
  * Each status has a mark of its own, so that none depends on colour. No colour is made bold: many terminals brighten it
  * then, past reading on a light background.
  */
-export const STATUS_STYLES: Record<TaskStatus, { mark: string; label: string; style(text: string): string }> = {
+export const STATUS_STYLES: Record<Section, { mark: string; label: string; style(text: string): string }> = {
   'needs-you': { mark: '◆', label: 'Needs you', style: paint.yellow },
+  review: { mark: '✓', label: 'To review', style: paint.green },
   working: { mark: '●', label: 'Working', style: paint.cyan },
   ready: { mark: '✓', label: 'Ready', style: paint.green },
   failed: { mark: '✗', label: 'Failed', style: paint.red },
@@ -18,6 +20,22 @@ export const STATUS_STYLES: Record<TaskStatus, { mark: string; label: string; st
   inactive: { mark: '○', label: 'Inactive', style: paint.dim },
 };
 
+const SEEN_ENDINGS = {
+  completed: { mark: '✓', label: 'Finished', style: paint.dim },
+  failed: { mark: '✗', label: 'Failed', style: paint.dim },
+};
+
+/** An inactive task still tells how it ended. */
+export function styleOf(task: Task) {
+  const section = sectionOf(task);
+  const ending = section === 'inactive' && task.inbox?.ending;
+  return ending ? SEEN_ENDINGS[ending] : STATUS_STYLES[section];
+}
+
+export const changeLabel = ({ files, added, removed }: ChangeSize) =>
+  `${paint.dim(count(files, 'file'))} ${paint.green(`+${formatNumber(added)}`)} ${paint.red(`−${formatNumber(removed)}`)}`;
+
+export const OVERLAP = '⇄';
 export const HELD = 'Open in another process';
 export const MISSING = 'Its history file is missing';
 

@@ -1,12 +1,14 @@
 // Which tasks a list shows, and in what order. It is pure, and linear in the number of threads.
 import type { StateOf } from '../../bridge/host.ts';
-import type { Task, TaskStatus } from '../../thread/task.ts';
+import { awaitsReview, isUnread, shownStatus, type Task, worksIn } from '../../thread/task.ts';
 
 export type BoardState = StateOf<'tasks'>;
 export type BinEntry = BoardState['bin'][number];
 
-/** Most urgent first. */
 const STATUSES = ['needs-you', 'working', 'ready', 'failed', 'held', 'inactive'] as const;
+/** What needs the user comes first. */
+const SECTIONS = ['needs-you', 'failed', 'review', 'working', 'ready', 'held', 'inactive'] as const;
+export type Section = (typeof SECTIONS)[number];
 export const FILTERS = ['all', ...STATUSES] as const;
 export type Filter = (typeof FILTERS)[number];
 export type Tab = 'tasks' | 'archive' | 'bin';
@@ -24,8 +26,7 @@ export interface ListOptions {
 }
 
 export type Group =
-  | { readonly kind: 'status'; readonly name: TaskStatus | 'pinned' }
-  | { readonly kind: 'project'; readonly name: string };
+  { readonly kind: 'status'; readonly name: Section | 'pinned' } | { readonly kind: 'project'; readonly name: string };
 
 export interface Row {
   readonly task: Task;
@@ -41,7 +42,15 @@ export interface Row {
 
 export interface Listing {
   readonly rows: readonly Row[];
-  readonly counts: Readonly<Record<Filter | 'archive' | 'bin', number>>;
+  readonly counts: Readonly<Record<Filter | 'unread' | 'archive' | 'bin', number>>;
+}
+
+export const projectOf = ({ cwd, inbox }: Task) => inbox?.repository ?? cwd;
+
+export function sectionOf(task: Task): Section {
+  const status = shownStatus(task);
+  if (status === 'failed' || !awaitsReview(task)) return status;
+  return task.inbox?.ending === 'failed' ? 'failed' : 'review';
 }
 
 /** `keep` stays listed though its status has left the filter, so that a row never slips away under the cursor. */
@@ -58,39 +67,43 @@ export function listTasks(
   const isListed = (task: Task) => !task.internal || options.showsInternal || task.approval !== undefined;
   const active = tasks.filter((task) => !task.archived && !isBinned(task) && isListed(task));
   const archived = tasks.filter((task) => task.archived && !binned.has(task.id));
-  const counts = { all: active.length, archive: archived.length, bin: bin.length } as Record<
-    keyof Listing['counts'],
-    number
-  >;
+  const counts = {
+    all: active.length,
+    archive: archived.length,
+    bin: bin.length,
+    unread: active.filter(isUnread).length,
+  } as Record<keyof Listing['counts'], number>;
   for (const status of STATUSES) counts[status] = 0;
-  for (const task of active) counts[task.status]++;
+  for (const task of active) counts[shownStatus(task)]++;
 
   const words = options.query.toLowerCase().split(/\s+/).filter(Boolean);
   const found = (task: Task) => {
-    if (options.folder && task.cwd !== options.folder) return false;
+    if (options.folder && !worksIn(options.folder, task.cwd, task.inbox)) return false;
     if (words.length === 0 || hits[task.id] !== undefined) return true;
-    const text = `${task.title}\n${task.cwd}\n${task.goal?.objective ?? ''}`.toLowerCase();
+    const text =
+      `${task.title}\n${task.cwd}\n${task.inbox?.repository ?? ''}\n${task.goal?.objective ?? ''}`.toLowerCase();
     return words.every((word) => text.includes(word) || word === task.id);
   };
   if (tab === 'bin') return { counts, rows: bin.map((entry) => binRow(entry, hits)).filter(({ task }) => found(task)) };
 
-  const inFilter = (task: Task) => tab === 'archive' || filter === 'all' || task.status === filter || task.id === keep;
+  const inFilter = (task: Task) =>
+    tab === 'archive' || filter === 'all' || shownStatus(task) === filter || task.id === keep;
   const { roots, children } = families(tab === 'tasks' ? active : archived, (task) => inFilter(task) && found(task));
-  const urgency = (task: Task): number => {
-    let most = STATUSES.indexOf(task.status);
+  const sectionOfFamily = (task: Task): Section => {
+    let section = sectionOf(task);
     // Only a subagent that is running lends its status to the family.
     for (const child of children.get(task.id) ?? []) {
-      const own = urgency(child);
-      if (own <= STATUSES.indexOf('working')) most = Math.min(most, own);
+      const own = sectionOfFamily(child);
+      if (own === 'needs-you' || (own === 'working' && section !== 'needs-you')) section = own;
     }
-    return most;
+    return section;
   };
 
   const byStatus = tab === 'tasks' && options.grouping === 'status';
-  const groups = new Map<string, Task[]>(['pinned', ...STATUSES].map((name) => [name, []]));
+  const groups = new Map<string, Task[]>(['pinned', ...SECTIONS].map((name) => [name, []]));
   const statusGroups = groups.size;
   for (const root of roots) {
-    const name = byStatus ? (STATUSES[urgency(root)] ?? root.status) : `:${root.cwd}`;
+    const name = byStatus ? sectionOfFamily(root) : `:${projectOf(root)}`;
     append(groups, root.pinned && tab === 'tasks' ? 'pinned' : name, root);
   }
 
