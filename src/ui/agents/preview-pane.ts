@@ -1,3 +1,4 @@
+import { count } from '../../base/text.ts';
 import { safeLine } from '../../terminal/safe-text.ts';
 import { paint } from '../../terminal/style.ts';
 import type { Approval } from '../../thread/model.ts';
@@ -69,8 +70,9 @@ function workRows({ board }: Agents, { inbox = {} }: Task): string[] {
   const { worktree, changes, overlaps = [] } = inbox;
   const branches = worktree && safeLine([worktree.branch ?? 'a worktree', worktree.base].filter(Boolean).join(' → '));
   const work = [changes && changeLabel(changes), branches && paint.dim(branches)].filter(Boolean).join(DOT);
-  const others = overlaps.length > 0 ? board.get().tasks.filter(({ id }) => overlaps.includes(id)) : [];
-  const names = others.length > NAMED_OVERLAPS ? nameOf(others) : others.map((other) => nameOf([other])).join(' and ');
+  const nameById = (id: string) => nameOf(board.get().tasks.filter((task) => task.id === id));
+  const names =
+    overlaps.length > NAMED_OVERLAPS ? count(overlaps.length, 'task') : overlaps.map(nameById).join(' and ');
   return [work, names && paint.yellow(`${OVERLAP} Same files as ${names}`)].filter(Boolean);
 }
 

@@ -26,7 +26,7 @@ const ROOMY = 14;
 const HEADED = 3;
 /** Under this width, the size of a change takes the project's place. */
 const NARROW = 64;
-const WORKTREE = '⎇';
+const WORKTREE = '↳';
 
 /** A task, under its group's heading if it is the first. */
 export function entryRows(page: Agents, at: number, width: number, height: number): string[] {
