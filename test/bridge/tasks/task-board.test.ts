@@ -132,7 +132,10 @@ test('stored, empty and held tasks are listed and tidied, and a look loads none'
   const firstRow = board.state.get().tasks[0];
   await board.start();
   expect(board.state.get()).toMatchObject({ total: 303, complete: true, tasks: { length: 303 } });
-  expect(board.state.get().tasks[0]).toBe(firstRow);
+  await becomes(firstRow.id, { ...firstRow, inbox: { ending: 'completed', unread: false } });
+  const wholeRow = task(firstRow.id);
+  await board.start();
+  expect(board.state.get().tasks[0]).toBe(wholeRow);
   expect(task(tree.root)).toMatchObject({ headless: true, parentId: null, status: 'inactive' });
   expect(task(tree.grandchild)).toMatchObject({ title: 'grandchild', parentId: tree.child });
 
