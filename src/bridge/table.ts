@@ -60,6 +60,7 @@ export const TABLE = {
     'markConflicts',
     'listAttempts',
   ]),
+  ...rows(() => import('./inbox/seen.ts'), local('The inbox'), ['markSeen']),
   ...rows(threadActions, LISTING, ['latestThread']),
   ...rows(threadActions, local('Attaching an image'), ['findFile']),
 

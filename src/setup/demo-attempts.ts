@@ -24,7 +24,12 @@ median() { printf '%s\\n' "$@" | sh median.sh; }
 [ "$(median 3 1 2)" = 2 ] || { echo 'FAIL  an odd count'; exit 1; }
 `,
 };
-const CONFIG = { 'user.name': 'Demo', 'user.email': 'demo@example.com', 'commit.gpgSign': 'false', 'core.hooksPath': '/dev/null' };
+const CONFIG = {
+  'user.name': 'Demo',
+  'user.email': 'demo@example.com',
+  'commit.gpgSign': 'false',
+  'core.hooksPath': '/dev/null',
+};
 
 const RIGHT = '    if (NR % 2) print values[middle]\n+    else print (values[middle] + values[middle + 1]) / 2';
 const WRONG = '    print (values[middle] + values[middle + 1]) / 2';
@@ -44,7 +49,10 @@ const patchOf = (fix: string) => `*** Begin Patch
 export const ATTEMPT_STEPS = [
   (reply: ModelReply) => reply.callCustom('apply_patch', patchOf(attempted++ % 2 ? WRONG : RIGHT)),
   (reply: ModelReply) => reply.call('exec_command', { cmd: 'sh check.sh' }),
-  (reply: ModelReply) => reply.say('An even count now gives the mean of its two middle values. On the agents page, A compares the attempts, R reviews this one and L lands it.'),
+  (reply: ModelReply) =>
+    reply.say(
+      'An even count now gives the mean of its two middle values. On the agents page, A compares the attempts, R reviews this one and L lands it.',
+    ),
 ];
 
 /** Gives the folder of each attempt. */
@@ -54,7 +62,9 @@ export async function makeAttempts(installation: Installation, root: string): Pr
   for (const [name, text] of Object.entries(FILES)) writeFileSync(join(cwd, name), text);
   const git = new Git(cwd, installation.env);
   const settings = Object.entries(CONFIG).map((setting) => ['config', ...setting]);
-  for (const args of [['init', '-b', 'main'], ...settings, ['add', '--all'], ['commit', '-m', 'Add the median']]) await git.run(args);
-  const make = async () => (await createWorktree(installation, { cwd, prompt: ATTEMPTED_PROMPT, attempts: 'demo' })).cwd;
+  for (const args of [['init', '-b', 'main'], ...settings, ['add', '--all'], ['commit', '-m', 'Add the median']])
+    await git.run(args);
+  const make = async () =>
+    (await createWorktree(installation, { cwd, prompt: ATTEMPTED_PROMPT, attempts: 'demo' })).cwd;
   return [await make(), await make()];
 }

@@ -50,7 +50,8 @@ const AT_APPROVAL = ['chat.trajectory', 'chat.latestCall', 'chat.redraw'];
 const SENT_AS: Record<string, string> = { 'ctrl+m': 'Enter', 'ctrl+i': 'Tab', 'ctrl+[': 'Esc' };
 /** Where a plain character is text. */
 const TYPED: Place[] = [
-  'land', 'field',
+  'land',
+  'field',
   'chat',
   'composer',
   'completion',

@@ -6,7 +6,14 @@ import { paint } from '../terminal/style.ts';
 import { Tty } from '../terminal/tty.ts';
 import type { Thread } from '../thread/model.ts';
 import type { Agents } from './agents/agents.ts';
-import { type ChatState, type Destination, forkNotice, type Opening, openingIn, type TaskPage } from './chat/context.ts';
+import {
+  type ChatState,
+  type Destination,
+  forkNotice,
+  type Opening,
+  openingIn,
+  type TaskPage,
+} from './chat/context.ts';
 import { LiveDrawings, type Surface } from './live-drawings.ts';
 import type { runTrajectory } from './trajectory/trajectory-page.tsx';
 
@@ -68,14 +75,17 @@ export class Window {
     const { host, tty } = this.#surface;
     const { settings, folder } = this.#options;
     try {
-      let next = start === 'new' ? await this.#startNew() : await (start === 'agents' ? this.#showAgents() : this.#open(start));
+      let next =
+        start === 'new' ? await this.#startNew() : await (start === 'agents' ? this.#showAgents() : this.#open(start));
       let last: ChatState | undefined;
       while (next !== 'quit' && next !== 'back') {
         const opening = typeof next === 'object' ? next : undefined;
         const given = typeof start === 'object' && !last ? settings : opening && this.#carriedTo(opening);
         const feed = await host.watch(
           'chat',
-          opening?.threadId ? { ...given, threadId: opening.threadId } : { ...this.#newSettings(), cwd: opening?.cwd ?? folder },
+          opening?.threadId
+            ? { ...given, threadId: opening.threadId }
+            : { ...this.#newSettings(), cwd: opening?.cwd ?? folder },
         );
         next = await this.#showChat(feed, opening, !last).finally(feed.close);
         last = feed.get();
@@ -107,7 +117,11 @@ export class Window {
 
   async #startNew(): Promise<Destination> {
     const { worktree, folder: cwd, prompt } = this.#options;
-    return worktree ? openingIn(await this.#surface.host.call('createWorktree', { cwd, prompt }, { signal: this.#surface.tty.ending })) : 'new';
+    return worktree
+      ? openingIn(
+          await this.#surface.host.call('createWorktree', { cwd, prompt }, { signal: this.#surface.tty.ending }),
+        )
+      : 'new';
   }
 
   async #open(start: Start): Promise<Destination> {
@@ -145,7 +159,9 @@ export class Window {
   #carriedTo(opening: Opening) {
     const { settings } = this.#options;
     const { cwd, chosen, model = settings?.model } = opening;
-    return opening === this.#pickedTask ? {} : { ...settings, cwd, chosen, model: settings?.config && model };
+    return opening === this.#pickedTask || opening.keepsSettings
+      ? {}
+      : { ...settings, cwd, chosen, model: settings?.config && model };
   }
 
   async #showChat(feed: ChatFeed, opening: Opening | undefined, isFirst: boolean): Promise<Destination> {
@@ -207,7 +223,9 @@ export class Window {
     if (page === 'attempts') {
       const exit = await (await import('./landing/attempts-page.tsx')).runAttempts(surface, threadId);
       const next = exit === 'back' ? undefined : await this.#showTaskPage(exit);
-      return exit !== 'back' && next === 'back' ? this.#showTaskPage({ page, threadId: exit.threadId }) : (next ?? 'back');
+      return exit !== 'back' && next === 'back'
+        ? this.#showTaskPage({ page, threadId: exit.threadId })
+        : (next ?? 'back');
     }
     const exit =
       page === 'land'

@@ -7,6 +7,8 @@ import { locateRollout, readRolloutHead } from '../../codex/rollouts/files.ts';
 import { removeNotes } from '../chat/notes.ts';
 import { removeCheckpoints } from '../checkpoints/expire.ts';
 import { keptThreads, releaseThread } from '../checkpoints/kept-threads.ts';
+import { removeSeen } from '../inbox/seen.ts';
+import { removeReview } from '../review/records.ts';
 
 /**
  * A fork blocks deleting its source, and the threads that keep a rewind's other side may be either to the thread. A
@@ -40,5 +42,7 @@ export async function deleteWithKept(installation: Installation, engine: Lifecyc
 
 export async function removeRecordsOf(installation: Installation, threadId: string): Promise<void> {
   removeNotes(installation, threadId);
+  removeReview(installation, threadId);
+  removeSeen(installation, threadId);
   await removeCheckpoints(installation, threadId);
 }

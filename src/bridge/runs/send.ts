@@ -9,6 +9,7 @@ import { readOwnSettings } from '../../codex/exec-resume.ts';
 import { findExecutable } from '../../codex/executable.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { checkMessage } from '../../thread/message.ts';
+import { startInbox } from '../inbox/seen.ts';
 import { withLock } from '../lock.ts';
 import type { Caller } from '../operations/operation.ts';
 import { resolveThread } from '../threads/stored.ts';
@@ -75,6 +76,7 @@ async function start(installation: Installation, request: RunRequest, caller: Ca
   const { home } = installation;
   const { message } = request;
   const store = new RunStore(installation);
+  startInbox(installation);
   const thread = request.threadId ? resolveThread(home, request.threadId) : undefined;
   if (thread) checkResumable(installation, thread);
   const [settings, { path: executable }] = await Promise.all([

@@ -20,6 +20,7 @@ import { followPlans } from './commands/plan.ts';
 import { CHAT } from './commands/table.ts';
 import { COMPOSER, recoverDraft } from './composer/composer-input.ts';
 import { Suggestions } from './composer/suggestions.tsx';
+import type { TaskPage } from './context.ts';
 import { type ChatState, type Destination, workingTurn } from './context.ts';
 import { followDisplay } from './follow-display.ts';
 import { followAccess, followQuestions } from './offers.ts';

@@ -16,6 +16,8 @@ export interface Opening extends Pick<InputOf<'chat'>, 'cwd' | 'model' | 'chosen
   readonly prompt?: string;
   readonly notice?: string;
   readonly draft?: string;
+  /** The window's own settings are not put on it. */
+  readonly keepsSettings?: boolean;
 }
 
 /** Where the user goes from a page. `clear` is a new chat on an empty screen. */
@@ -74,7 +76,10 @@ export const isReadOnly = ({ problem }: ChatState) =>
 /** A new chat in a worktree that has just been made. */
 export const openingIn = ({ cwd, worktree, warnings }: OutputOf<'createWorktree'>): Opening => ({
   cwd,
-  notice: [`This task has a worktree of its own, on ${worktree.branch}. /land puts its work on ${worktree.base}.`, ...warnings].join(' '),
+  notice: [
+    `This task has a worktree of its own, on ${worktree.branch}. /land puts its work on ${worktree.base}.`,
+    ...warnings,
+  ].join(' '),
 });
 
 export const forkNotice = (originalId: string) => `This is a fork. The original: /resume ${originalId}`;

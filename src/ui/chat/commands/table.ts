@@ -135,10 +135,26 @@ export const CHAT = commands<Context>()({
     run: holding(lazy(threads, 'resume')),
   },
   fork: { slash: 'fork', help: 'Go on in a copy of this thread', run: holding(lazy(threads, 'fork')) },
-  worktree: { slash: 'worktree', help: 'Start a new thread in a worktree of its own; takes its first message', run: lazy(threads, 'worktree') },
-  changes: { slash: 'changes', help: 'Open the review page, to read and comment on the task’s changes', run: (chat) => chat.showTaskPage('review') },
-  land: { slash: 'land', help: 'Put the work of this task’s worktree on its base branch', run: (chat) => chat.showTaskPage('land') },
-  attempts: { slash: 'attempts', help: 'Compare the attempts at this task’s prompt', run: (chat) => chat.showTaskPage('attempts') },
+  worktree: {
+    slash: 'worktree',
+    help: 'Start a new thread in a worktree of its own; takes its first message',
+    run: lazy(threads, 'worktree'),
+  },
+  changes: {
+    slash: 'changes',
+    help: 'Open the review page, to read and comment on the task’s changes',
+    run: (chat) => chat.showTaskPage('review'),
+  },
+  land: {
+    slash: 'land',
+    help: 'Put the work of this task’s worktree on its base branch',
+    run: (chat) => chat.showTaskPage('land'),
+  },
+  attempts: {
+    slash: 'attempts',
+    help: 'Compare the attempts at this task’s prompt',
+    run: (chat) => chat.showTaskPage('attempts'),
+  },
   rename: { slash: 'rename', help: 'Name this thread', run: lazy(threads, 'rename') },
   init: { slash: 'init', help: 'Have Codex write an AGENTS.md', run: lazy(threads, 'init') },
   mcp: { slash: 'mcp', help: 'List the MCP servers and their tools', run: lazy(tools, 'showMcpServers') },
@@ -156,6 +172,16 @@ export const CHAT = commands<Context>()({
     keyHelp: 'Open the agents page, when the draft is empty',
     when: isEmpty,
     run: (chat) => chat.showAgents(),
+  },
+  next: {
+    keys: ['f3', 'alt+n'],
+    slash: 'next',
+    help: 'Open the next task that needs you',
+    run({ feed, leave, hint }) {
+      const [threadId] = feed.get().waiting;
+      if (threadId) leave({ threadId, keepsSettings: true });
+      else hint(feed.missing.tasks ? 'Other tasks are not followed with --remote' : 'No other task needs you');
+    },
   },
   trajectory: {
     keys: ['ctrl+t'],

@@ -39,7 +39,10 @@ export async function rename({ feed, panels, say }: Needs<'feed' | 'panels' | 's
 }
 
 /** A new thread, since one that has turns cannot take its past to another folder. */
-export async function worktree({ feed, leave, hint, composer }: Needs<'feed' | 'leave' | 'hint' | 'composer'>, prompt: string) {
+export async function worktree(
+  { feed, leave, hint, composer }: Needs<'feed' | 'leave' | 'hint' | 'composer'>,
+  prompt: string,
+) {
   if (!feed.get().thread.cwd) await feed.call('connect');
   hint('Preparing a worktree…');
   try {
