@@ -46,6 +46,8 @@ const TOGETHER: Place[][] = [
 ];
 /** These work at an approval too. */
 const AT_APPROVAL = ['chat.trajectory', 'chat.latestCall', 'chat.redraw'];
+/** These follow `chat.send`, unless they are given keys of their own. */
+const SENDING = ['entry.accept', 'land.land'];
 /** Most terminals send these as another key. */
 const SENT_AS: Record<string, string> = { 'ctrl+m': 'Enter', 'ctrl+i': 'Tab', 'ctrl+[': 'Esc' };
 /** Where a plain character is text. */
@@ -84,7 +86,7 @@ export function rebind(wanted: Readonly<Record<string, readonly string[]>>, sour
     throw refuse(`${unknown} is not a command`, `Choose from ${choices.join(', ')}.`);
   }
   const rows = ROWS.map((row) => {
-    const keys = (wanted[row.id] ?? (row.id === 'entry.accept' ? wanted['chat.send'] : undefined))?.map((text) => {
+    const keys = (wanted[row.id] ?? (SENDING.includes(row.id) ? wanted['chat.send'] : undefined))?.map((text) => {
       const key = parseKey(text);
       if (key) return key;
       throw refuse(

@@ -24,7 +24,7 @@ test('three tasks on one repository: an overlap, a comment, two landings and a c
   await page.until(() => `${marks()}` === 'true,false,true');
 
   await page.goTo('one');
-  await page.press('R', /- line 2 .*\+ one/);
+  await page.press('R', /- line 2[^]*\+ one/);
   await page.press('/', 'Enter find');
   await page.press(`one${KEY.enter}`, /›.*one/);
   await page.press('c', 'Comment on a:2');

@@ -40,7 +40,7 @@ export async function compare(
   return withStore(installation, place, async (shadow) => {
     const now = await snapshot(installation, shadow);
     const [histories, entries, { uncovered }] = await Promise.all([
-      historiesOf(shadow, spansOf(points, place.root, now)),
+      historiesOf(shadow, spansOf(points, place, now)),
       shadow.entriesOf(now),
       shadow.extrasOf(now),
     ]);

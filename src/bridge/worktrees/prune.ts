@@ -10,7 +10,7 @@ import { statusOf } from '../../thread/task.ts';
 import { branchIn, findCheckout } from '../../workspace/checkout.ts';
 import { mergeWork, saveWork } from '../../workspace/merge.ts';
 import { findUncommittable, removeWorktree } from '../../workspace/worktree.ts';
-import { RecycleBin } from '../bin/recycle-bin.ts';
+import { Records } from '../bin/records.ts';
 import { keptThreads } from '../checkpoints/kept-threads.ts';
 import { readPresence } from '../inspect/presence.ts';
 import { listWorktrees, presentWorktree, type WorktreeRecord, worktreeFinder, writeWorktree } from './records.ts';
@@ -31,7 +31,7 @@ export function tasksByWorktree(installation: Installation) {
 }
 
 export async function surveyWorktrees(installation: Installation, prune: boolean) {
-  const binned = new Set(new RecycleBin(installation).entries().map(({ id }) => id));
+  const binned = new Set(new Records(installation).all().map(({ id }) => id));
   const rows = [];
   for (const { record: seen, tasks } of tasksByWorktree(installation)) {
     const look = async () => {

@@ -90,7 +90,8 @@ export class Removals {
       await this.#page.synced(this.#page.board.call(operation, { thread: task.id, ...more })).then(
         (result) => {
           outcome.done.push(task);
-          if ('left' in result && result.left) outcome.notes.push(result.left.replace(/\.$/, ''));
+          const { left } = result as { left?: string | null };
+          if (left) outcome.notes.push(left.replace(/\.$/, ''));
         },
         (error) => outcome.failed.push({ task, error }),
       );
