@@ -3,6 +3,7 @@ import { CodexyError } from '../base/errors.ts';
 import { isFolder } from '../base/files.ts';
 import type { Env } from '../base/paths.ts';
 
+const LAST_OUTPUT_MS = 500;
 const OUTPUT_LIMIT = 64 * 1024 * 1024;
 /** What a hook of git's own, or a shell inside one, leaves in the environment to name a repository. */
 const NAMES_A_REPOSITORY =
@@ -24,6 +25,8 @@ export interface RunOptions {
   readonly env?: Env;
   /** The exit codes that are an answer, beside 0. */
   readonly answers?: readonly number[];
+  /** A hook may leave a process behind that holds the output open. */
+  readonly runsHooks?: boolean;
   readonly timeoutMs?: number;
   readonly mostBytes?: number;
 }
@@ -65,9 +68,10 @@ export class Git {
     const how = { timeout, maxBuffer, cwd: this.folder, env: { ...this.#env, ...env }, encoding: 'buffer' } as const;
     // Not execa, which takes longer to load than a snapshot takes.
     const [error, output, stderr] = await new Promise<[ExecFileException | null, Buffer, Buffer]>((resolve) => {
-      execFile('git', args, how, (...result) => resolve(result))
-        .stdin?.on('error', () => {})
-        .end(input);
+      const child = execFile('git', args, how, (...result) => resolve(result));
+      const stopReading = () => [child.stdout?.destroy(), child.stderr?.destroy()];
+      if (options.runsHooks) child.once('exit', () => setTimeout(stopReading, LAST_OUTPUT_MS).unref());
+      child.stdin?.on('error', () => {}).end(input);
     });
     if (!error) return { output, exitCode: 0 };
     const { code, killed } = error;

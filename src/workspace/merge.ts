@@ -1,8 +1,8 @@
 // What a worktree's files would make of its base branch. It changes no checkout and no branch.
 import { randomUUID } from 'node:crypto';
-import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, CodexyError } from '../base/errors.ts';
+import { CodexyError } from '../base/errors.ts';
 import type { Env } from '../base/paths.ts';
 import { type ChangedFile, DIFF_OPTIONS, readChangedFiles } from './changes.ts';
 import { findCheckout, rebasedIn } from './checkout.ts';
@@ -29,6 +29,8 @@ export interface Merge {
   readonly tree: string;
   readonly files: ChangedFile[];
   readonly conflicts: string[];
+  /** Nothing would be lost with its branch: the base or a landing has all its files and commits. */
+  readonly isSpent: boolean;
   /** The commit of the last landing. */
   readonly landed?: string;
 }
@@ -54,7 +56,7 @@ export async function mergeWork(given: Work, env: Env): Promise<Merge> {
     throw new CodexyError(
       'no_base',
       `There is no branch ${base ?? 'checked out'} to land on.`,
-      base ? 'Bring that branch back.' : 'Check one out in the main checkout.',
+      base ? 'Name another: codexy land THREAD --onto BRANCH.' : 'Check one out in the main checkout.',
     );
   const { head, files: ownTree } = existsSync(path)
     ? await readFiles(path, env)
@@ -67,7 +69,11 @@ export async function mergeWork(given: Work, env: Env): Promise<Merge> {
     );
 
   let last: (typeof landings)[number] | undefined;
-  for (const landing of landings) if (await isOn(baseCommit, landing.commit)) last = landing;
+  // After an amend or a rebase, the base has the same change under another commit.
+  const isCopied = async (commit: string) =>
+    (await git.text(['cherry', baseCommit, commit, `${commit}^`], { answers: [128] })).startsWith('-');
+  for (const landing of landings)
+    if ((await isOn(baseCommit, landing.commit)) || (await isCopied(landing.commit))) last = landing;
   // A landing is a squash, so git must be told that both sides have what it landed.
   const shared = last && !(await isOn(head, last.commit)) ? [last.work] : [];
   const isAllLanded = last && !existsSync(path) && (await isOn(last.work, head));
@@ -79,23 +85,19 @@ export async function mergeWork(given: Work, env: Env): Promise<Merge> {
     ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', work, theirs],
     { answers: [1] },
   );
-  const unresolved = marked.filter((name) =>
-    CONFLICT_MARK.test(attempt(() => readFileSync(join(path, name), 'latin1')) ?? ''),
-  );
+  const unresolved: string[] = [];
+  for (const name of marked)
+    if (CONFLICT_MARK.test(await git.text(['cat-file', 'blob', `${work}:${name}`], { answers: [128] })))
+      unresolved.push(name);
   const sides = clashing.length > 0 ? [`${theirs}...${work}`] : [baseCommit, tree];
   const files = readChangedFiles(
     await git.fields(['diff', '-z', '--raw', '--numstat', ...DIFF_OPTIONS, ...sides, '--']),
   );
-  return {
-    base,
-    baseCommit,
-    head,
-    work,
-    tree,
-    files,
-    conflicts: [...new Set([...clashing, ...unresolved])],
-    landed: last?.commit,
-  };
+  const conflicts = [...new Set([...clashing, ...unresolved])];
+  const isSpent =
+    files.length + conflicts.length === 0 &&
+    ((await isOn(baseCommit, head)) || (last !== undefined && (await isOn(last.work, head))));
+  return { base, baseCommit, head, work, tree, files, conflicts, isSpent, landed: last?.commit };
 }
 
 /** As `git add -A` would stage them, in an index of its own. */
@@ -152,12 +154,7 @@ export async function bringBaseIn(path: string, merge: Merge, env: Env): Promise
 
 /** It keeps unrelated edits, and refuses to change a file that is edited, untracked or ignored. */
 export const fastForward = (git: Git, commit: string) =>
-  git.run([
-    'merge',
-    '--quiet',
-    '--ff-only',
-    '--no-overwrite-ignore',
-    '--no-autostash',
-    '--no-verify-signatures',
-    commit,
-  ]);
+  git.run(
+    ['merge', '--quiet', '--ff-only', '--no-overwrite-ignore', '--no-autostash', '--no-verify-signatures', commit],
+    { runsHooks: true },
+  );

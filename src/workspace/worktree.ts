@@ -70,13 +70,18 @@ export async function addWorktree(
   const named = existsSync(join(root, INCLUDED))
     ? await git.fields(['ls-files', '-z', '--others', '--ignored', `--exclude-from=${INCLUDED}`])
     : [];
-  const ignored = await git.fields(['check-ignore', '-z', '--stdin'], {
-    input: named.map((name) => `${name}\0`).join(''),
-    answers: [1],
-  });
+  const ignoredIn = (folder: string, names: string[]) =>
+    new Git(folder, env).fields(['check-ignore', '-z', '--stdin'], {
+      input: names.map((name) => `${name}\0`).join(''),
+      answers: [1],
+    });
+  const wanted = await ignoredIn(root, named);
+  // One that only an uncommitted rule ignores would be committed from there.
+  const ignored = await ignoredIn(path, wanted);
   for (const name of ignored) cpSync(join(root, name), join(path, name), { recursive: true, verbatimSymlinks: true });
   const isEdited = await git.text(['status', '--porcelain', '--ignore-submodules']);
   return [
+    ignored.length < wanted.length && `Some files of ${INCLUDED} were not copied, since ${base} does not ignore them.`,
     isEdited && `What is uncommitted in ${root} is not in the worktree.`,
     existsSync(join(path, '.gitmodules')) &&
       'Its submodules are empty, and changes in them do not land. The worktreeSetup setting can fill them.',
@@ -91,6 +96,8 @@ export async function findUncommittable(path: string, root: string, env: Env): P
   );
   const others = await git.fields(['ls-files', '-z', '--others']);
   const unignored = new Set(await git.fields(['ls-files', '-z', '--others', '--exclude-standard']));
+  const isUnwatched = (row: string) => /^[a-zS]/.test(row) && existsSync(join(path, row.slice(2)));
+  const unwatched = (await git.fields(['ls-files', '-z', '-v'])).filter(isUnwatched).map((row) => row.slice(2));
   const contentOf = (file: string) =>
     attempt(() =>
       lstatSync(file).isSymbolicLink()
@@ -105,7 +112,7 @@ export async function findUncommittable(path: string, root: string, env: Env): P
   };
   return (
     links.find((name) => listFolder(join(path, name)).length > 0) ??
-    others.find((name) => name.endsWith('/') || (!unignored.has(name) && differs(name)))
+    [...unwatched, ...others].find((name) => name.endsWith('/') || (!unignored.has(name) && differs(name)))
   );
 }
 

@@ -87,7 +87,7 @@ test('damaged lock files are made anew, and a file in place of a folder is named
 
   const env = { CODEXY_HOME: join(lab.root, 'damaged'), TMPDIR: lab.root };
   mkdirSync(env.CODEXY_HOME);
-  const names = ['bin', 'cache', 'checkpoints', 'drafts', 'history', 'logs', 'runs'];
+  const names = ['bin', 'cache', 'checkpoints', 'drafts', 'history', 'inbox', 'logs', 'runs'];
   for (const name of names) writeFileSync(join(env.CODEXY_HOME, name), 'in the way');
   const chat = lab.open(['resume', threadId], { env, cols: 240 });
   await chat.until('ready');

@@ -1,6 +1,6 @@
 // What a rewind or its undoing takes back, and what the user should know first.
 import { CodexyError } from '../../base/errors.ts';
-import { count, DAY_MS } from '../../base/text.ts';
+import { count, cut, DAY_MS } from '../../base/text.ts';
 import { readCatalogEntry } from '../../codex/catalog.ts';
 import { type CatalogEntry, titleOf } from '../../codex/catalog-entry.ts';
 import type { Installation } from '../../codex/installation.ts';
@@ -11,6 +11,9 @@ import { listTurns } from './records.ts';
 import { lastRewind, type RewindRecord } from './rewind-records.ts';
 import type { Place } from './store.ts';
 import { isSavedIn, latestSaved, type Point, pointAt, spansOf } from './turns.ts';
+
+const NAMED_TASKS = 5;
+const NAME_LENGTH = 50;
 
 export interface Scope {
   readonly place?: Place;
@@ -96,8 +99,15 @@ export function othersIn(
     ({ threadId, root, startedAt, endedAt }) =>
       !own.has(threadId) && !kept.has(threadId) && root === place?.root && (endedAt ?? startedAt + DAY_MS) >= since,
   );
-  return [...new Set(others.map(({ threadId }) => threadId))].map((id) => {
+  const ids = [...new Set(others.map(({ threadId }) => threadId))];
+  const names = ids.slice(0, NAMED_TASKS).map((id) => {
     const entry = readCatalogEntry(installation.home, id);
-    return `Another task worked in this folder meanwhile: “${(entry && titleOf(entry)) || id}”. What it changed during these turns is taken back too.`;
+    return `“${cut((entry && (entry.name ?? titleOf(entry))) || id, NAME_LENGTH)}”`;
   });
+  const who = ids.length > 1 ? `${ids.length} other tasks` : 'Another task';
+  return ids.length > 0
+    ? [
+        `${who} worked in this folder meanwhile: ${names.join(', ')}. All that changed during these turns is taken back.`,
+      ]
+    : [];
 }

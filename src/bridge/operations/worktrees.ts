@@ -12,6 +12,11 @@ export const land = operation({
     thread: z.string().describe('an id, a name or a unique id prefix'),
     message: z.string().optional().describe('the commit’s message; by default the task’s name or title'),
     keepBranch: z.boolean().default(false).describe('commit on the task’s own branch instead, for a pull request'),
+    onto: z.string().optional().describe('land on this branch in place of the base'),
+    tree: z
+      .string()
+      .optional()
+      .describe('a preview’s tree; if the result would now be another, it only previews again'),
     yes: z.boolean().default(false).describe('do it'),
   }),
   positionals: ['thread'],
@@ -21,6 +26,7 @@ export const land = operation({
     conflicts: z.array(z.string()),
     inTheWay: z.array(z.string()),
     preview: z.boolean(),
+    tree: z.string(),
     threadId: z.string(),
     worktree: worktreeSchema,
     message: z.string(),

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, realpathSync } from 'node:fs';
+import { mkdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { execa } from 'execa';
-import { CodexyError } from '../../base/errors.ts';
+import { attempt, CodexyError } from '../../base/errors.ts';
 import { makePrivateFolder, needFolder } from '../../base/files.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { findCheckout } from '../../workspace/checkout.ts';
@@ -74,30 +74,36 @@ export async function createWorktree(
   }
 }
 
-/** The command comes from the user's own settings, and never from the repository. */
+/** The command comes from the user's own settings. It writes to a file, since a server that it leaves running would hold a pipe open. */
 async function setUp(
-  { settings, env }: Installation,
-  { path, repository }: WorktreeRecord,
+  installation: Installation,
+  { name, path, repository }: WorktreeRecord,
   cancelSignal?: AbortSignal,
 ): Promise<void> {
-  if (!settings.worktreeSetup) return;
+  const { worktreeSetup } = installation.settings;
+  if (!worktreeSetup) return;
+  const log = worktreeFolder(installation, name, '.setup.log');
+  const env = { ...installation.env, CODEXY_REPOSITORY: repository };
   const options = {
     cwd: path,
-    env: { ...env, CODEXY_REPOSITORY: repository },
+    env,
     extendEnv: false,
     timeout: SETUP_MS,
     cancelSignal,
-  };
-  const { failed, all, shortMessage } = await execa('/bin/sh', ['-c', settings.worktreeSetup], {
-    ...options,
-    stdin: 'ignore',
-    all: true,
+    stdio: 'ignore',
     reject: false,
-  });
+  } as const;
+  const { failed, shortMessage } = await execa(
+    '/bin/sh',
+    ['-c', 'exec /bin/sh -c "$0" >"$1" 2>&1', worktreeSetup, log],
+    options,
+  );
+  const said = failed && (attempt(() => readFileSync(log, 'utf8').trimEnd().slice(-SETUP_TAIL)) || shortMessage);
+  rmSync(log, { force: true });
   if (failed)
     throw new CodexyError(
       'setup_failed',
-      `The worktree's set-up command failed:\n${all?.slice(-SETUP_TAIL) || shortMessage}\n`,
+      `The worktree's set-up command failed:\n${said}\n`,
       'Correct the worktreeSetup setting.',
     );
 }

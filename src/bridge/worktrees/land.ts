@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { CodexyError } from '../../base/errors.ts';
+import { needFolder } from '../../base/files.ts';
 import { cut } from '../../base/text.ts';
 import { type CatalogEntry, titleOf } from '../../codex/catalog-entry.ts';
 import type { Installation } from '../../codex/installation.ts';
@@ -19,12 +20,17 @@ export interface LandRequest {
   readonly message?: string;
   /** The work is committed on the task's own branch, and the base is left alone. */
   readonly keepBranch?: boolean;
+  /** Another base, from now on. */
+  readonly onto?: string;
+  /** The `tree` of the preview that the user agreed to. */
+  readonly tree?: string;
   readonly yes?: boolean;
 }
 
-export function land(installation: Installation, { thread, message: given, keepBranch, yes }: LandRequest) {
+export function land(installation: Installation, { thread, message: given, keepBranch, onto, tree, yes }: LandRequest) {
   const { env } = installation;
-  return withWork(installation, thread, async (record, entry) => {
+  return withWork(installation, thread, async (stored, entry) => {
+    const record = onto ? { ...stored, base: onto } : stored;
     const merge = await mergeWork(record, env);
     const { files, conflicts, base, work, landed } = merge;
     const checkout = keepBranch ? undefined : await checkoutOf(record, base, env);
@@ -34,15 +40,18 @@ export function land(installation: Installation, { thread, message: given, keepB
       conflicts: keepBranch ? conflicts.filter((path) => record.marked?.includes(path)) : conflicts,
       inTheWay: checkout ? await findInTheWay(checkout, merge, env) : [],
       warnings: existsSync(record.path) ? [] : [`${record.path} is gone, so only what its branch has can land.`],
+      tree: merge.tree,
       landed: false,
       commit: null as string | null,
     };
     if (files.length === 0 && conflicts.length === 0) {
-      // A kill may have come just after the base moved.
-      if (landed) writeWorktree(installation, { ...record, landedAt: Date.now() });
+      // The base may have got it by a merge, or just before a kill.
+      writeWorktree(installation, { ...stored, landedAt: Date.now() });
       return { ...result, landed: landed !== undefined, commit: landed ?? null };
     }
     if (!yes || result.conflicts.length > 0) return result;
+    if (tree && tree !== merge.tree)
+      return { ...result, preview: true, warnings: ['It has changed since the preview, so nothing was committed.'] };
     if (!message.trim()) throw new CodexyError('usage', 'The commit has no message.', 'Write one.');
     if (keepBranch) return { ...result, ...(await commitOnBranch(installation, record, message)) };
     if (result.inTheWay.length > 0)
@@ -87,13 +96,13 @@ async function commitOnBranch(installation: Installation, record: WorktreeRecord
   const git = new Git(record.path, env);
   const branch = record.branch ?? `codexy/${record.name}`;
   if (!record.branch) await git.run(['switch', '--quiet', '-C', branch]);
-  const worktree = presentWorktree(writeWorktree(installation, { ...record, branch }));
+  const named = writeWorktree(installation, { ...record, branch });
   await git.run(['add', '--all']);
   const isCommitted = (await git.run(['diff', '--cached', '--quiet'], { answers: [1] })).exitCode === 0;
-  return {
-    worktree,
-    commit: await (isCommitted ? git.text(['rev-parse', 'HEAD']) : commitIn(record.path, record, message, env)),
-  };
+  const commit = await (isCommitted ? git.text(['rev-parse', 'HEAD']) : commitIn(record.path, record, message, env));
+  // It has landed once somebody merges it.
+  writeWorktree(installation, { ...named, landings: [...(record.landings ?? []), { work: commit, commit }] });
+  return { worktree: presentWorktree(named), commit };
 }
 
 async function withWork<Result>(
@@ -105,6 +114,7 @@ async function withWork<Result>(
   const find = () => {
     const record = worktreeFinder(installation)(entry.cwd);
     if (record) return record;
+    needFolder(entry.cwd, 'If its worktree was pruned, all its work has landed.');
     throw new CodexyError(
       'no_worktree',
       `The task has no worktree of its own: it works in ${entry.cwd}.`,

@@ -66,8 +66,7 @@ async function judge(
   if (phase === 'removing') return { landed: record.landedAt !== undefined };
   if (phase === 'creating')
     return { landed: false, keptFor: pid && attempt(() => process.kill(pid, 0)) ? 'It is being made.' : undefined };
-  const { files, conflicts, landed: commit } = await mergeWork(record, installation.env);
-  const isSpent = files.length === 0 && conflicts.length === 0;
+  const { isSpent, landed: commit } = await mergeWork(record, installation.env);
   const landed = isSpent && commit !== undefined;
   const presence = await readPresence(
     installation,
@@ -78,7 +77,8 @@ async function judge(
     !isSpent &&
       (phase === 'removed' ? 'Its task was deleted, and its branch has the work.' : 'Its work has not landed.'),
     tasks.some(({ id }) => binned.has(id)) && 'Its task is in the bin.',
-    tasks.some(({ id }) => ['working', 'needs-you', 'held'].includes(statusOf(presence(id)))) && 'Its task is running.',
+    tasks.some(({ id }) => presence(id).loaded || ['working', 'held'].includes(statusOf(presence(id)))) &&
+      'Its task is open or running.',
     !landed && (tasks.length > 0 || Date.now() - createdAt < DAY_MS) && 'Its task has changed nothing yet.',
   ];
   return { landed, keptFor: reasons.find((reason) => reason) || (await findOwnFiles(installation, record)) };
@@ -105,7 +105,7 @@ export async function releaseWorktree(installation: Installation, cwd: string): 
     );
     if (isUsed || (await findOwnFiles(installation, record))) return;
     const merge = await mergeWork(record, installation.env);
-    if (merge.files.length === 0 && merge.conflicts.length === 0) return discardWorktree(installation, record);
+    if (merge.isSpent) return discardWorktree(installation, record);
     if (existsSync(record.path)) await saveWork(record.path, merge, installation.env);
     await removeWorktree(record.commonFolder, record.path, installation.env);
     writeWorktree(installation, { ...record, phase: 'removed' });

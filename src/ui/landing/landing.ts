@@ -121,6 +121,7 @@ export class Landing {
         thread: this.#thread,
         message: this.message.text,
         keepBranch,
+        tree: this.state.get().plan?.tree,
         yes: true,
       });
       if (plan.commit) typed.delete(this.#thread);

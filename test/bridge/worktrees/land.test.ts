@@ -11,8 +11,8 @@ test('a worktree has its own branch, its included files and its set-up, and land
   });
   lab.configure('worktreeSetup = "mkdir tools && echo $CODEXY_REPOSITORY > tools/from"');
   write('b', 'my own edit\n');
-  write('tools/stamp', '#!/bin/sh\necho Checked >> "$1"');
-  write('.git/hooks/commit-msg', '#!/bin/sh\nsh tools/stamp "$1"');
+  write('node_modules/stamp', '#!/bin/sh\necho Checked >> "$1"');
+  write('.git/hooks/commit-msg', '#!/bin/sh\nsh node_modules/stamp "$1"');
   write(
     '../sign',
     '#!/bin/sh\ncat >/dev/null; printf "\\n[GNUPG:] SIG_CREATED \\n" >&2; echo "-----BEGIN PGP SIGNATURE-----"',
@@ -45,7 +45,7 @@ test('a worktree has its own branch, its included files and its set-up, and land
   expect(await shell('git cat-file commit main')).toMatch(
     /author Ada <ada@example.com>[^]*gpgsig[^]*--Say two\nChecked/,
   );
-  expect([read('a'), read('b'), read('.env'), read('tools/stamp')]).toEqual([
+  expect([read('a'), read('b'), read('.env'), read('node_modules/stamp')]).toEqual([
     LINES({ 2: 'two' }),
     'my own edit\n',
     'KEY=1',
@@ -174,4 +174,41 @@ test('a prune takes only what is landed and clean, and a purge keeps a way back 
     [open.branch, secret.branch, 'main'].sort(),
   );
   expect((await host.call('worktrees', { prune: true })).worktrees.map(({ pruned }) => pruned)).toEqual([false, false]);
+});
+
+test('a hook reaches no other ignored folder and drops no file, and only what was previewed lands', async () => {
+  const { lab, start, write, read, shell, log } = await openWorktreeLab({ 'tools/mine': 'mine' });
+  const task = await start('echo more >> a; touch notes');
+  write('.git/hooks/pre-commit', '#!/bin/sh\nrm -f tools/mine; git reset -q -- notes');
+  await shell('chmod +x .git/hooks/pre-commit');
+  await expect(task.call('land', { yes: true })).rejects.toThrow('A hook took notes out of the commit');
+  rmSync(join(lab.project, '.git/hooks/pre-commit'));
+  const { tree } = await task.call('land');
+  await shell(`touch '${task.path}/late'; git branch -m trunk`);
+  await expect(task.call('land')).rejects.toThrow('--onto');
+  expect(await task.call('land', { yes: true, tree, onto: 'trunk' })).toMatchObject({ landed: false, preview: true });
+  await shell('git branch -m main');
+  expect([read('tools/mine'), await log()]).toEqual(['mine', ['first']]);
+});
+
+test('an amended landing and a merged branch count as landed; hidden edits, commits and markers are not lost or landed', async () => {
+  const { host, start, shell } = await openWorktreeLab();
+  const commands = ['touch c', 'touch d', 'echo e > e', 'true', 'echo other > e'];
+  const [amended, merged, hidden, tried, marked] = await Promise.all(commands.map(start));
+  await amended.call('land', { yes: true });
+  await shell('git commit -q --amend -m Better');
+  await merged.call('land', { yes: true, keepBranch: true });
+  await shell(`git merge -q --no-edit ${merged.branch}; cd '${hidden.path}'; git update-index --skip-worktree b; echo mine >> b
+    cd '${tried.path}'; touch x; git add x; git commit -qm Experiment; git revert --no-edit HEAD`);
+  await hidden.call('land', { yes: true });
+  await host.call('markConflicts', { thread: marked.threadId });
+  rmSync(marked.path, { recursive: true });
+  expect((await marked.call('land', { yes: true })).conflicts).toEqual(['e']);
+  await tried.call('binPut');
+  await tried.call('binDelete', { yes: true });
+  const { worktrees } = await host.call('worktrees', { prune: true });
+  expect(worktrees.flatMap(({ pruned, branch }) => (pruned ? branch : [])).sort()).toEqual(
+    [amended.branch, merged.branch].sort(),
+  );
+  expect(await shell(`git log --format=%s ${tried.branch}`)).toContain('Experiment');
 });

@@ -1,7 +1,10 @@
 import { COMMIT_ALL, LINES, openCheckpointLab } from '../checkpoints/checkpoint-lab.ts';
 
 export async function openWorktreeLab(files = {}, turns = {}) {
-  const bench = await openCheckpointLab({ a: LINES(), b: LINES(), '.gitignore': '.env\ntools/\n', ...files }, turns);
+  const bench = await openCheckpointLab(
+    { a: LINES(), b: LINES(), '.gitignore': '.env\ntools/\nnode_modules/\n', ...files },
+    turns,
+  );
   await bench.shell(`${COMMIT_ALL}; git config user.name Ada; git config user.email ada@example.com`);
   const host = await bench.lab.host();
   /** Runs a command as a task in a new worktree. */
