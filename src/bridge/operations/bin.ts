@@ -87,7 +87,7 @@ export const binDelete = operation({
   effect: 'destroy',
   input: z.strictObject({ thread, yes: z.boolean().default(false).describe('confirm; this cannot be undone') }),
   positionals: ['thread'],
-  output: done.extend({ left: z.string().nullable() }),
+  output: done.extend({ left: z.string().optional() }),
   async run(installation, { thread, yes }) {
     const bin = new RecycleBin(installation);
     const id = await binnedIdOf(installation, bin, thread);
@@ -97,7 +97,8 @@ export const binDelete = operation({
     }
     const cwd = bin.entries().find((entry) => entry.id === id)?.cwd;
     await bin.delete(id);
-    return { id, left: cwd ? (await import('../worktrees/prune.ts')).describeLeft(installation, cwd) : null };
+    const left = cwd && (await import('../worktrees/prune.ts')).describeLeft(installation, cwd);
+    return left ? { id, left } : { id };
   },
   text: ({ id, left }) => `Deleted ${id}.${left ? ` ${left}` : ''}`,
 });

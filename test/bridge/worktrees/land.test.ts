@@ -165,7 +165,7 @@ test('a prune takes only what is landed and clean, and a purge keeps a way back 
   await secret.call('binPut');
   const left = [];
   for (const task of [secret, open, binned]) left.push((await task.call('binDelete', { yes: true })).left);
-  expect(left).toEqual([expect.stringContaining(secret.path), expect.stringContaining(open.branch), null]);
+  expect(left).toEqual([expect.stringContaining(secret.path), expect.stringContaining(open.branch), undefined]);
   expect([readFileSync(join(secret.path, '.env'), 'utf8'), await shell(`git show ${open.branch}:e`)]).toEqual([
     'key\n',
     'work',
