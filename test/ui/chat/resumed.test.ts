@@ -174,5 +174,5 @@ test('a command that runs on across a resume gets its end', async () => {
   await second.until(/its end is not recorded #1[^]*1 background command[^]*ready/);
   writeFileSync(join(lab.project, 'go'), '');
   await second.until('└ it broke');
-  expect(second.history()).toContain('exit 3 #1');
+  expect(second.history()).toMatch(/· exit 3( · [\d.]+ s)? #1/);
 });
