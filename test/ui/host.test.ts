@@ -45,7 +45,7 @@ test('chat, agents and the trajectory work through a host whose every value make
   await step('n', 'New task in');
   window.submit('on the side');
   await window.until('y approve');
-  await step('y', 'side done');
+  await step('y', /Needs you 0 +● Working 0[^]*side done/);
   await step(KEY.ctrl('k'), 'to the bin');
   await step('u', 'Restored');
   await step('/', 'Search');
