@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { isFolder } from '../base/files.ts';
+import { shortHash } from '../base/hash.ts';
 import { codexyHome } from '../base/paths.ts';
 import type { Installation } from './installation.ts';
 
@@ -13,5 +13,5 @@ export function recordsFolder(
   { home, env }: Installation,
   kind: 'bin' | 'runs' | 'notes' | 'checkpoints' | 'worktrees' | 'inbox' | 'reviews',
 ): string {
-  return join(codexyHome(env), kind, createHash('sha256').update(realHome(home)).digest('hex').slice(0, 16));
+  return join(codexyHome(env), kind, shortHash(realHome(home)));
 }

@@ -54,7 +54,6 @@ export class Window {
   readonly #options: WindowOptions;
   /** The page is as the user left it when they come back from a chat. */
   #agents: Agents | undefined;
-  #pickedTask: Destination | undefined;
   #modelChoice: ChatState['modelChoice'];
 
   constructor(host: Host, options: WindowOptions) {
@@ -159,9 +158,7 @@ export class Window {
   #carriedTo(opening: Opening) {
     const { settings } = this.#options;
     const { cwd, chosen, model = settings?.model } = opening;
-    return opening === this.#pickedTask || opening.keepsSettings
-      ? {}
-      : { ...settings, cwd, chosen, model: settings?.config && model };
+    return opening.keepsSettings ? {} : { ...settings, cwd, chosen, model: settings?.config && model };
   }
 
   async #showChat(feed: ChatFeed, opening: Opening | undefined, isFirst: boolean): Promise<Destination> {
@@ -206,20 +203,14 @@ export class Window {
       else if ('page' in exit) {
         const next = await this.#showTaskPage(exit).catch(fail);
         if (next && next !== 'back') return next;
-      } else {
-        this.#pickedTask = exit;
-        return exit;
-      }
+      } else return { ...exit, keepsSettings: true };
     }
   }
 
   /** Gives the task's chat, or `back`. */
   async #showTaskPage({ page, threadId }: TaskPage | { page: 'chat'; threadId: string }): Promise<Destination> {
     const surface = this.#surface;
-    if (page === 'chat') {
-      this.#pickedTask = { threadId };
-      return this.#pickedTask;
-    }
+    if (page === 'chat') return { threadId, keepsSettings: true };
     if (page === 'attempts') {
       const exit = await (await import('./landing/attempts-page.tsx')).runAttempts(surface, threadId);
       const next = exit === 'back' ? undefined : await this.#showTaskPage(exit);

@@ -1,7 +1,8 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { makePrivateFolder } from '../base/files.ts';
+import { shortHash } from '../base/hash.ts';
 import type { Env } from '../base/paths.ts';
 import { type ChangedFile, DIFF_OPTIONS, PATCH_LIMIT, readChangedFiles } from './changes.ts';
 import { Git, NO_PROGRAMS, OWN_IDENTITY } from './git.ts';
@@ -39,8 +40,6 @@ const CONFIG = {
 };
 /** Without these, the project's attributes would convert its files or run its filters. */
 const BYTES_AS_THEY_ARE = '* -text -eol -filter -ident -working-tree-encoding\n';
-
-export const shortHash = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 16);
 
 /** Without a flush to the disk, which a snapshot's own objects do not get either. */
 function writeWhole(path: string, text: string): void {

@@ -1,10 +1,11 @@
 // Keeps the store within its days and its size, and takes a purged thread's checkpoints away.
+
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { listFolder, readRecord, writeRecord } from '../../base/files.ts';
+import { shortHash } from '../../base/hash.ts';
 import { DAY_MS } from '../../base/text.ts';
 import type { Installation } from '../../codex/installation.ts';
-import { shortHash } from '../../workspace/shadow.ts';
 import { isReadable, Records } from '../bin/records.ts';
 import { checkpointFolder, listTurns, removeTurn, type TurnRecord } from './records.ts';
 import { listRewinds, type RewindRecord, removeRewind } from './rewind-records.ts';

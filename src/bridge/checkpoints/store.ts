@@ -1,12 +1,13 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { CodexyError } from '../../base/errors.ts';
+import { shortHash } from '../../base/hash.ts';
 import { codexyHome, userHome } from '../../base/paths.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { realHome } from '../../codex/records-folder.ts';
 import { findCheckout, isInside } from '../../workspace/checkout.ts';
 import { Git } from '../../workspace/git.ts';
-import { Shadow, shortHash } from '../../workspace/shadow.ts';
+import { Shadow } from '../../workspace/shadow.ts';
 import { takeSnapshot } from '../../workspace/snapshot.ts';
 import { withLock } from '../lock.ts';
 import { checkpointFolder } from './records.ts';

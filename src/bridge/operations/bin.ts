@@ -7,8 +7,8 @@ import { type BinEntry, RecycleBin } from '../bin/recycle-bin.ts';
 import { findThread } from '../threads/find-thread.ts';
 import { threadIdOf } from '../threads/thread-id.ts';
 import { operation } from './operation.ts';
+import { threadSchema } from './wording.ts';
 
-const thread = z.string().describe('an id, a name or a unique id prefix');
 const stopRunning = z.boolean().default(false).describe('also when that stops running work');
 const done = z.object({ id: z.string() });
 const entry = z.object({
@@ -56,7 +56,7 @@ export const binPut = operation({
   tool: 'codex_bin_put',
   summary: 'move a task and its subagents to the bin for 30 days',
   effect: 'write',
-  input: z.strictObject({ thread, yes: stopRunning }),
+  input: z.strictObject({ thread: threadSchema, yes: stopRunning }),
   positionals: ['thread'],
   output: entry,
   run: async (installation, { thread, yes }) =>
@@ -69,7 +69,7 @@ export const binRestore = operation({
   tool: 'codex_bin_restore',
   summary: 'bring a task back from the bin',
   effect: 'write',
-  input: z.strictObject({ thread }),
+  input: z.strictObject({ thread: threadSchema }),
   positionals: ['thread'],
   output: done,
   async run(installation, { thread }) {
@@ -85,7 +85,10 @@ export const binDelete = operation({
   command: 'bin delete',
   summary: 'delete a task in the bin, and its subagents, for good',
   effect: 'destroy',
-  input: z.strictObject({ thread, yes: z.boolean().default(false).describe('confirm; this cannot be undone') }),
+  input: z.strictObject({
+    thread: threadSchema,
+    yes: z.boolean().default(false).describe('confirm; this cannot be undone'),
+  }),
   positionals: ['thread'],
   output: done.extend({ left: z.string().optional() }),
   async run(installation, { thread, yes }) {
@@ -108,7 +111,7 @@ export const archive = operation({
   tool: 'codex_archive',
   summary: 'archive a task and its subagents, with no expiry',
   effect: 'write',
-  input: z.strictObject({ thread, yes: stopRunning }),
+  input: z.strictObject({ thread: threadSchema, yes: stopRunning }),
   positionals: ['thread'],
   output: done,
   async run(installation, { thread, yes }) {
@@ -124,7 +127,7 @@ export const unarchive = operation({
   tool: 'codex_unarchive',
   summary: 'bring a task and its subagents back from the archive',
   effect: 'write',
-  input: z.strictObject({ thread }),
+  input: z.strictObject({ thread: threadSchema }),
   positionals: ['thread'],
   output: done,
   async run(installation, { thread }) {

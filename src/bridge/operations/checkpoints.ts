@@ -4,9 +4,8 @@ import { count, cut, oneLine } from '../../base/text.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { presentRewind } from '../checkpoints/present-rewind.ts';
 import { operation } from './operation.ts';
-import { age, changedFileSchema, describeFiles, isoTime, warningLines } from './wording.ts';
+import { age, changedFileSchema, describeFiles, isoTime, threadSchema, warningLines } from './wording.ts';
 
-const thread = z.string().describe('an id, a name or a unique id prefix');
 const turn = z.int().min(1).optional();
 const PROMPT_LENGTH = 200;
 
@@ -24,7 +23,7 @@ export const checkpoints = operation({
   tool: 'codex_checkpoints',
   summary: 'list the turns that a thread’s files can be rewound to, with what each changed',
   effect: 'read',
-  input: z.strictObject({ thread }),
+  input: z.strictObject({ thread: threadSchema }),
   positionals: ['thread'],
   output: z.object({
     threadId: z.string(),
@@ -81,7 +80,7 @@ export const diff = operation({
   tool: 'codex_diff',
   summary: 'show what a task, or one turn, changed by patch or by command',
   effect: 'read',
-  input: z.strictObject({ thread, turn: turn.describe('only this turn, counted from 1') }),
+  input: z.strictObject({ thread: threadSchema, turn: turn.describe('only this turn, counted from 1') }),
   positionals: ['thread'],
   output: z.object({
     threadId: z.string(),
@@ -110,7 +109,7 @@ export const rewind = operation({
   summary: 'take a thread and its files back to before a turn, or undo that; without yes it only previews',
   effect: 'write',
   input: z.strictObject({
-    thread,
+    thread: threadSchema,
     turn: turn.describe('go back to just before this turn, counted from 1'),
     undo: z.boolean().default(false).describe('take the last rewind back instead'),
     only: z.enum(['files', 'conversation']).optional().describe('files or conversation; by default both'),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { cutFinalMessage } from '../../thread/message.ts';
 import { clamped, operation } from './operation.ts';
+import { threadSchema } from './wording.ts';
 
 export const queue = operation({
   command: 'queue',
@@ -8,7 +9,7 @@ export const queue = operation({
   summary: 'queue a message for a thread that another Codex process holds',
   effect: 'write',
   input: z.strictObject({
-    thread: z.string().describe('an id, a name or a unique id prefix'),
+    thread: threadSchema,
     message: z.string().describe('the text, sent verbatim'),
     waitMs: clamped(0, Number.MAX_SAFE_INTEGER)
       .optional()

@@ -1,7 +1,9 @@
 // What the review page reads and changes.
+
 import { realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { attempt } from '../../base/errors.ts';
+import { shortHash } from '../../base/hash.ts';
 import { titleOf } from '../../codex/catalog-entry.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { endsReview, readFindings } from '../../codex/rollouts/review-findings.ts';
@@ -17,7 +19,6 @@ import {
   versionOnDisk,
 } from '../../workspace/file-version.ts';
 import { hunksBetween } from '../../workspace/hunks.ts';
-import { shortHash } from '../../workspace/shadow.ts';
 import { pointsOf } from '../checkpoints/turns.ts';
 import { type Comparison, compare, filesOf, filesWith, versionsOf } from '../review/comparison.ts';
 import { type DiscardRequest, discard, undoDiscard } from '../review/discard.ts';

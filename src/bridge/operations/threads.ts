@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { count } from '../../base/text.ts';
 import { clamped, operation } from './operation.ts';
-import { age, listLine, size, warningLines } from './wording.ts';
+import { age, listLine, size, warningLines, worktreeSchema } from './wording.ts';
 
 const thread = z.object({
   id: z.string(),
@@ -21,7 +21,7 @@ const thread = z.object({
     .nullable()
     .describe('what its ended turns changed, by their checkpoints'),
   overlaps: z.array(z.string()).describe('the other unlanded tasks that touch the same files'),
-  worktree: z.object({ path: z.string(), branch: z.string().nullable(), base: z.string().nullable() }).nullable(),
+  worktree: worktreeSchema.nullable(),
 });
 
 export const threads = operation({

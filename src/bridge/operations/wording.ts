@@ -48,3 +48,5 @@ export const worktreeSchema = z.object({
   branch: z.string().nullable(),
   base: z.string().nullable(),
 });
+
+export const threadSchema = z.string().describe('an id, a name or a unique id prefix');

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { formatNumber } from '../../base/text.ts';
 import { operation } from './operation.ts';
-import { changedFileSchema, describeFiles, warningLines, worktreeSchema } from './wording.ts';
+import { changedFileSchema, describeFiles, threadSchema, warningLines, worktreeSchema } from './wording.ts';
 
 export const land = operation({
   command: 'land',
@@ -9,7 +9,7 @@ export const land = operation({
   summary: 'put the work of a task’s worktree on its base branch, as one commit; without yes it only previews',
   effect: 'write',
   input: z.strictObject({
-    thread: z.string().describe('an id, a name or a unique id prefix'),
+    thread: threadSchema,
     message: z.string().optional().describe('the commit’s message; by default the task’s name or title'),
     keepBranch: z.boolean().default(false).describe('commit on the task’s own branch instead, for a pull request'),
     onto: z.string().optional().describe('land on this branch in place of the base'),

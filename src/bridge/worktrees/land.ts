@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { CodexyError } from '../../base/errors.ts';
 import { needFolder } from '../../base/files.ts';
+import { shortHash } from '../../base/hash.ts';
 import { cut } from '../../base/text.ts';
 import { type CatalogEntry, titleOf } from '../../codex/catalog-entry.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { Git } from '../../workspace/git.ts';
 import { advance, checkoutOf, commitIn, commitMerge, findInTheWay } from '../../workspace/land.ts';
 import { bringBaseIn, mergeWork } from '../../workspace/merge.ts';
-import { shortHash } from '../../workspace/shadow.ts';
 import { pointsOf, refuseIfBusy } from '../checkpoints/turns.ts';
 import { resolveThread } from '../threads/stored.ts';
 import { presentWorktree, type WorktreeRecord, worktreeFinder, worktreeFolder, writeWorktree } from './records.ts';

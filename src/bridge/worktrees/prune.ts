@@ -1,7 +1,9 @@
 // Lists the worktrees, and removes those that nobody needs. What is not on the base is never removed with them.
+
 import { existsSync } from 'node:fs';
 import { execa } from 'execa';
-import { attempt, messageOf } from '../../base/errors.ts';
+import { messageOf } from '../../base/errors.ts';
+import { isAlive } from '../../base/processes.ts';
 import { DAY_MS } from '../../base/text.ts';
 import { readCatalog } from '../../codex/catalog.ts';
 import type { CatalogEntry } from '../../codex/catalog-entry.ts';
@@ -64,8 +66,7 @@ async function judge(
 ) {
   const { phase, pid, isForeign, createdAt } = record;
   if (phase === 'removing') return { landed: record.landedAt !== undefined };
-  if (phase === 'creating')
-    return { landed: false, keptFor: pid && attempt(() => process.kill(pid, 0)) ? 'It is being made.' : undefined };
+  if (phase === 'creating') return { landed: false, keptFor: pid && isAlive(pid) ? 'It is being made.' : undefined };
   const { isSpent, landed: commit } = await mergeWork(record, installation.env);
   const landed = isSpent && commit !== undefined;
   const presence = await readPresence(

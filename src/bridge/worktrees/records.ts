@@ -1,12 +1,13 @@
 // A record for each worktree of a task. A task is in the one that holds its folder, so no record names a thread.
+
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { listFolder, readRecord, writeRecord } from '../../base/files.ts';
+import { shortHash } from '../../base/hash.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { recordsFolder } from '../../codex/records-folder.ts';
 import { branchIn, findCheckout, isInside, repositoryOf } from '../../workspace/checkout.ts';
 import type { Work } from '../../workspace/merge.ts';
-import { shortHash } from '../../workspace/shadow.ts';
 
 export interface WorktreeRecord extends Work {
   readonly name: string;

@@ -1,8 +1,8 @@
 import { existsSync, rmdirSync } from 'node:fs';
 import { attempt } from '../../base/errors.ts';
+import { shortHash } from '../../base/hash.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { Git } from '../../workspace/git.ts';
-import { shortHash } from '../../workspace/shadow.ts';
 import { removeWorktree } from '../../workspace/worktree.ts';
 import { withLock } from '../lock.ts';
 import { forgetWorktree, type WorktreeRecord, worktreeFolder, writeWorktree } from './records.ts';

@@ -1,8 +1,9 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../base/errors.ts';
 import { writeRecord } from '../../base/files.ts';
+import { shortHash } from '../../base/hash.ts';
 import { codexyHome, type Env } from '../../base/paths.ts';
 import { isAlive } from '../../base/processes.ts';
 import { cannotKeep } from '../../base/storage.ts';
@@ -43,7 +44,7 @@ export class DraftFile {
     const { subject } = this.#current();
     for (const name of attempt(() => readdirSync(this.#folder)) ?? []) {
       const [key, pid] = name.split('.');
-      if (key !== keyOf(subject) || (Number(pid) === process.pid ? from : isAlive(Number(pid)))) continue;
+      if (key !== shortHash(subject) || (Number(pid) === process.pid ? from : isAlive(Number(pid)))) continue;
       if ([...DraftFile.#held].some((file) => file.#path === join(this.#folder, name))) continue;
       try {
         const record: DraftRecord = JSON.parse(readFileSync(join(this.#folder, name), 'utf8'));
@@ -89,8 +90,6 @@ export class DraftFile {
   };
 
   #newPath(subject: string): string {
-    return join(this.#folder, `${keyOf(subject)}.${process.pid}.${randomUUID().slice(0, 8)}.json`);
+    return join(this.#folder, `${shortHash(subject)}.${process.pid}.${randomUUID().slice(0, 8)}.json`);
   }
 }
-
-const keyOf = (subject: string) => createHash('sha256').update(subject).digest('hex').slice(0, 16);
