@@ -46,10 +46,10 @@ const launcher = program.then(({ outputFiles: [file] }) =>
   }),
 );
 
-// The engine waits for it before each turn, so it holds only what a snapshot needs.
-const checkpoint = build({
+// A turn waits for these at its start or its end, so each holds only what it needs.
+const hooks = build({
   ...forNode,
-  entryPoints: { checkpoint: 'src/cli/checkpoint.ts' },
+  entryPoints: ['src/cli/checkpoint.ts', 'src/cli/after-run.ts'],
   outExtension: { '.js': '.cjs' },
   format: 'cjs',
   define: { ...forNode.define, 'import.meta.url': '__filename' },
@@ -106,7 +106,7 @@ async function fontParts() {
   return { outputFiles: await Promise.all(parts) };
 }
 
-const bundles = await Promise.all([program, launcher, checkpoint, library, page, mathjax, fontParts()]);
+const bundles = await Promise.all([program, launcher, hooks, library, page, mathjax, fontParts()]);
 const outputFiles = bundles.flatMap<{ path: string; contents: string | Uint8Array }>((bundle) => bundle.outputFiles);
 const metafiles = bundles.flatMap((bundle) => ('metafile' in bundle ? [bundle.metafile] : []));
 outputFiles.push({ path: resolve('dist/THIRD-PARTY-NOTICES.txt'), contents: licenceNotices(metafiles) });

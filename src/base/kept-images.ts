@@ -104,3 +104,15 @@ export function fileOfImage(image: string, env: Env): string {
   }
   return keepImage(Buffer.from(image.slice(head.length), 'base64'), type, env);
 }
+
+export const IMAGE_NAME = /\.(png|jpe?g|gif|webp)$/i;
+
+export const isImage = (path: string) => IMAGE_NAME.test(path) && statsOf(path)?.isFile() === true;
+
+export function checkImage(image: string, remedy = 'Put it back, or delete its label.'): void {
+  const path = fileToSend(image);
+  const stats = statsOf(path);
+  if (!stats?.isFile()) throw new CodexyError('image_missing', `There is no image at ${path}.`, remedy);
+  if (stats.size > IMAGE_BYTES)
+    throw new CodexyError('image_too_large', `${path} is over 64 MiB.`, 'Attach a smaller image in its place.');
+}

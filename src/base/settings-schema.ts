@@ -54,6 +54,7 @@ const schema = z
       .transform((value) => value || undefined),
     keys,
     allowNudge: z.boolean(),
+    allowAnswer: z.boolean(),
     liveness: z
       .strictObject({ idleMs: milliseconds, lockFreshMs: milliseconds, threads: z.array(z.string()) })
       .partial(),

@@ -47,7 +47,9 @@ export const TABLE = {
   ...rows(() => import('./operations/liveness.ts'), PUBLIC, ['liveness']),
   ...rows(() => import('./operations/runs.ts'), PUBLIC, ['send']),
   ...rows(() => import('./operations/queue.ts'), PUBLIC, ['queue']),
-  ...rows(() => import('./operations/runs.ts'), PUBLIC, ['run', 'cancel']),
+  ...rows(() => import('./operations/runs.ts'), PUBLIC, ['run', 'wait', 'cancel']),
+  ...rows(() => import('./operations/turns.ts'), PUBLIC, ['steer', 'interrupt', 'rename']),
+  ...rows(() => import('./operations/requests.ts'), PUBLIC, ['requests', 'answer']),
   ...rows(() => import('./operations/watch.ts'), PUBLIC, ['watch']),
   ...rows(() => import('./operations/bin.ts'), PUBLIC, ['binList', 'binPut', 'binRestore', 'binDelete']),
   ...rows(() => import('./operations/bin.ts'), PUBLIC, ['archive', 'unarchive']),
@@ -66,7 +68,7 @@ export const TABLE = {
 
   ...rows(chat, { isFeed: true }, ['chat']),
   ...rows(chat, { on: 'chat' }, ['sendMessage', 'queueMessage', 'takeBack', 'resumeQueue', 'finishSending']),
-  ...rows(chat, { on: 'chat' }, ['connect', 'interrupt', 'answerRequest', 'answerQuestion']),
+  ...rows(chat, { on: 'chat' }, ['connect', 'interruptChat', 'answerRequest', 'answerQuestion']),
   ...rows(chat, { on: 'chat' }, ['loadEarlierTurns', 'forkChat']),
   ...rows(chatRewind, { on: 'chat' }, ['listPrompts', 'revertChat']),
   ...rows(chatRewind, { on: 'chat', ...local('A checkpoint') }, [

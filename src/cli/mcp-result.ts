@@ -9,7 +9,16 @@ import { EXIT } from './report.ts';
 export const RESULT_LIMIT = 100_000;
 
 /** The failures where the call was right, and the bridge chose not to act. */
-const REFUSALS = new Set(['thread_held', 'thread_archived', 'queue_waiting', 'nudge_not_allowed', 'would_stop']);
+const REFUSALS = new Set([
+  'thread_held',
+  'thread_archived',
+  'queue_waiting',
+  'nudge_not_allowed',
+  'answer_not_allowed',
+  'own_request',
+  'not_running',
+  'would_stop',
+]);
 
 /** A client checks every result that is no error against this. A refusal is one, so the row's fields are optional. */
 export const resultSchema = (row: Operation) =>
@@ -19,7 +28,7 @@ export const resultSchema = (row: Operation) =>
     clipped: z.boolean().optional().describe('long texts or lists were cut to fit'),
   });
 
-export function successResult(row: Operation, output: Record<string, unknown>): CallToolResult {
+export function successResult(row: Operation, output: Record<string, unknown>, input = {}): CallToolResult {
   const whole = safeText(row.text(output));
   const text = clipText(whole, RESULT_LIMIT);
   let fields = output;
@@ -30,7 +39,7 @@ export function successResult(row: Operation, output: Record<string, unknown>): 
   return {
     content: [{ type: 'text', text }],
     structuredContent: { ...fields, text, ...(clipped && { clipped }) },
-    isError: row.exitCode?.(output) === EXIT.failure,
+    isError: row.exitCode?.(output, input) === EXIT.failure,
   };
 }
 

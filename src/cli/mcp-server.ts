@@ -4,6 +4,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import type { ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
 import manifest from '../../package.json' with { type: 'json' };
+import { stringOf } from '../base/fields.ts';
 import { dispatch, publicOperations } from '../bridge/dispatch.ts';
 import { findInstallation } from '../codex/installation.ts';
 import { safeLine } from '../terminal/safe-text.ts';
@@ -40,7 +41,8 @@ export async function serveMcp(codexHome?: string): Promise<void> {
         // The settings are read for each call, so a fault in them reaches the client and a repair needs no restart.
         const installation = await findInstallation(process.env, codexHome);
         const signal = AbortSignal.any([request.signal, ending.signal]);
-        return successResult(row, await dispatch(installation, row, input, { signal, progress }));
+        const mcp = { threadId: stringOf(request._meta?.threadId) };
+        return successResult(row, await dispatch(installation, row, input, { signal, progress, mcp }), input);
       } catch (error) {
         return failureResult(error);
       } finally {

@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import * as z from 'zod';
+import { parseFields } from '../base/fields.ts';
 import { publicOperations } from '../bridge/dispatch.ts';
 import { runOperation } from './operation-run.ts';
 
@@ -25,15 +27,16 @@ export async function addOperationCommands(program: Command): Promise<void> {
     for (const [name, field] of Object.entries(fields)) {
       if (!positionals.includes(name)) command.addOption(flagFor(name, field));
     }
+    if (row.stdin) command.option('--stdin', `append standard input to the ${row.stdin}`);
     command.option('--json', 'print one JSON object').action(async () => {
-      const { json = false, ...flags } = command.opts();
+      const { json = false, stdin = false, ...flags } = command.opts();
       // The chat's -m and -C are taken by the program, wherever they stand.
       const { codexHome, model, cd } = program.opts();
       const words = positionals.map((name, index) => [name, command.processedArgs[index]]);
       const given = [['model', model], ['cwd', cd], ...words].filter(([name, value]) =>
         isGiven(value, name === row.stdin),
       );
-      await runOperation(row, { ...flags, ...Object.fromEntries(given) }, { json, codexHome });
+      await runOperation(row, { ...flags, ...Object.fromEntries(given) }, { json, stdin, codexHome });
     });
   }
 }
@@ -56,13 +59,12 @@ function flagFor(name: string, { type, description = '', default: fallback }: Fi
   if (type === 'boolean') return new Option(flag, help);
   if (type === 'number' || type === 'integer')
     return new Option(`${flag} <number>`, help).argParser((text) => (text.trim() ? Number(text) : text));
-  if (type === 'array')
-    return new Option(`${flag} <list>`, help).argParser((text) =>
-      text
-        .split(',')
-        .map((one) => one.trim())
-        .filter(Boolean),
-    );
+  if (type === 'object') return new Option(`${flag} <json>`, help).argParser((text) => parseFields(text) ?? text);
+  if (type === 'array') {
+    // A file's name may have a comma.
+    const split = (text: string) => (existsSync(text) ? [text] : text.split(',').flatMap((one) => one.trim() || []));
+    return new Option(`${flag} <list>`, help).argParser((text, before: string[] = []) => [...before, ...split(text)]);
+  }
   const option = new Option(`${flag} <text>`, help);
   return name === 'thread' ? option.argParser(notEmpty) : option;
 }

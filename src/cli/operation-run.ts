@@ -1,36 +1,40 @@
 import { CodexyError } from '../base/errors.ts';
-import { decodeText, readUpTo } from '../base/files.ts';
-import { formatNumber } from '../base/text.ts';
 import { dispatch } from '../bridge/dispatch.ts';
 import type { Operation } from '../bridge/operations/operation.ts';
 import { findInstallation } from '../codex/installation.ts';
 import { safeText } from '../terminal/safe-text.ts';
-import { MESSAGE_LIMIT } from '../thread/message.ts';
 import { EXIT, reportFailure } from './report.ts';
+import { isStdinWaiting, UNREAD_STDIN, withStdin } from './stdin.ts';
 
-/** The longest message in the widest characters, after a BOM. */
-const MAX_STDIN_BYTES = 4 * MESSAGE_LIMIT + 3;
 /** How long an operation has, after Ctrl+C, to say where things stand. */
 const INTERRUPT_GRACE_MS = 2000;
 
 interface Options {
   readonly json: boolean;
+  /** Standard input is appended to the message. */
+  readonly stdin: boolean;
   readonly codexHome?: string;
 }
 
 const print = (text: string) => void process.stdout.write(`${text}\n`);
 
 /** Runs an operation as a command: prints its result or its failure, and sets the exit code. */
-export async function runOperation(row: Operation, given: Record<string, unknown>, { json, codexHome }: Options) {
+export async function runOperation(
+  row: Operation,
+  given: Record<string, unknown>,
+  { json, stdin, codexHome }: Options,
+) {
   let signal: AbortSignal | undefined;
   try {
     const installation = await findInstallation(process.env, codexHome);
-    const piped = row.stdin && given[row.stdin] === undefined && { [row.stdin]: await readStdin(row.stdin) };
+    const piped = row.stdin && { [row.stdin]: await withStdin(given[row.stdin], stdin) };
     const progress = given.follow && !json ? (line: string) => print(safeText(line)) : undefined;
     signal = onInterrupt(json);
     const output = await dispatch(installation, row, { ...given, ...piped }, { signal, progress });
+    const isDropped = row.stdin && given[row.stdin] !== undefined && !stdin && isStdinWaiting();
+    if (isDropped) process.stderr.write(`codexy: warning: ${UNREAD_STDIN}\n`);
     print(json ? JSON.stringify(output) : safeText(row.text(output)));
-    process.exitCode = row.exitCode?.(output);
+    process.exitCode = row.exitCode?.(output, given);
   } catch (error) {
     const isBareAbort = signal?.aborted && !(error instanceof CodexyError);
     reportFailure(isBareAbort ? signal?.reason : error, json, row.failureExitCode);
@@ -50,12 +54,4 @@ function onInterrupt(json: boolean): AbortSignal {
     }, INTERRUPT_GRACE_MS).unref();
   });
   return controller.signal;
-}
-
-async function readStdin(name: string): Promise<string> {
-  if (process.stdin.isTTY) throw new CodexyError('usage', `No ${name} was given.`, 'Add it, or pipe it in.');
-  const bytes = await readUpTo(MAX_STDIN_BYTES, process.stdin);
-  if (bytes) return decodeText(bytes, 'Standard input');
-  const problem = `Standard input is over the limit of ${formatNumber(MESSAGE_LIMIT)} characters.`;
-  throw new CodexyError('message_too_long', problem, 'Shorten it, or save it to a file and name the file.');
 }

@@ -6,6 +6,9 @@ export interface ExecSettings {
   readonly provider?: string;
   readonly effort?: string;
   readonly sandbox?: Sandbox;
+  /** Files, whose names have no comma. */
+  readonly images?: readonly string[];
+  readonly schemaFile?: string;
 }
 
 export interface Sandbox {
@@ -16,7 +19,7 @@ export interface Sandbox {
 
 /** The prompt goes on stdin. `threadId` must be a whole id: for a name that it lacks, the engine starts a new thread. */
 export function execArguments(settings: ExecSettings, threadId?: string, hooks: readonly string[] = []): string[] {
-  const { cwd, approvalPolicy, model, provider, effort, sandbox } = settings;
+  const { cwd, approvalPolicy, model, provider, effort, sandbox, images = [], schemaFile } = settings;
   const config = [
     ['approval_policy', approvalPolicy],
     ['model_provider', provider],
@@ -34,6 +37,8 @@ export function execArguments(settings: ExecSettings, threadId?: string, hooks: 
     ...config.flatMap(([key, value]) => (value === undefined ? [] : [`--config=${key}=${JSON.stringify(value)}`])),
     ...hooks,
     ...(threadId ? ['resume', threadId] : []),
+    ...images.map((path) => `--image=${path}`),
+    ...(schemaFile ? [`--output-schema=${schemaFile}`] : []),
     '-',
   ];
 }

@@ -16,6 +16,14 @@ export function execEnv(installation: Installation): Env {
   return { ...allowed, NO_COLOR: '1', TERM: 'dumb', ...installation.settings.env };
 }
 
+/** Holds the commands of a turn in the shared server to the same variables, unless the user has a list of their own. */
+export function commandEnvPolicy({ home, settings }: Installation) {
+  const own = fieldsOf(peekConfig(home).shell_environment_policy);
+  const set = { ...settings.env };
+  const names = [...ALLOWED, 'CODEX_THREAD_ID', ...Object.keys({ ...fieldsOf(own.set), ...set })];
+  return { set, ...(!own.include_only && { include_only: names }) };
+}
+
 /** OpenAI's keys that the caller has and a headless turn lacks. Unlike a provider's `env_key`, no error names them. */
 export function withheldKeys(installation: Installation): string[] {
   const passed = execEnv(installation);

@@ -49,11 +49,11 @@ const textOf = (value: unknown) => stringOf(value) ?? '';
 const step = (text: string): ExecEvent | undefined => (text ? { type: 'step', text } : undefined);
 
 /** The engine passes on the body of an HTTP error as it came. */
-function reasonOf({ message }: Fields): string {
+export function reasonOf({ message }: Fields): string {
   return stringOf(fieldsOf(parseFields(textOf(message))?.error).message) ?? textOf(message);
 }
 
-const usageOf = (usage: Fields): ExecUsage => ({
+export const usageOf = (usage: Fields): ExecUsage => ({
   inputTokens: numberOf(usage.input_tokens) ?? null,
   cachedInputTokens: numberOf(usage.cached_input_tokens) ?? null,
   outputTokens: numberOf(usage.output_tokens) ?? null,

@@ -2,12 +2,17 @@ import { CodexyError, messageOf } from '../base/errors.ts';
 import { type Fields, fieldsOf, stringOf, stringsOf } from '../base/fields.ts';
 import { findDatabase, readDatabase } from './database.ts';
 import type { ExecSettings, Sandbox } from './exec-arguments.ts';
+import { type ExecUsage, usageOf } from './exec-events.ts';
 import { linesBefore } from './rollouts/lines.ts';
 import { parseRecord, type RolloutRecord } from './rollouts/record.ts';
 import { currentPath, lastSegment, type Segment, segmentBefore } from './rollouts/segments.ts';
+import type { AskForApproval } from './rpc/protocol.ts';
 
 const FIRST_PAGE_BYTES = 256 * 1024;
 const LARGEST_PAGE_BYTES = 32 * 1024 * 1024;
+
+export type ApprovalPolicy = AskForApproval;
+export type OwnSettings = Partial<ExecSettings> & { readonly policy?: ApprovalPolicy };
 
 /** How many messages wait in a thread's queue. `exec resume` would merge one into its turn and interrupt the next. */
 export function countQueued(home: string, threadId: string): number {
@@ -25,16 +30,26 @@ export function countQueued(home: string, threadId: string): number {
 }
 
 /** What a thread last ran with. `exec resume` would replace its model, effort and sandbox with the configured ones. */
-export async function readOwnSettings(home: string, path: string): Promise<Partial<ExecSettings>> {
+export async function readOwnSettings(home: string, path: string): Promise<OwnSettings> {
   let changed: Fields | undefined;
-  for await (const { type, payload } of settingsRecords(lastSegment(path, home))) {
+  for await (const { type, payload } of recordsWith(['"turn_context"', '"thread_settings"'], lastSegment(path, home))) {
     if (payload.type === 'thread_settings_applied') changed ??= fieldsOf(payload.thread_settings);
     if (type === 'turn_context') return { ...choicesOf(changed ?? payload), sandbox: sandboxOf(payload, changed) };
   }
   return choicesOf(changed ?? {});
 }
 
+/** A thread's tokens up to a moment. `exec` reports only that total, and not what its own turn added. */
+export async function readUsageBefore(home: string, path: string, time: number): Promise<ExecUsage> {
+  for await (const { at = 0, payload } of recordsWith(['"total_token_usage"'], lastSegment(path, home))) {
+    const total = fieldsOf(payload.info).total_token_usage;
+    if (total && at <= time) return usageOf(fieldsOf(total));
+  }
+  return { inputTokens: 0, cachedInputTokens: 0, outputTokens: 0 };
+}
+
 const choicesOf = (fields: Fields) => ({
+  policy: fields.approval_policy as ApprovalPolicy | undefined,
   cwd: stringOf(fields.cwd),
   model: stringOf(fields.model),
   provider: stringOf(fields.model_provider_id),
@@ -58,13 +73,13 @@ function sandboxOf(context: Fields, changed: Fields | undefined): Sandbox | unde
 }
 
 /** Newest first, through all the files of the thread. */
-async function* settingsRecords(last: Segment): AsyncGenerator<RolloutRecord> {
+async function* recordsWith(words: readonly string[], last: Segment): AsyncGenerator<RolloutRecord> {
   let bytes = FIRST_PAGE_BYTES;
   for (let segment: Segment | string | undefined = last; typeof segment === 'object'; ) {
     for (let end = segment.end; end !== 0; bytes = Math.min(4 * bytes, LARGEST_PAGE_BYTES)) {
       const lines = await linesBefore(currentPath(segment.path, segment.home), bytes, { end });
       for (const { bytes: line } of lines.toReversed()) {
-        const record = (line?.includes('"turn_context"') || line?.includes('"thread_settings"')) && parseRecord(line);
+        const record = words.some((word) => line?.includes(word)) && parseRecord(line);
         if (typeof record === 'object') yield record;
       }
       end = lines[0]?.offset ?? 0;

@@ -56,9 +56,18 @@ export async function withEngine<Result>(
     ? connectServer(installation, listener)
     : joinServer(installation.home, listener));
   if (shared) return work(recentEnough(shared)).finally(() => shared.close());
+  return withOwnServer(installation, work, { signal });
+}
+
+/** Runs `work` on a short-lived server, which holds no thread afterwards. */
+export async function withOwnServer<Result>(
+  installation: Installation,
+  work: (client: RpcClient) => Promise<Result>,
+  { signal, flags }: { signal?: AbortSignal; flags?: string[] } = {},
+): Promise<Result> {
   signal?.throwIfAborted();
-  const server = await (await import('./rpc/stdio.ts')).openStdioServer(installation);
-  const client = await RpcClient.open(server, listener).catch(async (cause) => {
+  const server = await (await import('./rpc/stdio.ts')).openStdioServer(installation, flags);
+  const client = await RpcClient.open(server, { signal }).catch(async (cause) => {
     server.close();
     throw startFailure(await server.ended, { cause });
   });

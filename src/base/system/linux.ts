@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { type BigIntStats, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../errors.ts';
@@ -15,6 +16,9 @@ export const linux: System = {
     return ticks && `${readProc('sys/kernel/random/boot_id')?.trim()} ${ticks}`;
   },
   argumentsOf: (pid) => readProc(`${pid}/cmdline`)?.split('\0').slice(1) ?? [],
+  // Node has no call for FIONREAD.
+  hasPipedInput: () =>
+    spawnSync('perl', ['-e', 'ioctl STDIN, 0x541B, $n = pack "i"; exit !unpack "i", $n'], { stdio: [0] }).status === 0,
   processTable: () =>
     allPids().map((pid) => {
       const [, parent, group] = statOf(pid) ?? [];

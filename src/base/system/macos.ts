@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { fstatSync } from 'node:fs';
 import { basename, delimiter, isAbsolute, join } from 'node:path';
 import type { ImageSource, System } from './system.ts';
 
@@ -19,6 +20,7 @@ export const macos: System = {
   startOf: (pid) => columnOf(pid, 'lstart') || undefined,
   // `ps` joins the words with spaces, which the program's path may hold too. `comm` is that whole path.
   argumentsOf: (pid) => columnOf(pid, 'args').slice(columnOf(pid, 'comm').length).split(' ').slice(1),
+  hasPipedInput: () => fstatSync(0).size > 0,
   processTable: () =>
     [...ps('-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'pgid=').matchAll(/(\d+) +(\d+) +(\d+)/g)].map(
       ([, pid, parent, group]) => ({ pid: Number(pid), parent: Number(parent), group: Number(group) }),

@@ -17,6 +17,8 @@ export interface System {
   startOf(pid: number): string | undefined;
   /** The words after the program's name. */
   argumentsOf(pid: number): string[];
+  /** Whether the pipe or socket on this process's stdin holds anything. It takes nothing out. */
+  hasPipedInput(): boolean;
   processTable(): { pid: number; parent: number; group: number }[];
   /** The process that listens on the Unix socket with this real path. */
   listenerOf(path: string): Promise<number | undefined>;

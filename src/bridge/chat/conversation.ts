@@ -155,9 +155,23 @@ export class Conversation {
       if (codeOf(error) === 'engine_lost') throw error;
       this.apply([{ type: 'warning', text: `Your settings were not restored. ${messageOf(error)}` }]);
     });
+    if (!before.thread.id) await this.#takePolicyBack(session);
     if (lastSeen) await this.#endLostCommands(session);
     await this.#checkSignIn(session);
     return session;
+  }
+
+  /** A run that was killed has left its own approval policy on the thread. */
+  async #takePolicyBack({ link: { client, threadId } }: Session): Promise<void> {
+    const isLeft = this.thread.permissions?.approval === 'never' && this.thread.turns.length > 0;
+    if (!isLeft || this.installation.remote || this.#target.approvalPolicy) return;
+    const [{ RunStore }, { givePolicyBack, owingRun }] = await Promise.all([
+      import('../runs/run-store.ts'),
+      import('../runs/own-policy.ts'),
+    ]);
+    const store = new RunStore(this.installation);
+    const record = owingRun(store, threadId);
+    if (record) await givePolicyBack(store, record, client, threadId);
   }
 
   /** A command that outlived its turn has gone with its server, unless the server still lists it. */

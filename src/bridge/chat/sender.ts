@@ -4,7 +4,9 @@ import { aborted } from 'node:util';
 import { CodexyError, codeOf } from '../../base/errors.ts';
 import { Sequence } from '../../base/sequence.ts';
 import { when } from '../../base/store.ts';
+import type { Installation } from '../../codex/installation.ts';
 import type { ThreadLink } from '../../codex/rpc/client.ts';
+import type { ThreadTarget } from '../../codex/rpc/open-thread.ts';
 import { enqueue } from '../../codex/rpc/thread-queue.ts';
 import {
   endCommands,
@@ -17,7 +19,7 @@ import {
 import { checkMessage, type Message } from '../../thread/message.ts';
 import { holdsMessage, runningTurn, type Thread } from '../../thread/model.ts';
 import type { Caller } from '../operations/operation.ts';
-import type { Conversation } from './conversation.ts';
+import { Conversation } from './conversation.ts';
 
 /** An entry leaves the queue a moment before its turn is announced. */
 const DEQUEUE_MS = 1000;
@@ -160,4 +162,14 @@ export class Sender {
     const { isInQueue } = await import('../../codex/queue.ts');
     if (!(await isInQueue(installation, { threadId: thread.id, clientId }).catch(() => false))) throw error;
   }
+}
+
+/** Opens a thread for as long as `work` takes. */
+export async function withConversation<Result>(
+  installation: Installation,
+  target: ThreadTarget,
+  work: (sender: Sender, conversation: Conversation) => Promise<Result>,
+): Promise<Result> {
+  const conversation = new Conversation(installation, target);
+  return work(new Sender(conversation), conversation).finally(() => conversation.close());
 }

@@ -34,7 +34,7 @@ export const connect = async ({ conversation }: Chat) => (await conversation.rec
 /** Resolves once the engine has the message for good. */
 export const sendMessage = ({ sender }: Chat, message: Message, caller: Caller) => sender.send(message, caller);
 export const queueMessage = ({ sender }: Chat, message: Message, caller: Caller) => sender.enqueue(message, caller);
-export const interrupt = ({ sender }: Chat) => sender.interrupt();
+export const interruptChat = ({ sender }: Chat) => sender.interrupt();
 
 /** Gives a send or an interrupt that is under way a moment to finish. Closing would cut it off halfway. */
 export async function finishSending({ sender }: Chat): Promise<void> {

@@ -19,7 +19,7 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Output exten
   /** The result for a person to read. It holds outside text, which the front must make safe. */
   text(output: z.output<Output>): string;
   /** For a result that is not a plain success. 1 also marks an MCP result as an error. */
-  exitCode?(output: z.output<Output>): number;
+  exitCode?(output: z.output<Output>, input: Readonly<Record<string, unknown>>): number;
   /** The exit code when it throws, where that is not 1. */
   readonly failureExitCode?: number;
 }
@@ -30,6 +30,8 @@ export interface Caller {
   readonly signal?: AbortSignal;
   /** Hears a line of outside text about each step of a long wait. */
   progress?(message: string): void;
+  /** It is an MCP client, and where that is Codex, this thread of it. */
+  readonly mcp?: { readonly threadId?: string };
 }
 
 /** Infers an operation's types from its schemas. */

@@ -3,13 +3,15 @@ import { CodexyError } from '../../base/errors.ts';
 import { APPROVAL_POLICIES, SANDBOX_MODES } from '../../base/settings-schema.ts';
 import { cut, formatAge } from '../../base/text.ts';
 import { clamped, operation } from './operation.ts';
-import { age, changedFileSchema, describeFiles, warningLines, worktreeSchema } from './wording.ts';
+import { describeRequest, openRequests, requestSchema } from './requests.ts';
+import { age, changedFileSchema, describeFiles, labelledLines, warningLines, worktreeSchema } from './wording.ts';
 
 const runSchema = z.object({
   runId: z.string(),
   threadId: z.string().nullable(),
   status: z.enum(['running', 'completed', 'failed', 'cancelled']),
   finalMessage: z.string().nullable(),
+  output: z.unknown(),
   error: z.string().nullable(),
   resumed: z.boolean(),
   cwd: z.string(),
@@ -36,6 +38,12 @@ const summarySchema = runSchema.pick({
   startedAt: true,
 });
 
+const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max', 'ultra', 'persistent'] as const;
+/** How often a wait asks the server for requests. */
+const REQUESTS_MS = 250;
+
+const hasFailed = ({ status }: Partial<Run>) => status === 'failed' || status === 'cancelled';
+
 type Run = z.output<typeof runSchema>;
 type Summary = z.output<typeof summarySchema>;
 
@@ -55,11 +63,21 @@ export const send = operation({
     approvalPolicy: z
       .enum([...APPROVAL_POLICIES, ''])
       .optional()
-      .describe('never by default, since nobody is there to approve'),
+      .describe('never by default; with on-request or untrusted it runs in the shared server, and waits for approvals'),
     sandboxMode: z
       .enum([...SANDBOX_MODES, ''])
       .optional()
       .describe("by default the thread's own, else Codex's"),
+    name: z.string().trim().optional().describe("the thread's name"),
+    effort: z
+      .enum([...EFFORTS, ''])
+      .optional()
+      .describe("the reasoning effort; by default the thread's own"),
+    image: z.array(z.string()).optional().describe('the files of images to attach'),
+    outputSchema: z
+      .union([z.string(), z.record(z.string(), z.unknown())])
+      .optional()
+      .describe('a JSON Schema for the answer, or its file; the parsed answer is `output`'),
     worktree: z.boolean().optional().describe('start the new thread in a worktree of its own'),
     attempts: z.int().min(2).max(8).optional().describe('run the prompt in this many worktrees, 2 to 8'),
     models: z
@@ -90,8 +108,7 @@ export const send = operation({
   },
   text: (output) =>
     [(output.runs ?? [output]).map(describeRun).join('\n\n'), ...warningLines(output.warnings ?? [])].join('\n'),
-  exitCode: (output) =>
-    Number((output.runs ?? [output]).every(({ status }) => status === 'failed' || status === 'cancelled')),
+  exitCode: (output) => Number((output.runs ?? [output]).every(hasFailed)),
 });
 
 export const run = operation({
@@ -113,6 +130,40 @@ export const run = operation({
     return { runs: (await listRuns(installation, limit)).map((each) => summarySchema.parse(each)) };
   },
   text: (output) => (output.runs ? output.runs.map(summarise).join('\n') || 'no runs' : describeRun(output as Run)),
+  exitCode: (output, { follow }) => Number(follow === true && hasFailed(output)),
+});
+
+export const wait = operation({
+  command: 'wait',
+  tool: 'codex_wait',
+  summary: 'wait for several runs',
+  effect: 'read',
+  input: z.strictObject({
+    runIds: z.array(z.string()).min(1).describe('the runs to wait for'),
+    any: z.boolean().optional().describe('only until one of them has ended'),
+    untilAsked: z.boolean().optional().describe('also return when one of them needs an answer'),
+    waitMs: clamped(0, Number.MAX_SAFE_INTEGER).optional().describe('how long to wait; by default without limit'),
+  }),
+  positionals: ['runIds'],
+  output: z.object({ done: z.boolean(), runs: z.array(runSchema), requests: z.array(requestSchema) }),
+  async run(installation, { runIds, any, untilAsked, waitMs = Infinity }, caller) {
+    const { waitForRuns } = await import('../runs/runs.ts');
+    const isDone = (runs: Run[]) => runs[any ? 'some' : 'every'](({ status }) => status !== 'running');
+    const requestsOf = async (runs: Run[]) => {
+      const threadIds = runs.flatMap(({ status, threadId }) => (status === 'running' && threadId) || []);
+      return threadIds.length > 0 ? openRequests(installation, threadIds) : [];
+    };
+    let nextLook = 0;
+    const isEnough = async (runs: Run[]) => {
+      if (isDone(runs) || !untilAsked || Date.now() < nextLook) return isDone(runs);
+      nextLook = Date.now() + REQUESTS_MS;
+      return (await requestsOf(runs)).length > 0;
+    };
+    const runs = await waitForRuns(installation, runIds, { waitMs, isEnough }, caller);
+    return { done: isDone(runs), runs, requests: await requestsOf(runs) };
+  },
+  text: ({ runs, requests }) => [...runs.map(describeRun), ...requests.map(describeRequest)].join('\n\n'),
+  exitCode: ({ runs }) => Number(runs.some(hasFailed)),
 });
 
 export const cancel = operation({
@@ -136,7 +187,7 @@ function summarise(run: Summary): string {
 function describeRun(run: Run): string {
   const { runId, status, usage } = run;
   const tokens = { input: usage?.inputTokens, cached: usage?.cachedInputTokens, output: usage?.outputTokens };
-  const lines = {
+  return labelledLines({
     run: runId,
     target: run.resumed ? run.threadId : 'new thread',
     status,
@@ -152,8 +203,5 @@ function describeRun(run: Run): string {
     error: run.error,
     'stderr tail': run.stderrTail,
     next: status === 'running' && `check it with codex_run (\`codexy run ${runId} --follow\`)`,
-  };
-  return Object.entries(lines)
-    .flatMap(([label, value]) => (value ? `${label}: ${value}` : []))
-    .join('\n');
+  });
 }

@@ -12,7 +12,7 @@ import { firstLine } from '../../thread/activity.ts';
 import { decisionEvents } from '../../thread/events.ts';
 import type { Message } from '../../thread/message.ts';
 import { type Decision, needIdle } from '../../thread/model.ts';
-import { isRunning, type TaskDetails } from '../../thread/task.ts';
+import type { TaskDetails } from '../../thread/task.ts';
 import type { Conversation } from '../chat/conversation.ts';
 import { writeNote } from '../chat/notes.ts';
 import type { Sender } from '../chat/sender.ts';
@@ -111,18 +111,8 @@ export async function answerTask(board: Board, input: OfTask & { approvalId: str
 
 /** Stops the running turn and its commands. A task that is at rest is left alone. */
 export async function stopTask(board: Board, { threadId }: OfTask): Promise<void> {
-  const run = board.runs.byThread.get(threadId);
-  if (run?.status === 'working') {
-    await (await import('../runs/runs.ts')).cancelRun(board.installation, run.runId);
-    return board.settle();
-  }
-  const status = (await board.link.connect()).statuses.get(threadId);
-  if (board.rows.taskOf(threadId)?.status === 'held')
-    throw new CodexyError('thread_held', 'Another Codex process has this task open.', 'Stop it there.');
-  if (isRunning(status))
-    await converse(board, { threadId }, (sender, conversation) =>
-      conversation.connect().then(() => sender.interrupt()),
-    );
+  await (await import('../control/turns.ts')).interruptTask(board.installation, threadId);
+  await board.settle(threadId);
 }
 
 async function deliver(
@@ -154,17 +144,10 @@ async function converse(
   target: ThreadTarget,
   work: (sender: Sender, conversation: Conversation) => Promise<void>,
 ): Promise<string | undefined> {
-  const [{ Conversation }, { Sender }] = await Promise.all([
-    import('../chat/conversation.ts'),
-    import('../chat/sender.ts'),
-    board.link.connect(),
-  ]);
-  const conversation = new Conversation(board.installation, target);
-  try {
-    await work(new Sender(conversation), conversation);
-  } finally {
-    conversation.close();
-  }
-  await board.settle(conversation.thread.id);
-  return conversation.thread.id;
+  const [{ withConversation }] = await Promise.all([import('../chat/sender.ts'), board.link.connect()]);
+  const threadId = await withConversation(board.installation, target, (sender, conversation) =>
+    work(sender, conversation).then(() => conversation.thread.id),
+  );
+  await board.settle(threadId);
+  return threadId;
 }

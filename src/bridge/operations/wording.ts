@@ -50,3 +50,9 @@ export const worktreeSchema = z.object({
 });
 
 export const threadSchema = z.string().describe('an id, a name or a unique id prefix');
+
+/** A line for each field that has a value. */
+export const labelledLines = (fields: Record<string, unknown>) =>
+  Object.entries(fields)
+    .flatMap(([label, value]) => (value ? `${label}: ${value}` : []))
+    .join('\n');

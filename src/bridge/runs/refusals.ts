@@ -8,7 +8,9 @@ import { countQueued } from '../../codex/exec-resume.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { findHolders } from '../../codex/locks.ts';
 import { locateRollout } from '../../codex/rollouts/files.ts';
+import { isRunning } from '../../thread/task.ts';
 import { isReadable, Records } from '../bin/records.ts';
+import { readPresence } from '../inspect/presence.ts';
 import { liveRuns, RunStore } from './run-store.ts';
 
 const toQueue = (threadId: string) => `codex_queue (\`codexy queue ${threadId}\`)`;
@@ -35,8 +37,11 @@ export function checkResumable(installation: Installation, { id, archived, path 
   }
 }
 
-/** Refuses a thread that has a writer, or a queue that a run would damage. */
-export async function checkFree(installation: Installation, threadId: string): Promise<void> {
+/**
+ * Refuses a thread that has a writer, or a queue that a run would damage. Says whether the shared server has it at rest,
+ * which is no obstacle to a run that `goesThere`, or that follows one which did: that server lets go only after a minute.
+ */
+export async function checkFree(installation: Installation, threadId: string, goesThere: boolean): Promise<boolean> {
   const run = liveRuns(installation).find((live) => live.threadId === threadId);
   if (run) {
     throw new CodexyError(
@@ -46,9 +51,11 @@ export async function checkFree(installation: Installation, threadId: string): P
     );
   }
   const holder = (await findHolders(installation.home))?.get(threadId);
-  if (holder) throw secondWriter(threadId, `the Codex process ${holder}`);
+  const mayShare = holder && (goesThere || new RunStore(installation).latestOf(threadId)?.turn);
+  const loaded = mayShare ? (await readPresence(installation, [threadId]))(threadId).loaded : undefined;
+  if (holder && (!loaded || isRunning(loaded))) throw secondWriter(threadId, `the Codex process ${holder}`);
   const queued = countQueued(installation.home, threadId);
-  if (queued === 0) return;
+  if (queued === 0) return loaded !== undefined;
   throw new CodexyError(
     'queue_waiting',
     `Thread ${threadId} has ${count(queued, 'queued message')} waiting, which a headless turn would damage.`,

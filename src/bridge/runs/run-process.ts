@@ -30,16 +30,17 @@ export function isExec(pid: number): boolean {
 export async function endProcess(root: ProcessMark, graceMs: number): Promise<void> {
   // Commands have sessions of their own, and nothing ties them to the root once it is gone, so they are noted first.
   const family = familyOf([root]);
-  signal(root, 'SIGINT');
+  // The root may be a shell that waits for the engine. It leads their group.
+  signal(root, 'SIGINT', -root.pid);
   await ended([root], graceMs);
   const left = familyOf(family);
   for (const member of left) signal(member, 'SIGKILL');
   await ended(left, KILL_WAIT_MS);
 }
 
-function signal(mark: ProcessMark, name: NodeJS.Signals): void {
+function signal(mark: ProcessMark, name: NodeJS.Signals, target = mark.pid): void {
   try {
-    if (isRunning(mark)) process.kill(mark.pid, name);
+    if (isRunning(mark)) process.kill(target, name);
   } catch {
     // It has just ended, or it runs as another user.
   }

@@ -4,12 +4,14 @@ import { dirname, join } from 'node:path';
 import { attempt } from '../../base/errors.ts';
 import { fieldsOf, parseFields } from '../../base/fields.ts';
 import { listFolder, makePrivateFolder, writeRecord } from '../../base/files.ts';
-import { threadIdIn } from '../../codex/exec-events.ts';
+import { type ExecUsage, threadIdIn } from '../../codex/exec-events.ts';
+import type { ApprovalPolicy } from '../../codex/exec-resume.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { recordsFolder } from '../../codex/records-folder.ts';
 import { isRunning, type ProcessMark } from './run-process.ts';
 
-const FORMAT_VERSION = 1;
+/** A run in the shared server has version 2: a reader of version 1 would cancel it by ending that server. */
+const FORMAT_VERSIONS = [1, 2];
 const RUN_ID = /^run-[\da-f]{8}$/;
 const KEPT_RUNS = 200;
 const KEPT_MS = 30 * 24 * 3_600_000;
@@ -25,10 +27,29 @@ export interface RunRecord {
   readonly cwd: string;
   readonly promptStart: string;
   readonly startedAt: number;
+  /** The run's own, or for one with a `turn`, the shared server. */
   readonly process: ProcessMark;
+  readonly turn?: { readonly threadId: string; readonly id: string; readonly path: string };
+  /** How that turn ended, once somebody has read it. */
+  readonly ending?: Ending;
+  /** The thread's tokens when the run began. */
+  readonly usageBefore?: ExecUsage;
+  /** The thread is to get this approval policy back, or where none is named, the configured one. */
+  readonly owed?: { readonly policy?: ApprovalPolicy };
+  /** Its answer was asked to be JSON. */
+  readonly hasSchema?: boolean;
   /** The names of the provider's keys that were set, but not passed on. */
   readonly withheld: readonly string[];
   readonly cancelledAt?: number;
+}
+
+export interface Ending {
+  readonly status: 'completed' | 'failed' | 'cancelled';
+  /** Missing where nothing recorded it. */
+  readonly at?: number;
+  readonly message?: string;
+  readonly error?: string;
+  readonly usage?: ExecUsage;
 }
 
 /** The runs of one Codex home: a folder for each, with its record and its three standard streams. */
@@ -41,7 +62,7 @@ export class RunStore {
     this.folder = recordsFolder(installation, 'runs');
   }
 
-  file(runId: string, name: 'run.json' | 'stdin' | 'stdout' | 'stderr'): string {
+  file(runId: string, name: 'run.json' | 'stdin' | 'stdout' | 'stderr' | 'restored' | 'schema.json'): string {
     return join(this.folder, runId, name);
   }
 
@@ -63,8 +84,8 @@ export class RunStore {
       : {};
     const { pid, start } = fieldsOf(fields?.process);
     const isWhole =
-      fields?.formatVersion === FORMAT_VERSION &&
-      fields.runId === runId &&
+      FORMAT_VERSIONS.includes(fields?.formatVersion as number) &&
+      fields?.runId === runId &&
       (fields.resumed === null || typeof fields.resumed === 'string') &&
       [fields.cwd, fields.promptStart, start].every((value) => typeof value === 'string') &&
       [fields.startedAt, pid].every((value) => Number.isSafeInteger(value) && Number(value) > 0) &&
@@ -73,7 +94,7 @@ export class RunStore {
   }
 
   write(record: RunRecord): void {
-    writeRecord(this.file(record.runId, 'run.json'), { formatVersion: FORMAT_VERSION, ...record });
+    writeRecord(this.file(record.runId, 'run.json'), { formatVersion: record.turn ? 2 : 1, ...record });
   }
 
   /** Saves a message that was not sent, and gives the file. The same text is saved once. */
@@ -89,8 +110,12 @@ export class RunStore {
   }
 
   /** Null until the engine has made the new thread. */
-  threadOf({ runId, resumed }: RunRecord): string | null {
-    return resumed ?? threadIdIn(attempt(() => readHead(this.file(runId, 'stdout'))) ?? '') ?? null;
+  threadOf({ runId, resumed, turn }: RunRecord): string | null {
+    return resumed ?? turn?.threadId ?? threadIdIn(attempt(() => readHead(this.file(runId, 'stdout'))) ?? '') ?? null;
+  }
+
+  latestOf(threadId: string): RunRecord | undefined {
+    return this.list().find((record) => this.threadOf(record) === threadId);
   }
 
   /** Removes the ended runs that are old or many runs back. Their threads keep all that was said. */
@@ -99,18 +124,19 @@ export class RunStore {
     const unsent = join(this.folder, 'unsent');
     for (const name of listFolder(unsent))
       if (ageOf(join(unsent, name)) > KEPT_MS) rmSync(join(unsent, name), { force: true });
-    for (const [place, { runId, process }] of this.list().entries()) {
+    for (const [place, { runId, process, turn, ending }] of this.list().entries()) {
       const keptMs = place < KEPT_RUNS ? KEPT_MS : KEPT_AT_LEAST_MS;
-      if (ageOf(this.file(runId, 'stdout')) > keptMs && !isRunning(process)) this.remove(runId);
+      if (ageOf(this.file(runId, turn ? 'run.json' : 'stdout')) > keptMs && (ending || !isRunning(process)))
+        this.remove(runId);
     }
   }
 }
 
-/** The runs whose process is alive, once their thread is known. */
+/** The runs that have a process of their own, while it is alive and once their thread is known. */
 export function liveRuns(installation: Installation): { runId: string; threadId: string }[] {
   const store = new RunStore(installation);
   return store.list().flatMap((record) => {
-    const threadId = isRunning(record.process) && store.threadOf(record);
+    const threadId = !record.turn && isRunning(record.process) && store.threadOf(record);
     return threadId ? [{ runId: record.runId, threadId }] : [];
   });
 }

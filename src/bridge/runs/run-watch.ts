@@ -14,11 +14,12 @@ export interface ShownRun {
   readonly staleAfter: number;
 }
 
-/** Keeps up with a home's runs. One that has ended is read once. */
+/** Keeps up with a home's runs. One that has ended is read once. The shared server speaks for those that it has. */
 export class RunWatch {
   /** Each thread's latest run, where that is live or has failed. */
   byThread: ReadonlyMap<string, ShownRun> = new Map();
   readonly #store: RunStore;
+  readonly #inServer = new Set<string>();
   #known = new Map<string, { reader: RunReader; run: Run }>();
 
   constructor(installation: Installation) {
@@ -41,7 +42,7 @@ export class RunWatch {
       if (status === 'completed' || status === 'cancelled') byThread.delete(threadId);
       else {
         const activity = error ?? reader.activity ?? 'Thinking';
-        const staleAfter = reader.writtenAt + AFTERMATH_MS;
+        const staleAfter = reader.source.writtenAt + AFTERMATH_MS;
         byThread.set(threadId, { runId, status: status === 'running' ? 'working' : 'failed', activity, staleAfter });
       }
     }
@@ -49,7 +50,9 @@ export class RunWatch {
   }
 
   async #open(runId: string): Promise<RunReader | undefined> {
-    const record = this.#store.read(runId);
-    return record && new (await import('./run-reader.ts')).RunReader(this.#store, record);
+    const record = this.#inServer.has(runId) ? undefined : this.#store.read(runId);
+    if (record?.turn) this.#inServer.add(runId);
+    if (!record || record.turn) return undefined;
+    return new (await import('./run-reader.ts')).RunReader(this.#store, record);
   }
 }

@@ -23,10 +23,37 @@ export async function waitForRun(installation: Installation, runId: string, wait
   return follow(new RunReader(store, findRun(store, runId)), waitMs, caller);
 }
 
+/** As `waitForRun`, until all have ended or `isEnough`. An unknown id is refused before any wait. */
+export async function waitForRuns(
+  installation: Installation,
+  runIds: readonly string[],
+  { waitMs, isEnough }: { waitMs: number; isEnough(runs: Run[]): boolean | Promise<boolean> },
+  { signal, progress }: Caller,
+): Promise<Run[]> {
+  const store = new RunStore(installation);
+  const readers = runIds.map((runId) => new RunReader(store, findRun(store, runId)));
+  let runs: Run[] = [];
+  const read = (reader: RunReader, at: number) =>
+    runs[at] && runs[at].status !== 'running' ? runs[at] : reader.read((text) => progress?.(`${runIds[at]}: ${text}`));
+  const look = async () => {
+    runs = await Promise.all(readers.map(read));
+    return runs.every(({ status }) => status !== 'running') || isEnough(runs);
+  };
+  await poll(look, { everyMs: POLL_MS, forMs: waitMs, signal });
+  return runs;
+}
+
 /** Ends a run and its commands. One that has already ended is left as it is. */
 export async function cancelRun(installation: Installation, runId: string): Promise<Run> {
   const store = new RunStore(installation);
   const record = findRun(store, runId);
+  const reader = new RunReader(store, record);
+  if (record.turn) {
+    const { interruptTask } = await import('../control/turns.ts');
+    if ((await reader.read()).status === 'running')
+      await interruptTask(installation, record.turn.threadId, record.turn.id);
+    return follow(reader, DISPOSE_GRACE_MS, {});
+  }
   if (isRunning(record.process)) {
     try {
       store.write({ ...record, cancelledAt: Date.now() });
@@ -38,8 +65,10 @@ export async function cancelRun(installation: Installation, runId: string): Prom
       // The run may be what is filling the disk.
       await endProcess(record.process, installation.settings.disposeGraceMs ?? DISPOSE_GRACE_MS);
     }
+    // Where this fails too, the next chat or run on the thread does it.
+    await (await import('./own-policy.ts')).restorePolicy(store, record).catch(() => {});
   }
-  return new RunReader(store, record).read();
+  return reader.read();
 }
 
 export async function follow(reader: RunReader, waitMs: number, caller: Caller, enough?: (run: Run) => boolean) {

@@ -15,9 +15,9 @@ export interface StdioServer extends Transport {
 }
 
 /** Starts a server of this process's own. It ends when its input closes, so it cannot outlive us. */
-export async function openStdioServer(installation: Installation): Promise<StdioServer> {
+export async function openStdioServer(installation: Installation, flags: string[] = []): Promise<StdioServer> {
   const { path } = await findExecutable(installation);
-  const child = spawn(path, ['app-server'], {
+  const child = spawn(path, ['app-server', ...flags], {
     cwd: isFolder(installation.home) ? installation.home : tmpdir(),
     env: engineEnv(installation),
   });

@@ -1,4 +1,5 @@
 import { CodexyError } from '../../base/errors.ts';
+import { checkImage } from '../../base/kept-images.ts';
 import type { Store } from '../../base/store.ts';
 import type { TasksFeed } from '../../bridge/host.ts';
 import type { Input } from '../../terminal/input.ts';
@@ -7,7 +8,6 @@ import { chooseModel } from '../chat/commands/model.ts';
 import { Completions } from '../chat/composer/completions.ts';
 import { ComposerInput } from '../chat/composer/composer-input.ts';
 import type { Folder } from '../chat/composer/folder.ts';
-import { checkImage } from '../chat/composer/images.ts';
 import type { Needs } from '../chat/context.ts';
 import { Panels } from '../chat/panels/panels.ts';
 import { splitImages, unpack } from '../field/attachments.ts';

@@ -1,5 +1,5 @@
 import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
-import { originalOf } from '../../base/kept-images.ts';
+import { checkImage, originalOf } from '../../base/kept-images.ts';
 import { Store } from '../../base/store.ts';
 import type { ChatFeed } from '../../bridge/host.ts';
 import type { Input } from '../../terminal/input.ts';
@@ -11,7 +11,6 @@ import { CHAT, type DraftKeys, parseCommand } from './commands/table.ts';
 import { Completions } from './composer/completions.ts';
 import { ComposerInput } from './composer/composer-input.ts';
 import { chatFolder } from './composer/folder.ts';
-import { checkImage } from './composer/images.ts';
 import type { Needs, Part } from './context.ts';
 import { Outbox, type Outgoing } from './outbox.ts';
 import { Panels } from './panels/panels.ts';

@@ -22,7 +22,7 @@ test('the prompt is verbatim, and a resumed thread keeps its own settings unless
 
   const unset = { cwd: '', model: '', sandboxMode: '', approvalPolicy: '' };
   const { finalMessage } = await lab.send({ message: 'long', thread: thread.slice(0, 13), waitMs, ...unset });
-  expect(finalMessage).toMatch(/^😀{6000}\n\[cut at 6,000 characters/u);
+  expect(finalMessage).toBe('😀'.repeat(6001));
   const own = { cwd, model: 'other', sandbox_policy: { type: 'read-only' }, approval_policy: 'never' };
   expect(lab.lastContext(thread)).toMatchObject(own);
 

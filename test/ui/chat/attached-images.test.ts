@@ -11,8 +11,15 @@ import {
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
-import { fileToSend, IMAGE_BYTES, keepCopies, keepImage, originalOf } from '../../../src/base/kept-images.ts';
-import { checkImage, pastedImages } from '../../../src/ui/chat/composer/images.ts';
+import {
+  checkImage,
+  fileToSend,
+  IMAGE_BYTES,
+  keepCopies,
+  keepImage,
+  originalOf,
+} from '../../../src/base/kept-images.ts';
+import { pastedImages } from '../../../src/ui/chat/composer/images.ts';
 
 import { makeScratch } from '../../support/scratch.ts';
 

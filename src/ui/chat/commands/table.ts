@@ -250,7 +250,7 @@ async function interrupt(chat: Context): Promise<void> {
   const { link, thread } = chat.feed.get();
   const again = `${keyOf(CHAT.interrupt)} again to go back to an earlier prompt`;
   if (link !== 'connected' || thread.turns.length === 0 || runningTurn(thread) || chat.unsentText)
-    await chat.feed.call('interrupt');
+    await chat.feed.call('interruptChat');
   else if (chat.lastHint === again) await (await rewind()).rewind(chat, '');
   else chat.hint(again);
 }

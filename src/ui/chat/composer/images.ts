@@ -1,34 +1,12 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { split } from 'shlex';
-import { CodexyError } from '../../../base/errors.ts';
 import { listFolder } from '../../../base/files.ts';
-import { fileToSend, IMAGE_BYTES } from '../../../base/kept-images.ts';
+import { IMAGE_NAME, isImage } from '../../../base/kept-images.ts';
 import { type Env, resolvePath } from '../../../base/paths.ts';
 
-const IMAGE_NAME = /\.(png|jpe?g|gif|webp)$/i;
 const LONGEST_PASTE = 16_384;
-
-function sizeOf(path: string): number | undefined {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() ? stats.size : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-export const isImage = (path: string) => IMAGE_NAME.test(path) && sizeOf(path) !== undefined;
-
-export function checkImage(image: string): void {
-  const path = fileToSend(image);
-  const size = sizeOf(path);
-  if (size === undefined)
-    throw new CodexyError('image_missing', `There is no image at ${path}.`, 'Put it back, or delete its label.');
-  if (size > IMAGE_BYTES)
-    throw new CodexyError('image_too_large', `${path} is over 64 MiB.`, 'Attach a smaller image in its place.');
-}
 
 const plainName = (name: string) => name.normalize().replace(/\p{Zs}/gu, ' ');
 

@@ -1,9 +1,9 @@
 import { basename, join } from 'node:path';
+import { isImage } from '../../../base/kept-images.ts';
 import type { OutputOf } from '../../../bridge/host.ts';
 import { withoutMarks } from '../../field/attachments.ts';
 import type { MenuItem } from '../../kit/dialog.tsx';
 import type { Folder } from './folder.ts';
-import { isImage } from './images.ts';
 
 type FoundFile = OutputOf<'completePath'>[number];
 
