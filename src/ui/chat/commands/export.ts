@@ -5,10 +5,10 @@ import { CodexyError, codeOf, messageOf } from '../../../base/errors.ts';
 import { isFolder } from '../../../base/files.ts';
 import { resolvePath, shortenPath } from '../../../base/paths.ts';
 import { count } from '../../../base/text.ts';
+import { threadMarkdown } from '../../../markdown/thread-markdown.ts';
 import type { Needs } from '../context.ts';
 import { choose, confirm } from '../panels/choose.tsx';
 import { copyAndSay } from './copy.ts';
-import { threadMarkdown } from './thread-markdown.ts';
 
 export async function exportThread(chat: Needs<'feed' | 'panels' | 'env' | 'say'>, argument: string): Promise<void> {
   if (chat.feed.get().hasEarlierTurns) await chat.feed.call('loadEarlierTurns');

@@ -1,14 +1,22 @@
-import { portableMarkdown } from '../../../markdown/portable.ts';
-import type { Item, Thread } from '../../../thread/model.ts';
+import type { Item, Thread, Turn } from '../thread/model.ts';
+import { portableMarkdown } from './portable.ts';
 
 /** A thread as a document. What people and the model wrote goes in untouched, but for the model's markup. */
-export function threadMarkdown({ id, name, turns }: Thread): string {
-  const sections = turns.flatMap(({ items, state, error }) => [
-    ...items.flatMap(sectionOf),
-    ...(state === 'completed' ? [] : [`_Turn ${state}${error ? `: ${error}` : ''}_`]),
-  ]);
-  return `${[`# ${name?.replace(/\s+/g, ' ') ?? `Thread ${id}`}`, ...sections].join('\n\n')}\n`;
+export function threadMarkdown(thread: Thread): string {
+  const pieces = thread.turns.flatMap((turn) => [...turn.items.map(itemMarkdown), endingMarkdown(turn)]);
+  return titleMarkdown(thread) + pieces.join('');
 }
+
+export const titleMarkdown = ({ id, name }: Pick<Thread, 'id' | 'name'>) =>
+  `# ${name?.replace(/\s+/g, ' ') ?? `Thread ${id ?? 'with no id'}`}\n`;
+
+export const itemMarkdown = (item: Item) =>
+  sectionOf(item)
+    .map((block) => `\n${block}\n`)
+    .join('');
+
+export const endingMarkdown = ({ state, error }: Turn) =>
+  state === 'completed' ? '' : `\n_Turn ${state}${error ? `: ${error}` : ''}_\n`;
 
 const SPEAKERS = { assistant: '## Codex', proposal: '## Plan', reasoning: '### Reasoning' };
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { threadMarkdown } from '../../../src/ui/chat/commands/thread-markdown.ts';
+import { threadMarkdown } from '../../src/markdown/thread-markdown.ts';
 
 test("an export puts the model's markup in words, and leaves a person's text alone", () => {
   const text = 'Pushed ::git-push{branch=main}';
