@@ -3,6 +3,8 @@ import { cut, oneLine } from '../../base/text.ts';
 import { clamped, operation } from './operation.ts';
 import { age, listLine } from './wording.ts';
 
+const STATUSES = ['active', 'paused', 'blocked', 'usage_limited', 'budget_limited', 'complete'] as const;
+
 export const goals = operation({
   command: 'goals',
   tool: 'codex_goals',
@@ -11,8 +13,10 @@ export const goals = operation({
   input: z.strictObject({
     thread: z.string().trim().optional().describe('only the goal of this thread'),
     status: z
-      .string()
-      .trim()
+      .preprocess(
+        (given?: string) => (typeof given === 'string' && !given.trim() ? undefined : given),
+        z.enum(STATUSES).optional(),
+      )
       .optional()
       .describe('only active, paused, blocked, usage_limited, budget_limited or complete'),
     limit: clamped(1, 200).default(40).describe('the most to list, 1 to 200'),
