@@ -2,7 +2,7 @@ import { messageOf } from '../../base/errors.ts';
 import { readCatalog } from '../../codex/catalog.ts';
 import { titleOf } from '../../codex/catalog-entry.ts';
 import type { Installation } from '../../codex/installation.ts';
-import { searchRollouts } from '../../codex/rollouts/search.ts';
+import { type Match, searchRollouts } from '../../codex/rollouts/search.ts';
 import { fewWarnings, isoTime } from '../operations/wording.ts';
 import { listedIn, resolveThread } from '../threads/stored.ts';
 import { isWakingPrompt } from './heartbeat.ts';
@@ -10,6 +10,7 @@ import { isWakingPrompt } from './heartbeat.ts';
 interface Request {
   readonly query: string;
   readonly thread?: string;
+  readonly kinds?: readonly Match['kind'][];
   readonly limit: number;
   readonly archived: boolean;
 }
@@ -19,7 +20,8 @@ const PER_THREAD = 3;
 
 export async function searchThreads(installation: Installation, request: Request, signal?: AbortSignal) {
   const { home } = installation;
-  const { query, thread, limit, archived } = request;
+  const { query, thread, limit, archived, kinds = [] } = request;
+  const speakers = kinds.filter((kind) => kind !== 'tool');
   const entries = thread ? [resolveThread(home, thread)] : readCatalog(home).filter(listedIn(installation, archived));
   const byId = new Map(entries.map((entry) => [entry.id, entry]));
   const warnings: string[] = [];
@@ -29,6 +31,7 @@ export async function searchThreads(installation: Installation, request: Request
     query,
     {
       signal,
+      kinds: speakers.length > 0 ? kinds : ['user', 'assistant', ...kinds],
       perThread: perThread + 1,
       isAutomatic: isWakingPrompt,
       onUnreadable: (_, error) => warnings.push(messageOf(error)),

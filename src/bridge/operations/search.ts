@@ -2,6 +2,8 @@ import * as z from 'zod';
 import { clamped, operation } from './operation.ts';
 import { listLine, warningLines } from './wording.ts';
 
+const kind = z.enum(['user', 'assistant', 'tool']);
+
 export const search = operation({
   command: 'search',
   tool: 'codex_search',
@@ -11,6 +13,10 @@ export const search = operation({
   input: z.strictObject({
     query: z.string().trim().min(1, 'give the text to find').max(500).describe('the text to find, in any case'),
     thread: z.string().trim().optional().describe('search only this thread; otherwise each gives 3 matches at most'),
+    kinds: z
+      .array(kind)
+      .optional()
+      .describe('tool adds commands, output and changed paths; user or assistant leaves the other out'),
     limit: clamped(1, 100).default(20).describe('the most matches, 1 to 100'),
     archived: z.boolean().default(false).describe('also search archived threads'),
   }),
@@ -21,7 +27,7 @@ export const search = operation({
         name: z.string().nullable(),
         title: z.string(),
         at: z.string().nullable(),
-        kind: z.enum(['user', 'assistant']),
+        kind,
         snippet: z.string(),
       }),
     ),

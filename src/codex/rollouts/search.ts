@@ -5,10 +5,11 @@ import { readLines } from './lines.ts';
 import { type Message, messageIn } from './messages.ts';
 import { parseRecord } from './record.ts';
 import { currentPath, lastSegment, type Segment, segmentBefore } from './segments.ts';
+import { ToolMatcher } from './tool-matches.ts';
 
 export interface Match {
   readonly threadId: string;
-  readonly kind: Message['kind'];
+  readonly kind: Message['kind'] | 'tool';
   readonly at?: number;
   /** One line of the message, around the match. It is outside text, and not yet safe for a terminal. */
   readonly snippet: string;
@@ -16,6 +17,8 @@ export interface Match {
 
 export interface SearchOptions {
   readonly signal?: AbortSignal;
+  /** By default, what users and the assistant said. */
+  readonly kinds?: readonly Match['kind'][];
   /** At most this many matches of each thread, the earliest first. */
   readonly perThread?: number;
   /** Leaves out the prompts that nobody typed. */
@@ -32,13 +35,13 @@ const MESSAGE_TYPES = /"(message|user_message|agent_message|UserMessage|AgentMes
 const TYPE_REACH = 1024;
 
 /**
- * Finds text in what users and the assistant said, in the order of `files`. Case is ignored, and any run of white space
+ * Finds text in messages and tool calls, in the order of `files`. Case is ignored, and any run of white space
  * matches any other. What a fork shares with its parent's file is found in the parent.
  */
 export async function* searchRollouts(
   files: readonly { readonly threadId: string; readonly path: string }[],
   text: string,
-  { signal, perThread = Infinity, isAutomatic, onUnreadable }: SearchOptions = {},
+  { signal, kinds = ['user', 'assistant'], perThread = Infinity, isAutomatic, onUnreadable }: SearchOptions = {},
 ): AsyncGenerator<Match> {
   const words = text.split(/\s+/).filter(Boolean);
   if (words.length === 0 || perThread < 1) return;
@@ -48,7 +51,8 @@ export async function* searchRollouts(
     signal?.throwIfAborted();
     try {
       let count = 0;
-      for await (const match of matchesIn(path, pattern, mayMatch, { signal, isAutomatic })) {
+      for await (const match of matchesIn(path, pattern, mayMatch, { signal, kinds, isAutomatic })) {
+        if (!kinds.includes(match.kind)) continue;
         yield { threadId, ...match };
         if (++count >= perThread) break;
       }
@@ -67,34 +71,40 @@ function prefilter(text: string): (line: Buffer) => boolean {
   const pieces = text.match(/[a-z\d]+|\p{Lo}+/giu) ?? [];
   const piece = pieces.filter((each) => /^(\w+|\p{Lo}+)$/u.test(each)).sort((a, b) => b.length - a.length)[0] ?? '';
   const bytes = new RegExp(`${literal(Buffer.from(piece).toString('latin1'))}|\\\\u`, 'i');
-  return (line) => MESSAGE_TYPES.test(startOf(line)) && bytes.test(line.toString('latin1'));
+  return (line) => bytes.test(line.toString('latin1'));
 }
 
 async function* matchesIn(
   path: string,
   pattern: RegExp,
   mayMatch: (line: Buffer) => boolean,
-  { signal, isAutomatic }: SearchOptions,
+  { signal, kinds, isAutomatic }: SearchOptions,
 ) {
   for (const segment of await ownSegments(path, signal)) {
     // An answer is recorded as an event and again as the model's item. An equal answer in the same form is a new one.
     let unpaired: { text: string; type: string }[] = [];
     // What the model wrote with no event may be a compaction's summary, which only the next record of text tells.
     let held: Omit<Match, 'threadId'> | undefined;
+    const tools = kinds?.includes('tool') ? new ToolMatcher(pattern, mayMatch) : undefined;
     for await (const lines of readLines(segment.path, { end: segment.end, signal })) {
       for (const { bytes } of lines) {
-        if (held && bytes && COMPACTED.test(startOf(bytes))) held = undefined;
-        if (held && bytes && MESSAGE_TYPES.test(startOf(bytes))) {
+        if (!bytes) continue;
+        const start = startOf(bytes);
+        const isMessage = MESSAGE_TYPES.test(start);
+        const inTool = tools?.match(bytes, start);
+        if (held && COMPACTED.test(start)) held = undefined;
+        if (held && (isMessage || inTool)) {
           yield held;
           held = undefined;
         }
-        let record = bytes && mayMatch(bytes) ? parseRecord(bytes) : 'blank';
+        if (inTool) yield { kind: 'tool' as const, at: inTool.at, snippet: snippetOf(inTool.found) };
+        let record = isMessage && mayMatch(bytes) ? parseRecord(bytes) : 'blank';
         if (typeof record !== 'string' && record.clipped && messageIn(record)) record = parseRecord(bytes, Infinity);
         if (typeof record === 'string') continue;
         const message = messageIn(record);
         const found = message && pattern.exec(message.text);
         if (!message || !found || (message.kind === 'user' && isAutomatic?.(message.text))) continue;
-        const snippet = snippetOf(message.text, found.index, found.index + found[0].length);
+        const snippet = snippetOf(found);
         if (message.kind === 'assistant') {
           const { type } = record;
           const duplicate = unpaired.find((other) => other.type !== type && other.text === snippet);
@@ -123,8 +133,8 @@ async function ownSegments(path: string, signal?: AbortSignal): Promise<Pick<Seg
   return segments;
 }
 
-function snippetOf(text: string, start: number, end: number): string {
-  const [from, to] = [Math.max(0, start - BEFORE), end + AFTER];
+function snippetOf({ input: text, index, 0: matched }: RegExpExecArray): string {
+  const [from, to] = [Math.max(0, index - BEFORE), index + matched.length + AFTER];
   const whole = text.slice(from, to).replace(/^\p{Cs}|\p{Cs}$/gu, '');
   return `${from > 0 ? '…' : ''}${oneLine(whole)}${to < text.length ? '…' : ''}`;
 }
