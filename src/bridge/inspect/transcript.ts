@@ -16,17 +16,20 @@ type Said = Pick<TranscriptEntry, 'kind' | 'text'>;
 
 /** A thread as one list, oldest first. Reasoning, the system prompt and bookkeeping are left out. */
 export function transcriptOf({ turns }: Thread): TranscriptEntry[] {
-  return turns.flatMap((turn) => {
-    const entries = turn.items.flatMap((item): TranscriptEntry[] => {
-      const said = saidIn(item);
-      return said ? [{ at: (item.call && item.startedAt) ?? item.completedAt ?? item.startedAt, ...said }] : [];
-    });
-    // Versions without turn marks record no end.
-    if (turn.state !== 'running' && !turn.between && turn.completedAt !== undefined) {
-      entries.push({ at: turn.completedAt, ...endOf(turn) });
-    }
-    return turn.rolledBack ? entries.map((entry) => ({ ...entry, rolledBack: true })) : entries;
+  return turns.flatMap(entriesOf).map(({ entry }) => entry);
+}
+
+/** A turn's entries, each with the item that it tells of. */
+export function entriesOf(turn: Turn): { entry: TranscriptEntry; item?: Item }[] {
+  const mark = turn.rolledBack ? { rolledBack: true } : {};
+  const entries = turn.items.flatMap((item) => {
+    const said = saidIn(item);
+    const at = (item.call && item.startedAt) ?? item.completedAt ?? item.startedAt;
+    return said ? [{ entry: { at, ...said, ...mark }, item }] : [];
   });
+  // Versions without turn marks record no end.
+  if (turn.state === 'running' || turn.between || turn.completedAt === undefined) return entries;
+  return [...entries, { entry: { at: turn.completedAt, ...endOf(turn), ...mark } }];
 }
 
 function endOf({ state, error, finalMessage = '' }: Turn): Said {
@@ -36,7 +39,7 @@ function endOf({ state, error, finalMessage = '' }: Turn): Said {
   return { kind: 'turn-end', text: finalMessage };
 }
 
-function saidIn(item: Item): Said | undefined {
+export function saidIn(item: Item): Said | undefined {
   const tool = (call: string, output = ''): Said => {
     const mark = item.state === 'completed' ? '' : `[${item.state}] `;
     return { kind: 'tool', text: `${mark}${call}\n${output}`.trimEnd() };

@@ -15,6 +15,8 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Output exten
   /** The input that a shell reads from stdin, verbatim, when it is not given. */
   readonly stdin?: string;
   readonly output: Output;
+  /** It gives its text to a caller's `write`, and then leaves it out of the result. */
+  readonly streams?: true;
   run(installation: Installation, input: z.output<Input>, caller: Caller): Promise<z.output<Output>>;
   /** The result for a person to read. It holds outside text, which the front must make safe. */
   text(output: z.output<Output>): string;
@@ -32,6 +34,10 @@ export interface Caller {
   progress?(message: string): void;
   /** It is an MCP client, and where that is Codex, this thread of it. */
   readonly mcp?: { readonly threadId?: string };
+  /** Takes a long text piece by piece. The next is made only once it settles. */
+  write?(text: string): unknown;
+  /** About how much of a long text one result should hold, where a cursor leads to the rest. */
+  readonly pageChars?: number;
 }
 
 /** Infers an operation's types from its schemas. */

@@ -9,6 +9,8 @@ const kind = z.enum(KINDS);
 const withoutBlanks = (list: readonly (Kind | '')[] | undefined) =>
   Array.isArray(list) ? list.filter((one) => one !== '') : list || undefined;
 
+export const cursorSchema = (form: RegExp) => z.string().regex(form, 'give the cursor of an earlier result').optional();
+
 export const read = operation({
   command: 'read',
   tool: 'codex_read',
@@ -26,6 +28,8 @@ export const read = operation({
     tailBytes: clamped(65_536, 8_388_608)
       .default(1_500_000)
       .describe("how much of the rollout's end to read, 64 KiB to 8 MiB"),
+    full: z.boolean().default(false).describe('give the entries uncut, a page at a time, back to the first'),
+    before: cursorSchema(/^\d+$/).describe('the page before this cursor; implies full'),
   }),
   output: z.object({
     thread: z.object({ id: text, name: text, cwd: text }),
@@ -36,13 +40,27 @@ export const read = operation({
     lastEvent: z.object({ at: text, kind }).nullable(),
     truncated: z.boolean().describe('the thread has more before the tail that was read'),
     omitted: z.number().describe('the entries in the tail that the limit left out'),
+    cursor: text.optional().describe('with full, give it as `before` for the earlier page; null at the start'),
     badLines: z.number(),
     warnings: z.array(z.string()),
     entries: z.array(z.object({ at: text, kind, text: z.string(), rolledBack: z.boolean().optional() })),
   }),
   run: async (installation, input, { signal }) =>
     (await import('../inspect/read-thread.ts')).readThread(installation, input, signal),
-  text({ thread, cliVersion, provider, goal, file, lastEvent, truncated, omitted, badLines, warnings, entries }) {
+  text({
+    thread,
+    cliVersion,
+    provider,
+    goal,
+    file,
+    lastEvent,
+    truncated,
+    omitted,
+    cursor,
+    badLines,
+    warnings,
+    entries,
+  }) {
     const header = {
       thread: thread.name ? `${thread.name} (${thread.id})` : thread.id,
       cwd: thread.cwd,
@@ -51,8 +69,11 @@ export const read = operation({
       size: file && `${size(file.bytes)}, written ${age(file.modifiedAt)}`,
       goal,
       'last event': lastEvent && `${lastEvent.kind} ${lastEvent.at ?? ''}`,
-      truncated: truncated && 'only the end was read; a larger tailBytes reads more',
+      truncated: truncated && 'only the end was read; full (--full) reads all of it',
       'earlier entries left out': omitted,
+      'earlier page': cursor && `read again with before "${cursor}" (--before ${cursor})`,
+      'cut entries':
+        cursor === undefined && entries.some(({ text }) => text.endsWith('…')) && 'full (--full) gives them whole',
       'unreadable lines': badLines,
     };
     // Only an entry's first line starts at the margin, so no message can pass for another entry.

@@ -163,10 +163,13 @@ export async function readPicture(picture: Picture, signal?: AbortSignal): Promi
 
 /** An item with its long texts whole, built again from its own records. */
 export async function readWhole(item: Item, signal?: AbortSignal): Promise<Item> {
-  if (!item.clipped) return item;
+  return item.clipped ? rebuild(item, (place) => lineAt(place, signal)) : item;
+}
+
+export async function rebuild(item: Item, read: (place: Place) => Promise<Buffer>): Promise<Item> {
   const decoder = new RolloutDecoder(undefined, true);
   for (const place of item.places ?? []) {
-    const record = parseRecord(await lineAt(place, signal), Infinity);
+    const record = parseRecord(await read(place), Infinity);
     const entry = typeof record === 'string' ? undefined : decodeRecord(record, place, false);
     if (entry) decoder.add(entry);
   }
@@ -178,7 +181,7 @@ export async function readWhole(item: Item, signal?: AbortSignal): Promise<Item>
   return whole ? { ...whole, id, state, step, parentId, startedAt, completedAt, durationMs } : item;
 }
 
-async function lineAt({ path, offset }: Place, signal?: AbortSignal): Promise<Buffer> {
+export async function lineAt({ path, offset }: Place, signal?: AbortSignal): Promise<Buffer> {
   for await (const [line] of readLines(currentPath(path), { start: offset, signal })) {
     if (line?.bytes) return line.bytes;
   }
