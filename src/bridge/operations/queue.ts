@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { cutFinalMessage } from '../../thread/message.ts';
 import { clamped, operation } from './operation.ts';
 import { threadSchema } from './wording.ts';
 
@@ -14,6 +13,7 @@ export const queue = operation({
     waitMs: clamped(0, Number.MAX_SAFE_INTEGER)
       .optional()
       .describe("how long to wait for the message's own turn, up to the maxWaitMs setting; by default not at all"),
+    deliver: z.boolean().optional().describe('also run the queue, as `deliver` does, when nobody else would'),
   }),
   positionals: ['thread', 'message'],
   stdin: 'message',
@@ -41,9 +41,60 @@ export const queue = operation({
       `status: ${status}`,
       error && `error: ${error}`,
       note && `note: ${note}`,
-      finalMessage && `final message:\n${cutFinalMessage(finalMessage)}`,
+      finalMessage && `final message:\n${finalMessage}`,
     ]
       .filter(Boolean)
       .join('\n'),
-  exitCode: ({ status }) => (status === 'failed' || status === 'interrupted' ? 1 : 0),
+  exitCode: ({ status, error }) => (error || status === 'failed' || status === 'interrupted' ? 1 : 0),
+});
+
+export const deliver = operation({
+  command: 'deliver',
+  tool: 'codex_deliver',
+  summary: "run a thread's waiting or stalled queue in the shared server, which is started if need be",
+  effect: 'write',
+  input: z.strictObject({
+    thread: threadSchema,
+    waitMs: queue.input.shape.waitMs.describe("how long to wait for the last message's answer; by default not at all"),
+  }),
+  positionals: ['thread'],
+  output: queue.output,
+  run: async (installation, request, caller) =>
+    (await import('../queue/queue-message.ts')).deliverQueue(installation, request, caller),
+  text: queue.text,
+  exitCode: queue.exitCode,
+});
+
+const messagesSchema = z.array(z.object({ queuedId: z.string(), text: z.string() }));
+const messageLines = (messages: z.output<typeof messagesSchema>) =>
+  messages.map(({ queuedId, text }) => `- ${queuedId}: ${text.trimEnd().replace(/\r\n?|\n/g, '\n  ')}`);
+
+export const queued = operation({
+  command: 'queued',
+  tool: 'codex_queued',
+  summary: "list the messages that wait in a thread's queue, next first",
+  effect: 'read',
+  input: z.strictObject({ thread: threadSchema }),
+  positionals: ['thread'],
+  output: z.object({ threadId: z.string(), messages: messagesSchema }),
+  run: async (installation, { thread }, { signal }) =>
+    (await import('../queue/waiting-messages.ts')).listWaiting(installation, thread, signal),
+  text: ({ messages }) => [`queued: ${messages.length}`, ...messageLines(messages)].join('\n'),
+});
+
+export const unqueue = operation({
+  command: 'unqueue',
+  tool: 'codex_unqueue',
+  summary: "take a waiting message out of a thread's queue, and give back its text",
+  effect: 'destroy',
+  input: z.strictObject({
+    thread: threadSchema,
+    queuedId: z.string().optional().describe('the message to take out'),
+    all: z.boolean().default(false).describe('take them all out'),
+  }),
+  positionals: ['thread', 'queuedId'],
+  output: z.object({ threadId: z.string(), removed: messagesSchema }),
+  run: async (installation, request, { signal }) =>
+    (await import('../queue/waiting-messages.ts')).removeWaiting(installation, request, signal),
+  text: ({ removed }) => [`removed: ${removed.length}`, ...messageLines(removed)].join('\n'),
 });

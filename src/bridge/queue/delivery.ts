@@ -52,15 +52,14 @@ function outcomeOf({ state, finalMessage, error }: Turn, after: readonly Item[])
 }
 
 function obstacleOf(threadId: string, held: boolean | null, last: Turn['state'] | undefined): string {
-  const resume = `\`codexy resume ${threadId}\``;
+  const deliver = `codex_deliver (\`codexy deliver ${threadId}\`)`;
   if (last === 'interrupted') {
-    const where = held ? 'where it is open' : `after ${resume}`;
-    return `The queue is stalled, because the last turn was interrupted. It moves again once a turn completes: send the thread a message ${where}.`;
+    return `The queue is stalled, because the last turn was interrupted. ${deliver} starts it again, and so does a turn that completes.`;
   }
   if (held === null)
-    return `It runs if a Codex process holds the thread, which is unknown here. If none does, ${resume} delivers it.`;
+    return `It runs if a Codex process holds the thread, which is unknown here. If none does, ${deliver} runs it.`;
   if (!held)
-    return `No Codex process holds the thread, so the message waits. Opening the thread delivers it: ${resume}, or the Codex app.`;
+    return `No Codex process holds the thread, so the message waits. ${deliver} runs it, and so does opening the thread: \`codexy resume ${threadId}\`.`;
   if (last === 'running') return 'It waits for the running turn, and for any message queued before it.';
   return 'The process that holds the thread takes it, usually within 10 seconds.';
 }

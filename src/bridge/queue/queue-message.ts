@@ -3,7 +3,7 @@ import { CodexyError, messageOf } from '../../base/errors.ts';
 import { poll } from '../../base/poll.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { findHolders } from '../../codex/locks.ts';
-import { addToQueue } from '../../codex/queue.ts';
+import { addToQueue, readQueue, runQueue } from '../../codex/queue.ts';
 import { checkMessage } from '../../thread/message.ts';
 import { statRollout } from '../inspect/presence.ts';
 import type { Caller } from '../operations/operation.ts';
@@ -15,24 +15,63 @@ import { NO_DELIVERY } from './delivery.ts';
 import { MessageFollower, type Sighting } from './message-follower.ts';
 
 const SHORTEST_POLL_MS = 20;
+/** A queue that was started again looks stalled until its next turn is recorded. */
+const RESTART_MS = 3000;
 
 export interface QueueRequest {
   readonly thread: string;
   readonly message: string;
   readonly waitMs?: number;
+  readonly deliver?: boolean;
+}
+
+function deadlineOf({ settings: { defaultWaitMs = 0, maxWaitMs = 900_000 } }: Installation, waitMs = defaultWaitMs) {
+  return Date.now() + Math.min(waitMs, maxWaitMs);
 }
 
 /** Queues a message, and waits for its own turn for as long as the caller and the settings allow. */
 export async function queueMessage(installation: Installation, request: QueueRequest, caller: Caller) {
-  const { signal, progress } = caller;
-  const { defaultWaitMs = 0, maxWaitMs = 900_000, queuePollMs = 1200 } = installation.settings;
   checkMessage(request.message);
-  const deadline = Date.now() + Math.min(request.waitMs ?? defaultWaitMs, maxWaitMs);
+  const deadline = deadlineOf(installation, request.waitMs);
   const { entry, follower, queuedId } = await add(installation, request, deadline, caller).catch((error) => {
     throw withMessageKept(installation, request.message, error);
   });
-  const result = (sighting: Sighting) => ({ threadId: entry.id, name: entry.name, queuedId, ...sighting });
+  // From here on nothing throws: a caller that got an error would queue the message a second time.
+  const started = request.deliver && (await runQueue(installation, entry.id, caller.signal).catch(messageOf));
+  const isRefused = typeof started === 'string';
+  const sighting = await follow(installation, follower, isRefused ? 0 : deadline, caller, started === true);
+  const problem = isRefused && { error: `It was queued, but cannot be delivered: ${started}` };
+  return { threadId: entry.id, name: entry.name, queuedId, ...sighting, ...problem };
+}
 
+/** Runs what waits in a thread's queue, and follows the last message of it. */
+export async function deliverQueue(installation: Installation, request: Omit<QueueRequest, 'message'>, caller: Caller) {
+  const deadline = deadlineOf(installation, request.waitMs);
+  const { id: threadId, name, path } = reachableThread(installation.home, request.thread);
+  const last = (await readQueue(installation, threadId, caller.signal)).at(-1);
+  if (!last) {
+    const remedy = `\`codexy read ${threadId}\` shows what has run, and \`codexy queue --deliver\` adds a message.`;
+    throw new CodexyError('queue_empty', `Nothing is queued for thread ${threadId}.`, remedy);
+  }
+  const follower = new MessageFollower(installation, path, { threadId, clientId: last.clientId });
+  const { stalled } = await follower.look();
+  const run = await findRun(installation, threadId);
+  if (run) throw new CodexyError('thread_held', `Thread ${threadId} is held by ${run}.`, 'Deliver once it has ended.');
+  const started = await runQueue(installation, threadId, caller.signal);
+  if (!started && stalled) {
+    const problem = `The queue of thread ${threadId} is stalled in another Codex process, which holds the thread.`;
+    throw new CodexyError('thread_held', problem, 'Send the thread a message there, or close it and deliver again.');
+  }
+  return { threadId, name, queuedId: last.id, ...(await follow(installation, follower, deadline, caller, started)) };
+}
+
+async function follow(
+  { settings: { queuePollMs = 1200 } }: Installation,
+  follower: MessageFollower,
+  deadline: number,
+  { signal, progress }: Caller,
+  wasStarted: boolean,
+): Promise<Sighting> {
   let sighting: Sighting = { ...NO_DELIVERY, held: null };
   const look = async () => {
     const told = sighting.note;
@@ -41,12 +80,13 @@ export async function queueMessage(installation: Installation, request: QueueReq
     if (sighting.note && sighting.note !== told && Date.now() < deadline) progress?.(sighting.note);
     return false;
   };
+  const isMoving = async () => !(await follower.look(signal)).stalled;
   try {
+    if (wasStarted) await poll(isMoving, { everyMs: SHORTEST_POLL_MS, forMs: RESTART_MS, signal });
     await poll(look, { everyMs: Math.max(queuePollMs, SHORTEST_POLL_MS), forMs: deadline - Date.now(), signal });
-    return result(sighting);
+    return sighting;
   } catch (error) {
-    // A caller that got an error would queue the message a second time.
-    return result({ ...sighting, note: `It was queued, but cannot be followed: ${messageOf(error)}` });
+    return { ...sighting, note: `It was queued, but cannot be followed: ${messageOf(error)}` };
   }
 }
 
@@ -60,7 +100,7 @@ async function add(installation: Installation, request: QueueRequest, deadline: 
   return { entry, follower, queuedId: await addToQueue(installation, message, request.message, caller.signal) };
 }
 
-function reachableThread(home: string, reference: string) {
+export function reachableThread(home: string, reference: string) {
   const entry = resolveThread(home, reference);
   const { id } = entry;
   if (entry.archived) {

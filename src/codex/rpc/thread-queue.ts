@@ -38,18 +38,26 @@ export class ThreadQueue implements Tracker {
   }
 
   /** Says whether it was still waiting. If not, it has started, or another window took it. */
-  async remove({ client, threadId }: ThreadLink, id: string): Promise<boolean> {
-    const { deleted } = await client.call('thread/queue/delete', { threadId, queuedSubmissionId: id });
+  async remove(link: ThreadLink, id: string): Promise<boolean> {
+    const deleted = await dequeue(link, id);
     this.entries.set(this.entries.get().filter((entry) => entry.id !== id));
     return deleted;
   }
 
-  /** After an interrupt the queue stands still until it is told to go on. */
-  async start({ client, threadId }: ThreadLink): Promise<void> {
-    await client.call('thread/queue/start', { threadId }).catch((error) => {
-      if (!isRefusal(error, /queue is empty|already has an active or pending turn/)) throw error;
-    });
+  start(link: ThreadLink): Promise<void> {
+    return startQueue(link);
   }
+}
+
+/** After an interrupt the queue stands still until it is told to go on. */
+export async function startQueue({ client, threadId }: ThreadLink): Promise<void> {
+  await client.call('thread/queue/start', { threadId }).catch((error) => {
+    if (!isRefusal(error, /queue is empty|already has an active or pending turn/)) throw error;
+  });
+}
+
+export async function dequeue({ client, threadId }: ThreadLink, id: string): Promise<boolean> {
+  return (await client.call('thread/queue/delete', { threadId, queuedSubmissionId: id })).deleted;
 }
 
 export async function listQueue({ client, threadId }: ThreadLink): Promise<QueueEntry[]> {

@@ -102,7 +102,7 @@ test('an interrupt is reported, and so are the stall after it, a removed message
   expect(await call({ thread, message: 'behind' })).toMatchObject({
     status: 'queued',
     stalled: true,
-    note: expect.stringContaining('send the thread a message'),
+    note: expect.stringContaining('codexy deliver'),
   });
   const last = await begin(thread, 'hang again');
   await client.call('turn/start', { threadId: thread, input: input('go on') });
@@ -140,6 +140,28 @@ test('with no holder the message waits, within the limits of the wait, and no se
   expect(await codeOf({ thread: '01900000-0000-7000-8000-000000000000' })).toBe('thread_not_found');
   expect(await codeOf({ message: ' \n' })).toBe('empty_message');
   expect(await codeOf({ message: 'y'.repeat(MESSAGE_LIMIT + 1) })).toBe('message_too_long');
+});
+
+test('a queue that nobody holds, or that is stalled, is listed, emptied and delivered', async () => {
+  const { lab, call, asked, connect } = await openQueue({ hang: () => never });
+  const host = await lab.host();
+  const thread = await lab.newThread('hello');
+  for (const message of ['a', 'b']) await call({ thread, message });
+  await expect(host.call('unqueue', { thread })).rejects.toMatchObject({ code: 'usage' });
+  expect((await host.call('unqueue', { thread, all: true })).removed).toMatchObject([{ text: 'a' }, { text: 'b' }]);
+  await expect(host.call('deliver', { thread })).rejects.toMatchObject({ code: 'queue_empty' });
+  expect(await lab.serverPid()).toBeUndefined();
+
+  expect(await call({ thread, message: 'hang', deliver: true })).toMatchObject({ held: true, error: null });
+  await asked('hang');
+  const client = await connect();
+  const [turn] = (await client.call('thread/turns/list', { threadId: thread })).data;
+  await client.call('turn/interrupt', { threadId: thread, turnId: turn.id });
+  await until(async () => (await host.call('read', { thread })).lastEvent.kind === 'turn-end');
+  expect(await call({ thread, message: 'one' })).toMatchObject({ stalled: true });
+  const last = await call({ thread, message: 'two', deliver: true, waitMs: LONG });
+  expect(last).toMatchObject({ status: 'completed', finalMessage: 'echo: two' });
+  expect(lab.requests.map(({ prompt }) => prompt)).toEqual(['hello', 'hang', 'one', 'two']);
 });
 
 const HOLDERS = ['codex exec', 'codex -c model_verbosity=low exec', 'codexy send'];
