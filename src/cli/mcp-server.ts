@@ -2,18 +2,22 @@ import { Transform } from 'node:stream';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
-import type { ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
+import type { JSONRPCMessage, ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
 import manifest from '../../package.json' with { type: 'json' };
 import { stringOf } from '../base/fields.ts';
 import { dispatch, publicOperations } from '../bridge/dispatch.ts';
+import { withChoicesSpelt } from '../bridge/operations/choices.ts';
 import { findInstallation } from '../codex/installation.ts';
 import { safeLine } from '../terminal/safe-text.ts';
+import { CutResults, MORE_CONFIG, MORE_TOOL } from './mcp-parts.ts';
 import { clipText, failureResult, resultSchema, successResult } from './mcp-result.ts';
 
 type Request = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
 /** Room for the longest message when a client escapes every character. */
 const MAX_REQUEST_BYTES = 16 << 20;
+/** A page of this size is not cut, even with its line breaks and quotes escaped. */
+const PAGE_CHARS = 50_000;
 const PULSE_MS = 5000;
 const PROGRESS_LIMIT = 500;
 /** After stdin closes, the calls in flight may still answer. Then their waits end, and at last the process. */
@@ -27,7 +31,9 @@ const INSTRUCTIONS =
 export async function serveMcp(codexHome?: string): Promise<void> {
   const server = new McpServer({ name: 'codexy', version: manifest.version }, { instructions: INSTRUCTIONS });
   const ending = new AbortController();
-  for (const row of Object.values(await publicOperations())) {
+  const results = new CutResults();
+  const rows = Object.values(await publicOperations());
+  for (const row of rows) {
     if (!row.tool) continue;
     const config = {
       description: row.summary,
@@ -42,7 +48,8 @@ export async function serveMcp(codexHome?: string): Promise<void> {
         const installation = await findInstallation(process.env, codexHome);
         const signal = AbortSignal.any([request.signal, ending.signal]);
         const mcp = { threadId: stringOf(request._meta?.threadId) };
-        return successResult(row, await dispatch(installation, row, input, { signal, progress, mcp }), input);
+        const output = await dispatch(installation, row, input, { signal, progress, mcp, pageChars: PAGE_CHARS });
+        return successResult(row, output, results, input);
       } catch (error) {
         return failureResult(error);
       } finally {
@@ -50,6 +57,7 @@ export async function serveMcp(codexHome?: string): Promise<void> {
       }
     });
   }
+  server.registerTool(MORE_TOOL, MORE_CONFIG, ({ cursor }) => results.part(cursor));
 
   const end = () => {
     setTimeout(() => ending.abort(), END_WAITS_MS).unref();
@@ -58,7 +66,14 @@ export async function serveMcp(codexHome?: string): Promise<void> {
   process.stdin.once('end', end);
   server.server.onclose = end;
   server.server.onerror = ({ message }) => process.stderr.write(`codexy: ${safeLine(message)}\n`);
-  await server.connect(new StdioServerTransport(process.stdin, framedStdout(), { maxBufferSize: MAX_REQUEST_BYTES }));
+  const transport = new StdioServerTransport(process.stdin, framedStdout(), { maxBufferSize: MAX_REQUEST_BYTES });
+  // The SDK calls this first, and then checks the arguments before `dispatch` sees them.
+  transport.onmessage = (message: JSONRPCMessage) => {
+    const params = 'method' in message && message.method === 'tools/call' ? message.params : undefined;
+    const row = params && rows.find(({ tool }) => tool === params.name);
+    if (row) params.arguments = withChoicesSpelt(row.input, params.arguments);
+  };
+  await server.connect(transport);
 }
 
 /** Passes on each step, and a pulse between them, which keeps a client from timing out. */
