@@ -59,7 +59,7 @@ export async function checkFree(installation: Installation, threadId: string, go
   throw new CodexyError(
     'queue_waiting',
     `Thread ${threadId} has ${count(queued, 'queued message')} waiting, which a headless turn would damage.`,
-    `Add this one with ${toQueue(threadId)}; \`codexy resume ${threadId}\` delivers the queue.`,
+    `Add this one and run them all with codex_queue and deliver (\`codexy queue ${threadId} --deliver\`). \`codexy queued ${threadId}\` lists them, and \`codexy unqueue ${threadId} --all\` takes them out.`,
   );
 }
 
