@@ -1,8 +1,9 @@
+import { once } from 'node:events';
 import { CodexyError } from '../base/errors.ts';
 import { dispatch } from '../bridge/dispatch.ts';
 import type { Operation } from '../bridge/operations/operation.ts';
 import { findInstallation } from '../codex/installation.ts';
-import { safeText } from '../terminal/safe-text.ts';
+import { safeLine, safeText } from '../terminal/safe-text.ts';
 import { EXIT, reportFailure } from './report.ts';
 import { isStdinWaiting, UNREAD_STDIN, withStdin } from './stdin.ts';
 
@@ -18,6 +19,17 @@ interface Options {
 
 const print = (text: string) => void process.stdout.write(`${text}\n`);
 
+let isPassingShown = false;
+
+/** One line of progress, which the next replaces. Wrapping is off for it, so that it stays one row. */
+function showPassing(line: string): void {
+  if (line || isPassingShown) process.stderr.write(`\r\x1b[K\x1b[?7l${safeLine(line.slice(0, 400))}\x1b[?7h`);
+  isPassingShown = line !== '';
+}
+
+/** Waits for a slow reader, so that the text does not pile up in memory. */
+const stream = (text: string) => process.stdout.write(safeText(text)) || once(process.stdout, 'drain');
+
 /** Runs an operation as a command: prints its result or its failure, and sets the exit code. */
 export async function runOperation(
   row: Operation,
@@ -25,17 +37,24 @@ export async function runOperation(
   { json, stdin, codexHome }: Options,
 ) {
   let signal: AbortSignal | undefined;
+  const passing = process.stderr.isTTY && !json && !row.streams && !given.follow ? showPassing : undefined;
   try {
     const installation = await findInstallation(process.env, codexHome);
     const piped = row.stdin && { [row.stdin]: await withStdin(given[row.stdin], stdin) };
-    const progress = given.follow && !json ? (line: string) => print(safeText(line)) : undefined;
+    const progress = given.follow && !json ? (line: string) => print(safeText(line)) : passing;
     signal = onInterrupt(json);
-    const output = await dispatch(installation, row, { ...given, ...piped }, { signal, progress });
+    const write = row.streams && !json ? stream : undefined;
+    const output = await dispatch(installation, row, { ...given, ...piped }, { signal, progress, write });
+    passing?.('');
     const isDropped = row.stdin && given[row.stdin] !== undefined && !stdin && isStdinWaiting();
     if (isDropped) process.stderr.write(`codexy: warning: ${UNREAD_STDIN}\n`);
-    print(json ? JSON.stringify(output) : safeText(row.text(output)));
+    const text = json ? JSON.stringify(output) : safeText(row.text(output));
+    // What is left to say after a streamed document is no part of it.
+    if (!write) print(text);
+    else if (text) process.stderr.write(`${text}\n`);
     process.exitCode = row.exitCode?.(output, given);
   } catch (error) {
+    passing?.('');
     const isBareAbort = signal?.aborted && !(error instanceof CodexyError);
     reportFailure(isBareAbort ? signal?.reason : error, json, row.failureExitCode);
   }
