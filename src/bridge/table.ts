@@ -42,11 +42,12 @@ const trajectory = () => import('./operations/trajectory.ts');
 export const TABLE = {
   ...rows(() => import('./operations/threads.ts'), PUBLIC, ['threads']),
   ...rows(() => import('./operations/read.ts'), PUBLIC, ['read']),
+  ...rows(() => import('./operations/export.ts'), PUBLIC, ['exportThread']),
   ...rows(() => import('./operations/search.ts'), PUBLIC, ['search']),
   ...rows(() => import('./operations/goals.ts'), PUBLIC, ['goals']),
   ...rows(() => import('./operations/liveness.ts'), PUBLIC, ['liveness']),
   ...rows(() => import('./operations/runs.ts'), PUBLIC, ['send']),
-  ...rows(() => import('./operations/queue.ts'), PUBLIC, ['queue']),
+  ...rows(() => import('./operations/queue.ts'), PUBLIC, ['queue', 'queued', 'unqueue', 'deliver']),
   ...rows(() => import('./operations/runs.ts'), PUBLIC, ['run', 'wait', 'cancel']),
   ...rows(() => import('./operations/turns.ts'), PUBLIC, ['steer', 'interrupt', 'rename']),
   ...rows(() => import('./operations/requests.ts'), PUBLIC, ['requests', 'answer']),

@@ -7,4 +7,6 @@ export interface Options {
   readonly signal?: AbortSignal;
   /** Hears a line about each step of a long wait. It is outside text, which may hold terminal controls. */
   readonly onProgress?: (message: string) => void;
+  /** Takes the text of `exportThread` piece by piece, in place of the result. A promise holds the next piece back. */
+  readonly write?: (text: string) => unknown;
 }

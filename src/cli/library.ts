@@ -7,18 +7,19 @@ export { CodexyError } from '../base/errors.ts';
 /** The rows are loaded by the first call, since zod sets globals when it is imported. */
 const asFunction =
   (name: RowName) =>
-  async (input: unknown = {}, { codexHome, env, signal, onProgress }: Options = {}) => {
+  async (input: unknown = {}, { codexHome, env, signal, onProgress, write }: Options = {}) => {
     signal?.throwIfAborted();
     const [{ findInstallation }, { openHost }] = await Promise.all([
       import('../codex/installation.ts'),
       import('../bridge/dispatch.ts'),
     ]);
     const host = openHost(await findInstallation(env ?? process.env, codexHome));
-    return host.call(name as 'threads', input as object, { signal, progress: onProgress });
+    return host.call(name as 'threads', input as object, { signal, progress: onProgress, write });
   };
 
 export const threads = asFunction('threads');
 export const read = asFunction('read');
+export const exportThread = asFunction('exportThread');
 export const search = asFunction('search');
 export const goals = asFunction('goals');
 export const liveness = asFunction('liveness');
@@ -32,6 +33,9 @@ export const requests = asFunction('requests');
 export const answer = asFunction('answer');
 export const cancel = asFunction('cancel');
 export const queue = asFunction('queue');
+export const queued = asFunction('queued');
+export const unqueue = asFunction('unqueue');
+export const deliver = asFunction('deliver');
 export const watch = asFunction('watch');
 export const binList = asFunction('binList');
 export const binPut = asFunction('binPut');

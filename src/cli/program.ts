@@ -14,7 +14,7 @@ function columns(text: string): number {
 const CHAT_COMMANDS = ['resume', 'fork', 'agents'];
 /** The first words of the bridge's commands, known here so that a prompt need not wait for their schemas. */
 export const OPERATION_WORDS =
-  'answer archive bin cancel checkpoints diff goals interrupt land liveness queue read rename requests rewind run search send steer threads unarchive wait watch worktrees'.split(
+  'answer archive bin cancel checkpoints deliver diff export goals interrupt land liveness queue queued read rename requests rewind run search send steer threads unarchive unqueue usage wait watch worktrees'.split(
     ' ',
   );
 

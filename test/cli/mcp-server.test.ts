@@ -9,10 +9,11 @@ import { connectMcp } from '../support/mcp-client.ts';
 const OPERATIONS = await publicOperations();
 
 const SEPARATED = ' one\u2028two\u2029three\n';
+const LONG = Array.from({ length: 20_000 }, (_, at) => `😀 "${at}"`).join(' ');
 const waitMs = 60_000;
 
 test('the official client calls every tool against the real engine', async () => {
-  const lab = await openLab({ hang: () => never });
+  const lab = await openLab({ hang: () => never, long: LONG });
   const { tools, call, called, faults } = await connectMcp(lab);
   const use = async (name, input) => {
     const { isError, content, structuredContent } = await call(`codex_${name}`, input);
@@ -55,6 +56,31 @@ test('the official client calls every tool against the real engine', async () =>
   expect((await use('threads')).threads).toEqual([]);
   await use('unarchive', { thread });
   expect(await use('queue', { thread, message: 'later' })).toMatchObject({ status: 'queued', held: false });
+  const [{ queuedId }] = (await use('queued', { thread })).messages;
+  await use('queue', { thread, message: 'kept' });
+  expect((await use('unqueue', { thread, queuedId })).removed).toEqual([{ queuedId, text: 'later' }]);
+  expect(await use('deliver', { thread, waitMs })).toMatchObject({ finalMessage: 'echo: kept' });
+
+  const wholeOf = async (cut) => {
+    let whole = '';
+    for (let cursor = /codex_more with cursor "(.+?)"/.exec(cut)[1]; cursor; ) {
+      const next = await use('more', { cursor });
+      whole += next.part;
+      cursor = next.cursor;
+    }
+    return whole;
+  };
+  const long = await use('queue', { thread, message: 'long', waitMs });
+  expect(await wholeOf(long.finalMessage)).toBe(LONG);
+  expect(await wholeOf(long.text)).toContain(LONG);
+  const { entries } = await use('read', { thread, full: true, kinds: ['ASSISTANT'] });
+  expect(await wholeOf(entries.at(-1).text)).toBe(LONG);
+  const { cursor: after, text } = await use('export', { thread });
+  expect(text).toContain(`after "${after}"`);
+  expect(await wholeOf((await use('export', { thread, after })).markdown)).toContain(LONG);
+  expect((await call('codex_more', { cursor: 'gone:text:0' })).isError).toBe(true);
+  expect((await use('goals', { status: 'Active' })).goals).toEqual([]);
+  expect((await call('codex_goals', { status: 'busy' })).content[0].text).toMatch(/active.*paused/s);
 
   expect([...called].sort()).toEqual(tools.map(({ name }) => name).sort());
   expect(faults).toEqual([]);
