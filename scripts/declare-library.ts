@@ -14,13 +14,20 @@ const declarationsOf = (path: string) => ts.transpileDeclaration(readFileSync(pa
 const typeOf = (schema: z.ZodType, io: 'input' | 'output') =>
   printNode(zodToTs(schema, { io, auxiliaryTypeStore: createAuxiliaryTypeStore() }).node);
 
+/** `run` gives one run, as `cancel` does, or a list. Its own schema is loose, since MCP needs one object for both. */
+const RUN_OVERLOADS = `/** show one headless run */
+export declare function run(input: RunInput & { runId: string }, options?: Options): Promise<CancelResult>;
+/** list headless runs */
+export declare function run(input?: RunInput & { runId?: undefined }, options?: Options): Promise<Required<Pick<RunResult, 'runs'>>>;
+`;
+
 function declareOperation([name, { summary, input, output }]: [string, Operation]): string {
   const type = name.replace(/^./, (letter) => letter.toUpperCase());
   const optional = input.safeParse({}).success ? '?' : '';
   // A strict object would get an index signature of `never`, which no input fits.
   return `export type ${type}Input = ${typeOf(z.object(input.shape), 'input')};
 export type ${type}Result = ${typeOf(output, 'output')};
-/** ${summary} */
+${name === 'run' ? RUN_OVERLOADS : ''}/** ${summary} */
 export declare function ${name}(input${optional}: ${type}Input, options?: Options): Promise<${type}Result>;
 `;
 }

@@ -7,12 +7,16 @@ import { publicOperations } from '../../src/bridge/dispatch.ts';
 import { openLab } from '../support/lab.ts';
 
 const CONSUMER = `
-import { CodexyError, read, send, threads } from 'codexy';
+import { CodexyError, read, run as runs, send, threads } from 'codexy';
 
 const steps: string[] = [];
 const run = await send({ message: 'hello', waitMs: 60_000 }, { onProgress: (step) => steps.push(step) });
 const total: number = (await threads()).total;
 const { entries } = await read({ thread: run.threadId ?? '', kinds: ['assistant'] });
+const shown: { status: string; finalMessage: string | null } = await runs({ runId: run.runId });
+const listed: { runId: string }[] = (await runs()).runs;
+// @ts-expect-error A list has no status.
+(await runs({ limit: 1 })).status;
 // @ts-expect-error The thread is required.
 const failure = await read({}).catch((error) => error instanceof CodexyError && error.code);
 export const seen = { status: run.status, total, texts: entries.map(({ text }) => text), failure, steps };
