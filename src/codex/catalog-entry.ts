@@ -1,3 +1,4 @@
+import { stringOf } from '../base/fields.ts';
 import { firstLine } from '../thread/activity.ts';
 export const PREVIEW_LENGTH = 200;
 
@@ -41,7 +42,7 @@ export function readSource(value: unknown): Pick<CatalogEntry, 'source' | 'paren
   return {
     source: kind.toLowerCase(),
     parentId: spawn?.parent_thread_id ?? null,
-    agentName: spawn?.agent_path?.split('/').at(-1) ?? spawn?.agent_nickname ?? null,
+    agentName: stringOf(spawn?.agent_path)?.split('/').at(-1) ?? stringOf(spawn?.agent_nickname) ?? null,
   };
 }
 

@@ -97,7 +97,7 @@ function entryOfFile({ threadId, path, archived }: RolloutFile, heads?: Map<stri
     source: head?.source ?? 'unknown',
     provider: head?.provider ?? null,
     model: null,
-    agentName: null,
+    agentName: head?.agentName ?? null,
   } satisfies CatalogEntry;
 }
 

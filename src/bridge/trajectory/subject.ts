@@ -34,8 +34,8 @@ export async function findSubject({ home, env }: Installation, reference: string
 
 export function identityOf(subject: Subject, reading?: Reading): Trajectory['thread'] {
   const { id = subject.id, name, cwd, model } = reading?.thread ?? {};
-  const { parentId, forkedFromId } = reading?.head ?? {};
-  return { id, name: subject.name ?? name, cwd, model, parentId, forkedFromId };
+  const { parentId, forkedFromId, agentName } = reading?.head ?? {};
+  return { id, name: subject.name ?? name ?? agentName, cwd, model, parentId, forkedFromId };
 }
 
 function fileSubject(named: string): Subject {

@@ -2,7 +2,8 @@ import type { ThreadEvent } from '../../thread/events.ts';
 import type { ThreadFacts, Turn } from '../../thread/model.ts';
 import type { Entry, EntryOf } from './entry.ts';
 import type { RolloutHead } from './files.ts';
-import { hasUnmarkedReplay, isOlderThan } from './segments.ts';
+import { isOlderThan } from './record.ts';
+import { hasUnmarkedReplay } from './segments.ts';
 import { idAt, type Slot, TurnDraft } from './turn-draft.ts';
 
 /** A command can end in the background, some turns after its own. */
@@ -132,7 +133,7 @@ export class RolloutDecoder {
         return;
       }
       case 'name':
-        this.#facts = { ...this.#facts, name: entry.name || undefined };
+        if (!entry.inherited) this.#facts = { ...this.#facts, name: entry.name || undefined };
         return;
       case 'usage':
         this.#addUsage(entry);

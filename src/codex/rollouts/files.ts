@@ -4,8 +4,9 @@ import { Decompress } from 'fzstd';
 import { codeOf } from '../../base/errors.ts';
 import { fieldsOf, numberOf, stringOf } from '../../base/fields.ts';
 import { firstCharacters } from '../../base/text.ts';
+import { readSource } from '../catalog-entry.ts';
 import { messageIn } from './messages.ts';
-import { parseRecord, type RolloutRecord, timeOf } from './record.ts';
+import { isOlderThan, parseRecord, type RolloutRecord, timeOf } from './record.ts';
 
 export interface RolloutFile {
   readonly threadId: string;
@@ -22,8 +23,10 @@ export interface RolloutHead {
   /** Such as `cli`, `exec`, `vscode` or `subagent`. */
   readonly source?: string;
   readonly parentId?: string;
+  /** A subagent's task name, else its nickname. */
+  readonly agentName?: string;
   readonly forkedFromId?: string;
-  /** The start of the first prompt, where it lies near the start of this file. */
+  /** The start of the first prompt, and for a subagent of its own first one, where it lies near the start of this file. */
   readonly preview?: string;
   /** The history before this file: the first `end` bytes of another rollout. */
   readonly base?: { readonly rolloutId: string; readonly end?: number; readonly endOrdinal?: number };
@@ -50,12 +53,21 @@ export function locateRollout(path: string): string | undefined {
 
 /** One file for each thread: the one that it continues in. */
 export function listRollouts(home: string): RolloutFile[] {
+  const newest = newestBy(home, ({ threadId }) => threadId);
+  return Array.from(newest.values(), ({ threadId, path, archived }) => ({ threadId, path, archived }));
+}
+
+/** Also the files that a revert has left behind, each once, by the id that `rolloutIdOf` gives. */
+export const listEveryRollout = (home: string): ReadonlyMap<string, RolloutFile> =>
+  newestBy(home, ({ threadId, continuation }) => continuation || threadId);
+
+function newestBy(home: string, keyOf: (file: NamedFile) => string): Map<string, NamedFile> {
   const newest = new Map<string, NamedFile>();
   for (const file of everyFile(home)) {
-    const other = newest.get(file.threadId);
-    if (!other || supersedes(file, other)) newest.set(file.threadId, file);
+    const other = newest.get(keyOf(file));
+    if (!other || supersedes(file, other)) newest.set(keyOf(file), file);
   }
-  return Array.from(newest.values(), ({ threadId, path, archived }) => ({ threadId, path, archived }));
+  return newest;
 }
 
 /** The file that a `history_base` names. */
@@ -114,13 +126,16 @@ function namesIn(folder: string): string[] {
 /** Who a rollout belongs to. Missing where the file is gone, cannot be read or has no header. */
 export function readRolloutHead(path: string): RolloutHead | undefined {
   let head: RolloutHead | undefined;
+  let isOlderTurn = false;
   try {
     for (const line of firstLines(locateRollout(path) ?? path)) {
       const record = parseRecord(line);
       if (typeof record === 'string') continue;
       // A replayed parent and the desktop app both repeat the header. The first is the identity.
       if (record.type === 'session_meta') head ??= headOf(record);
-      const message = messageIn(record);
+      isOlderTurn = isOlderThan(stringOf(record.payload.turn_id), head?.id) ?? isOlderTurn;
+      const isReplay = isOlderTurn || (record.ordinal ?? Infinity) < (head?.ownFromOrdinal ?? 0);
+      const message = head?.parentId && isReplay ? undefined : messageIn(record);
       if (message?.kind === 'user') return head && { ...head, preview: startOf(message.text) };
     }
   } catch (error) {
@@ -131,7 +146,7 @@ export function readRolloutHead(path: string): RolloutHead | undefined {
 
 const startOf = (text: string) => firstCharacters(text.trim(), PREVIEW_LENGTH);
 
-function headOf({ payload, at }: RolloutRecord): RolloutHead | undefined {
+export function headOf({ payload, at }: RolloutRecord): RolloutHead | undefined {
   const id = stringOf(payload.id);
   if (!id) return undefined;
   const source = fieldsOf(payload.source);
@@ -146,6 +161,7 @@ function headOf({ payload, at }: RolloutRecord): RolloutHead | undefined {
     provider: stringOf(payload.model_provider),
     source: stringOf(payload.source) ?? Object.keys(source)[0],
     parentId: stringOf(payload.parent_thread_id) ?? stringOf(spawn.parent_thread_id),
+    agentName: stringOf(readSource(payload.source).agentName),
     forkedFromId: stringOf(payload.forked_from_id),
     base: rolloutId
       ? { rolloutId, end: numberOf(base.end_byte_offset), endOrdinal: numberOf(base.end_ordinal_exclusive) }

@@ -69,3 +69,11 @@ function boundaryBefore(line: Buffer, offset: number): number {
   while (((line[at] ?? 0) & 0xc0) === 0x80) at--;
   return at;
 }
+
+const UUID_TIME = /^[\da-f]{8}-[\da-f]{4}(?=-7)/;
+
+/** A turn's id holds its time, so a copied turn is older than the thread. Missing where the ids do not tell. */
+export function isOlderThan(turnId = '', threadId = ''): boolean | undefined {
+  const [turn, thread] = [turnId, threadId].map((id) => UUID_TIME.exec(id)?.[0]);
+  return turn && thread ? turn < thread : undefined;
+}

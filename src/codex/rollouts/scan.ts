@@ -1,20 +1,12 @@
 import { statSync } from 'node:fs';
-import { stringOf } from '../../base/fields.ts';
 import type { Tokens, Turn } from '../../thread/model.ts';
-import { entryOf, startsTurn, usageIn } from './decode-record.ts';
+import { entryOf } from './decode-record.ts';
 import { RolloutDecoder } from './decoder.ts';
 import { findRollout, isCompressed } from './files.ts';
 import { readLines } from './lines.ts';
 import { parseRecord, type RolloutRecord } from './record.ts';
-import {
-  currentPath,
-  hasUnmarkedReplay,
-  isInherited,
-  isOlderThan,
-  lastSegment,
-  type Segment,
-  segmentBefore,
-} from './segments.ts';
+import { followReplay, type Replay, totalsIn } from './replay.ts';
+import { currentPath, hasUnmarkedReplay, isInherited, lastSegment, type Segment, segmentBefore } from './segments.ts';
 import { type Counts, type Share, Tally } from './tally.ts';
 
 export interface Totals extends Counts {
@@ -111,41 +103,20 @@ export class Scan {
   }
 
   async #followReplay(tip: Progress, record: RolloutRecord): Promise<void> {
-    if (startsTurn(record)) {
-      const isOlder = isOlderThan(stringOf(record.payload.turn_id), tip.segment.head?.id);
-      tip.isDated = isOlder !== undefined;
-      tip.isReplay = isOlder ?? true;
-    }
-    // With no dated turns, the replay lasts as long as the totals are those of the parent.
-    const total = tip.isDated ? undefined : usageIn(record)?.total.total;
-    if (total === undefined) return;
-    tip.parent ??= await parentTotals(tip.segment, this.#options.signal);
-    this.#isKnown &&= tip.parent.size > 0;
-    tip.isReplay = tip.parent.has(total);
-    if (!tip.isReplay) this.#tally.claimLastPrompt();
+    const { home, head } = tip.segment;
+    await followReplay(tip, record, head?.id, async () => {
+      tip.parent ??= await totalsIn(findRollout(home, head?.forkedFromId ?? ''), this.#options.signal);
+      this.#isKnown &&= tip.parent.size > 0;
+      return tip.parent;
+    });
+    if (!tip.isReplay && !tip.isDated) this.#tally.claimLastPrompt();
   }
 }
 
 /** How far one segment has been counted. */
-interface Progress {
+interface Progress extends Replay {
   readonly segment: Segment;
   next: number;
   isTorn?: boolean;
-  isReplay: boolean;
-  isDated?: boolean;
   parent?: Set<number>;
-}
-
-async function parentTotals({ home, head }: Segment, signal?: AbortSignal): Promise<Set<number>> {
-  const totals = new Set<number>();
-  const path = findRollout(home, head?.forkedFromId ?? '');
-  if (!path) return totals;
-  for await (const lines of readLines(path, { signal })) {
-    for (const { bytes } of lines) {
-      const record = bytes?.includes('"token_count"') ? parseRecord(bytes) : 'blank';
-      const usage = typeof record === 'string' ? undefined : usageIn(record);
-      if (usage) totals.add(usage.total.total);
-    }
-  }
-  return totals;
 }

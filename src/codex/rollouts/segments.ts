@@ -76,11 +76,3 @@ export function isInherited({ inherited, head }: Segment, { ordinal, type }: Rol
 /** An older fork starts with a copy of its parent's records, under new times and with no mark at its end. */
 export const hasUnmarkedReplay = (head?: RolloutHead) =>
   head?.forkedFromId !== undefined && !head.base && head.ownFromOrdinal === undefined;
-
-const UUID_TIME = /^[\da-f]{8}-[\da-f]{4}(?=-7)/;
-
-/** A turn's id holds its time, so a copied turn is older than the thread. Missing where the ids do not tell. */
-export function isOlderThan(turnId = '', threadId = ''): boolean | undefined {
-  const [turn, thread] = [turnId, threadId].map((id) => UUID_TIME.exec(id)?.[0]);
-  return turn && thread ? turn < thread : undefined;
-}
