@@ -12,7 +12,7 @@ function idAt(time, serial) {
 }
 
 /** Writes a rollout of one exchange that no index knows of. */
-export function writeThread(home, { at, serial = 0, cwd, prompt, answer = 'done', provider = 'scripted' }) {
+export function writeThread(home, { at, serial = 0, cwd, prompt, answer = 'done', provider = 'scripted', tokens = 0 }) {
   const id = idAt(at, serial);
   const timestamp = new Date(at).toISOString();
   const meta = { id, timestamp, cwd, originator: 'codex_cli_rs', cli_version: '0.130.0', source: 'cli' };
@@ -24,6 +24,7 @@ export function writeThread(home, { at, serial = 0, cwd, prompt, answer = 'done'
     ['event_msg', { type: 'user_message', message: prompt, images: [] }],
     ['event_msg', { type: 'agent_message', message: answer }],
     message('assistant', 'output_text', answer),
+    ...(tokens ? [['event_msg', { type: 'token_count', info: { total_token_usage: { total_tokens: tokens } } }]] : []),
     ['event_msg', { type: 'task_complete', turn_id: id, last_agent_message: answer }],
   ];
   const folder = join(home, 'sessions', ...timestamp.slice(0, 10).split('-'));
@@ -38,7 +39,7 @@ export function writeThread(home, { at, serial = 0, cwd, prompt, answer = 'done'
  * Adds `seeded task 0`, the newest, to `seeded task <count - 1>`, and gives their ids in that order. The engine must
  * have run once in the home, so that the index exists.
  */
-export function addManyThreads({ home, project }, count) {
+export function addManyThreads({ home, project }, count, tokens = 0) {
   const database = new DatabaseSync(findDatabase(home, 'state'), { timeout: 5000 });
   const insert = database.prepare(
     `INSERT INTO threads (id, rollout_path, created_at, updated_at, source, model_provider, cwd, title, preview,
@@ -51,7 +52,7 @@ export function addManyThreads({ home, project }, count) {
   for (let serial = count - 1; serial >= 0; serial--) {
     const at = newest - serial * APART_MS;
     const prompt = `seeded task ${serial}`;
-    const { id, path } = writeThread(home, { at, serial, cwd: project, prompt, answer: `done ${serial}` });
+    const { id, path } = writeThread(home, { at, serial, cwd: project, prompt, answer: `done ${serial}`, tokens });
     insert.run({ id, path, time: at / 1000, cwd: project, prompt });
     ids.push(id);
   }

@@ -1,5 +1,5 @@
 import { stringOf } from '../../base/fields.ts';
-import type { Tokens } from '../../thread/model.ts';
+import type { Tokens, Usage } from '../../thread/model.ts';
 import { startsTurn, usageIn } from './decode-record.ts';
 import { messageIn } from './messages.ts';
 import type { RolloutRecord } from './record.ts';
@@ -49,11 +49,10 @@ export class Tally {
     if (isModels && stringOf(record.payload.type)?.endsWith('_call')) share.toolCalls++;
     const usage = usageIn(record);
     if (!usage) return;
-    const [before, { total, last }] = [this.tokens, usage];
-    this.tokens = total;
-    if (total.total === before?.total) return;
-    const startsOver = !before || total.total < before.total || total.total === last?.total;
-    share.tokens = plus(share.tokens, startsOver ? total : plus(total, before, -1));
+    const spent = spentSince(this.tokens, usage);
+    this.tokens = usage.total;
+    if (!spent) return;
+    share.tokens = plus(share.tokens, spent);
     this.#beforePrompt = undefined;
   }
 
@@ -65,6 +64,15 @@ export class Tally {
       this.own[key] += count;
     }
   }
+}
+
+/** What was used between two running totals. Nothing where the second only repeats the first. */
+export function spentSince(before: Tokens | undefined, { total, last }: Usage): Tokens | undefined {
+  // When a request overflows the context, Codex puts the window's size in place of the total.
+  const isFiller = total.total > 0 && total.input === 0 && total.output === 0;
+  if (isFiller || total.total === before?.total) return undefined;
+  const startsOver = !before || total.total < before.total || total.total === last?.total;
+  return startsOver ? total : plus(total, before, -1);
 }
 
 function plus(base: Tokens | undefined, more: Tokens, sign = 1): Tokens {

@@ -1,13 +1,7 @@
 // What the engine can tell about an open thread, when asked.
+import type { RateLimit } from '../../thread/usage.ts';
 import { allPages, type ThreadLink } from './client.ts';
 import { fromSeconds } from './decode-item.ts';
-
-export interface RateLimit {
-  readonly name?: string;
-  readonly usedPercent: number;
-  readonly windowMinutes?: number;
-  readonly resetsAt?: number;
-}
 
 const ACCOUNTS = { apiKey: 'API key', amazonBedrock: 'Amazon Bedrock', gcp: 'Google Cloud' };
 const SERVER_STATES: Record<string, string> = { notStarted: 'not started', authenticationRequired: 'needs sign-in' };

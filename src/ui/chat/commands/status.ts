@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../base/errors.ts';
 import { shortenPath } from '../../../base/paths.ts';
-import { formatNumber, formatSpan } from '../../../base/text.ts';
-import type { ChatFeed, OutputOf } from '../../../bridge/host.ts';
+import { formatNumber } from '../../../base/text.ts';
+import type { ChatFeed } from '../../../bridge/host.ts';
 import { contextLeft, type Thread, type Tokens } from '../../../thread/model.ts';
+import { describeLimit, type RateLimit } from '../../../thread/usage.ts';
 import { FIELD } from '../../field/text-field.ts';
 import { type Command, type Commands, keyOf, WINDOW } from '../../kit/commands.ts';
 import { COMPOSER } from '../composer/composer-input.ts';
@@ -43,15 +44,7 @@ async function accountFields(feed: ChatFeed): Promise<Field[]> {
   return [...fields, [fields.length > 0 ? 'Limits' : 'Account', problem && `not available. ${problem}`]];
 }
 
-export function limitField(
-  { name, usedPercent, windowMinutes, resetsAt }: OutputOf<'rateLimits'>[number],
-  now: number,
-): Field {
-  const window = windowMinutes && `over ${formatSpan(windowMinutes)}`;
-  const share = [`${Math.max(0, Math.round(100 - usedPercent))}% left`, window, name && `for ${name}`];
-  const reset = resetsAt && resetsAt > now ? `, resets in ${formatSpan(Math.ceil((resetsAt - now) / 60_000))}` : '';
-  return ['Limit', share.filter(Boolean).join(' ') + reset];
-}
+export const limitField = (limit: RateLimit, now: number): Field => ['Limit', describeLimit(limit, now)];
 
 function describeTokens({ total, input, cachedInput, output, reasoning }: Tokens): string {
   const figure = (amount: number | undefined, what: string) => (amount ? `${formatNumber(amount)} ${what}` : '');
