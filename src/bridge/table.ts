@@ -45,6 +45,7 @@ export const TABLE = {
   ...rows(() => import('./operations/export.ts'), PUBLIC, ['exportThread']),
   ...rows(() => import('./operations/search.ts'), PUBLIC, ['search']),
   ...rows(() => import('./operations/goals.ts'), PUBLIC, ['goals']),
+  ...rows(() => import('./operations/usage.ts'), PUBLIC, ['usage']),
   ...rows(() => import('./operations/liveness.ts'), PUBLIC, ['liveness']),
   ...rows(() => import('./operations/runs.ts'), PUBLIC, ['send']),
   ...rows(() => import('./operations/queue.ts'), PUBLIC, ['queue', 'queued', 'unqueue', 'deliver']),

@@ -14,6 +14,7 @@ export const EXAMPLES: readonly (readonly [command: string, args: string, does: 
   ['read', '@parser', "print a thread's latest entries"],
   ['export', '@parser', 'print the whole thread as Markdown'],
   ['search', '"race condition"', 'find the threads that mention this'],
+  ['usage', '--by day --since 7d', 'see where the tokens went this week'],
   ['send', '"Run the tests" --thread @parser', 'run a turn with no window'],
   ['send', '"Review this" --stdin < fix.diff', 'append standard input to the message'],
   ['wait', 'run-1a2b3c4d run-5e6f7a8b --any', 'wait until one of two runs has ended'],

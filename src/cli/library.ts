@@ -22,6 +22,7 @@ export const read = asFunction('read');
 export const exportThread = asFunction('exportThread');
 export const search = asFunction('search');
 export const goals = asFunction('goals');
+export const usage = asFunction('usage');
 export const liveness = asFunction('liveness');
 export const send = asFunction('send');
 export const run = asFunction('run');

@@ -34,6 +34,7 @@ test('the official client calls every tool against the real engine', async () =>
     { text: expect.stringContaining('one\u2028two\u2029three') },
   ]);
   expect((await use('search', { query: 'three' })).text).toContain(thread);
+  expect((await use('usage', { by: 'thread' })).rows).toMatchObject([{ key: thread }]);
   expect((await use('goals')).goals).toEqual([]);
   expect((await use('liveness', { threads: [thread] })).threads).toMatchObject([{ id: thread, nudged: false }]);
   expect((await use('liveness', { nudge: true })).text).toMatch(/^refused: .*allowNudge/);
