@@ -83,6 +83,15 @@ export class ModelReply {
       .end(JSON.stringify({ error: { message } }));
   }
 
+  /** Refuses as ChatGPT does when a plan's limit is used up. `resetsAt` is in epoch seconds. */
+  hitLimit(resetsAt?: number): void {
+    const window = { 'x-codex-primary-used-percent': 100, 'x-codex-primary-window-minutes': 300 };
+    const limit = resetsAt && { ...window, 'x-codex-primary-reset-at': resetsAt };
+    this.#response
+      .writeHead(429, { 'content-type': 'application/json', ...limit })
+      .end(JSON.stringify({ error: { type: 'usage_limit_reached', resets_at: resetsAt } }));
+  }
+
   /** Ends the stream without completing the response. */
   drop(): void {
     this.begin();

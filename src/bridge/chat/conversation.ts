@@ -3,7 +3,7 @@ import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
 import { poll } from '../../base/poll.ts';
 import { Store } from '../../base/store.ts';
 import type { Installation } from '../../codex/installation.ts';
-import { AccountNews } from '../../codex/rpc/account-news.ts';
+import { AccountNews, type LimitHit } from '../../codex/rpc/account-news.ts';
 import { ChosenSettings } from '../../codex/rpc/chosen-settings.ts';
 import type { RpcClient, ThreadLink, Tracker } from '../../codex/rpc/client.ts';
 import type { ThreadTarget } from '../../codex/rpc/open-thread.ts';
@@ -31,6 +31,7 @@ export interface ConversationState extends LinkState {
   readonly thread: Thread;
   readonly signedOut: boolean;
   readonly hasEarlierTurns: boolean;
+  readonly limitHit?: LimitHit;
 }
 
 /** What must be settled with a person before the first turn. */
@@ -46,6 +47,10 @@ export class Conversation {
   readonly settings = new ChosenSettings();
   readonly accountNews = new AccountNews({
     warn: (text) => this.apply([{ type: 'warning', text }]),
+    limitHit: (limitHit) => {
+      // A subagent's turn may hit it too.
+      if (this.thread.turns.at(-1)?.id === limitHit.turnId) this.state.patch({ limitHit });
+    },
     signInChanged: () => void this.link.current?.then((session) => this.#lookAtSignIn(session)).catch(() => {}),
   });
   /** Without it, nothing is asked. Trust that gets no answer starts no thread. */

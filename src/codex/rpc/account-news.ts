@@ -9,9 +9,16 @@ const WAYS: Record<string, string> = { apikey: 'an API key', chatgpt: 'ChatGPT',
 interface Listener {
   warn(text: string): void;
   signInChanged(): void;
+  limitHit(hit: LimitHit): void;
 }
 
-/** Tells when a rate limit is near, and when another window signs in or out. */
+/** The usage limit has stopped a turn, and the provider has said when it resets. */
+export interface LimitHit {
+  readonly turnId: string;
+  readonly resetsAt: number;
+}
+
+/** Tells when a rate limit is near or hit, and when another window signs in or out. */
 export class AccountNews implements Tracker {
   readonly #listener: Listener;
   readonly #windows = new Map<string, Wire.RateLimitWindow>();
@@ -40,6 +47,7 @@ export class AccountNews implements Tracker {
 
   notified({ method, params }: Notification): void {
     if (method === 'account/rateLimits/updated') this.#merge(params.rateLimits);
+    if (method === 'error' && params.error.codexErrorInfo === 'usageLimitExceeded') this.#tellReset(params.turnId);
     if (method !== 'account/updated') return;
     const { authMode, planType, reason } = params;
     const way = authMode && `${WAYS[authMode] ?? authMode}${planType ? ` (${planType})` : ''}`;
@@ -49,6 +57,13 @@ export class AccountNews implements Tracker {
     if (!reason) this.#isOwnChange = false;
     this.#account = text;
     this.#listener.signInChanged();
+  }
+
+  /** Work can go on only when every limit that is used up has reset. */
+  #tellReset(turnId: string): void {
+    const usedUp = [...this.#windows.values()].filter(({ usedPercent }) => usedPercent >= 100);
+    const resetsAt = Math.max(0, ...usedUp.map((window) => (window.resetsAt ?? Infinity) * 1000));
+    if (resetsAt > Date.now() && Number.isFinite(resetsAt)) this.#listener.limitHit({ turnId, resetsAt });
   }
 
   /** An update names only what it knows. */

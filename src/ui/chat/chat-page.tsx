@@ -120,7 +120,9 @@ export async function runChat(surface: Surface, options: ChatOptions): Promise<D
     if (id && turns.length > 0) return id;
     throw new CodexyError('no_turns', 'Nothing is recorded yet.', 'Send a message first.');
   }
+  const closing = new AbortController();
   const chat: Chat = new Chat({
+    closed: closing.signal,
     ...{ env, tty, feed, print, say, visit, holdKeys: loop.holdKeys, leave: loop.leave },
     pickThread: () => visit(options.pickThread),
     showAgents: () => goVia(options.agents),
@@ -154,7 +156,14 @@ export async function runChat(surface: Surface, options: ChatOptions): Promise<D
   if (options.draft) composer.restore(options.draft);
 
   const onNews = rememberLast<void>();
-  loop.redrawOn(chat.notes, composer.buffer, panels.shown, outbox.sending, input.completions.list);
+  loop.redrawOn(
+    chat.notes,
+    composer.buffer,
+    panels.shown,
+    outbox.sending,
+    input.completions.list,
+    chat.limitWait.until,
+  );
   loop.keep(
     follow(feed, (state) => {
       scrollback.invalidate();
@@ -170,6 +179,8 @@ export async function runChat(surface: Surface, options: ChatOptions): Promise<D
     followDisplay(parts, reading),
     followPlans(parts),
     followAttention(parts),
+    chat.limitWait.follow(outbox),
+    () => closing.abort(),
     composer.buffer.subscribe(draft.saveSoon),
     follow(draft.problem, (problem) => problem && say('warning', problem)),
     outbox.sending.subscribe(() => {

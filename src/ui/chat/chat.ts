@@ -12,6 +12,7 @@ import { Completions } from './composer/completions.ts';
 import { ComposerInput } from './composer/composer-input.ts';
 import { chatFolder } from './composer/folder.ts';
 import type { Needs, Part } from './context.ts';
+import { LimitWait } from './limit-wait.ts';
 import { Outbox, type Outgoing } from './outbox.ts';
 import { Panels } from './panels/panels.ts';
 
@@ -39,6 +40,7 @@ export class Chat {
     pass: (input) => this.#compose(input),
   });
   readonly outbox: Outbox;
+  readonly limitWait: LimitWait;
   readonly parts: Needs<Part>;
   readonly input: ComposerInput;
   #hintTimer: NodeJS.Timeout | undefined;
@@ -53,6 +55,7 @@ export class Chat {
       attempt: (work) => this.#attempt(work),
     };
     this.outbox = new Outbox(given.feed, (message) => this.composer.restore(draftOf(message)));
+    this.limitWait = new LimitWait(this.parts);
     const parts = { ...this.parts, folder: chatFolder(given.feed) };
     const completions = new Completions(parts, CHAT, () => this.#attempt(this.#submit('send')));
     this.input = new ComposerInput(parts, completions);
@@ -73,9 +76,17 @@ export class Chat {
   }
 
   #context(): Needs<Part> & DraftKeys {
-    const { outbox, unsentText, notes } = this;
+    const { outbox, limitWait, unsentText, notes } = this;
     const submit: DraftKeys['submit'] = (way) => this.#submit(way);
-    return { ...this.parts, outbox, unsentText, lastHint: notes.get().hint, submit, clearDraft: () => this.#take() };
+    return {
+      ...this.parts,
+      outbox,
+      limitWait,
+      unsentText,
+      lastHint: notes.get().hint,
+      submit,
+      clearDraft: () => this.#take(),
+    };
   }
 
   /** A draft that would be refused stays as it is, and one that fails later returns. */

@@ -36,6 +36,8 @@ interface Parts {
   readonly feed: ChatFeed;
   readonly composer: TextField;
   readonly panels: Panels;
+  /** Aborts when the user leaves the chat for good. */
+  readonly closed: AbortSignal;
   /** Sends a message as if it had been typed. It returns to the composer if that fails. */
   send(message: Message): void;
   print(draw: (view: View) => string[]): void;

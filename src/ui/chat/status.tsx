@@ -70,6 +70,11 @@ function backgroundRows(amount: number, width: number): string[] {
   return [paint.dim(truncate(`• ${count(amount, 'background command')} running · /ps to list · /stop to end`, width))];
 }
 
+function limitRows(until: string | undefined, width: number): string[] {
+  if (!until) return [];
+  return noticeRows('warning', `Going on when the limit resets, at ${until} · ${keyOf(CHAT.interrupt)} cancels`, width);
+}
+
 interface Waiting {
   readonly sent: readonly string[];
   readonly queued: readonly string[];
@@ -114,6 +119,7 @@ export function Status({ chat }: { chat: Chat }) {
     ...(plan ? livePlanRows(plan, width, Math.max(1, Math.min(PLAN_ROWS, Math.floor(height / 5)))) : []),
     ...subagentRows(state.subagents, width),
     ...backgroundRows(state.backgroundCommands, width),
+    ...limitRows(chat.limitWait.until.get(), width),
     ...(isUnread
       ? noticeRows('warning', 'Codex has a request. It is asked once all of it has been printed.', width)
       : []),

@@ -3,12 +3,14 @@ import { splitImages } from '../../field/attachments.ts';
 import { FIELD } from '../../field/text-field.ts';
 import { type Command, commands, keyOf, parseSlash } from '../../kit/commands.ts';
 import { type Needs, type Part, workingTurn } from '../context.ts';
+import type { LimitWait } from '../limit-wait.ts';
 import type { Outbox, Outgoing } from '../outbox.ts';
 import { plan } from './plan.ts';
 
 /** What the keys that act on the draft have besides. */
 export interface DraftKeys {
   readonly outbox: Outbox;
+  readonly limitWait: LimitWait;
   /** The hint that stood in the footer when the key came. */
   readonly lastHint: string | undefined;
   readonly unsentText: string;
@@ -81,6 +83,11 @@ export const CHAT = commands<Context>()({
     slash: 'status',
     help: 'Show tokens, context, limits, account and permissions',
     run: lazy(() => import('./status.ts'), 'showStatus'),
+  },
+  usage: {
+    slash: 'usage',
+    help: 'Sum all tokens by `project`, `day`, `model` or `thread`; takes a first date',
+    run: lazy(() => import('./usage.ts'), 'showUsage'),
   },
   diff: {
     slash: 'diff',
@@ -247,6 +254,10 @@ async function takeBack({ outbox, hint }: Needs<'hint'> & DraftKeys): Promise<vo
 }
 
 async function interrupt(chat: Context): Promise<void> {
+  if (chat.limitWait.until.get()) {
+    chat.limitWait.cancel();
+    return chat.hint('It will not go on by itself');
+  }
   const { link, thread } = chat.feed.get();
   const again = `${keyOf(CHAT.interrupt)} again to go back to an earlier prompt`;
   if (link !== 'connected' || thread.turns.length === 0 || runningTurn(thread) || chat.unsentText)
