@@ -36,7 +36,12 @@ export const resultSchema = (row: Operation) =>
       .describe(`what was cut, and the cursor with which ${MORE_TOOL} gives it whole; the field "" is all, as JSON`),
   });
 
-export function successResult(row: Operation, output: Record<string, unknown>, results: CutResults, input = {}): CallToolResult {
+export function successResult(
+  row: Operation,
+  output: Record<string, unknown>,
+  results: CutResults,
+  input = {},
+): CallToolResult {
   const text = safeText(row.text(output));
   const whole = { ...output, text };
   const sizes = [text.length, JSON.stringify(output).length] as const;

@@ -1,5 +1,5 @@
 import { CodexyError } from '../base/errors.ts';
-import { firstCharacters, formatNumber } from '../base/text.ts';
+import { formatNumber } from '../base/text.ts';
 export interface Attachments {
   /** Paths of local images. */
   readonly images?: readonly string[];
@@ -21,12 +21,4 @@ export function checkMessage(text: string): void {
     const problem = `The message has ${formatNumber(characters)} characters, and the limit is 1,048,576.`;
     throw new CodexyError('message_too_long', problem, 'Shorten it, or save it to a file and name the file.');
   }
-}
-
-const FINAL_MESSAGE_SHOWN = 6000;
-
-/** Bounds a turn's answer, and says so where it does. */
-export function cutFinalMessage(text: string): string {
-  const shown = firstCharacters(text, FINAL_MESSAGE_SHOWN);
-  return shown === text ? text : `${shown}\n[cut at 6,000 characters; the thread has the whole text]`;
 }

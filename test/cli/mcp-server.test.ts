@@ -49,6 +49,12 @@ test('the official client calls every tool against the real engine', async () =>
   await expect.poll(() => lab.requests.at(-1).prompt).toBe('hang');
   expect((await use('send', { thread, message: 'second' })).text).toMatch(/^refused: .*codex_queue/s);
   expect(await use('run', { runId })).toMatchObject({ status: 'running' });
+  expect(await use('wait', { runIds: [runId], waitMs: 0 })).toMatchObject({ done: false });
+  expect((await use('steer', { thread, message: 'more' })).refused).toBe('thread_held');
+  expect((await use('requests')).requests).toEqual([]);
+  expect((await use('answer', { request: 'req-0', decision: 'accept' })).refused).toBe('answer_not_allowed');
+  expect(await use('rename', { thread, name: 'named' })).toMatchObject({ name: 'named' });
+  expect(await use('interrupt', { thread: 'named' })).toMatchObject({ interrupted: true });
   expect(await use('cancel', { runId })).toMatchObject({ status: 'cancelled' });
 
   expect(await use('bin_put', { thread })).toMatchObject({ members: [thread] });

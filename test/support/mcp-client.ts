@@ -3,7 +3,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { CODEXY } from './lab.ts';
 
 /** The official client on `codexy mcp-server`. It has listed the tools, so it checks each result against its schema. */
-export async function connectMcp(lab) {
+export async function connectMcp(lab, _meta?) {
   const client = new Client({ name: 'test', version: '0' });
   const faults = [];
   client.onerror = (error) => faults.push(error.message);
@@ -14,7 +14,7 @@ export async function connectMcp(lab) {
   const called = new Set();
   const call = (name, input, options) => {
     called.add(name);
-    return client.callTool({ name, arguments: input }, undefined, options);
+    return client.callTool({ name, arguments: input, _meta }, undefined, options);
   };
   return { tools, call, called, faults };
 }

@@ -10,6 +10,8 @@ export interface TranscriptEntry {
   readonly text: string;
   /** The user took its turn back. */
   readonly rolledBack?: boolean;
+  /** It was said in the thread that this one was forked from. */
+  readonly inherited?: boolean;
 }
 
 type Said = Pick<TranscriptEntry, 'kind' | 'text'>;
@@ -21,7 +23,7 @@ export function transcriptOf({ turns }: Thread): TranscriptEntry[] {
 
 /** A turn's entries, each with the item that it tells of. */
 export function entriesOf(turn: Turn): { entry: TranscriptEntry; item?: Item }[] {
-  const mark = turn.rolledBack ? { rolledBack: true } : {};
+  const mark = { ...(turn.rolledBack && { rolledBack: true }), ...(turn.inherited && { inherited: true }) };
   const entries = turn.items.flatMap((item) => {
     const said = saidIn(item);
     const at = (item.call && item.startedAt) ?? item.completedAt ?? item.startedAt;

@@ -43,7 +43,15 @@ export const read = operation({
     cursor: text.optional().describe('with full, give it as `before` for the earlier page; null at the start'),
     badLines: z.number(),
     warnings: z.array(z.string()),
-    entries: z.array(z.object({ at: text, kind, text: z.string(), rolledBack: z.boolean().optional() })),
+    entries: z.array(
+      z.object({
+        at: text,
+        kind,
+        text: z.string(),
+        rolledBack: z.boolean().optional(),
+        inherited: z.boolean().optional(),
+      }),
+    ),
   }),
   run: async (installation, input, { signal }) =>
     (await import('../inspect/read-thread.ts')).readThread(installation, input, signal),
@@ -78,8 +86,8 @@ export const read = operation({
     };
     // Only an entry's first line starts at the margin, so no message can pass for another entry.
     const lines = entries.map(
-      ({ at, kind, text, rolledBack }) =>
-        `[${at ?? 'no time'}] ${kind}${rolledBack ? ' (rolled back)' : ''}: ${text.trimEnd().replace(/\r\n?|\n/g, '\n  ')}`,
+      ({ at, kind, text, rolledBack, inherited }) =>
+        `[${at ?? 'no time'}] ${kind}${inherited ? ' (inherited)' : ''}${rolledBack ? ' (rolled back)' : ''}: ${text.trimEnd().replace(/\r\n?|\n/g, '\n  ')}`,
     );
     return [
       ...Object.entries(header).flatMap(([label, value]) => (value ? oneLine(`${label}: ${value}`) : [])),

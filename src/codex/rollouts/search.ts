@@ -1,10 +1,11 @@
 import { codeOf } from '../../base/errors.ts';
+import { stringOf } from '../../base/fields.ts';
 import { oneLine } from '../../base/text.ts';
-import { isContinuation } from './files.ts';
+import { startsTurn } from './decode-record.ts';
 import { readLines } from './lines.ts';
 import { type Message, messageIn } from './messages.ts';
-import { parseRecord } from './record.ts';
-import { currentPath, lastSegment, type Segment, segmentBefore } from './segments.ts';
+import { isOlderThan, parseRecord } from './record.ts';
+import { hasUnmarkedReplay, isInherited, lastSegment, type Segment, segmentBefore } from './segments.ts';
 import { ToolMatcher } from './tool-matches.ts';
 
 export interface Match {
@@ -86,10 +87,12 @@ async function* matchesIn(
     // What the model wrote with no event may be a compaction's summary, which only the next record of text tells.
     let held: Omit<Match, 'threadId'> | undefined;
     const tools = kinds?.includes('tool') ? new ToolMatcher(pattern, mayMatch) : undefined;
+    const isCopy = copyMarker(segment);
     for await (const lines of readLines(segment.path, { end: segment.end, signal })) {
       for (const { bytes } of lines) {
         if (!bytes) continue;
         const start = startOf(bytes);
+        if (isCopy?.(bytes, start)) continue;
         const isMessage = MESSAGE_TYPES.test(start);
         const inTool = tools?.match(bytes, start);
         if (held && COMPACTED.test(start)) held = undefined;
@@ -122,9 +125,21 @@ async function* matchesIn(
   }
 }
 
+/** Tells, line after line, what a fork's file has copied from its parent. A copy with no dated turns counts as its own. */
+function copyMarker(segment: Segment): ((line: Buffer, start: string) => boolean) | undefined {
+  const { head } = segment;
+  if (!hasUnmarkedReplay(head) && !head?.ownFromOrdinal) return undefined;
+  let isCopy = false;
+  return (line, start) => {
+    const record = /"(task|turn)_started"/.test(start) ? parseRecord(line) : 'blank';
+    if (typeof record !== 'string' && startsTurn(record))
+      isCopy = isInherited(segment, record) || isOlderThan(stringOf(record.payload.turn_id), head?.id) === true;
+    return isCopy;
+  };
+}
+
 /** A thread's own files: a revert leaves what it keeps in the file before. */
-async function ownSegments(path: string, signal?: AbortSignal): Promise<Pick<Segment, 'path' | 'end'>[]> {
-  if (!isContinuation(path)) return [{ path: currentPath(path) }];
+async function ownSegments(path: string, signal?: AbortSignal): Promise<Segment[]> {
   const segments: Segment[] = [];
   let before: Segment | string | undefined = lastSegment(path);
   for (; typeof before === 'object' && !before.inherited; before = await segmentBefore(before, signal)) {

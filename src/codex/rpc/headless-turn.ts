@@ -10,7 +10,6 @@ import type * as Wire from './protocol.ts';
 import type { ConfigTable } from './thread-settings.ts';
 import { encodeInput } from './user-input.ts';
 
-/** The sandbox goes as a mode, which unlike a profile does not stay with the thread for whoever resumes it. */
 function threadParams({ cwd, model, provider, effort, sandbox }: OwnSettings, more: ConfigTable = {}) {
   const config = { ...more, model_reasoning_effort: effort, sandbox_workspace_write: sandbox?.workspace };
   return {

@@ -200,7 +200,7 @@ export class TaskComposer {
   #hand(draft: string): unknown {
     const { text, images } = unpack(draft);
     if (text.trim()) checkMessage(text);
-    images.forEach(checkImage);
+    for (const image of images) checkImage(image);
     this.#page.close();
     return this.#page.send();
   }

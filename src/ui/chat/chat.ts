@@ -128,7 +128,7 @@ export class Chat {
     const { findFile: noFiles } = this.parts.feed.missing;
     checkMessage(message.text);
     if (message.images.length > 0 && noFiles) throw new CodexyError('local_only', noFiles, 'Delete its label.');
-    message.images.forEach(checkImage);
+    for (const image of message.images) checkImage(image);
     return message;
   }
 

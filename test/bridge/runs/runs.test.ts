@@ -58,7 +58,7 @@ test('a run whose process died has failed, whoever has its pid now', async () =>
   const lab = await openRunLab({ hang: () => never });
   const { runId } = await lab.send({ message: 'hang' });
   const record = lab.store.read(runId);
-  process.kill(record.process.pid, 'SIGKILL');
+  process.kill(-record.process.pid, 'SIGKILL');
   const failed = { status: 'failed', error: 'The Codex process ended before its turn did.', elapsedMs: null };
   expect(await lab.show({ runId, follow: true })).toMatchObject(failed);
 
@@ -70,7 +70,7 @@ test('a run whose process died has failed, whoever has its pid now', async () =>
   expect(liveRuns(lab.installation)).toEqual([]);
 
   const path = lab.store.file(runId, 'run.json');
-  writeFileSync(path, JSON.stringify({ ...record, formatVersion: 2 }));
+  writeFileSync(path, JSON.stringify({ ...record, formatVersion: 99 }));
   await expect(lab.show({ runId })).rejects.toMatchObject({ code: 'run_unreadable' });
   lab.store.prune(Date.now() + 31 * DAY_MS);
   expect(existsSync(path)).toBe(true);

@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { listRollouts, readRolloutHead } from '../../../src/codex/rollouts/files.ts';
 import { readTail } from '../../../src/codex/rollouts/read.ts';
+import { searchRollouts } from '../../../src/codex/rollouts/search.ts';
 import { joinServer, stopServer } from '../../../src/codex/server.ts';
 import { applyPatch, never, openLab, runCommand } from '../../support/lab.ts';
 import { needPrograms } from '../../support/needs.ts';
@@ -139,6 +140,7 @@ test('a parent names its subagents, and a forked subagent tells its own work fro
   ]);
   expect(textsOf({ thread: { turns } }, 'user')).toEqual(['forked']);
   expect((await scanThread(path)).own).toMatchObject({ turns: 1, userMessages: 0, tokens: { output: 30 } });
+  expect((await searchRollouts([{ threadId: '', path }], 'forked').next()).done).toBe(true);
 });
 
 test('a compaction, a change of model and a command that was cut short', async () => {
