@@ -1,11 +1,11 @@
 // Markdown as React elements. No string is ever parsed as HTML, so tags stay text, and a picture is only a link.
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
-import { createElement, Fragment, type ReactNode, useLayoutEffect, useRef } from 'react';
-import temml from 'temml';
+import { createElement, Fragment, type ReactNode } from 'react';
 import { type MathSpan, scanMath } from '../../../markdown/parse/math-spans.ts';
 import { SLOT } from '../../../markdown/parse/piece.ts';
 import { portableMarkdown } from '../../../markdown/portable.ts';
 import { Code } from './code.tsx';
+import { Formula } from './formula.tsx';
 
 const NUMBERED_SLOT = new RegExp(`${SLOT}(\\d+)${SLOT}`, 'gu');
 const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"', '&nbsp;': '\u00a0' };
@@ -97,19 +97,4 @@ function elementsOf(document: readonly Token[], spans: readonly MathSpan[]): Rea
     }
   }
   return group(Fragment, all(document));
-}
-
-function Formula({ source, formula }: MathSpan) {
-  const holder = useRef<HTMLSpanElement>(null);
-  const { tex, display } = formula ?? {};
-  useLayoutEffect(() => {
-    if (!holder.current) return;
-    holder.current.textContent = source;
-    try {
-      if (tex) temml.render(tex, holder.current, { displayMode: display, throwOnError: true, maxSize: [20, 200] });
-    } catch {
-      holder.current.textContent = source;
-    }
-  }, [source, tex, display]);
-  return <span ref={holder} className={display ? 'formula-display' : undefined} title={source} />;
 }
