@@ -10,7 +10,7 @@ const LAYERS = {
   workspace: ['base'],
   bridge: ['base', 'thread', 'trajectory', 'markdown', 'codex', 'workspace'],
   ui: ['base', 'thread', 'trajectory', 'terminal', 'markdown', 'media', 'bridge'],
-  web: ['base', 'thread', 'trajectory', 'bridge', 'markdown'],
+  web: ['base', 'thread', 'trajectory', 'bridge', 'markdown', 'media'],
   setup: ['base', 'thread', 'trajectory', 'terminal', 'markdown', 'media', 'codex', 'workspace', 'bridge'],
 };
 

@@ -1,8 +1,10 @@
 // One HTML file with everything in it: the page, the thread, its raw records and pictures, and its subagents.
+
 import { CodexyError, messageOf } from '../base/errors.ts';
 import type { TrajectoryFeed } from '../bridge/host.ts';
 import type { Trajectory } from '../trajectory/model.ts';
 import { pageDocument } from './document.ts';
+import { FigureDrawer } from './figures.ts';
 import { ROOT_THREAD, subagentsOf } from './protocol.ts';
 
 /** A browser has to hold the whole file as one string, and again as objects. */
@@ -11,6 +13,7 @@ const MAX_EXPORT_BYTES = 200_000_000;
 export async function trajectoryHtml(root: TrajectoryFeed, maxBytes = MAX_EXPORT_BYTES): Promise<string> {
   const threads: string[] = [];
   const seen = new Set([root.get().thread.id]);
+  const drawer = new FigureDrawer();
   let room = maxBytes;
 
   function needRoom(bytes: number): void {
@@ -34,9 +37,16 @@ export async function trajectoryHtml(root: TrajectoryFeed, maxBytes = MAX_EXPORT
     const trajectory = { ...source.get(), live: false };
     const json = spend(trajectory);
     const details: string[] = [];
-    for (const record of trajectory.sections.flatMap(({ records }) => records))
-      details.push(spend([record.id, await source.call('readRecord', { id: record.id, withRaw: true })]));
-    threads.push(`[${spend(key)},{"trajectory":${json},"details":[${details.join(',')}]}]`);
+    const figures: string[] = [];
+    for (const record of trajectory.sections.flatMap(({ records }) => records)) {
+      const read = await source.call('readRecord', { id: record.id, withRaw: true });
+      details.push(spend([record.id, read]));
+      const drawn = await drawer.draw(read.whole ?? record, trajectory.thread.cwd);
+      if (drawn.length > 0) figures.push(spend([record.id, drawn]));
+    }
+    threads.push(
+      `[${spend(key)},{"trajectory":${json},"details":[${details.join(',')}],"figures":[${figures.join(',')}]}]`,
+    );
     for (const id of subagentsOf(trajectory)) {
       if (seen.has(id)) continue;
       seen.add(id);
@@ -47,7 +57,7 @@ export async function trajectoryHtml(root: TrajectoryFeed, maxBytes = MAX_EXPORT
     }
   }
 
-  await add(ROOT_THREAD, root);
+  await add(ROOT_THREAD, root).finally(() => drawer.close());
   return (await pageDocument(`[${threads.join(',')}]`)).html;
 }
 

@@ -13,9 +13,23 @@ export interface Problem {
   readonly problem: string;
 }
 
+/** Data URLs, or why there is none. A remote picture has neither. */
+export interface Figure {
+  readonly url?: string;
+  /** A diagram is drawn for each theme. */
+  readonly darkUrl?: string;
+  readonly reason?: string;
+}
+
+export type Figures = readonly (readonly [key: string, Figure])[];
+
+export const pictureKey = (source: string) => `picture ${source}`;
+export const diagramKey = (source: string) => `diagram ${source.trim()}`;
+
 export interface ExportedThread {
   readonly trajectory: Trajectory;
   readonly details: readonly (readonly [recordId: string, Details])[];
+  readonly figures: readonly (readonly [recordId: string, Figures])[];
 }
 
 export type Exported = readonly (readonly [thread: string, ExportedThread | Problem])[];

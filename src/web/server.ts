@@ -8,6 +8,7 @@ import { CodexyError, messageOf } from '../base/errors.ts';
 import type { TrajectoryFeed } from '../bridge/host.ts';
 import type { Trajectory } from '../trajectory/model.ts';
 import { pageDocument } from './document.ts';
+import { FigureDrawer } from './figures.ts';
 import { ROOT_THREAD, subagentsOf, updateOf } from './protocol.ts';
 
 export interface TrajectoryServer {
@@ -22,6 +23,7 @@ export async function serveTrajectory(source: TrajectoryFeed): Promise<Trajector
   const { html, policy } = await pageDocument();
   const token = randomBytes(24).toString('base64url');
   const threads = new OpenThreads(source);
+  const drawer = new FigureDrawer();
   const headers = {
     'Content-Security-Policy': `${policy}; frame-ancestors 'none'`,
     'Referrer-Policy': 'no-referrer',
@@ -46,17 +48,16 @@ export async function serveTrajectory(source: TrajectoryFeed): Promise<Trajector
       case 'POST earlier':
         await (await thread()).call('loadEarlierRecords');
         return send(response, 200, 'application/json', '{}');
-      case 'GET details': {
+      case 'GET details':
+      case 'GET figures': {
         const opened = await thread();
         const records = opened.get().sections.flatMap((section) => section.records);
         const record = records.find(({ id }) => id === parameters.get('record'));
         if (!record) return send(response, 404, 'text/plain', 'The thread has no such record.');
-        return send(
-          response,
-          200,
-          'application/json',
-          JSON.stringify(await opened.call('readRecord', { id: record.id, withRaw: true })),
-        );
+        const details = await opened.call('readRecord', { id: record.id, withRaw: route === 'details' });
+        const found =
+          route === 'details' ? details : await drawer.draw(details.whole ?? record, opened.get().thread.cwd);
+        return send(response, 200, 'application/json', JSON.stringify(found));
       }
       default:
         return send(response, 404, 'text/plain', 'There is no such page.');
@@ -76,7 +77,7 @@ export async function serveTrajectory(source: TrajectoryFeed): Promise<Trajector
     async close() {
       const closed = new Promise((done) => server.close(done));
       server.closeAllConnections();
-      await Promise.all([closed, threads.close()]);
+      await Promise.all([closed, threads.close(), drawer.close()]);
     },
   };
 }

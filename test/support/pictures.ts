@@ -36,3 +36,12 @@ export function stripesIn(output) {
     })),
   );
 }
+
+/** A red page and then a blue one. Poppler finds the objects without an index. */
+export function twoPagePdf() {
+  const page = (contents) => `<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Contents ${contents} 0 R>>`;
+  const fill = (colour) => `<</Length 27>>stream\n${colour} rg 0 0 200 200 re f \nendstream`;
+  const objects = ['<</Type/Catalog/Pages 2 0 R>>', '<</Type/Pages/Kids[3 0 R 4 0 R]/Count 2>>', page(5), page(6)];
+  const body = [...objects, fill('1 0 0'), fill('0 0 1')].map((text, at) => `${at + 1} 0 obj\n${text}\nendobj\n`);
+  return `%PDF-1.4\n${body.join('')}trailer\n<</Root 1 0 R>>\n%%EOF\n`;
+}

@@ -17,6 +17,8 @@ export interface Bounds {
   readonly rows: number;
 }
 
+export const isPdf = (bytes: Buffer) => bytes.toString('latin1', 0, 5) === '%PDF-';
+
 async function loadSharp() {
   const { default: sharp } = await import('sharp');
   // Results are cached as stripes, and libvips would keep whole decoded pictures besides.
@@ -32,23 +34,17 @@ function broken(cause: unknown): never {
 /** The upright size, from the header alone. */
 export async function measure(bytes: Buffer): Promise<Size> {
   const head = bytes.toString('latin1', 0, 8192);
-  if (!RASTER.test(head) && !SVG.test(head)) throw new Error('not a PNG, JPEG, WebP, GIF or SVG picture');
+  if (!RASTER.test(head) && !SVG.test(head)) throw new Error('not a PNG, JPEG, WebP, GIF, SVG or PDF picture');
   const sharp = await loadSharp();
   const { autoOrient: size } = await sharp(bytes, { limitInputPixels: false }).metadata().catch(broken);
   if (size.width * size.height > MAX_PIXELS) throw new Error('larger than 100 megapixels');
   return size;
 }
 
-/** The picture in the top left corner of its cells, whose remainder is transparent. Of an animation, the first frame. */
-export async function cutStripes(
-  bytes: Buffer,
-  size: Size,
-  bounds: Bounds,
-  cell: CellStyle,
-  patience: Patience,
-): Promise<Stripe[]> {
+/** RGBA, upright, and no larger than `room`. Of an animation, the first frame. */
+async function draw(bytes: Buffer, size: Size, room: Size, patience: Patience): Promise<Size & { pixels: Buffer }> {
   const sharp = await loadSharp();
-  const scale = Math.min(1, (bounds.columns * cell.width) / size.width, (bounds.rows * cell.height) / size.height);
+  const scale = Math.min(1, room.width / size.width, room.height / size.height);
   const width = Math.max(1, Math.round(size.width * scale));
   const height = Math.max(1, Math.round(size.height * scale));
   const drawRaster = () =>
@@ -61,7 +57,33 @@ export async function cutStripes(
       .toBuffer();
   const isRaster = RASTER.test(bytes.toString('latin1', 0, 12));
   const pixels = await (isRaster ? drawRaster() : drawSvg(bytes, width, height, patience)).catch(broken);
-  const backing = backingFor(pixels, cell);
+  return { pixels, width, height };
+}
+
+/** A data URL for a page of either theme, so ink that would vanish on one of them gets a backing. */
+export async function drawForPage(bytes: Buffer, size: Size, room: Size, patience: Patience): Promise<string> {
+  const { pixels, width, height } = await draw(bytes, size, room, patience);
+  const backing = backingFor(pixels, true) ?? backingFor(pixels, false);
+  if (backing !== undefined) flatten(pixels, backing);
+  const sharp = await loadSharp();
+  const webp = await sharp(pixels, { raw: { width, height, channels: 4 } })
+    .webp({ quality: 92, effort: 2 })
+    .toBuffer();
+  return `data:image/webp;base64,${webp.toString('base64')}`;
+}
+
+/** The picture in the top left corner of its cells, whose remainder is transparent. */
+export async function cutStripes(
+  bytes: Buffer,
+  size: Size,
+  bounds: Bounds,
+  cell: CellStyle,
+  patience: Patience,
+): Promise<Stripe[]> {
+  const sharp = await loadSharp();
+  const room = { width: bounds.columns * cell.width, height: bounds.rows * cell.height };
+  const { pixels, width, height } = await draw(bytes, size, room, patience);
+  const backing = backingFor(pixels, brightness(...cell.foreground) > 128);
   const columns = Math.ceil(width / cell.width);
   const stripes: Stripe[] = [];
   for (let top = 0; top < height; top += cell.height) {
@@ -79,9 +101,8 @@ export async function cutStripes(
 
 const brightness = (red = 0, green = 0, blue = 0) => 0.299 * red + 0.587 * green + 0.114 * blue;
 
-/** The grey to put behind ink that would vanish on this terminal, such as a transparent plot's black axes. */
-function backingFor(pixels: Buffer, { foreground }: CellStyle): number | undefined {
-  const onDark = brightness(...foreground) > 128;
+/** The grey to put behind ink that would vanish on this background, such as a transparent plot's black axes. */
+function backingFor(pixels: Buffer, onDark: boolean): number | undefined {
   let [inked, lost] = [0, 0];
   // A prime stride does not fall in step with a grid.
   for (let at = 0; at < pixels.length; at += 4 * 7) {
@@ -106,7 +127,7 @@ function flatten(pixels: Buffer, grey: number): void {
 
 // A few filters can keep the SVG renderer busy for hours, and nothing stops it but the end of its process.
 
-interface Patience {
+export interface Patience {
   readonly timeoutMs: number;
   readonly signal: AbortSignal;
 }

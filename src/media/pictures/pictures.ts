@@ -4,11 +4,12 @@ import type { Env } from '../../base/paths.ts';
 import { Store } from '../../base/store.ts';
 import type { CellStyle, Picture, PicturePlace, ShownPicture, Stripe } from '../../terminal/drawing.ts';
 import type { MarkerTable } from '../../terminal/markers.ts';
-import { type Bounds, cutStripes, measure } from './decode.ts';
-import { findFile, findInline, isInline, pathsOf, reasonOf } from './read.ts';
+import { type Bounds, cutStripes, drawForPage, isPdf, measure, type Patience } from './decode.ts';
+import { type Found, findFile, findInline, isInline, pathsOf, reasonOf } from './read.ts';
 
 /** The columns keep a stripe under the 1 MiB that a terminal takes in one sequence. */
 const LARGEST: Bounds = { columns: 100, rows: 20 };
+const PAGE_ROOM = { width: 1600, height: 1600 };
 const MEMORY_BYTES = 32 << 20;
 const TIMEOUT_MS = 10_000;
 const ENTRY_OVERHEAD = 400;
@@ -99,6 +100,19 @@ export class Pictures {
     return { shown: stripes !== undefined, reason: reason ?? null };
   }
 
+  /** The picture for a web page, as a data URL, or why there is none. A remote one has neither. */
+  async forPage({ source }: Picture, folder: string | undefined): Promise<{ url?: string; reason?: string }> {
+    const request = this.#requestOf({ source }, { folder, maxColumns: LARGEST.columns });
+    if (!request) return {};
+    const patience = { timeoutMs: this.#timeoutMs, signal: this.#closing.signal };
+    try {
+      const { bytes, size } = await this.#decodable(await (await this.#find(request)).read(), patience);
+      return { url: await drawForPage(bytes, size, PAGE_ROOM, patience) };
+    } catch (error) {
+      return { reason: reasonOf(error) };
+    }
+  }
+
   /** What is pending is dropped. */
   close(): void {
     this.#closing.abort();
@@ -145,16 +159,27 @@ export class Pictures {
     return task.done;
   }
 
-  async #load({ source, paths, bounds }: Request, known: Result | undefined): Promise<Result> {
+  async #find({ source, paths }: Request): Promise<Found> {
+    return paths.length > 0 ? findFile(paths) : findInline(source);
+  }
+
+  async #decodable(file: Buffer, patience: Patience) {
+    const bytes = isPdf(file) ? await (await import('./pdf.ts')).firstPage(file, this.#env, patience) : file;
+    return { bytes, size: await measure(bytes) };
+  }
+
+  async #load(request: Request, known: Result | undefined): Promise<Result> {
+    const { paths, bounds } = request;
     let seen: Result = { path: paths[0], checkedAt: performance.now() };
     if (this.#closed) return seen;
     try {
-      const { path, version, read } = paths.length > 0 ? await findFile(paths) : findInline(source);
+      const { path, version, read } = await this.#find(request);
       seen = { ...seen, path, version };
       if (known?.version === version) return { ...known, ...seen };
-      const bytes = await read();
-      const size = await measure(bytes);
       const patience = { timeoutMs: this.#timeoutMs, signal: this.#closing.signal };
+      const file = await read();
+      if (!this.#canvas && isPdf(file)) return seen;
+      const { bytes, size } = await this.#decodable(file, patience);
       const stripes = this.#canvas && (await cutStripes(bytes, size, bounds, this.#canvas.cell, patience));
       for (const stripe of stripes ?? []) if (!this.#closed) await this.#canvas?.prepare?.(stripe);
       return { ...seen, stripes };

@@ -2,7 +2,7 @@
 
 import { type Readable, Store } from '../../base/store.ts';
 import type { Details, Trajectory } from '../../trajectory/model.ts';
-import { applyUpdate, type Exported, type Problem, type Update } from '../protocol.ts';
+import { applyUpdate, type Exported, type Figures, type Problem, type Update } from '../protocol.ts';
 
 export interface FeedState {
   readonly trajectory?: Trajectory;
@@ -17,6 +17,7 @@ export interface Feed {
   watch(): () => void;
   loadEarlier(): void;
   details(recordId: string): Promise<Details>;
+  figures(recordId: string): Promise<Figures>;
 }
 
 const GONE = 'codexy is no longer serving this page. Run codexy trajectory --web again.';
@@ -52,17 +53,20 @@ export function servedFeed(thread: string): Feed {
         .finally(() => state.patch({ loadingEarlier: false }));
     },
     details: (record) => ask(address('details', { record }), 'GET'),
+    figures: (record) => ask(address('figures', { record }), 'GET'),
   };
 }
 
 export function exportedFeed(exported: Exported, thread: string): Feed {
   const found = new Map(exported).get(thread) ?? { problem: 'This file does not hold that thread.' };
   const details = new Map('details' in found ? found.details : []);
+  const figures = new Map('figures' in found ? found.figures : []);
   return {
     exported: true,
     state: new Store<FeedState>(found),
     watch: () => () => {},
     loadEarlier() {},
     details: async (id) => details.get(id) ?? Promise.reject(new Error('This file does not hold that record.')),
+    figures: async (id) => figures.get(id) ?? [],
   };
 }

@@ -10,7 +10,8 @@ import { Pictures } from '../../../src/media/pictures/pictures.ts';
 import { MARKER_RUN, MarkerTable } from '../../../src/terminal/markers.ts';
 import { unstyled } from '../../../src/terminal/style.ts';
 import { textWidth } from '../../../src/terminal/width.ts';
-import { BLUE, GREEN, pure, quadrants, RED, sidewaysJpeg, solid, YELLOW } from '../../support/pictures.ts';
+import { needPrograms } from '../../support/needs.ts';
+import { BLUE, GREEN, pure, quadrants, RED, sidewaysJpeg, solid, twoPagePdf, YELLOW } from '../../support/pictures.ts';
 import { CELL, pixelsOf, scratchFolder } from '../open-media.ts';
 
 const svg = (width, height, body = '') =>
@@ -21,7 +22,7 @@ function open({ text = false, cell = CELL, prepare = undefined, ...limits } = {}
   const markers = new MarkerTable();
   const pictures = new Pictures({
     canvas: text ? undefined : { cell, markers, prepare },
-    env: { HOME: folder },
+    env: { HOME: folder, PATH: process.env.PATH },
     ...limits,
   });
   const progress = () => new Promise((done) => pictures.progress.subscribe(done));
@@ -106,7 +107,7 @@ test.for([false, true])('what cannot be drawn says why; text mode: %s', async (t
     missing: 'no such file',
     fifo: 'not a regular file',
     folder: 'not a regular file',
-    empty: 'not a PNG, JPEG, WebP, GIF or SVG picture',
+    empty: 'not a PNG, JPEG, WebP, GIF, SVG or PDF picture',
     cut: 'the picture is damaged',
     heavy: 'larger than 64 MiB',
     vast: 'larger than 100 megapixels',
@@ -198,4 +199,14 @@ test('a picture is ready only once the terminal has prepared each stripe', async
   const { show, save } = open({ prepare });
   save('a.png', await quadrants(64, 48).png().toBuffer());
   expect([(await show('a.png')).cells[1], new Set(prepared).size]).toEqual([3, 3]);
+});
+
+test('a PDF shows its first page, and one that is damaged says so', async (context) => {
+  needPrograms(context, 'pdftocairo');
+  const { folder, show } = open();
+  writeFileSync(join(folder, '图 1.pdf'), twoPagePdf());
+  writeFileSync(join(folder, 'torn.pdf'), '%PDF-1.4\n');
+  const { cells, at } = await show('图 1.pdf');
+  expect([cells[1], pure(at(5, 5))]).toEqual([20, RED]);
+  expect((await show('torn.pdf')).reason).toBe('the PDF is damaged');
 });

@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useRef, useState } from 'react';
+import { useEffect, useMemo, useState } from 'react';
 import type { Details, Section, TrajectoryRecord } from '../../../trajectory/model.ts';
 import './inspector.css';
 import { messageOf } from '../../../base/errors.ts';
@@ -7,6 +7,7 @@ import { inspect, inspectSection } from '../../../trajectory/inspect.ts';
 import type { Feed } from '../feed.ts';
 import { Marks, tinted } from '../marks.tsx';
 import { Facts } from './facts.tsx';
+import { FiguresOf, Zoomable } from './figures.tsx';
 import { PartView } from './part-view.tsx';
 
 interface InspectorProps {
@@ -75,9 +76,11 @@ export function Inspector({ feed, section, record, onOpenThread, onClose }: Insp
             {details && <Pictures pictures={details.pictures} />}
           </>
         )}
-        {(showsRaw ? rawParts : parts).map((part, index) => (
-          <PartView key={index} part={part} />
-        ))}
+        <FiguresOf feed={feed} record={record}>
+          {(showsRaw ? rawParts : parts).map((part, index) => (
+            <PartView key={index} part={part} />
+          ))}
+        </FiguresOf>
         {showsRaw && details && rawLines.length === 0 && (
           <p className="empty">No line of the rollout is kept for this record.</p>
         )}
@@ -109,28 +112,15 @@ function Pictures({ pictures }: { pictures: readonly (string | null)[] }) {
   if (pictures.length === 0) return null;
   return (
     <div className="pictures">
-      {pictures.map((url, index) => (
-        <Picture key={index} url={url} name={`Picture ${index + 1}`} />
-      ))}
+      {pictures.map((url, index) =>
+        url?.startsWith('data:image/') ? (
+          <Zoomable key={index} url={url} name={`Picture ${index + 1}`} />
+        ) : (
+          <span key={index} className="muted">
+            Picture {index + 1} is not in the rollout.
+          </span>
+        ),
+      )}
     </div>
-  );
-}
-
-function Picture({ url, name }: { url: string | null; name: string }) {
-  const lightbox = useRef<HTMLDialogElement>(null);
-  if (!url?.startsWith('data:image/')) return <span className="muted">{name} is not in the rollout.</span>;
-  return (
-    <>
-      <button type="button" onClick={() => lightbox.current?.showModal()}>
-        <img src={url} alt={name} />
-      </button>
-      <dialog ref={lightbox} className="lightbox" aria-label={name}>
-        <form method="dialog">
-          <button type="submit" aria-label="Close">
-            <img src={url} alt="" />
-          </button>
-        </form>
-      </dialog>
-    </>
   );
 }

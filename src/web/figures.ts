@@ -1,0 +1,32 @@
+// Draws the pictures and diagrams of a record's Markdown for the page, which can name no file of its own choosing.
+import type { Env } from '../base/paths.ts';
+import { findPictures } from '../markdown/render.ts';
+import { Pictures } from '../media/pictures/pictures.ts';
+import type { TrajectoryRecord } from '../trajectory/model.ts';
+import { partsOf } from '../trajectory/parts.ts';
+import { type Figure, type Figures, pictureKey } from './protocol.ts';
+
+export class FigureDrawer {
+  readonly #pictures: Pictures;
+
+  constructor(env: Env = process.env) {
+    this.#pictures = new Pictures({ env });
+  }
+
+  /** `folder` is where a relative path starts. */
+  async draw({ item }: TrajectoryRecord, folder: string | undefined): Promise<Figures> {
+    const figures = new Map<string, Figure>();
+    for (const { form, text } of partsOf(item)) {
+      if (form !== 'markdown') continue;
+      for (const picture of findPictures(text)) {
+        const key = pictureKey(picture.source);
+        if (!figures.has(key)) figures.set(key, await this.#pictures.forPage(picture, folder));
+      }
+    }
+    return [...figures];
+  }
+
+  close(): void {
+    this.#pictures.close();
+  }
+}
