@@ -39,6 +39,14 @@ async function ask<Answer>(home: string, question: (client: RpcClient) => Promis
 async function loadedThreads(client: RpcClient, among?: readonly string[]) {
   const ids = (await client.call('thread/loaded/list', {})).data.filter((id) => among?.includes(id) ?? true);
   // A thread may be unloaded between the two calls.
-  const replies = await Promise.all(ids.map((threadId) => client.call('thread/read', { threadId }).catch(() => {})));
+  const replies = await Promise.all(ids.map((threadId) => readLoaded(client, threadId).catch(() => {})));
   return replies.flatMap((reply) => (reply ? [{ ...reply.thread, status: decodeStatus(reply.thread.status) }] : []));
+}
+
+/** The server takes in nothing from a subagent that began with no client there, not even a request, until one joins it. */
+async function readLoaded(client: RpcClient, threadId: string) {
+  const reply = await client.call('thread/read', { threadId });
+  if (!reply.thread.parentThreadId || decodeStatus(reply.thread.status) !== 'working') return reply;
+  await client.call('thread/resume', { threadId, excludeTurns: true }).catch(() => {});
+  return client.call('thread/read', { threadId });
 }

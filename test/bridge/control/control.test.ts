@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { presentRequest, replyOf } from '../../../src/bridge/control/choices.ts';
 import { openHost } from '../../../src/bridge/dispatch.ts';
-import { askToRun, CODEXY, never, openLab, runCommand } from '../../support/lab.ts';
+import { askToRun, CODEXY, gate, never, openLab, runCommand } from '../../support/lab.ts';
 import { connectMcp } from '../../support/mcp-client.ts';
 import { RED, solid } from '../../support/pictures.ts';
 
@@ -74,6 +74,25 @@ test("over MCP, Codex answers another task's request but not its own", async () 
   await start('answer', { waitMs });
   expect(lab.requests.findLast(({ prompt }) => prompt === 'answer').toolOutputs[0]).toContain('answer: accept');
   expect((await host.call('wait', { runIds: [runId] })).runs[0].finalMessage).toBe('allowed');
+});
+
+test("a subagent's request is found, though no client was there when it began", async () => {
+  const alone = gate();
+  const spawn = async (reply) => {
+    await alone.opened;
+    reply.call('spawn_agent', { message: 'child' }, 'multi_agent_v1');
+  };
+  const lab = await openLab({ parent: [spawn, () => never], child: [askToRun('true'), 'allowed'] });
+  const { runId, threadId } = await lab.json(['send', 'parent', '--approval-policy', 'on-request']);
+  alone.open();
+  const steps = () => lab.requests.filter(({ prompt }) => prompt === 'child').length;
+  await expect.poll(steps).toBe(1);
+  const { call } = await lab.host();
+  const { requests } = await call('wait', { runIds: [runId], untilAsked: true, waitMs: 10_000 });
+  expect(requests).toMatchObject([{ summary: 'Asks to run true' }]);
+  expect(requests[0].threadId).not.toBe(threadId);
+  await call('answer', { request: requests[0].id, decision: 'accept' });
+  await expect.poll(steps).toBe(2);
 });
 
 test('a question takes an option or any words, and a form an answer for each field', () => {
