@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { CodexyError, messageOf } from '../../base/errors.ts';
+import { attempt, CodexyError, messageOf } from '../../base/errors.ts';
 import { poll } from '../../base/poll.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { findHolders } from '../../codex/locks.ts';
@@ -9,7 +9,7 @@ import { statRollout } from '../inspect/presence.ts';
 import type { Caller } from '../operations/operation.ts';
 import { withMessageKept } from '../runs/refusals.ts';
 import { isExec } from '../runs/run-process.ts';
-import { liveRuns } from '../runs/run-store.ts';
+import { liveRuns, RunStore } from '../runs/run-store.ts';
 import { resolveThread } from '../threads/stored.ts';
 import { NO_DELIVERY } from './delivery.ts';
 import { MessageFollower, type Sighting } from './message-follower.ts';
@@ -37,7 +37,7 @@ export async function queueMessage(installation: Installation, request: QueueReq
     throw withMessageKept(installation, request.message, error);
   });
   // From here on nothing throws: a caller that got an error would queue the message a second time.
-  const started = request.deliver && (await runQueue(installation, entry.id, caller.signal).catch(messageOf));
+  const started = request.deliver && (await startQueue(installation, entry.id, caller.signal).catch(messageOf));
   const isRefused = typeof started === 'string';
   const sighting = await follow(installation, follower, isRefused ? 0 : deadline, caller, started === true);
   const problem = isRefused && { error: `It was queued, but cannot be delivered: ${started}` };
@@ -57,12 +57,19 @@ export async function deliverQueue(installation: Installation, request: Omit<Que
   const { stalled } = await follower.look();
   const run = await findRun(installation, threadId);
   if (run) throw new CodexyError('thread_held', `Thread ${threadId} is held by ${run}.`, 'Deliver once it has ended.');
-  const started = await runQueue(installation, threadId, caller.signal);
+  const started = await startQueue(installation, threadId, caller.signal);
   if (!started && stalled) {
     const problem = `The queue of thread ${threadId} is stalled in another Codex process, which holds the thread.`;
     throw new CodexyError('thread_held', problem, 'Send the thread a message there, or close it and deliver again.');
   }
   return { threadId, name, queuedId: last.id, ...(await follow(installation, follower, deadline, caller, started)) };
+}
+
+async function startQueue(installation: Installation, threadId: string, signal?: AbortSignal): Promise<boolean> {
+  const wasHeld = (await findHolders(installation.home))?.has(threadId);
+  const started = await runQueue(installation, threadId, signal);
+  if (started && !wasHeld) attempt(() => new RunStore(installation).noteDelivery(threadId));
+  return started;
 }
 
 async function follow(

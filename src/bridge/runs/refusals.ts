@@ -39,7 +39,8 @@ export function checkResumable(installation: Installation, { id, archived, path 
 
 /**
  * Refuses a thread that has a writer, or a queue that a run would damage. Says whether the shared server has it at rest,
- * which is no obstacle to a run that `goesThere`, or that follows one which did: that server lets go only after a minute.
+ * which is no obstacle to a run that `goesThere`, or that follows such a run or a delivery: that server lets go only
+ * after a minute.
  */
 export async function checkFree(installation: Installation, threadId: string, goesThere: boolean): Promise<boolean> {
   const run = liveRuns(installation).find((live) => live.threadId === threadId);
@@ -51,7 +52,7 @@ export async function checkFree(installation: Installation, threadId: string, go
     );
   }
   const holder = (await findHolders(installation.home))?.get(threadId);
-  const mayShare = holder && (goesThere || new RunStore(installation).latestOf(threadId)?.turn);
+  const mayShare = holder && (goesThere || new RunStore(installation).tookToServer(threadId));
   const loaded = mayShare ? (await readPresence(installation, [threadId]))(threadId).loaded : undefined;
   if (holder && (!loaded || isRunning(loaded))) throw secondWriter(threadId, `the Codex process ${holder}`);
   const queued = countQueued(installation.home, threadId);

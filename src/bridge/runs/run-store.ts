@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { closeSync, openSync, readFileSync, readSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readFileSync, readSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from '../../base/errors.ts';
 import { fieldsOf, parseFields } from '../../base/fields.ts';
@@ -105,6 +105,17 @@ export class RunStore {
     return path;
   }
 
+  /** Notes that the shared server loaded the thread only to run its queue. */
+  noteDelivery(threadId: string): void {
+    makePrivateFolder(join(this.folder, 'delivered'));
+    writeFileSync(join(this.folder, 'delivered', threadId), '', { mode: 0o600 });
+  }
+
+  /** Whether a run or a delivery may be why the shared server has the thread. */
+  tookToServer(threadId: string): boolean {
+    return existsSync(join(this.folder, 'delivered', threadId)) || this.latestOf(threadId)?.turn !== undefined;
+  }
+
   remove(runId: string): void {
     rmSync(join(this.folder, runId), { recursive: true, force: true });
   }
@@ -121,9 +132,9 @@ export class RunStore {
   /** Removes the ended runs that are old or many runs back. Their threads keep all that was said. */
   prune(now = Date.now()): void {
     const ageOf = (path: string) => now - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-    const unsent = join(this.folder, 'unsent');
-    for (const name of listFolder(unsent))
-      if (ageOf(join(unsent, name)) > KEPT_MS) rmSync(join(unsent, name), { force: true });
+    for (const folder of [join(this.folder, 'unsent'), join(this.folder, 'delivered')])
+      for (const name of listFolder(folder))
+        if (ageOf(join(folder, name)) > KEPT_MS) rmSync(join(folder, name), { force: true });
     for (const [place, { runId, process, turn, ending }] of this.list().entries()) {
       const keptMs = place < KEPT_RUNS ? KEPT_MS : KEPT_AT_LEAST_MS;
       if (ageOf(this.file(runId, turn ? 'run.json' : 'stdout')) > keptMs && (ending || !isRunning(process)))

@@ -162,6 +162,8 @@ test('a queue that nobody holds, or that is stalled, is listed, emptied and deli
   const last = await call({ thread, message: 'two', deliver: true, waitMs: LONG });
   expect(last).toMatchObject({ status: 'completed', finalMessage: 'echo: two' });
   expect(lab.requests.map(({ prompt }) => prompt)).toEqual(['hello', 'hang', 'one', 'two']);
+  await until(async () => (await host.call('threads')).threads[0].status === 'ready');
+  expect(await host.call('send', { thread, message: 'three', waitMs: LONG })).toMatchObject({ status: 'completed' });
 });
 
 const HOLDERS = ['codex exec', 'codex -c model_verbosity=low exec', 'codexy send'];
