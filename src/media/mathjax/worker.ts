@@ -1,20 +1,11 @@
 // The entry of the MathJax process, which scripts/build.ts bundles as dist/mathjax/worker.js.
-import { createContext, Script } from 'node:vm';
 import { messageOf } from '../../base/errors.ts';
 import type { Image, Refusal } from '../engine.ts';
 import { fitBox, wrapWidth } from '../fit.ts';
+import { answerJobs, within } from '../worker-jobs.ts';
 import { convert } from './convert.ts';
 import type { Job } from './mathjax-engine.ts';
 import { characterWithoutFont, rasterise } from './rasterise.ts';
-
-const context = createContext();
-const CALL = new Script('work()');
-
-/** Ends a loop even when codexy has been killed, and so cannot replace this process. */
-function within<Value>(timeout: number, work: () => Value): Value {
-  context.work = work;
-  return CALL.runInContext(context, { timeout });
-}
 
 async function draw({ request, cell, wallMs }: Job): Promise<Image | Refusal> {
   const oneLine = within(2 * wallMs, () => convert(request));
@@ -28,8 +19,4 @@ async function draw({ request, cell, wallMs }: Job): Promise<Image | Refusal> {
   return { columns: fit.columns, baselineRow: fit.baselineRow, narrowed, stripes: await rasterise(figure, fit, cell) };
 }
 
-process.on('message', async (job: Job) => {
-  const answer = await draw(job).catch((error) => ({ reason: `MathJax: ${messageOf(error).slice(0, 200)}.` }));
-  process.send?.(answer);
-});
-process.send?.({ ready: true });
+answerJobs((job: Job) => draw(job).catch((error) => ({ reason: `MathJax: ${messageOf(error).slice(0, 200)}.` })));
