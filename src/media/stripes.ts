@@ -69,6 +69,20 @@ export class StripeCutter {
   }
 }
 
+/** Cuts RGBA pixels, which fill whole cells, just as they are. */
+export function cutPixels(pixels: Buffer, columns: number, cell: CellStyle): Stripe[] {
+  const width = columns * cell.width;
+  const lineBytes = width * 4;
+  return Array.from({ length: pixels.length / lineBytes / cell.height }, (_, row) => {
+    const lines = Buffer.alloc((lineBytes + 1) * cell.height);
+    for (let y = 0; y < cell.height; y++) {
+      const from = (row * cell.height + y) * lineBytes;
+      pixels.copy(lines, y * (lineBytes + 1) + 1, from, from + lineBytes);
+    }
+    return { columns, png: encode(width, cell.height, lines) };
+  });
+}
+
 /** Without a palette, the lines are RGBA. */
 function encode(width: number, height: number, lines: Buffer, palette?: Buffer): Buffer {
   const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, /* bits */ 8, /* colour type */ palette ? 3 : 6, 0, 0, 0]);

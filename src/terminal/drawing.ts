@@ -51,6 +51,23 @@ export interface ShownPicture {
   readonly reason?: string;
 }
 
+export const MAX_DIAGRAM_BYTES = 64 << 10;
+export const DIAGRAM_TOO_LONG = 'The diagram is longer than 64 KiB.';
+
+export interface Diagram {
+  readonly language: 'mermaid' | 'dot';
+  readonly source: string;
+}
+
+/** With neither a drawing nor text, a diagram is shown as its source. */
+export interface ShownDiagram {
+  readonly drawing?: Drawing;
+  /** Rows of safe text. */
+  readonly text?: readonly string[];
+  /** Why a better form was not possible, as safe text. Missing where the terminal simply has no images. */
+  readonly reason?: string;
+}
+
 export interface Drawings {
   /**
    * Never waits. Gives the image, at most `maxColumns` wide; or `pending`, having started the work;
@@ -59,4 +76,5 @@ export interface Drawings {
   formula(formula: Formula, maxColumns: number): Drawing | 'pending' | 'text';
   /** Never waits either. */
   picture?(picture: Picture, place: PicturePlace): ShownPicture | 'pending';
+  diagram?(diagram: Diagram, maxColumns: number): ShownDiagram | 'pending';
 }
