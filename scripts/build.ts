@@ -78,10 +78,11 @@ const page = build({
   inject: ['src/web/page/buffer.ts'],
 });
 
-// MathJax runs in a process of its own: see src/media/mathjax/mathjax-engine.ts.
-const mathjax = build({
-  entryPoints: ['src/media/mathjax/worker.ts'],
-  outdir: 'dist/mathjax',
+// Each runs in a process of its own: see src/media/worker-process.ts.
+const WORKERS = ['mathjax', 'diagrams'];
+const workers = build({
+  entryPoints: WORKERS.map((name) => `src/media/${name}/worker.ts`),
+  outdir: 'dist',
   write: false,
   metafile: true,
   bundle: true,
@@ -106,7 +107,7 @@ async function fontParts() {
   return { outputFiles: await Promise.all(parts) };
 }
 
-const bundles = await Promise.all([program, launcher, hooks, library, page, mathjax, fontParts()]);
+const bundles = await Promise.all([program, launcher, hooks, library, page, workers, fontParts()]);
 const outputFiles = bundles.flatMap<{ path: string; contents: string | Uint8Array }>((bundle) => bundle.outputFiles);
 const metafiles = bundles.flatMap((bundle) => ('metafile' in bundle ? [bundle.metafile] : []));
 outputFiles.push({ path: resolve('dist/THIRD-PARTY-NOTICES.txt'), contents: licenceNotices(metafiles) });
@@ -116,7 +117,7 @@ outputFiles.push({
   path: resolve('dist/.npmignore'),
   contents: `*.*\n${packed.map((path) => `!/${path}\n`).join('')}`,
 });
-mkdirSync('dist/mathjax', { recursive: true });
+for (const name of WORKERS) mkdirSync(join('dist', name), { recursive: true });
 // A process that is running may still load these, so each file is replaced whole and old ones stay for a while.
 for (const { path, contents } of outputFiles.toSorted((a, b) => b.path.length - a.path.length)) {
   await writeFile(`${path}.${process.pid}`, contents);
@@ -125,7 +126,7 @@ for (const { path, contents } of outputFiles.toSorted((a, b) => b.path.length - 
 const current = new Set([
   ...outputFiles.map((file) => file.path),
   resolve('dist/library.d.ts'),
-  resolve('dist/mathjax'),
+  ...WORKERS.map((name) => resolve('dist', name)),
 ]);
 for (const name of await readdir('dist')) {
   const path = resolve('dist', name);

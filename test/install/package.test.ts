@@ -26,6 +26,8 @@ test('the tarball holds only what is needed, and runs a tool and a formula', SLO
   await expectWorkingInstall(machine);
   const notices = readFileSync(join(machine.prefix, 'lib/node_modules/codexy/dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
   expect(notices).toMatch(/^@mathjax\/src \S+ \(Apache-2.0\)\s+Apache License/m);
+  expect(notices).toMatch(/^mermaid \S+ \(MIT\)[^]*Third-party notices for mermaid/m);
+  expect(notices).toMatch(/^@viz-js\/viz [^]*Graphviz, under/m);
   expect(notices).toMatch(/^react-dom \S+ \(MIT\)/m);
   expect(notices).not.toMatch(/^vitest /m);
   const script = "console.log(typeof (await import('codexy')).CodexyError)";
