@@ -14,7 +14,7 @@ export function portableMarkdown(text: string): string {
   let prose = '';
   for (const line of text.replaceAll(SLOT, '\ufffd').split(/(?<=\n)/)) {
     const blocks = parser.feed({ text: line.replace(/\r?\n$/, ''), cut: false }).map(({ block }) => block);
-    const isCode = parser.inFence || blocks.at(-1)?.kind === 'code';
+    const isCode = parser.inFence || blocks.at(-1)?.kind === 'code' || blocks.at(-1)?.kind === 'diagram';
     // Each block is scanned alone, so that a stray backtick or dollar reaches no further than on the screen.
     if (isCode || blocks.some((block) => !('continues' in block && block.continues))) {
       done.push(rewritten(prose));

@@ -1,4 +1,4 @@
-import type { Drawings, PicturePlace } from '../terminal/drawing.ts';
+import type { Drawing, Drawings, PicturePlace } from '../terminal/drawing.ts';
 import type { Draw } from './layout/flow.ts';
 import { type FileLink, fileLinks } from './layout/links.ts';
 import { marginOf } from './layout/margin.ts';
@@ -39,7 +39,7 @@ export class MarkdownStream {
     this.#fileLink = fileLink ?? fileLinks({ folder });
   }
 
-  /** Whether the last `settle` stopped at a formula or a picture that is not ready. */
+  /** Whether the last `settle` stopped at a formula, a picture or a diagram that is not ready. */
   get waiting(): boolean {
     return this.#waiting;
   }
@@ -105,6 +105,11 @@ export class MarkdownStream {
   }
 
   #draw(tally: { markerCells: number; pending: boolean }): Draw {
+    const count = <Shown extends { drawing?: Drawing }>(shown: Shown | 'pending' | undefined): Partial<Shown> => {
+      if (shown === 'pending') tally.pending = true;
+      else if (shown?.drawing) tally.markerCells += shown.drawing.columns * shown.drawing.rows.length;
+      return typeof shown === 'object' ? shown : {};
+    };
     return {
       fileLink: this.#fileLink,
       formula: (formula, maxColumns) => {
@@ -114,15 +119,8 @@ export class MarkdownStream {
         tally.markerCells += drawing.columns * drawing.rows.length;
         return drawing;
       },
-      picture: (picture, maxColumns) => {
-        const shown = this.#drawings.picture?.(picture, { ...this.#place, maxColumns }) ?? {};
-        if (shown === 'pending') {
-          tally.pending = true;
-          return {};
-        }
-        if (shown.drawing) tally.markerCells += shown.drawing.columns * shown.drawing.rows.length;
-        return shown;
-      },
+      picture: (picture, maxColumns) => count(this.#drawings.picture?.(picture, { ...this.#place, maxColumns })),
+      diagram: (diagram, maxColumns) => count(this.#drawings.diagram?.(diagram, maxColumns)),
     };
   }
 

@@ -1,5 +1,5 @@
 // Flows styled prose and its formulas into rows.
-import type { Drawing, Formula, Picture, ShownPicture } from '../../terminal/drawing.ts';
+import type { Diagram, Drawing, Formula, Picture, ShownDiagram, ShownPicture } from '../../terminal/drawing.ts';
 import { MARKER_RUN } from '../../terminal/markers.ts';
 import { paint, unstyled } from '../../terminal/style.ts';
 import { textWidth } from '../../terminal/width.ts';
@@ -13,6 +13,7 @@ export interface Draw {
   /** A formula's image, or nothing where it is to be text. */
   formula(formula: Formula, maxColumns: number): Drawing | undefined;
   picture(picture: Picture, maxColumns: number): ShownPicture;
+  diagram(diagram: Diagram, maxColumns: number): ShownDiagram;
   readonly fileLink: FileLink;
 }
 

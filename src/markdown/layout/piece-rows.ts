@@ -4,6 +4,7 @@ import { textWidth, truncate } from '../../terminal/width.ts';
 import { highlight } from '../code.ts';
 import type { Block, Container, Piece, Prose } from '../parse/piece.ts';
 import { hardWrap } from '../wrap.ts';
+import { diagramRows, reasonRows } from './diagram-rows.ts';
 import { type Draw, type FlowRow, firstTextRow, flow, GAP } from './flow.ts';
 import { styleInline } from './inline.ts';
 import { marginOf } from './margin.ts';
@@ -76,7 +77,9 @@ function contentOf(block: Block, { carry, grid }: Cursor, width: number, draw: D
     case 'code-start':
       return { rows: [codeRule(block.language && `── ${block.language} `, width)] };
     case 'code-end':
-      return { rows: [codeRule('', width)] };
+      return { rows: [codeRule('', width), ...reasonRows(block.undrawn?.reason, width)] };
+    case 'diagram':
+      return { rows: diagramRows(block.diagram, width, draw, (code) => contentOf(code, {}, width, draw).rows) };
     case 'table-head': {
       const measured = measureTable(block.table, width, draw);
       return { rows: [GAP, ...headRows(measured, width, draw)], grid: measured };

@@ -1,4 +1,6 @@
+import { MAX_DIAGRAM_BYTES } from '../../terminal/drawing.ts';
 import { indentOf } from './containers.ts';
+import { diagramBlock, diagramLanguage, endOfCode } from './diagram-fence.ts';
 import type { Line } from './lines.ts';
 import { formulaSlot, MAX_HELD } from './math-spans.ts';
 import { type Block, SLOT } from './piece.ts';
@@ -14,8 +16,8 @@ export class Fence {
   readonly #mark: string;
   readonly #indent: number;
   readonly #language: string;
-  /** A math fence is held whole, until it closes or far outgrows a formula. */
-  #isMath: boolean;
+  /** Math or a diagram is held whole, until it closes or outgrows what can be drawn. */
+  #isHeld: boolean;
   #started = false;
   #text = '';
   #lines = 0;
@@ -24,7 +26,7 @@ export class Fence {
     this.#mark = mark;
     this.#indent = indent;
     this.#language = language;
-    this.#isMath = language === 'math';
+    this.#isHeld = language === 'math' || diagramLanguage(language) !== undefined;
   }
 
   static open(line: string): Fence | undefined {
@@ -36,7 +38,7 @@ export class Fence {
 
   clone(): Fence {
     const copy = new Fence(this.#mark, this.#indent, this.#language);
-    copy.#isMath = this.#isMath;
+    copy.#isHeld = this.#isHeld;
     copy.#started = this.#started;
     copy.#text = this.#text;
     copy.#lines = this.#lines;
@@ -51,10 +53,10 @@ export class Fence {
   /** `resumed` says that this is a later part of a long line. */
   add({ text, cut }: Line, resumed: boolean): Block[] {
     const line = resumed ? text : text.slice(Math.min(this.#indent, indentOf(text)));
-    if (this.#isMath) {
+    if (this.#isHeld) {
       this.#append(line, resumed);
-      this.#isMath = this.#text.length <= MAX_HELD;
-      return this.#isMath ? [] : this.#release(cut);
+      this.#isHeld = this.#text.length <= (this.#language === 'math' ? MAX_HELD : MAX_DIAGRAM_BYTES);
+      return this.#isHeld ? [] : this.#release(cut);
     }
     if (cut || resumed) return [...this.#release(), { kind: 'code', text: line, continues: cut }];
     const blocks = this.#endsRun(line) ? this.#release() : [];
@@ -62,17 +64,23 @@ export class Fence {
     return blocks;
   }
 
-  /** `byMark` says that the closing fence came. Math without it is shown as source. */
+  /** `byMark` says that the closing fence came. Math or a diagram without it is shown as source. */
   close(byMark: boolean): Block[] {
     const tex = this.#text.trim();
-    if (byMark && this.#isMath && tex !== '') {
+    const diagram = byMark && this.#isHeld && diagramBlock(this.#language, this.#text);
+    if (diagram) return [diagram];
+    if (byMark && this.#isHeld && tex !== '') {
       return [{ kind: 'prose', prose: { text: SLOT, slots: [formulaSlot(tex, { tex, display: true })] } }];
     }
-    return [...this.#release(), { kind: 'code-end' }];
+    return [...this.#release(), endOfCode(this.#language, this.#isHeld)];
   }
 
   peek(): Block[] {
-    return this.clone().#release();
+    const copy = this.clone();
+    // Only the end of what is held can be on the screen, and a frame must not pay for the rest.
+    const start = this.#text.lastIndexOf('\n', this.#text.length - RUN.characters);
+    if (this.#isHeld && start > 0) copy.#text = this.#text.slice(start + 1);
+    return copy.#release();
   }
 
   #append(line: string, resumed: boolean): void {

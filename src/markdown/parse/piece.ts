@@ -1,5 +1,5 @@
 // What the parser hands to the layout. A piece is small, complete and independent of the width.
-import type { Formula, Picture } from '../../terminal/drawing.ts';
+import type { Diagram, Formula, Picture } from '../../terminal/drawing.ts';
 import type { Markup } from './markup.ts';
 
 /** Stands in prose for a slot. Like a marker it lies in plane 16, so outside text cannot hold it. */
@@ -52,7 +52,8 @@ export type Block =
   | { readonly kind: 'heading'; readonly prose: Prose; readonly level: number }
   | { readonly kind: 'code'; readonly text: string; readonly language?: string; readonly continues?: boolean }
   | { readonly kind: 'code-start'; readonly language: string }
-  | { readonly kind: 'code-end' }
+  | { readonly kind: 'code-end'; readonly undrawn?: Pick<Diagram, 'language'> & { readonly reason: string } }
+  | { readonly kind: 'diagram'; readonly diagram: Diagram }
   | { readonly kind: 'table-head'; readonly table: Table }
   | { readonly kind: 'table-row'; readonly table: Table; readonly cells: readonly Prose[] }
   | { readonly kind: 'rule' }
