@@ -5,9 +5,11 @@ import { CodexyError, codeOf, messageOf } from '../base/errors.ts';
 import { decodeText, readUpTo } from '../base/files.ts';
 import { userHome } from '../base/paths.ts';
 import { loadSettings } from '../base/settings.ts';
+import { findDiagrams } from '../markdown/find-diagrams.ts';
 import { fileLinks } from '../markdown/layout/links.ts';
 import { findFormulas, findPictures, nestsTooDeep } from '../markdown/render.ts';
 import { MarkdownStream } from '../markdown/stream.ts';
+import { Diagrams } from '../media/diagrams/diagrams.ts';
 import { Media } from '../media/media.ts';
 import { Pictures } from '../media/pictures/pictures.ts';
 import { richMediaOff } from '../terminal/display.ts';
@@ -20,6 +22,7 @@ const MAX_BYTES = 16 << 20;
 const DEFAULT_WIDTH = 80;
 /** Formulas that `--json` has in flight at once. */
 const WINDOW = 2048;
+const MAY_HAVE_IMAGES = /[$]|\\[([]|\\begin|!\[|(?:```|~~~)[ {]*(?:math|mermaid|dot|graphviz)/i;
 const MEDIA_OFF = 'CODEXY_RICH_MEDIA is 0.';
 
 interface Job {
@@ -28,6 +31,7 @@ interface Job {
   readonly folder: string;
   readonly media: Media | undefined;
   readonly pictures: Pictures;
+  readonly diagrams: Diagrams;
 }
 
 /** Shows a Markdown file, or standard input, as the chat would show it. */
@@ -37,34 +41,36 @@ export async function render(file: string | undefined, options: { width?: number
     throw new CodexyError('too_deep', 'The document is nested more than 64 deep.', 'Flatten its lists and quotes.');
   }
   const width = options.width ?? (process.stdout.columns || DEFAULT_WIDTH);
-  const wantsImages = !options.json && process.stdout.isTTY && /[$]|\\[([]|\\begin|!\[|```math/.test(text);
+  const wantsImages = !options.json && process.stdout.isTTY && MAY_HAVE_IMAGES.test(text);
   const display = await probeStdout(process.env, wantsImages);
   if (display.wasRefused) process.stderr.write(`codexy: ${display.reason}.\n`);
   const flush = new Flush(display.styling);
   await flush.use(display);
   const typesets = options.json ? !richMediaOff(process.env) : display.protocol !== undefined;
   const media = typesets ? new Media({ cell: display.cell, markers: flush.markers, env: process.env }) : undefined;
-  const canvas = typesets ? { cell: display.cell, markers: flush.markers } : undefined;
+  const canvas = typesets ? { cell: display.cell, background: display.background, markers: flush.markers } : undefined;
   const pictures = new Pictures({ canvas, env: process.env });
-  const job = { text, width, folder: resolve(dirname(file ?? '.')), media, pictures };
+  const diagrams = new Diagrams({ canvas, env: process.env });
+  const job = { text, width, folder: resolve(dirname(file ?? '.')), media, pictures, diagrams };
   try {
     await (options.json
       ? writeReport(job)
       : writeRows(job, flush, Boolean(process.stdout.isTTY) && width === process.stdout.columns));
   } finally {
     pictures.close();
-    await media?.close();
+    await Promise.all([media?.close(), diagrams.close()]);
   }
 }
 
 async function writeRows(
-  { text, width, folder, media, pictures }: Job,
+  { text, width, folder, media, pictures, diagrams }: Job,
   flush: Flush,
   fillsWindow: boolean,
 ): Promise<void> {
   const drawings: Drawings = {
     formula: (formula, maxColumns) => media?.formula(formula, maxColumns) ?? 'text',
     picture: (picture, place) => pictures.picture(picture, place),
+    diagram: (diagram, maxColumns) => diagrams.diagram(diagram, maxColumns),
   };
   const { editor } = await loadSettings(process.env);
   const fileLink = fileLinks({ folder, editor, home: userHome(process.env) });
@@ -76,13 +82,13 @@ async function writeRows(
     const bytes = (fillsWindow ? joinLines(rows) : rows).map((row) => `${flush.encode(row)}\n`).join('');
     flush.markers.flushed();
     if (rows.length > 0) await write(bytes);
-    else if (stream.waiting) await progress(media, pictures);
+    else if (stream.waiting) await progress([media, pictures.progress, diagrams.progress]);
   }
 }
 
-function progress(media: Media | undefined, pictures: Pictures): Promise<void> {
+function progress(sources: (Pick<Media, 'subscribe'> | undefined)[]): Promise<void> {
   return new Promise((done) => {
-    const subscriptions = [media, pictures.progress].map((source) =>
+    const subscriptions = sources.map((source) =>
       source?.subscribe(() => {
         for (const unsubscribe of subscriptions) unsubscribe?.();
         done();
@@ -91,7 +97,7 @@ function progress(media: Media | undefined, pictures: Pictures): Promise<void> {
   });
 }
 
-async function writeReport({ text, width, folder, media, pictures }: Job): Promise<void> {
+async function writeReport({ text, width, folder, media, pictures, diagrams }: Job): Promise<void> {
   const found = findFormulas(text);
   const formulas = [];
   for (let from = 0; from < found.length; from += WINDOW) {
@@ -106,7 +112,13 @@ async function writeReport({ text, width, folder, media, pictures }: Job): Promi
     const { shown, reason } = await pictures.outcome(picture, { maxColumns: width, folder });
     images.push({ source: picture.source, shown, reason: reason ?? (shown ? null : MEDIA_OFF) });
   }
-  await write(`${JSON.stringify({ formulas, images })}\n`);
+  const drawn = [];
+  for (const found of findDiagrams(text, width)) {
+    const { shown, reason } =
+      'reason' in found ? { shown: 'source', reason: found.reason } : await diagrams.outcome(found, found.maxColumns);
+    drawn.push({ language: found.language, shown, reason: reason ?? (shown === 'image' ? null : MEDIA_OFF) });
+  }
+  await write(`${JSON.stringify({ formulas, images, diagrams: drawn })}\n`);
 }
 
 async function write(bytes: string): Promise<void> {

@@ -1,10 +1,20 @@
 import type { Env } from '../base/paths.ts';
 import { Store } from '../base/store.ts';
 import type { Host } from '../bridge/host.ts';
+import type { Diagrams } from '../media/diagrams/diagrams.ts';
 import type { Media } from '../media/media.ts';
 import type { Pictures } from '../media/pictures/pictures.ts';
 import { richMediaOff } from '../terminal/display.ts';
-import type { Drawing, Drawings, Formula, Picture, PicturePlace, ShownPicture } from '../terminal/drawing.ts';
+import type {
+  Diagram,
+  Drawing,
+  Drawings,
+  Formula,
+  Picture,
+  PicturePlace,
+  ShownDiagram,
+  ShownPicture,
+} from '../terminal/drawing.ts';
 import type { Tty } from '../terminal/tty.ts';
 
 /** The rows of the window that a picture leaves for its label and the composer. */
@@ -37,6 +47,8 @@ export class LiveDrawings implements Drawings {
   #media: Media | undefined;
   #loadingPictures: Promise<void> | undefined;
   #pictures: Pictures | undefined;
+  #loadingDiagrams: Promise<void> | undefined;
+  #diagrams: Diagrams | undefined;
   #wanted = false;
   #isForLiveRegion = false;
 
@@ -69,6 +81,12 @@ export class LiveDrawings implements Drawings {
     return shown !== 'pending' && shown.drawing && this.#mustWait() ? 'pending' : shown;
   }
 
+  diagram(diagram: Diagram, maxColumns: number): ShownDiagram | 'pending' {
+    this.#loadDiagrams();
+    const shown = this.#diagrams?.diagram(diagram, maxColumns) ?? 'pending';
+    return shown !== 'pending' && shown.drawing && this.#mustWait() ? 'pending' : shown;
+  }
+
   /** For rows that will be written again. Each image costs iTerm2 a question, so there they have none. */
   forLiveRegion<Rows>(layOut: () => Rows): Rows {
     this.#isForLiveRegion = true;
@@ -92,7 +110,10 @@ export class LiveDrawings implements Drawings {
     this.#pictures?.close();
     this.#pictures = undefined;
     this.#loadingPictures = undefined;
-    await (await loading)?.close();
+    const diagrams = this.#diagrams;
+    this.#diagrams = undefined;
+    this.#loadingDiagrams = undefined;
+    await Promise.all([diagrams?.close(), loading?.then((media) => media.close())]);
   }
 
   #mustWait(): boolean {
@@ -132,6 +153,20 @@ export class LiveDrawings implements Drawings {
       this.#advance();
     });
     this.#loadingPictures = loading;
+  }
+
+  #loadDiagrams(): void {
+    const display = this.#tty.display.get();
+    if (this.#loadingDiagrams || !(display || richMediaOff(this.#env))) return;
+    const { flush } = this.#tty;
+    const canvas = display?.protocol && { ...display, markers: flush.markers, prepare: flush.prepare.bind(flush) };
+    const loading = import('../media/diagrams/diagrams.ts').then(({ Diagrams }) => {
+      if (this.#loadingDiagrams !== loading) return;
+      this.#diagrams = new Diagrams({ canvas, env: this.#env });
+      this.#diagrams.progress.subscribe(() => this.#advance());
+      this.#advance();
+    });
+    this.#loadingDiagrams = loading;
   }
 
   #advance(): void {

@@ -43,7 +43,11 @@ test('--json reports every formula after typesetting it', async (context) => {
   const { stdout } = await render('$x$ and $x^1^2$\n\n$$ x $$\n\n$x$', ['--json']);
   const drawn = { tex: 'x', display: false, engine: 'pdflatex', reason: null };
   const refused = { tex: 'x^1^2', display: false, engine: 'text', reason: 'pdflatex: Double superscript.' };
-  expect(JSON.parse(stdout)).toEqual({ formulas: [drawn, refused, { ...drawn, display: true }, drawn], images: [] });
+  expect(JSON.parse(stdout)).toEqual({
+    formulas: [drawn, refused, { ...drawn, display: true }, drawn],
+    images: [],
+    diagrams: [],
+  });
 });
 
 test('CODEXY_RICH_MEDIA=0 wins over a protocol and starts no TeX', async (context) => {

@@ -56,6 +56,7 @@ function withPicturesUpTo(maxRows: number, drawings: Drawings): Drawings {
   return {
     formula: (formula, maxColumns) => drawings.formula(formula, maxColumns),
     picture: (picture, place) => drawings.picture?.(picture, { ...place, maxRows }) ?? {},
+    diagram: (diagram, maxColumns) => drawings.diagram?.(diagram, maxColumns) ?? {},
   };
 }
 

@@ -54,6 +54,11 @@ export class StillBlock implements Block {
         pending ||= shown === 'pending';
         return shown;
       },
+      diagram(diagram, maxColumns) {
+        const shown = given.diagram?.(diagram, maxColumns) ?? {};
+        pending ||= shown === 'pending';
+        return shown;
+      },
     };
     const rows = this.#draw({ ...this.#view, drawings, since: this.#since });
     return { rows, pending };
