@@ -48,11 +48,18 @@ const PATCH = `*** Begin Patch
 +step=0.001; limit=6
 *** End Patch`;
 
+const FENCE = '```';
+
 const ENDING = String.raw`[gauss.sh](gauss.sh:3) now covers the tails. The exact value comes from the square, in polar coordinates:
 
 $$
 I^2 = \iint_{\mathbb{R}^2} e^{-(x^2+y^2)}\,dx\,dy = \int_0^{2\pi}\!\!\int_0^{\infty} e^{-r^2}\,r\,dr\,d\theta = \pi \quad\Longrightarrow\quad I = \sqrt{\pi}
 $$
+
+${FENCE}mermaid
+flowchart LR
+  A[gauss.sh] -- area --> B[check.sh] -- compares --> C[√π]
+${FENCE}
 
 That ends the script. Type some Markdown or math, such as ${'`$e^{i\\pi} = -1$`'}, and it comes back typeset. Esc twice rewinds this turn, with its edit.`;
 
