@@ -35,7 +35,7 @@ mermaid.initialize({
 
 let graphviz: Promise<Viz> | undefined;
 
-/** Mermaid tightens or turns a layout to keep within `availableWidth`. */
+/** Mermaid tightens a layout to keep within `availableWidth`. */
 export async function layOut({ language, source }: Diagram, availableWidth?: number): Promise<Figure> {
   if (source.trim() === '') throw new Error('The diagram is empty.');
   if (language === 'dot') return figureOf(await dotSvg(source));

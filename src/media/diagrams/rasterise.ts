@@ -10,7 +10,7 @@ type Canvas = NonNullable<TerminalJob['canvas']>;
 
 /** A monospace letter is 0.6 em wide, so this is just under the terminal's own type. */
 const EM_IN_COLUMNS = 1.6;
-const SHRINK = { beforeTurning: 0.72, atMost: 0.5 };
+const SHRINK = { beforeTurning: 0.66, atMost: 0.5 };
 /** The cells leave most marker codes free for the rest of a frame. */
 const LARGEST = { columns: 200, rows: 200, cells: 16_000 };
 /** Its width in ems is that of the faces which the libraries measure. */

@@ -1,5 +1,6 @@
 // The entry of the diagram process, which scripts/build.ts bundles as dist/diagrams/worker.js.
 import { codeOf, messageOf } from '../../base/errors.ts';
+import type { Diagram } from '../../terminal/drawing.ts';
 import { safeLine } from '../../terminal/safe-text.ts';
 import { textWidth } from '../../terminal/width.ts';
 import { characterWithoutFont } from '../mathjax/rasterise.ts';
@@ -8,6 +9,7 @@ import { themed } from './figure.ts';
 import type { SvgAnswer, SvgJob, TerminalAnswer, TerminalJob } from './jobs.ts';
 import { layOut, mermaidText } from './libraries.ts';
 import { comfortableWidth, rasterise } from './rasterise.ts';
+import { turned } from './turned.ts';
 
 const MAX_TEXT_ROWS = 1000;
 const REASONS = new Map([
@@ -20,19 +22,34 @@ async function asSvg({ diagram, theme }: SvgJob): Promise<SvgAnswer> {
   return { ...figure, svg: themed(figure, theme) };
 }
 
+/** Rows cost little in a terminal, so a graph that is too wide is tried in the other direction. */
+async function narrowest<Made extends { width: number }>(
+  diagram: Diagram,
+  room: number,
+  make: (diagram: Diagram) => Promise<Made>,
+): Promise<Made> {
+  const first = await make(diagram);
+  const other = first.width > room && turned(diagram);
+  const second = other && (await make(other).catch(() => undefined));
+  return second && second.width < first.width ? second : first;
+}
+
 async function asText({ diagram, maxColumns }: TerminalJob): Promise<string[]> {
-  const rows = await mermaidText(diagram.source, maxColumns);
-  if (rows.every((row) => row === '')) throw new Error('The diagram is empty.');
+  const { rows, width } = await narrowest(diagram, maxColumns, async ({ source }) => {
+    const rows = await mermaidText(source, maxColumns);
+    return { rows, width: rows.reduce((widest, row) => Math.max(widest, textWidth(row)), 0) };
+  });
+  if (width === 0) throw new Error('The diagram is empty.');
   if (rows.length > MAX_TEXT_ROWS) throw new Error('The diagram is too large to draw.');
-  if (rows.some((row) => textWidth(row) > maxColumns))
-    throw new Error(`The diagram is wider than ${maxColumns} columns.`);
+  if (width > maxColumns) throw new Error(`The diagram is wider than ${maxColumns} columns.`);
   return rows;
 }
 
 async function forTerminal(job: TerminalJob): Promise<TerminalAnswer> {
   const { diagram, maxColumns, canvas } = job;
   if (!canvas) return { text: await asText(job) };
-  const figure = await layOut(diagram, comfortableWidth(maxColumns, canvas.cell));
+  const room = comfortableWidth(maxColumns, canvas.cell);
+  const figure = await narrowest(diagram, room, (version) => layOut(version, room));
   try {
     // An emoji comes out in one colour, which is no reason to give up the picture.
     const missing = await characterWithoutFont(diagram.source.replace(/[ -~\p{Emoji_Presentation}]/gu, ''));

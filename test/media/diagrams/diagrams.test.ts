@@ -73,8 +73,17 @@ test("ink and paper are the terminal's, whatever the author chose", async () => 
 test('a diagram is sized by its text, and is not shrunk past reading', async () => {
   const tall = await dark.draw(mermaid(`graph TD\n${chain(12).join('-->')}`));
   expect(tall.stripes.length).toBeGreaterThan(40);
-  const wide = await dark.draw(dot(`digraph { rankdir=LR; ${chain(30).join('->')} }`));
+  const wide = await dark.draw(dot(`digraph { ${'wide'.repeat(80)} }`));
   expect(wide).toMatchObject({ stripes: undefined, reason: 'The diagram is too wide to read in 80 columns.' });
+});
+
+test('a graph that is too wide is turned', async () => {
+  const across = mermaid(`graph LR\n${chain(12).join('-->')}`);
+  const fan = mermaid(`flowchart TD\nroot --> ${chain(12).join(' & ')}`);
+  for (const diagram of [across, fan, dot(`digraph { rankdir=LR; ${chain(30).join('->')} }`)]) {
+    expect((await dark.draw(diagram)).stripes.length).toBeGreaterThan(20);
+  }
+  for (const diagram of [across, fan]) expect((await plain.draw(diagram)).text.join()).toContain('step11');
 });
 
 test('without images Mermaid is safe text that fits, and DOT is source', async () => {
