@@ -173,3 +173,13 @@ export async function withConversation<Result>(
   const conversation = new Conversation(installation, target);
   return work(new Sender(conversation), conversation).finally(() => conversation.close());
 }
+
+/** Stops a thread's running turn, or with `turnId` only that one. Says whether there was one. */
+export const interruptInServer = (installation: Installation, threadId: string, turnId?: string) =>
+  withConversation(installation, { threadId }, async (sender, conversation) => {
+    await conversation.connect();
+    const turn = runningTurn(conversation.thread);
+    if (!turn || (turnId && turn.id !== turnId)) return false;
+    await sender.interrupt();
+    return true;
+  });

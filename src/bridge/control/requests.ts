@@ -97,7 +97,11 @@ export function answerRequest(
     session.answer(approval.id, reply);
     await poll(() => !thread().approvals.some((one) => one.id === approval.id), REPLAY);
     if (reply === 'cancel')
-      await (await import('./turns.ts')).interruptTask(installation, approval.threadId, thread().turns.at(-1)?.id);
+      await (await import('../chat/sender.ts')).interruptInServer(
+        installation,
+        approval.threadId,
+        thread().turns.at(-1)?.id,
+      );
     return { id: request.id, approval };
   });
 }

@@ -1,11 +1,11 @@
 // Acting on the running turn of a task that no window of ours need have open.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodexyError } from '../../base/errors.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { checkMessage } from '../../thread/message.ts';
-import { runningTurn } from '../../thread/model.ts';
 import { isRunning } from '../../thread/task.ts';
-import { withConversation } from '../chat/sender.ts';
+import { interruptInServer, withConversation } from '../chat/sender.ts';
 import { readPresence } from '../inspect/presence.ts';
 import type { Caller } from '../operations/operation.ts';
 import { withMessageKept } from '../runs/refusals.ts';
@@ -18,18 +18,11 @@ async function presenceOf(installation: Installation, threadId: string) {
   throw new CodexyError('thread_held', problem, 'Do it there.');
 }
 
-/** Stops the running turn and its commands, or with `turnId` only that one. Says whether there was one. */
-export async function interruptTask(installation: Installation, threadId: string, turnId?: string): Promise<boolean> {
+/** Stops the running turn and its commands. Says whether there was one. */
+export async function interruptTask(installation: Installation, threadId: string): Promise<boolean> {
   const { runId, loaded } = await presenceOf(installation, threadId);
   if (runId) return (await (await import('../runs/runs.ts')).cancelRun(installation, runId)).status === 'cancelled';
-  if (!isRunning(loaded)) return false;
-  return withConversation(installation, { threadId }, async (sender, conversation) => {
-    await conversation.connect();
-    const turn = runningTurn(conversation.thread);
-    if (!turn || (turnId && turn.id !== turnId)) return false;
-    await sender.interrupt();
-    return true;
-  });
+  return isRunning(loaded) && interruptInServer(installation, threadId);
 }
 
 interface Steer {

@@ -7,8 +7,7 @@ import { decodeExecLine, type ExecEvent, type ExecUsage } from '../../codex/exec
 import { readUsageBefore } from '../../codex/exec-resume.ts';
 import { linesBefore, readLines } from '../../codex/rollouts/lines.ts';
 import { isRunning } from './run-process.ts';
-import type { Progress, RunSource } from './run-reader.ts';
-import type { RunRecord, RunStore } from './run-store.ts';
+import type { Progress, RunRecord, RunSource, RunStore } from './run-store.ts';
 
 const STDERR_TAIL = 2000;
 

@@ -5,7 +5,7 @@ import type { ChangedFile } from '../../workspace/changes.ts';
 import { listTurns, readTurn } from '../checkpoints/records.ts';
 import { presentWorktree, worktreeFinder } from '../worktrees/records.ts';
 import { ExecOutput } from './exec-output.ts';
-import type { Ending, RunRecord, RunStore } from './run-store.ts';
+import type { Progress, RunRecord, RunSource, RunStore } from './run-store.ts';
 import { ServerTurn } from './server-turn.ts';
 
 const JUST_ENDED_MS = 10_000;
@@ -32,18 +32,6 @@ export interface Run {
   /** What its turn changed. Null while it runs, and with no checkpoint. */
   readonly files: ChangedFile[] | null;
   readonly worktree: ReturnType<typeof presentWorktree> | null;
-}
-
-export type Progress = (text: string) => void;
-
-/** Where a run's course is written down. Each `read` takes in only what is new, and gives nothing while it runs. */
-export interface RunSource {
-  /** The engine has taken the prompt. */
-  readonly began: boolean;
-  /** When it last wrote. */
-  readonly writtenAt: number;
-  readonly threadId: string | null;
-  read(progress: Progress): Promise<(Ending & { readonly stderr?: string }) | undefined>;
 }
 
 /** Follows one run. */

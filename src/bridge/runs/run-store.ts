@@ -52,6 +52,18 @@ export interface Ending {
   readonly usage?: ExecUsage;
 }
 
+export type Progress = (text: string) => void;
+
+/** Where a run's course is written down. Each `read` takes in only what is new, and gives nothing while it runs. */
+export interface RunSource {
+  /** The engine has taken the prompt. */
+  readonly began: boolean;
+  /** When it last wrote. */
+  readonly writtenAt: number;
+  readonly threadId: string | null;
+  read(progress: Progress): Promise<(Ending & { readonly stderr?: string }) | undefined>;
+}
+
 /** The runs of one Codex home: a folder for each, with its record and its three standard streams. */
 export class RunStore {
   readonly folder: string;

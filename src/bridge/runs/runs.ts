@@ -49,9 +49,9 @@ export async function cancelRun(installation: Installation, runId: string): Prom
   const record = findRun(store, runId);
   const reader = new RunReader(store, record);
   if (record.turn) {
-    const { interruptTask } = await import('../control/turns.ts');
+    const { interruptInServer } = await import('../chat/sender.ts');
     if ((await reader.read()).status === 'running')
-      await interruptTask(installation, record.turn.threadId, record.turn.id);
+      await interruptInServer(installation, record.turn.threadId, record.turn.id);
     return follow(reader, DISPOSE_GRACE_MS, {});
   }
   if (isRunning(record.process)) {

@@ -5,8 +5,7 @@ import { RolloutTail } from '../../codex/rollouts/tail.ts';
 import { workOf } from '../../thread/activity.ts';
 import type { Thread, Tokens, Turn } from '../../thread/model.ts';
 import { isRunning } from './run-process.ts';
-import type { Progress, RunSource } from './run-reader.ts';
-import type { Ending, RunRecord, RunStore } from './run-store.ts';
+import type { Ending, Progress, RunRecord, RunSource, RunStore } from './run-store.ts';
 
 const TAIL_BYTES = 64 * 1024;
 /** A new thread has no file until its first turn has begun. */
