@@ -2,6 +2,7 @@ import type { Formula, Picture } from '../terminal/drawing.ts';
 import { styleInline } from './layout/inline.ts';
 import { fileLinks } from './layout/links.ts';
 import { DocumentReader } from './parse/document.ts';
+import { innerFences } from './parse/fence.ts';
 import { type Piece, proseOf } from './parse/piece.ts';
 import { type Layout, MarkdownStream } from './stream.ts';
 
@@ -34,7 +35,7 @@ function formulasIn(pieces: readonly Piece[]): Formula[] {
 
 /** The pictures in order, repeats included. */
 export function findPictures(text: string): Picture[] {
-  if (!text.includes('![')) return [];
+  if (!/!\[|<img/i.test(text)) return [];
   const reader = new DocumentReader();
   reader.push(text);
   reader.end();
@@ -68,18 +69,26 @@ export interface CodeBlock {
 /** The fenced blocks, byte for byte but for their containers' margin. The parser's pieces are cleaned for the screen. */
 export function findCodeBlocks(markdown: string): CodeBlock[] {
   const blocks: { language: string; lines: string[] }[] = [];
-  let open: { margin: RegExp; closing: RegExp; lines: string[] } | undefined;
+  let open: { margin: RegExp; closing: RegExp; mark: string; language: string; lines: string[] } | undefined;
+  let inner = 0;
   for (const line of markdown.split('\n')) {
     if (open) {
       const text = line.replace(open.margin, '');
-      if (open.closing.test(text)) open = undefined;
+      if (inner === 0 && open.closing.test(text)) open = undefined;
       else open.lines.push(text);
+      if (open) inner = innerFences(inner, text, open);
       continue;
     }
     const [, before = '', fence, language = ''] = OPENING.exec(line) ?? [];
     if (!fence) continue;
     const margin = before.replace(/[^>\t]/g, ' ').replace(/ +/g, ({ length }) => ` {0,${length}}`);
-    open = { margin: new RegExp(`^${margin}`), closing: new RegExp(`^ {0,3}${fence}+\\s*$`), lines: [] };
+    open = {
+      margin: new RegExp(`^${margin}`),
+      closing: new RegExp(`^ {0,3}${fence}+\\s*$`),
+      mark: fence,
+      language,
+      lines: [],
+    };
     blocks.push({ language, lines: open.lines });
   }
   return blocks.map(({ language, lines }) => ({ language, code: lines.join('\n').replace(/\r$/, '') }));

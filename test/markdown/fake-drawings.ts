@@ -1,4 +1,5 @@
 import { renderMarkdown } from '../../src/markdown/render.ts';
+import { MarkdownStream } from '../../src/markdown/stream.ts';
 import type { Drawing, Drawings } from '../../src/terminal/drawing.ts';
 import { unstyled } from '../../src/terminal/style.ts';
 
@@ -24,4 +25,18 @@ export function visible(rows: string[]): string[] {
 
 export function shown(text: string, width = 40, drawings = TEXT_ONLY): string[] {
   return visible(renderMarkdown(text, { width, drawings }));
+}
+
+/** The rows that settle when the text arrives a few characters at a time, with a preview after each. */
+export function shownStreamed(text: string, width = 40, size = 1): string[] {
+  const stream = new MarkdownStream({ width, drawings: TEXT_ONLY });
+  const rows: string[] = [];
+  for (let at = 0; at < text.length; at += size) {
+    stream.push(text.slice(at, at + size));
+    rows.push(...stream.settle());
+    stream.preview(4);
+  }
+  stream.end();
+  while (!stream.done) rows.push(...stream.settle());
+  return visible(rows);
 }

@@ -74,8 +74,8 @@ describe('inline', () => {
     expect(styled('[a](javascript:x) <ssh://h>')).not.toContain('\x1b]8');
   });
 
-  test('HTML is text, and references bring back no control', () => {
-    expect(styled('<b>a</b> &lt;&#65; &#27;[2J &#x100000;')).toBe('<b>a</b> <A [2J \ufffd');
+  test('other HTML is text, and references bring back no control', () => {
+    expect(styled('<u>a</u> &lt;&#65; &#27;[2J &#x100000;')).toBe('<u>a</u> <A [2J \ufffd');
   });
 });
 

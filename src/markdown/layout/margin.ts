@@ -1,10 +1,18 @@
 // The quote bars, bullets and indents to the left of a piece.
-import { paint } from '../../terminal/style.ts';
-import type { Container } from '../parse/piece.ts';
+import { paint, type Style } from '../../terminal/style.ts';
+import type { Alert, Container } from '../parse/piece.ts';
 
 const BULLETS = '•◦▪';
-const BAR = `${paint.dim('│')} `;
 const NARROWEST_CONTENT = 16;
+
+export const ALERT_STYLES: Readonly<Record<Alert, Style>> = {
+  Note: paint.blue,
+  Tip: paint.green,
+  Important: paint.magenta,
+  Warning: paint.yellow,
+  Caution: paint.red,
+};
+const BAR = `${paint.dim('│')} `;
 
 export interface Margin {
   /** The cells that are left for content. */
@@ -21,13 +29,16 @@ export function marginOf(containers: readonly Container[], previous: readonly Co
   let lists = 0;
   const levels = containers.map((container, depth) => {
     const fresh = previous[depth] !== container;
-    if (container.kind === 'quote') return { cells: 2, fresh, first: BAR, rest: BAR };
-    const { ordinal, checked } = container;
+    if (container.kind === 'quote') {
+      const bar = container.alert ? `${ALERT_STYLES[container.alert]('│')} ` : BAR;
+      return { cells: 2, fresh, first: bar, rest: bar };
+    }
+    const { ordinal, checked, note } = container;
     const box = checked === undefined ? '' : checked ? '[x] ' : '[ ] ';
-    const bullet = `${BULLETS[lists % BULLETS.length]} `;
+    const bullet = note ? `[${note.number ?? '…'}] ` : `${BULLETS[lists % BULLETS.length]} `;
     const marker = (ordinal ? `${ordinal.shown}${ordinal.suffix} ` : bullet) + box;
     const rest = ' '.repeat(marker.length);
-    if (!ordinal) lists++;
+    if (!ordinal && !note) lists++;
     return { cells: marker.length, fresh, first: fresh ? marker : rest, rest };
   });
   // Where nesting would leave too little room, the outer levels give way.

@@ -7,7 +7,7 @@ import { hardWrap } from '../wrap.ts';
 import { diagramRows, reasonRows } from './diagram-rows.ts';
 import { type Draw, type FlowRow, firstTextRow, flow, GAP } from './flow.ts';
 import { styleInline } from './inline.ts';
-import { marginOf } from './margin.ts';
+import { ALERT_STYLES, marginOf } from './margin.ts';
 import { bodyRows, type Grid, headRows, measureTable } from './table.ts';
 
 /** All that the layout of a piece needs to know of the pieces before it. */
@@ -88,6 +88,10 @@ function contentOf(block: Block, { carry, grid }: Cursor, width: number, draw: D
       const measured = grid?.table === block.table ? grid : measureTable(block.table, width, draw);
       return { rows: bodyRows(measured, block.cells, width, draw), grid: measured };
     }
+    case 'alert-title':
+      return { rows: [paint.bold(ALERT_STYLES[block.alert](truncate(block.alert, width)))] };
+    case 'definition':
+      return { rows: [] };
     case 'rule':
       return { rows: [GAP, paint.dim('─'.repeat(width)), GAP] };
     case 'empty-item':

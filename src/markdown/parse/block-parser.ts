@@ -99,8 +99,10 @@ export class BlockParser {
     }
     if (leaf instanceof Paragraph && inside && !cut && this.#reread(leaf, rest)) return;
     const blank = !cut && rest.trim() === '';
-    const indented = indentOf(rest) >= 4 && this.#containers[depth - 1]?.kind !== 'item';
-    const plain = !blank && (indented || !(openContainer(rest) || startsBlock(rest)));
+    const indented = indentOf(rest) >= 4 && !(this.#containers[depth - 1]?.kind === 'item' && hasStructure(rest));
+    // An item with no text cannot interrupt a paragraph.
+    const loneMark = inside && leaf instanceof Paragraph && /^ *(?:[+*]|\d+[.)]) *$/.test(rest);
+    const plain = !blank && (indented || loneMark || !(openContainer(rest) || startsBlock(rest)));
     if (plain && leaf instanceof Paragraph && (inside || !DISPLAY_START.test(rest))) {
       this.#emit(leaf.addLine(rest.trimStart()));
     } else if (plain && leaf instanceof OpenTable && inside && !cut && rest.includes('|')) {
@@ -115,16 +117,19 @@ export class BlockParser {
     }
   }
 
-  /** Lets a divider or an underline turn the paragraph's last line into the head of a table or a heading. */
+  /** Lets a divider or an underline turn the paragraph's last line into the head of a table, or its last lines into a heading. */
   #reread(paragraph: Paragraph, line: string): boolean {
     const last = /^[-=:|\s]+$/.test(line) ? paragraph.lastLine : undefined;
     if (!last) return false;
     const table = OpenTable.open(last, line);
+    // One equals sign underlines only words, since it also stands between the lines of a formula.
+    const underlines = UNDERLINE.test(line) || (/^ {0,3}=\s*$/.test(line) && /^\p{L}{3}[\p{L}\d ]*$/u.test(last));
     // A rule directly under display math is a rule.
-    if (!table && (!UNDERLINE.test(line) || /(?:\$\$|\\\]|\\end\{\S+\})$/.test(last.trimEnd()))) return false;
-    this.#emit(paragraph.closeBeforeLastLine());
+    if (!table && (!underlines || /(?:\$\$|\\\]|\\end\{\S+\})$/.test(last.trimEnd()))) return false;
+    const blocks = table ? paragraph.closeBeforeLastLine() : paragraph.closeAsHeading(line.includes('=') ? 1 : 2);
+    if (!blocks) return false;
+    this.#emit(blocks);
     this.#leaf = table;
-    if (!table) this.#emit([{ kind: 'heading', level: line.includes('=') ? 1 : 2, prose: toProse(last) }]);
     return true;
   }
 
@@ -134,6 +139,12 @@ export class BlockParser {
     for (; opened && this.#containers.length < MAX_DEPTH; opened = openContainer(rest)) {
       this.#containers = [...this.#containers, opened.container];
       rest = opened.rest;
+      if (opened.container.kind === 'quote' && opened.container.alert)
+        this.#emit([{ kind: 'alert-title', alert: opened.container.alert }]);
+      if (indentOf(rest) >= 4 && rest.trim() !== '') {
+        this.#emit([{ kind: 'code', text: rest.slice(4), continues: cut }]);
+        return;
+      }
     }
     if (opened) this.tooDeep = true;
     const heading = cut ? null : HEADING.exec(rest);
@@ -169,6 +180,11 @@ export class BlockParser {
       this.#gap = false;
     }
   }
+}
+
+/** Models indent what belongs to an item further than CommonMark allows, and do not mean code by it. */
+function hasStructure(line: string): boolean {
+  return ITEM.test(line) || startsBlock(line) || DISPLAY_START.test(line) || /^ *[|>]/.test(line);
 }
 
 function startsBlock(line: string): boolean {

@@ -1,10 +1,13 @@
 // Reads the quote and list markers at the start of a line.
-import type { Container, ListItem } from './piece.ts';
+import { labelKey } from './definitions.ts';
+import { ALERTS, type Container, type ListItem } from './piece.ts';
 
 export const MAX_DEPTH = 64;
 export const RULE = /^ *([-*_])(?:[ \t]*\1){2,}[ \t]*$/;
 export const ITEM = /^( *)(?:[-+*]|(\d{1,9})([.)]))( +|$)/;
 const QUOTE = /^ {0,3}> ?/;
+const ALERT = /^ *\[!([a-z]+)\](?:[ \t]+|$)/i;
+const NOTE = /^( {0,3})\[\^([^\s[\]]{1,100})\]:[ \t]*/;
 const TASK = /^\[([ xX])\] +/;
 
 export function indentOf(text: string): number {
@@ -42,7 +45,17 @@ export function continueContainers(line: string, containers: readonly Container[
 /** The container that starts here, if one does. `sibling` is the one whose place it takes. */
 export function openContainer(text: string, sibling?: Container): { container: Container; rest: string } | undefined {
   const quote = QUOTE.exec(text);
-  if (quote) return { container: { kind: 'quote' }, rest: text.slice(quote[0].length) };
+  if (quote) {
+    const rest = text.slice(quote[0].length);
+    const [mark = '', name] = ALERT.exec(rest) ?? [];
+    const alert = ALERTS.find((title) => title.toLowerCase() === name?.toLowerCase());
+    return { container: { kind: 'quote', alert }, rest: alert ? rest.slice(mark.length) : rest };
+  }
+  const [start, before = '', label] = NOTE.exec(text) ?? [];
+  if (start && label) {
+    const note = { label: labelKey(label) };
+    return { container: { kind: 'item', offset: before.length, indent: 4, note }, rest: text.slice(start.length) };
+  }
   const item = ITEM.exec(text);
   if (!item || RULE.test(text)) return undefined;
   const [marker, offset = '', digits, suffix = '', padding = ''] = item;
@@ -54,7 +67,7 @@ export function openContainer(text: string, sibling?: Container): { container: C
     ordinal: digits ? { shown: numberAfter(sibling, Number(digits)), written: Number(digits), suffix } : undefined,
     checked: task ? task[1] !== ' ' : undefined,
   };
-  return { container, rest: text.slice(marker.length + (task?.[0].length ?? 0)) };
+  return { container, rest: text.slice(task ? marker.length + task[0].length : container.indent) };
 }
 
 /** A list of all ones counts up. Any other keeps its numbers, since the text may refer to them. */

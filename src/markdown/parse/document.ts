@@ -1,6 +1,7 @@
 import { BlockParser } from './block-parser.ts';
 import { LineReader } from './lines.ts';
 import type { Piece } from './piece.ts';
+import { References } from './references.ts';
 
 const SLICE = 16_384;
 
@@ -8,7 +9,9 @@ const SLICE = 16_384;
 export class DocumentReader {
   readonly #lines = new LineReader();
   readonly #parser = new BlockParser();
+  readonly #references = new References();
   #unread = '';
+  #started = false;
   #state: 'open' | 'ended' | 'read' = 'open';
 
   get exhausted(): boolean {
@@ -23,13 +26,31 @@ export class DocumentReader {
     if (this.#state === 'open') this.#unread += chunk;
   }
 
+  /** A document that ends before any of it is read knows all its definitions from the start. */
   end(): void {
-    if (this.#state === 'open') this.#state = 'ended';
+    if (this.#state !== 'open') return;
+    this.#state = 'ended';
+    if (this.#started) return;
+    if (this.#unread.includes(']:')) {
+      const ahead = new DocumentReader();
+      ahead.#unread = this.#unread;
+      ahead.#state = 'ended';
+      for (let pieces = ahead.#parse(); pieces; pieces = ahead.#parse())
+        for (const piece of pieces) this.#references.learn(piece);
+    }
+    this.#references.complete();
   }
 
   /** The pieces that the next slice of input completes, or nothing when all input so far is read. */
   read(): Piece[] | undefined {
+    const parsed = this.#parse();
+    const pieces = parsed && this.#references.pass(parsed);
+    return pieces && this.exhausted ? [...pieces, ...this.#references.end()] : pieces;
+  }
+
+  #parse(): Piece[] | undefined {
     if (this.#unread !== '') {
+      this.#started = true;
       const slice = this.#unread.slice(0, SLICE);
       this.#unread = this.#unread.slice(SLICE);
       return [...this.#lines.read(slice)].flatMap((line) => this.#parser.feed(line));
@@ -44,6 +65,6 @@ export class DocumentReader {
 
   /** The pieces that are not complete, once all input so far is read. */
   peek(): Piece[] {
-    return this.exhausted ? [] : this.#parser.peek(this.#lines.unfinished);
+    return this.exhausted ? [] : this.#references.peek(this.#parser.peek(this.#lines.unfinished));
   }
 }

@@ -1,6 +1,7 @@
 import { MAX_DIAGRAM_BYTES } from '../../terminal/drawing.ts';
 import { indentOf } from './containers.ts';
 import { diagramBlock, diagramLanguage, endOfCode } from './diagram-fence.ts';
+import { decodeEntities } from './inline.ts';
 import type { Line } from './lines.ts';
 import { formulaSlot, MAX_HELD } from './math-spans.ts';
 import { type Block, SLOT } from './piece.ts';
@@ -10,6 +11,17 @@ export const FENCE = /^( *)(?:(`{3,})([^`]*)|(~{3,})(.*))$/;
 // Code is highlighted a run of lines at a time. A run ends at the top level if it can, and outside comments and
 // strings unless it reaches the last limits.
 const RUN = { shortest: 4, usual: 12, longest: 120, characters: 8192 };
+
+/**
+ * How many fences are open inside a `markdown` fence after this line of it. Models nest fences of one length there, and
+ * an inner one is known by its language.
+ */
+export function innerFences(open: number, line: string, outer: { mark: string; language: string }): number {
+  if (!/^(?:markdown|mdx?)$/i.test(outer.language) || !line.trimStart().startsWith(outer.mark)) return open;
+  const [, , , ticks, , tildes] = FENCE.exec(line.trimEnd()) ?? [];
+  const info = ticks ?? tildes;
+  return info === undefined ? open : info === '' ? Math.max(0, open - 1) : open + 1;
+}
 
 /** A fenced block that is still open. */
 export class Fence {
@@ -21,6 +33,7 @@ export class Fence {
   #started = false;
   #text = '';
   #lines = 0;
+  #inner = 0;
 
   private constructor(mark: string, indent: number, language: string) {
     this.#mark = mark;
@@ -32,7 +45,8 @@ export class Fence {
   static open(line: string): Fence | undefined {
     const match = FENCE.exec(line);
     if (!match) return undefined;
-    const language = /[^\s,{}]+/.exec(match[3] ?? match[5] ?? '')?.[0] ?? '';
+    const info = decodeEntities((match[3] ?? match[5] ?? '').replace(/\\([!-/:-@[-`{-~])/g, '$1'));
+    const language = /[^\s,{}]+/.exec(info)?.[0] ?? '';
     return new Fence(match[2] ?? match[4] ?? '', indentOf(line), language);
   }
 
@@ -42,10 +56,12 @@ export class Fence {
     copy.#started = this.#started;
     copy.#text = this.#text;
     copy.#lines = this.#lines;
+    copy.#inner = this.#inner;
     return copy;
   }
 
   closedBy(line: string): boolean {
+    if (this.#inner > 0) return false;
     const mark = line.trim();
     return mark.startsWith(this.#mark) && /^(?:`+|~+)$/.test(mark) && indentOf(line) < this.#indent + 4;
   }
@@ -53,6 +69,7 @@ export class Fence {
   /** `resumed` says that this is a later part of a long line. */
   add({ text, cut }: Line, resumed: boolean): Block[] {
     const line = resumed ? text : text.slice(Math.min(this.#indent, indentOf(text)));
+    if (!resumed) this.#inner = innerFences(this.#inner, line, { mark: this.#mark, language: this.#language });
     if (this.#isHeld) {
       this.#append(line, resumed);
       this.#isHeld = this.#text.length <= (this.#language === 'math' ? MAX_HELD : MAX_DIAGRAM_BYTES);

@@ -30,7 +30,7 @@ export interface MathScan {
 
 const ENVIRONMENT =
   '(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|aligned|alignedat|gathered|split|cases|array|[pbBvV]?matrix|CD)\\*?';
-const LINK_TARGET = String.raw`\]\((?:[^\s()]|\([^\s()]*\))*(?: "[^"\n]{0,200}")?\)`;
+const LINK_TARGET = String.raw`\]\((?:\\\S|[^\s()\\]|\([^\s()]*\))*(?: "[^"\n]{0,200}")?\)`;
 const URL = String.raw`\b(?:https?://|www\.)[^\s<>|\x60\u3000-\u303f\ue200\uff00-\uffef]+`;
 const CANDIDATE = new RegExp(
   String.raw`\\begin\{${ENVIRONMENT}\}|\\[^]|\$+|\x60+|${LINK_TARGET}|${URL}|(${MARKUP_START})`,
@@ -142,7 +142,7 @@ function spanOf(text: string, { start, mark, display }: Opener, end: number): Ma
   const source = text.slice(start, end);
   const body = mark.startsWith('\\begin') ? source : source.slice(mark.length, -mark.length);
   const tex = body.trim();
-  if (tex === '') return undefined;
+  if (/^\\*$/.test(tex)) return undefined;
   if (mark === '$' && !(display ? standsAlone(text, end - 1) : isDollarMath(body, text.slice(end, end + 3))))
     return undefined;
   const midSentence = start > 0 && text[start - 1] !== '\n';

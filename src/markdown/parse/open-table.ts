@@ -25,7 +25,7 @@ export class OpenTable {
     const alignments = readDivider(divider);
     const cells = alignments && splitRow(head, alignments.length);
     if (!cells || cells.length !== alignments.length) return undefined;
-    return new OpenTable({ alignments, head: cells.map(toProse), sample: [], long: false });
+    return new OpenTable({ alignments, head: cells.map((cell) => inCell(toProse(cell))), sample: [], long: false });
   }
 
   clone(): OpenTable {
@@ -40,9 +40,9 @@ export class OpenTable {
     const cells = table.head.map((_, column): Prose => {
       // Surplus cells join the last one, so no text is lost.
       const text = column < columns - 1 ? (written[column] ?? '') : written.slice(column).join(' | ');
-      if (!growing || column < written.length - 1) return toProse(text);
+      if (!growing || column < written.length - 1) return inCell(toProse(text));
       // A cell is trimmed, and whatever followed a dollar at its end lets that dollar close.
-      return toUnfinishedProse(text, scanMath(line.endsWith(text) ? text : `${text} `, true));
+      return inCell(toUnfinishedProse(text, scanMath(line.endsWith(text) ? text : `${text} `, true)));
     });
     if (table.long) return [{ kind: 'table-row', table, cells }];
     this.#table = { ...table, sample: [...table.sample, cells], long: table.sample.length + 1 === SAMPLE_ROWS };
@@ -52,6 +52,23 @@ export class OpenTable {
   close(): Block[] {
     return this.#table.long ? [] : blocksOf(this.#table);
   }
+}
+
+// The bar of a ket, of a bra, and of a conditional probability.
+const SINGLE_BARS = [
+  /\\\|(?=(?![\^_])(?:(?!\\langle)[^|]){1,80}?\\rangle)/g,
+  /\\\|(?<=\\langle\s*(?!\s)(?:(?!\\rangle)[^|]){1,80}\\?\|)(?<!\\langle\s*\\\|)(?![\^_])/g,
+  /\\\|(?<=(?:\b[PpE]|\\Pr|\{[PE]\})[([][^|()[\]]{1,80}\\\|)(?=[^|()[\]]{1,80}[)\]])/g,
+];
+
+/** A bar is escaped to keep it in its cell, even in code. In TeX that makes it double, which not every formula means. */
+function inCell(prose: Prose): Prose {
+  const slots = prose.slots.map((slot) => {
+    if (!slot.formula?.tex.includes('\\|')) return slot;
+    const tex = SINGLE_BARS.reduce((done, bar) => done.replace(bar, '|'), slot.formula.tex);
+    return { ...slot, formula: { ...slot.formula, tex } };
+  });
+  return { text: prose.text.replaceAll('\\|', '|'), slots };
 }
 
 function blocksOf(table: Table): Block[] {

@@ -1,9 +1,13 @@
+import { DEFINITION_START, takeDefinitions } from './definitions.ts';
+import { leavesTagOpen } from './html-tags.ts';
 import { MAX_HELD, scanMath } from './math-spans.ts';
 import type { Block, Prose } from './piece.ts';
 import { atRest, mask, splitProse, toProse, toUnfinishedProse, unmask } from './prose.ts';
 
 // How far emphasis or inline math may reach across line ends.
 const MAX_HELD_LINES = 8;
+// A paragraph's start is held up to this size, since an underline would make all of it a heading.
+const HEADING = { lines: 4, characters: 240 };
 // How often a text is read again before its start is handed on, whether or not emphasis is open there.
 const MAX_SCANS = 8;
 // Of a long formula that is still arriving, only the last lines can be on the screen.
@@ -19,7 +23,7 @@ export interface OpenDisplay {
 }
 
 /**
- * The part of a paragraph that is not handed on yet. A line end is a line break, so lines go as soon as nothing in
+ * The part of a paragraph that is not handed on yet. A line end is a line break, so lines are finished once nothing in
  * them is open. The last one always stays, since the next may make it a heading or the head of a table.
  */
 export class Paragraph {
@@ -32,6 +36,11 @@ export class Paragraph {
   /** While an opener holds a growing line back, the line is read again only at this length, which keeps the cost linear. */
   #nextScan = 0;
   #scans = 0;
+  /** Whether none of its prose is handed on. */
+  #whole = true;
+  /** The finished lines before the text, while they may yet be a heading. They are read once, for every preview. */
+  #start: readonly Block[] = [];
+  #startText = '';
 
   clone(): Paragraph {
     const copy = new Paragraph();
@@ -41,6 +50,9 @@ export class Paragraph {
     copy.#resumed = this.#resumed;
     copy.#nextScan = this.#nextScan;
     copy.#scans = this.#scans;
+    copy.#whole = this.#whole;
+    copy.#start = this.#start;
+    copy.#startText = this.#startText;
     return copy;
   }
 
@@ -51,7 +63,10 @@ export class Paragraph {
   }
 
   addLine(line: string): Block[] {
-    const blocks = this.#lines >= MAX_HELD_LINES || (this.#lines > 0 && this.#complete()) ? this.close() : [];
+    const ends = this.#lines >= MAX_HELD_LINES || (this.#lines > 0 && this.#endsBefore(line));
+    // A backslash before a line end is a hard break.
+    if (ends && this.#text.endsWith('\\')) this.#text = this.#text.replace(/\\(\\|$)/g, (pair, next) => next && pair);
+    const blocks = ends ? this.#finishLines() : [];
     this.#text += this.#lines++ > 0 ? `\n${line}` : line;
     return blocks;
   }
@@ -81,7 +96,8 @@ export class Paragraph {
     this.#literalUntil = Math.max(0, this.#literalUntil - (this.#text.length - text.length));
     this.#text = text;
     this.#resumed = true;
-    return parts.map((prose) => ({ kind: 'prose', prose, continues: true }));
+    this.#whole = false;
+    return [...this.#takeStart(), ...parts.map((prose): Block => ({ kind: 'prose', prose, continues: true }))];
   }
 
   openDisplay(): OpenDisplay | undefined {
@@ -104,23 +120,68 @@ export class Paragraph {
     return this.close();
   }
 
+  /** Nothing, if there are only definitions to underline. Of a long paragraph, the last line is the heading. */
+  closeAsHeading(level: number): Block[] | undefined {
+    const { blocks, rest } = this.#definitions(this.#text);
+    if (rest === '') return undefined;
+    const prose = toProse(this.#startText + rest);
+    if (this.#whole && rest.length <= 2 * HEADING.characters && !prose.slots.some(({ formula }) => formula?.display))
+      return [...this.#start.filter(({ kind }) => kind === 'definition'), ...blocks, { kind: 'heading', level, prose }];
+    const last = toProse(this.lastLine ?? '');
+    return [...this.closeBeforeLastLine(), { kind: 'heading', level, prose: last }];
+  }
+
   close(): Block[] {
-    const blocks = this.#text === '' ? [] : toBlocks(toProse(this.#text));
+    const { blocks, rest } = this.#definitions(this.#text);
+    if (rest !== '') blocks.push(...toBlocks(toProse(rest)));
+    this.#whole &&= rest === '' && this.#start.length === 0;
     this.#text = '';
     this.#lines = this.#literalUntil = this.#nextScan = this.#scans = 0;
     this.#resumed = false;
-    return blocks;
+    return [...this.#takeStart(), ...blocks];
   }
 
   /** How the paragraph reads so far. With `growing`, its last line is not finished either. */
   peek(growing: boolean, more = ''): Block[] {
-    const text = this.#text + more.slice(Math.max(0, more.lastIndexOf('\n', more.length - MAX_PEEKED)));
-    return toBlocks(toUnfinishedProse(text, scanMath(text, growing)));
+    const all = this.#text + more.slice(Math.max(0, more.lastIndexOf('\n', more.length - MAX_PEEKED)));
+    const text = this.#definitions(all).rest;
+    return [...this.#start, ...(text === '' ? [] : toBlocks(toUnfinishedProse(text, scanMath(text, growing))))];
   }
 
-  #complete(): boolean {
-    const { spans, open } = scanMath(this.#text);
-    return open.length === 0 && atRest(mask(this.#text, spans).text);
+  #finishLines(): Block[] {
+    const text = `${this.#startText}${this.#definitions(this.#text).rest}\n`;
+    const fits = this.#whole && text.length <= HEADING.characters && text.split('\n').length <= HEADING.lines;
+    const blocks = this.close();
+    if (!fits || text === '\n') return blocks;
+    this.#whole = true;
+    this.#start = blocks;
+    this.#startText = text;
+    return [];
+  }
+
+  #takeStart(): readonly Block[] {
+    const blocks = this.#start;
+    this.#start = [];
+    this.#startText = '';
+    return blocks;
+  }
+
+  /** Only a paragraph's start can hold definitions. */
+  get #mayDefine(): boolean {
+    return this.#whole && this.#start.length === 0;
+  }
+
+  #definitions(text: string): { blocks: Block[]; rest: string } {
+    return this.#mayDefine ? takeDefinitions(text) : { blocks: [], rest: text };
+  }
+
+  /** Whether what is held reads the same whatever follows from this line on. */
+  #endsBefore(line: string): boolean {
+    const text = this.#text;
+    if (this.#mayDefine && DEFINITION_START.test(text))
+      return line.startsWith('[') && takeDefinitions(text).rest === '';
+    const { spans, open } = scanMath(text);
+    return open.length === 0 && atRest(mask(text, spans).text) && !leavesTagOpen(text) && !/\]\([^)]*$/.test(text);
   }
 }
 

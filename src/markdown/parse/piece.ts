@@ -14,13 +14,33 @@ export interface Slot {
   readonly picture?: Picture;
   /** What a citation or a directive shows in place of its source. */
   readonly markup?: Markup;
+  /** The number of the footnote that it refers to. */
+  readonly note?: number;
 }
 
 /** Inline Markdown with one `SLOT` for each of `slots`. */
 export interface Prose {
   readonly text: string;
   readonly slots: readonly Slot[];
+  /** What its labels stand for, filled in by `References`. A link without a target awaits its definition. */
+  references?: { readonly links: ReadonlyMap<string, string | undefined>; readonly notes: ReadonlyMap<string, number> };
 }
+
+export type InlineStyle = 'strong' | 'em' | 'del' | 'kbd' | 'sub' | 'sup' | 'summary';
+
+/** Prose as it is read. No text here is Markdown any more, but for a link's `written` label. */
+export type Inline =
+  | { readonly kind: 'text' | 'code'; readonly text: string }
+  | { readonly kind: 'slot'; readonly slot: Slot }
+  | { readonly kind: InlineStyle; readonly children: readonly Inline[] }
+  | { readonly kind: 'url'; readonly href: string; readonly text: string }
+  | {
+      readonly kind: 'link' | 'image';
+      readonly href: string;
+      readonly written: string;
+      readonly children: readonly Inline[];
+    }
+  | { readonly kind: 'awaited'; readonly label: string; readonly children: readonly Inline[] };
 
 export interface ListItem {
   readonly kind: 'item';
@@ -30,10 +50,15 @@ export interface ListItem {
   /** The number to show, the number as written, and the `.` or `)` after it. */
   readonly ordinal?: { readonly shown: number; readonly written: number; readonly suffix: string };
   readonly checked?: boolean;
+  /** Makes it the text of a footnote, which `References` numbers. */
+  readonly note?: { readonly label: string; number?: number };
 }
 
+export const ALERTS = ['Note', 'Tip', 'Important', 'Warning', 'Caution'] as const;
+export type Alert = (typeof ALERTS)[number];
+
 /** Pieces in the same quote or item share the same object. */
-export type Container = ListItem | { readonly kind: 'quote' };
+export type Container = ListItem | { readonly kind: 'quote'; readonly alert?: Alert };
 
 export type Alignment = 'left' | 'centre' | 'right';
 
@@ -56,6 +81,14 @@ export type Block =
   | { readonly kind: 'diagram'; readonly diagram: Diagram }
   | { readonly kind: 'table-head'; readonly table: Table }
   | { readonly kind: 'table-row'; readonly table: Table; readonly cells: readonly Prose[] }
+  | {
+      readonly kind: 'definition';
+      readonly label: string;
+      readonly href: string;
+      readonly title: string;
+      readonly source: string;
+    }
+  | { readonly kind: 'alert-title'; readonly alert: Alert }
   | { readonly kind: 'rule' }
   | { readonly kind: 'empty-item' };
 

@@ -1,100 +1,125 @@
-// Markdown as React elements. No string is ever parsed as HTML, so tags stay text, and a picture is only a link.
-import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
-import { createElement, Fragment, type ReactNode } from 'react';
-import { type MathSpan, scanMath } from '../../../markdown/parse/math-spans.ts';
-import { SLOT } from '../../../markdown/parse/piece.ts';
-import { portableMarkdown } from '../../../markdown/portable.ts';
+// The pieces of the terminal's parser as React elements.
+import { type ReactNode, useMemo } from 'react';
+import { DocumentReader } from '../../../markdown/parse/document.ts';
+import type { Block, Container, Piece, Prose, Table } from '../../../markdown/parse/piece.ts';
 import { Code } from './code.tsx';
-import { Formula } from './formula.tsx';
-
-const NUMBERED_SLOT = new RegExp(`${SLOT}(\\d+)${SLOT}`, 'gu');
-const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"', '&nbsp;': '\u00a0' };
+import { group, proseElements } from './prose.tsx';
+import './markdown.css';
 
 export function Markdown({ text }: { text: string }) {
-  const source = portableMarkdown(text.replaceAll(SLOT, '\ufffd').replaceAll('\r\n', '\n'));
-  try {
-    const { spans } = scanMath(source);
-    return <div className="markdown">{elementsOf(Lexer.lex(mask(source, spans)), spans)}</div>;
-  } catch {
-    // Nesting that is deep enough overflows the lexer's stack.
-    return <Code text={text} language={undefined} />;
-  }
+  return useMemo(() => group('div', elementsOf(piecesOf(text), 0), { className: 'markdown' }), [text]);
 }
 
-/** Hides math from Markdown, which would read its backslashes, stars and bars. */
-function mask(text: string, spans: readonly MathSpan[]): string {
-  let masked = '';
-  let from = 0;
-  for (const [index, { start, source }] of spans.entries()) {
-    masked += text.slice(from, start) + SLOT + index + SLOT;
-    from = start + source.length;
-  }
-  return masked + text.slice(from);
+function piecesOf(text: string): Piece[] {
+  const reader = new DocumentReader();
+  reader.push(text);
+  reader.end();
+  const read: Piece[][] = [];
+  for (let pieces = reader.read(); pieces; pieces = reader.read()) read.push(pieces);
+  return read.flat();
 }
 
-function elementsOf(document: readonly Token[], spans: readonly MathSpan[]): ReactNode {
-  const unmask = (text: string) => text.replace(NUMBERED_SLOT, (_, index) => spans[index]?.source ?? '');
-  const group = (tag: string | typeof Fragment, children: ReactNode[], props?: object) =>
-    createElement(tag, props, ...children);
-  const all = (tokens: readonly Token[] = []) => tokens.map((token) => one(token as MarkedToken));
-  const withMath = (text: string) =>
-    group(
-      Fragment,
-      text.split(NUMBERED_SLOT).map((part, index) => (index % 2 ? createElement(Formula, spans[Number(part)]) : part)),
-    );
-  const row = (tag: string, cells: Tokens.TableCell[]) =>
-    group(
-      'tr',
-      cells.map(({ tokens, align }) => group(tag, all(tokens), { style: { textAlign: align ?? 'left' } })),
-    );
+type Run = [Piece, ...Piece[]];
 
-  function one(token: MarkedToken): ReactNode {
-    switch (token.type) {
-      case 'space':
-      case 'def':
-        return null;
-      case 'hr':
-      case 'br':
-        return createElement(token.type);
-      case 'strong':
-      case 'em':
-      case 'del':
-      case 'blockquote':
-        return group(token.type, all(token.tokens));
-      case 'paragraph':
-        return group('p', all(token.tokens));
-      case 'heading':
-        return group(`h${Math.min(6, token.depth + 3)}`, all(token.tokens));
-      case 'list':
-        return group(token.ordered ? 'ol' : 'ul', all(token.items), { start: token.ordered ? token.start : undefined });
-      case 'list_item':
-        return group('li', all(token.tokens));
-      case 'checkbox':
-        return token.checked ? '☑ ' : '☐ ';
-      case 'table':
-        return group('table', [
-          group('tbody', [row('th', token.header), ...token.rows.map((cells) => row('td', cells))]),
-        ]);
-      case 'code':
-        return <Code text={unmask(token.text)} language={token.lang?.split(/\s/)[0]} />;
-      case 'codespan':
-        return <code>{unmask(token.text)}</code>;
-      case 'link':
-      case 'image': {
-        const href = unmask(token.href);
-        const label = token.type === 'image' ? [`Picture: ${unmask(token.text) || href}`] : all(token.tokens);
-        if (/^https?:\/\//i.test(href))
-          return group('a', label, { href, title: href, target: '_blank', rel: 'noreferrer' });
-        return group('span', [...label, token.text !== href && ` (${href})`]);
-      }
-      case 'escape':
-        return token.text;
-      case 'text':
-        if (token.tokens) return group(Fragment, all(token.tokens));
-        return withMath(token.text.replace(/&\w+;/g, (entity) => ENTITIES[entity] ?? entity));
-      case 'html':
-        return group(token.block ? 'p' : Fragment, [withMath(token.raw.trimEnd())]);
+/** Splits pieces wherever one does not belong with the run so far. */
+function runsOf(pieces: readonly Piece[], belongs: (piece: Piece, run: Run) => boolean): Run[] {
+  const runs: Run[] = [];
+  for (const piece of pieces) {
+    const run = runs.at(-1);
+    if (run && belongs(piece, run)) run.push(piece);
+    else runs.push([piece]);
+  }
+  return runs;
+}
+
+/** What neighbouring containers have in common when they make one element. */
+function familyOf(container: Container | undefined): Container | 'footnotes' | 'ol' | 'ul' | undefined {
+  if (container?.kind !== 'item') return container;
+  return container.note ? 'footnotes' : container.ordinal ? 'ol' : 'ul';
+}
+
+/** The pieces share their first `depth` containers. */
+function elementsOf(pieces: readonly Piece[], depth: number): ReactNode[] {
+  const family = (piece: Piece) => familyOf(piece.containers[depth]);
+  return runsOf(pieces, (piece, [first]) => family(piece) === family(first)).flatMap((run) => {
+    const kind = family(run[0]);
+    if (!kind) return runsOf(run, continuesBlock).map(blockElement);
+    if (typeof kind !== 'string')
+      return [
+        group('blockquote', elementsOf(run, depth + 1), { 'data-alert': 'alert' in kind ? kind.alert : undefined }),
+      ];
+    const items = runsOf(run, (piece, [first]) => piece.containers[depth] === first.containers[depth]).map((item) =>
+      itemElement(item, depth),
+    );
+    return [kind === 'footnotes' ? group('ol', items, { className: kind }) : group(kind, items)];
+  });
+}
+
+function itemElement(pieces: Run, depth: number): ReactNode {
+  const item = pieces[0].containers[depth];
+  if (item?.kind !== 'item') return null;
+  const value = item.note?.number ?? item.ordinal?.shown;
+  const box =
+    item.checked === undefined ? undefined : `"${item.ordinal ? `${value}. ` : ''}${item.checked ? '☑' : '☐'} "`;
+  return group('li', elementsOf(pieces, depth + 1), { value, style: { listStyleType: box } });
+}
+
+function continuesBlock({ block, gap }: Piece, run: Run): boolean {
+  const first = run[0].block.kind;
+  if (first === 'code-start') return run.at(-1)?.block.kind !== 'code-end';
+  if (first === 'table-head') return block.kind === 'table-row';
+  return block.kind === first && (first === 'code' || (first === 'prose' && !gap));
+}
+
+function blockElement(run: Run): ReactNode {
+  const { block } = run[0];
+  switch (block.kind) {
+    case 'prose':
+      return group(
+        'p',
+        run.flatMap(({ block }, index) => [
+          index > 0 && lineEnd(run[index - 1]?.block),
+          block.kind === 'prose' && proseElements(block.prose),
+        ]),
+      );
+    case 'heading':
+      return group(`h${Math.min(6, block.level + 3)}`, [proseElements(block.prose)]);
+    case 'code-start':
+    case 'code':
+      return <Code text={codeOf(run)} language={block.language || undefined} />;
+    case 'table-head': {
+      const rows = run.map(({ block: row }) =>
+        row.kind === 'table-row'
+          ? tableRow('td', row.cells, block.table)
+          : tableRow('th', block.table.head, block.table),
+      );
+      return group('table', [group('tbody', rows)]);
     }
+    case 'alert-title':
+      return <p className="alert-title">{block.alert}</p>;
+    case 'rule':
+      return <hr />;
+    case 'code-end':
+    case 'table-row':
+    case 'definition':
+    case 'empty-item':
+      return null;
   }
-  return group(Fragment, all(document));
+}
+
+const lineEnd = (block?: Block) => (block && 'continues' in block && block.continues ? '' : '\n');
+
+function codeOf(run: Run): string {
+  const parts = run.map(({ block, gap }, index) =>
+    block.kind === 'code' ? (gap && index > 0 ? '\n' : '') + block.text + lineEnd(block) : '',
+  );
+  return parts.join('').replace(/\n$/, '');
+}
+
+function tableRow(tag: 'th' | 'td', cells: readonly Prose[], { alignments }: Table): ReactNode {
+  const textAlign = (column: number) => (alignments[column] === 'centre' ? 'center' : alignments[column]);
+  return group(
+    'tr',
+    cells.map((cell, column) => group(tag, [proseElements(cell)], { style: { textAlign: textAlign(column) } })),
+  );
 }

@@ -1,0 +1,88 @@
+// Where CommonMark would take a reader's characters for emphasis, or miss emphasis that was meant.
+
+// Stand-ins that marked takes for letters. Like markers they lie in plane 16, so outside text cannot hold them.
+const UNDERSCORE = '\u{10fff8}';
+const ASTERISK = '\u{10fff9}';
+const JOINER = '\u{10fffd}';
+const STAND_IN = /[\u{10fff8}\u{10fff9}\u{10fffd}]/gu;
+
+const CJK = /[\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef]/;
+const PUNCTUATION = /[\p{P}\p{S}]/u;
+const SPECIAL_NAME =
+  /^__(?:init|main|name|all|file|dict|doc|class|slots|version|future|pycache|new|call|str|repr|len|iter|next|eq|hash|enter|exit|[gs]et(?:item|attr)|proto|tests|mocks)__$|^__(?:FILE|LINE)__$/;
+
+/** The text as marked is to read it. `restoreMarks` undoes this. */
+export function guardMarks(text: string): string {
+  return joinEmphasis(guardAsterisks(guardUnderscores(text)));
+}
+
+export function restoreMarks(text: string): string {
+  return text.replace(STAND_IN, (mark) => (mark === UNDERSCORE ? '_' : mark === ASTERISK ? '*' : ''));
+}
+
+/** Underscores belong to a name that is part of a path, an attribute or a call. */
+function guardUnderscores(text: string): string {
+  if (!text.includes('_')) return text;
+  return text.replace(/\\(?!__[a-z]\w*__)[\s\S]|[\p{L}\p{N}_]+/giu, (name, index: number) => {
+    if (!/^_|_$/.test(name) || /^_+$/.test(name) || name.startsWith('\\')) return name;
+    const before = text.slice(Math.max(0, index - 2), index);
+    const after = text.slice(index + name.length, index + name.length + 2);
+    const leads = /^_+[^_]/.test(name);
+    const follows = leads && /(?:[/\\]|[\w)\]]\.)$/.test(before);
+    const goesOn = /^(?:\/|\.[a-z_]|\\[A-Za-z\d])/.test(after) || (/^__.+__$/.test(name) && after.startsWith('('));
+    if (!follows && !goesOn && !SPECIAL_NAME.test(name)) return name;
+    // In `_notes.md is new_` the first one opens emphasis.
+    return !follows && !name.endsWith('_') ? name : name.replaceAll('_', UNDERSCORE);
+  });
+}
+
+const STARS = /\\[\s\S]|`[^`]*`|\*+/g;
+
+/** Asterisks between operands multiply, unless some emphasis has no other end. Those in a file pattern stay too. */
+function guardAsterisks(text: string): string {
+  if (!text.includes('*')) return text;
+  const roles = new Map<number, Role>();
+  const unpaired = [0, 0, 0];
+  for (const { 0: run, index } of text.matchAll(STARS)) {
+    if (!run.startsWith('*')) continue;
+    const end = index + run.length;
+    const role = roleOf(text.slice(Math.max(0, index - 2), index), run, text.slice(end, end + 2));
+    roles.set(index, role);
+    const step = role === 'opens' ? 1 : role === 'closes' ? -1 : 0;
+    for (const length of run.length > 2 ? [1, 2] : [run.length]) unpaired[length] = (unpaired[length] ?? 0) + step;
+  }
+  return text.replace(STARS, (run, index: number) => {
+    const role = roles.get(index);
+    return role === 'literal' || (role === 'operator' && !unpaired[run.length]) ? ASTERISK.repeat(run.length) : run;
+  });
+}
+
+type Role = 'literal' | 'operator' | 'opens' | 'closes' | 'either';
+
+function roleOf(before: string, run: string, after: string): Role {
+  if (run.length <= 2) {
+    const inFolder = before.endsWith('/');
+    if (inFolder ? /^(?:\/|\.\w)/.test(after) : after === '/*' && !/\S$/.test(before)) return 'literal';
+    if (run === '*' && /^\.\w/.test(after) && !/\S$/.test(before)) return 'literal';
+    if (/[A-Za-z\dα-ω)\]²³]$/.test(before) && /^(?:[A-Za-z\dα-ω(]|-\d)/.test(after)) {
+      const [left, right] = [!/[A-Za-z]{2}$/.test(before), !/^[A-Za-z]{2}/.test(after)];
+      if (run === '*' && left && right && !/^\*/.test(before)) return 'literal';
+      return run === '*' || left || right ? 'operator' : 'either';
+    }
+  }
+  const weight = (char = ' ') => (/\s/.test(char) ? 0 : PUNCTUATION.test(char) ? 1 : 2);
+  const lean = weight(after[0]) - weight(before.at(-1));
+  return lean > 0 ? 'opens' : lean < 0 ? 'closes' : 'either';
+}
+
+/** CommonMark ends no emphasis between punctuation and a letter, where CJK has no space. A joiner counts as a letter. */
+function joinEmphasis(text: string): string {
+  if (!CJK.test(text)) return text;
+  return text.replace(/\\.|\*+|~~/g, (run, index: number) => {
+    const before = text.charAt(index - 1);
+    const after = text.charAt(index + run.length);
+    if (run.startsWith('\\') || !CJK.test(before + after) || !/^\S\S$/.test(before + after)) return run;
+    if (PUNCTUATION.test(before) === PUNCTUATION.test(after)) return run;
+    return PUNCTUATION.test(before) ? JOINER + run : run + JOINER;
+  });
+}
