@@ -1,7 +1,7 @@
 // What each parser costs on its worst input at ten times the size. A cost that grows as the input does gives 10.
 import { parseRecord } from '../src/codex/rollouts/record.ts';
 import { scanMath } from '../src/markdown/parse/math-spans.ts';
-import { findFormulas } from '../src/markdown/render.ts';
+import { findFormulas, renderMarkdown } from '../src/markdown/render.ts';
 import { displayMathText, inlineMathText } from '../src/markdown/unicode/math-text.ts';
 import { objectionTo } from '../src/media/tex/allowlist.ts';
 import { rewrite } from '../src/media/tex/rewrite.ts';
@@ -26,6 +26,11 @@ const DELIMITERS = [
   ['$$\n', 'a\n'],
   ['$$.', 'a', ' $$'],
   ['$) ', '(a', '$'],
+];
+const MARKDOWN = [
+  ...['[a][b] ', '[a]\n\n', '[a]: /u\n', '[a]: /u\n[a]\n\n', 'a[^1] ', '[^1]: a\n', '[\n', '[a]:\n', '&amp;'],
+  ...['<b>', '<b>a</b>', '<img a=', '2*n', 'a/__b__ ', '_', '> [!NOTE]\n\n'],
+  ['|a|\n|-|\n', '|$\\|a\\|$|\n'],
 ];
 const TEX = [
   ...['x+', '{', '}', '{}', '(', '()', '\\', ' ', 'x^', 'x^{', "'", '&', 'a\\\\', 'a&b\\\\', '%\n', 'α', '1', '\\frac'],
@@ -59,6 +64,12 @@ function readInput(text) {
 const PARSERS = [
   ['math delimiters, one line', 12_000, DELIMITERS, scanMath],
   ['math delimiters, a document', 20_000, DELIMITERS, findFormulas],
+  [
+    'Markdown to rows',
+    3000,
+    MARKDOWN,
+    (text) => renderMarkdown(text, { width: 80, drawings: { formula: () => 'text' } }),
+  ],
   ['TeX allow-list', 3200, TEX, (tex) => objectionTo(rewrite(tex))],
   ['Unicode math, inline', 3200, TEX, inlineMathText],
   ['Unicode math, display', 800, TEX, (tex) => displayMathText(tex, 80)],

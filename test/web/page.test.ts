@@ -76,7 +76,7 @@ test('a thread full of HTML stays text, served and exported, and the export asks
     await rowsWith('Answer').click();
     await inspector.locator('math msub').first().waitFor();
     expect(await inspector.locator('strong').innerText()).toBe('Answer');
-    expect(await inspector.innerText()).toContain(`costs $5\n\n${tags}`);
+    expect(await inspector.innerText()).toContain(`costs $5\n\n${tags.replace(/<img.*/, 'Picture: x')}`);
     expect(await inspector.locator('[href]').allInnerTexts()).toEqual(['Picture: far']);
     await press('Copy');
     await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(answer);
@@ -104,6 +104,30 @@ test('a thread full of HTML stays text, served and exported, and the export asks
     expect(errors).toEqual([]);
     expect(requests.filter((url) => (isExport ? url !== page.url() : !url.startsWith(page.url())))).toEqual([]);
   }
+});
+
+test('an answer shows references, footnotes, alerts and nested blocks', async () => {
+  const text = [
+    'Read [the guide][g] on pkg/__init__.py, &frac12; of 2*n*m.[^n] Press <kbd>Esc</kbd>.',
+    '> [!WARNING]\n> Careful.',
+    `3. one\n   - [x] in\n7. two\n\n   \`\`\`js\n${'   a();\n'.repeat(30)}   \`\`\``,
+    '| a |\n|-|\n| `b \\| c` |',
+    '[g]: https://example.test/g\n[^n]: A note.',
+  ].join('\n\n');
+  const sections = manySections(10);
+  sections[0].records[9].item.text = text;
+  const { row, inspector, errors } = await served(sourceOf(sections));
+  await row('record-9').click();
+  const texts = (selector) => inspector.locator(`.markdown ${selector}`).allInnerTexts();
+  await expect.poll(() => texts('> p')).toEqual(['Read the guide on pkg/__init__.py, ½ of 2*n*m.[1] Press Esc.']);
+  expect(await texts('a[href="https://example.test/g"]')).toEqual(['the guide']);
+  expect(await texts('[data-alert=Warning] p')).toEqual(['Warning', 'Careful.']);
+  expect(await texts('li[value="3"] ul li')).toEqual(['in']);
+  expect(await texts('li[value="7"] pre')).toHaveLength(1);
+  expect(await texts('pre code')).toEqual(Array(30).fill('a();'));
+  expect(await texts('td code')).toEqual(['b | c']);
+  expect(await texts('.footnotes li[value="1"]')).toEqual(['A note.']);
+  expect(errors).toEqual([]);
 });
 
 test('a subagent opens its own trajectory, with a way back, served and exported', async () => {

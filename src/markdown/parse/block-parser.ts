@@ -103,7 +103,7 @@ export class BlockParser {
     // An item with no text cannot interrupt a paragraph.
     const loneMark = inside && leaf instanceof Paragraph && /^ *(?:[+*]|\d+[.)]) *$/.test(rest);
     const plain = !blank && (indented || loneMark || !(openContainer(rest) || startsBlock(rest)));
-    if (plain && leaf instanceof Paragraph && (inside || !DISPLAY_START.test(rest))) {
+    if (plain && leaf instanceof Paragraph && (inside || continuesLazily(rest, this.#containers[depth]))) {
       this.#emit(leaf.addLine(rest.trimStart()));
     } else if (plain && leaf instanceof OpenTable && inside && !cut && rest.includes('|')) {
       this.#emit(leaf.add(rest, this.#growing));
@@ -180,6 +180,11 @@ export class BlockParser {
       this.#gap = false;
     }
   }
+}
+
+/** Whether a line carries on a paragraph without the marks of its `container`. Definitions stand among footnotes. */
+function continuesLazily(line: string, container: Container | undefined): boolean {
+  return !DISPLAY_START.test(line) && !(container?.kind === 'item' && container.note && /^\[[^\]]+\]:/.test(line));
 }
 
 /** Models indent what belongs to an item further than CommonMark allows, and do not mean code by it. */

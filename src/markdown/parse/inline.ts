@@ -17,6 +17,8 @@ const MAX_SLOTS = 0xff0;
 const PARTING = '\ufeff';
 // Starts the target of a link whose definition has not come.
 const AWAITED = '\u{10fff7}';
+// A slot, a stand-in or a parting.
+const OURS = /[\u{10f000}-\u{10ffff}\ufeff]/u;
 const MARKUP = /[\\*_~`[<&@]|:\/\/|www\./;
 // Only a table's cell can be longer. The limit bounds marked's searches.
 const LONGEST_PROSE = 4096;
@@ -35,7 +37,7 @@ export function readInline({ text, slots: given, references }: Prose): Inline[] 
   if (references) {
     numbered = numbered.replace(NOTE_MARK, (source, label: string) => {
       const note = references.notes.get(labelKey(label));
-      return note && slots.length < MAX_SLOTS ? number({ source, note }) : source;
+      return note && slots.length < MAX_SLOTS ? PARTING + number({ source, note }) : source;
     });
     for (const [label, href] of references.links)
       lexer.tokens.links[guardMarks(label)] = { href: href ?? AWAITED + label };
@@ -98,6 +100,7 @@ class TokenReader {
   }
 
   #text(text: string): Inline[] {
+    if (!OURS.test(text)) return [{ kind: 'text', text }];
     return bare(text)
       .split(NUMBERED_SLOT)
       .map((part, index) => (index % 2 ? { kind: 'slot', slot: this.#slotAt(part) } : { kind: 'text', text: part }));

@@ -22,7 +22,7 @@ export function restoreMarks(text: string): string {
 
 /** Underscores belong to a name that is part of a path, an attribute or a call. */
 function guardUnderscores(text: string): string {
-  if (!text.includes('_')) return text;
+  if (!/\b_|_\b/.test(text)) return text;
   return text.replace(/\\(?!__[a-z]\w*__)[\s\S]|[\p{L}\p{N}_]+/giu, (name, index: number) => {
     if (!/^_|_$/.test(name) || /^_+$/.test(name) || name.startsWith('\\')) return name;
     const before = text.slice(Math.max(0, index - 2), index);
@@ -36,24 +36,29 @@ function guardUnderscores(text: string): string {
   });
 }
 
+const MAY_BE_LITERAL = /[^\s*]\*\*?[\wα-ω(/-]|\*\.\w|\*\/\*/;
 const STARS = /\\[\s\S]|`[^`]*`|\*+/g;
 
-/** Asterisks between operands multiply, unless some emphasis has no other end. Those in a file pattern stay too. */
+/** Asterisks between operands multiply, unless emphasis needs them for its other end. Those in a file pattern stay too. */
 function guardAsterisks(text: string): string {
-  if (!text.includes('*')) return text;
+  if (!MAY_BE_LITERAL.test(text)) return text;
   const roles = new Map<number, Role>();
+  // By the length of the run.
   const unpaired = [0, 0, 0];
+  const operators = [0, 0, 0];
   for (const { 0: run, index } of text.matchAll(STARS)) {
     if (!run.startsWith('*')) continue;
     const end = index + run.length;
     const role = roleOf(text.slice(Math.max(0, index - 2), index), run, text.slice(end, end + 2));
     roles.set(index, role);
+    if (role === 'operator') operators[run.length] = (operators[run.length] ?? 0) + 1;
     const step = role === 'opens' ? 1 : role === 'closes' ? -1 : 0;
     for (const length of run.length > 2 ? [1, 2] : [run.length]) unpaired[length] = (unpaired[length] ?? 0) + step;
   }
   return text.replace(STARS, (run, index: number) => {
     const role = roles.get(index);
-    return role === 'literal' || (role === 'operator' && !unpaired[run.length]) ? ASTERISK.repeat(run.length) : run;
+    const multiplies = role === 'operator' && (operators[run.length] ?? 0) > Math.abs(unpaired[run.length] ?? 0);
+    return role === 'literal' || multiplies ? ASTERISK.repeat(run.length) : run;
   });
 }
 
@@ -66,7 +71,7 @@ function roleOf(before: string, run: string, after: string): Role {
     if (run === '*' && /^\.\w/.test(after) && !/\S$/.test(before)) return 'literal';
     if (/[A-Za-z\dα-ω)\]²³]$/.test(before) && /^(?:[A-Za-z\dα-ω(]|-\d)/.test(after)) {
       const [left, right] = [!/[A-Za-z]{2}$/.test(before), !/^[A-Za-z]{2}/.test(after)];
-      if (run === '*' && left && right && !/^\*/.test(before)) return 'literal';
+      if (left && right && !before.startsWith('*') && (run === '*' || /^\d/.test(after))) return 'literal';
       return run === '*' || left || right ? 'operator' : 'either';
     }
   }

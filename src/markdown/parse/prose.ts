@@ -87,7 +87,8 @@ function* restPoints(text: string): Generator<number> {
       const before = text.charAt(index - 1);
       const after = text.charAt(index + token.length);
       if (token.startsWith('_') && /\w\w/.test(before + after)) continue;
-      if (emphasis > 0 && /\S/.test(before)) emphasis = Math.max(0, emphasis - token.length);
+      const onlyOpens = /^[("'[][A-Za-z\d]$/.test(before + after);
+      if (emphasis > 0 && /\S/.test(before) && !onlyOpens) emphasis = Math.max(0, emphasis - token.length);
       else if (/\S/.test(after)) emphasis += token.length;
     }
   }
