@@ -1,16 +1,17 @@
 /** What each folder of src/ may import. docs/architecture.md gives each folder's job. */
 const LAYERS = {
   base: [],
-  thread: ['base'],
-  trajectory: ['base', 'thread'],
+  math: [],
+  thread: ['base', 'math'],
+  trajectory: ['base', 'math', 'thread'],
   terminal: ['base'],
-  markdown: ['thread', 'terminal'],
-  media: ['base', 'terminal'],
+  markdown: ['math', 'thread', 'terminal'],
+  media: ['base', 'math', 'terminal'],
   codex: ['base', 'thread'],
   workspace: ['base'],
-  bridge: ['base', 'thread', 'trajectory', 'markdown', 'codex', 'workspace'],
-  ui: ['base', 'thread', 'trajectory', 'terminal', 'markdown', 'media', 'bridge'],
-  web: ['base', 'thread', 'trajectory', 'bridge', 'markdown', 'media'],
+  bridge: ['base', 'math', 'thread', 'trajectory', 'markdown', 'codex', 'workspace'],
+  ui: ['base', 'math', 'thread', 'trajectory', 'terminal', 'markdown', 'media', 'bridge'],
+  web: ['base', 'math', 'thread', 'trajectory', 'bridge', 'markdown', 'media'],
   setup: ['base', 'thread', 'trajectory', 'terminal', 'markdown', 'media', 'codex', 'workspace', 'bridge'],
 };
 
