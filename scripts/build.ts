@@ -76,6 +76,7 @@ const page = build({
   target: 'es2023',
   define: { 'process.env.NODE_ENV': '"production"' },
   inject: ['src/web/page/buffer.ts'],
+  loader: { '.woff2': 'dataurl' },
 });
 
 // Each runs in a process of its own: see src/media/worker-process.ts.

@@ -19,6 +19,7 @@ export async function pageDocument(json?: string): Promise<PageDocument> {
     `script-src ${hashOf(script)}`,
     `style-src ${hashOf(style)}`,
     'img-src data:',
+    'font-src data:',
     `connect-src ${json === undefined ? "'self'" : "'none'"}`,
     "base-uri 'none'",
     "form-action 'none'",

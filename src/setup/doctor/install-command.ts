@@ -5,12 +5,12 @@ import { system } from '../../base/system/current.ts';
 
 const COMMANDS = {
   'apt-get': {
-    tex: 'sudo apt-get install texlive-latex-base texlive-latex-recommended texlive-fonts-recommended',
+    tex: 'sudo apt-get install texlive-latex-base texlive-latex-recommended texlive-fonts-recommended texlive-pictures',
     poppler: 'sudo apt-get install poppler-utils',
   },
   dnf: { tex: 'sudo dnf install texlive-scheme-small', poppler: 'sudo dnf install poppler-utils' },
   pacman: {
-    tex: 'sudo pacman -S texlive-latexrecommended texlive-fontsrecommended',
+    tex: 'sudo pacman -S texlive-latexrecommended texlive-fontsrecommended texlive-pictures',
     poppler: 'sudo pacman -S poppler',
   },
   zypper: { tex: 'sudo zypper install texlive-scheme-small', poppler: 'sudo zypper install poppler-tools' },
