@@ -101,9 +101,9 @@ async function writeReport({ text, width, folder, media, pictures, diagrams }: J
   const found = findFormulas(text);
   const formulas = [];
   for (let from = 0; from < found.length; from += WINDOW) {
-    const outcomes = found.slice(from, from + WINDOW).map(async ({ tex, display }) => {
+    const outcomes = found.slice(from, from + WINDOW).map(async ({ tex, written, display }) => {
       const outcome = await media?.outcome({ tex, display }, width);
-      return { tex, display, ...(outcome ?? { engine: 'text', reason: MEDIA_OFF }) };
+      return { tex: written ?? tex, display, ...(outcome ?? { engine: 'text', reason: MEDIA_OFF }) };
     });
     formulas.push(...(await Promise.all(outcomes)));
   }

@@ -24,8 +24,10 @@ export interface Drawing {
 }
 
 export interface Formula {
-  /** As written, trimmed, without its delimiters. */
+  /** Trimmed, without its delimiters, and with its macros and units written out. */
   readonly tex: string;
+  /** Only where that changed it. */
+  readonly written?: string;
   readonly display: boolean;
 }
 

@@ -26,7 +26,11 @@ function partsOf(answer: string): Part[] {
       what: 'the code',
       text: code,
     })),
-    ...[...new Set(formulas.map(({ tex }) => tex))].map((text) => ({ label: 'Formula', what: 'the formula', text })),
+    ...[...new Set(formulas.map(({ tex, written }) => written ?? tex))].map((text) => ({
+      label: 'Formula',
+      what: 'the formula',
+      text,
+    })),
   ];
 }
 
