@@ -27,6 +27,8 @@ export interface Engine {
   readonly name: EngineName;
   /** The most requests that it is given at once. Their images are shown before it gets more. */
   readonly batch: number;
+  /** Without it, every formula is offered. */
+  takes?(request: Request): boolean;
   /** One answer for each request, in order. It is not called again before it resolves. */
   typeset(requests: readonly Request[]): Promise<(Image | Refusal)[]>;
   warm?(): Promise<void>;

@@ -142,8 +142,9 @@ export class Media implements Drawings {
   /** Publishes images as they come, so that none waits for a later engine. It returns what every engine refused. */
   async #typeset(requests: readonly Request[]): Promise<Map<Request, Result>> {
     const refused = new Map<Request, Result>();
-    let open = [...requests];
+    const unmade = new Set(requests);
     for (const engine of await this.#loadEngines()) {
+      const open = [...unmade].filter((request) => engine.takes?.(request) ?? true);
       while (open.length > 0) {
         const part = open.splice(0, engine.batch);
         const answers = this.#closed ? [] : await engine.typeset(part);
@@ -152,12 +153,12 @@ export class Media implements Drawings {
           const answer = answers[index];
           const result = answer ? resultOf(engine, answer, refused.get(request)) : CLOSED;
           refused.delete(request);
+          if (result.image) unmade.delete(request);
           (result.image ? made : refused).set(request, result);
         });
         this.#publish(made);
         this.#saving = this.#saving.then(() => this.#cache.save(made));
       }
-      open = [...refused.keys()];
     }
     return refused;
   }
@@ -176,6 +177,7 @@ export class Media implements Drawings {
     this.#engines ??= Promise.all([import('./tex/tex-engine.ts'), import('./mathjax/mathjax-engine.ts')]).then(
       ([{ TexEngine }, { MathJaxEngine }]) => [
         new TexEngine({ cell: this.#cell, env: this.#env, cacheFolder: this.#cacheFolder }),
+        new TexEngine({ cell: this.#cell, env: this.#env, cacheFolder: this.#cacheFolder, diagrams: true }),
         new MathJaxEngine({ cell: this.#cell, env: this.#env }),
       ],
     );

@@ -1,3 +1,4 @@
+import { diagramsAsGrids } from '../../math/diagram-grid.ts';
 import { safeText } from '../../terminal/safe-text.ts';
 import { textWidth } from '../../terminal/width.ts';
 import { paint } from './box.ts';
@@ -13,14 +14,14 @@ const MAX_DRAWN_LENGTH = 8192;
 
 /** A formula as one unstyled line. */
 export function inlineMathText(tex: string): string {
-  return oneLine(parseFormula(safeText(tex))).trim();
+  return oneLine(parseFormula(diagramsAsGrids(safeText(tex)))).trim();
 }
 
 /** A formula as unstyled rows, none wider than `width`. An empty formula has no rows. */
 export function displayMathText(tex: string, width: number): string[] {
   if (!(width >= 1)) return [];
   const room = Math.min(Math.floor(width), MAX_WIDTH);
-  const nodes = parseFormula(safeText(tex));
+  const nodes = parseFormula(diagramsAsGrids(safeText(tex)));
   const box = tex.length <= MAX_DRAWN_LENGTH ? fitted(nodes, room) : undefined;
   const drawn = box && paint(box);
   // Characters measured apart can join into a wider one, as a digit and a keycap mark do.

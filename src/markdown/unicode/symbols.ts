@@ -27,6 +27,7 @@ const GLYPHS: Record<Exclude<Role, 'name'>, string> = {
     leftrightarrow↔ longleftrightarrow↔ Rightarrow⇒ Longrightarrow⇒ implies⇒ Leftarrow⇐ Longleftarrow⇐ impliedby⇐
     Leftrightarrow⇔ Longleftrightarrow⇔ iff⇔ mapsto↦ longmapsto↦ hookrightarrow↪ hookleftarrow↩ twoheadrightarrow↠
     twoheadleftarrow↞ rightarrowtail↣ uparrow↑ downarrow↓ updownarrow↕ Uparrow⇑ Downarrow⇓ Updownarrow⇕ nearrow↗
+    leftarrowtail↢ dashrightarrow⇢ dashleftarrow⇠
     searrow↘ swarrow↙ nwarrow↖ leadsto⇝ rightsquigarrow⇝ rightleftharpoons⇌ leftrightharpoons⇋ rightleftarrows⇄
     leftrightarrows⇆ rightrightarrows⇉ rightharpoonup⇀ leftharpoonup↼ nrightarrow↛ nleftarrow↚ nRightarrow⇏
     nLeftarrow⇍ nLeftrightarrow⇎ restriction↾ upharpoonright↾ multimap⊸`,
@@ -106,5 +107,6 @@ export const ACCENTS: [names: string, accent: Accent][] = [
   ['underrightarrow', { name: 'undervec', mark: '\u20ef', drawn: '──→', under: true }],
   ['underleftarrow', { name: 'underleftvec', mark: '\u20ee', drawn: '←──', under: true }],
   ['underleftrightarrow', { name: 'underarrow', mark: '\u034d', drawn: '←─→', under: true }],
+  ['slashed', { name: 'slashed', mark: '\u0338', drawn: '' }],
   ['cancel bcancel xcancel sout', { name: 'cancel', mark: '\u0336', drawn: '' }],
 ];

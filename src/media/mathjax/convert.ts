@@ -9,8 +9,9 @@ import { RegisterHTMLHandler } from '@mathjax/src/js/handlers/html.js';
 import { TeX } from '@mathjax/src/js/input/tex.js';
 import { mathjax } from '@mathjax/src/js/mathjax.js';
 import { SVG } from '@mathjax/src/js/output/svg.js';
+import { diagramsAsGrids } from '../../math/diagram-grid.ts';
+import { rewrite } from '../../math/rewrite.ts';
 import type { Formula } from '../../terminal/drawing.ts';
-import { rewrite } from '../tex/rewrite.ts';
 import { type Figure, figureOf } from './figure.ts';
 import { MACROS, PACKAGES } from './packages.ts';
 
@@ -39,7 +40,7 @@ const output = new SVG({
 /** Throws what MathJax objects to. `wrapAt` is the width in ems at which to break lines. */
 export function convert({ tex, display }: Formula, wrapAt?: number): Figure {
   // Only a display is broken into lines.
-  const source = `${wrapAt && !display ? '\\textstyle ' : ''}${prepare(tex)}`;
+  const source = `${wrapAt && !display ? '\\textstyle ' : ''}${prepare(diagramsAsGrids(tex))}`;
   const containerWidth = ((wrapAt ?? UNBROKEN_EMS) * METRICS.ex) / output.font.params.x_height;
   const options = { ...METRICS, containerWidth, display: display || wrapAt !== undefined };
   try {

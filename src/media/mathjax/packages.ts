@@ -41,6 +41,7 @@ export const MACROS = {
   ...Object.fromEntries(['red', 'green', 'blue', 'orange'].map((name) => [name, `\\textcolor{${name}}`])),
   KaTeX: '\\mathrm{KaTeX}',
   sout: '\\enclose{horizontalstrike}',
+  slashed: ['{\\centernot{#1}}', 1],
   pounds: '\\text{£}',
   bm: '\\boldsymbol',
   gdef: '\\def',

@@ -34,11 +34,13 @@ export interface FormatOptions {
   readonly signal: AbortSignal;
   /** The cached one did not load. */
   readonly rebuild?: boolean;
+  readonly diagrams?: boolean;
 }
 
 /** The path of the precompiled preamble, which is built when the cache has none for what is installed. */
 export async function findFormat(options: FormatOptions): Promise<string> {
-  const preamble = await readFile(packageFile('tex', 'preamble.tex'));
+  const switches = Buffer.from(options.diagrams ? '\\def\\codexydiagrams{}\n' : '');
+  const preamble = Buffer.concat([switches, await readFile(packageFile('tex', 'preamble.tex'))]);
   // A format belongs to one build of TeX, which the binary's path, size and date name without running it.
   const binary = await realpath(options.pdflatex);
   const { size, mtimeMs } = await stat(binary);

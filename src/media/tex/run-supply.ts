@@ -18,6 +18,8 @@ export interface TexOptions {
   readonly env: Env;
   readonly cacheFolder: string;
   readonly caps?: Caps;
+  /** For commutative diagrams alone. They have their own format, since TikZ would slow every other formula. */
+  readonly diagrams?: boolean;
 }
 
 interface Toolchain {
@@ -94,17 +96,25 @@ export class RunSupply {
     const folder = await this.#folders.make();
     if (signal.aborted) await this.#folders.remove(folder);
     signal.throwIfAborted();
-    const run = new TexRun({ ...toolchain, folder, cell: this.#options.cell, caps: this.#options.caps });
+    const { cell, caps, diagrams } = this.#options;
+    const run = new TexRun({ ...toolchain, folder, cell, caps, erases: diagrams });
     this.#runs.add(run);
     return run;
   }
 
   async #findToolchain(rebuild: boolean): Promise<Toolchain> {
-    const { env, cacheFolder } = this.#options;
+    const { env, cacheFolder, diagrams } = this.#options;
     try {
       const pdflatex = needProgram('pdflatex', env);
       const pdftocairo = needProgram('pdftocairo', env);
-      const options = { pdflatex, cacheFolder, rebuild, folders: this.#folders, signal: this.#closing.signal };
+      const options = {
+        pdflatex,
+        cacheFolder,
+        rebuild,
+        diagrams,
+        folders: this.#folders,
+        signal: this.#closing.signal,
+      };
       const [format] = await Promise.all([findFormat(options), this.#folders.sweep()]);
       return { pdflatex, pdftocairo, format };
     } catch (error) {

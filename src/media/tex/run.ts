@@ -23,6 +23,8 @@ export interface RunOptions {
   readonly folder: string;
   readonly cell: CellStyle;
   readonly caps?: Caps;
+  /** White rubs ink out, which is how TikZ draws a double line or a label on its arrow. */
+  readonly erases?: boolean;
 }
 
 export interface Setting extends Formula {
@@ -54,10 +56,12 @@ export class TexRun {
   readonly folder: string;
   readonly #cell: CellStyle;
   readonly #oversampling: 1 | 2;
+  readonly #erases: boolean;
   readonly #tex: CappedProcess;
   readonly #raster: CappedProcess;
 
-  constructor({ pdflatex, pdftocairo, format, folder, cell, caps = TEX_CAPS }: RunOptions) {
+  constructor({ pdflatex, pdftocairo, format, folder, cell, caps = TEX_CAPS, erases = false }: RunOptions) {
+    this.#erases = erases;
     this.folder = folder;
     this.#cell = cell;
     // Cairo puts each glyph on a whole pixel, which spoils the spacing of small text.
@@ -107,7 +111,8 @@ export class TexRun {
     if (!(await this.#raster.finish(await readFile(join(this.folder, 'sheet.pdf'))))) {
       throw new RunFailure(`pdftocairo ${this.#raster.killedFor ?? 'failed'}.`, 'error');
     }
-    return { line: tiffLines(await readFile(join(this.folder, 'sheet.tif'))), oversampling: this.#oversampling };
+    const line = tiffLines(await readFile(join(this.folder, 'sheet.tif')));
+    return { line: this.#erases ? (y) => withoutWhite(line(y)) : line, oversampling: this.#oversampling };
   }
 
   async stop(): Promise<void> {
@@ -122,6 +127,11 @@ export class TexRun {
     const matrix = [slot.emX / EM_BP, 0, 0, slot.emY / EM_BP, slot.left + slot.x, top - slot.y];
     return `\\codexyplace{${FIRST_BOX + slot.index}}{${clip} ${matrix.map((n) => n.toFixed(4)).join(' ')} cm}%\n`;
   }
+}
+
+/** Colours come multiplied by the alpha, so the red is how much of the alpha is white. */
+function withoutWhite(pixels: Uint8Array): Uint8Array {
+  return pixels.map((value, at) => (at % 4 === 3 ? Math.max(0, value - (pixels[at - 3] ?? 0)) : value));
 }
 
 function settingLine({ tex, display, index, wrapAt }: Setting): string {

@@ -1,11 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '../../base/errors.ts';
+import { rewrite } from '../../math/rewrite.ts';
+import { hasDiagram } from '../../math/tikzcd.ts';
 import type { CellStyle, Stripe } from '../../terminal/drawing.ts';
 import type { Engine, Image, Refusal, Request } from '../engine.ts';
 import { type Box, type Fit, fitBox, wrapWidth } from '../fit.ts';
 import { StripeCutter } from '../stripes.ts';
 import { objectionTo } from './allowlist.ts';
-import { rewrite } from './rewrite.ts';
+import { diagramTex } from './diagram.ts';
 import { RunFailure, type TexRun } from './run.ts';
 import { RunSupply, type TexOptions } from './run-supply.ts';
 import { packSheet } from './sheet.ts';
@@ -28,25 +30,30 @@ export class TexEngine implements Engine {
   readonly #cell: CellStyle;
   readonly #supply: RunSupply;
   readonly #cutter: StripeCutter;
+  readonly #diagrams: boolean;
 
   constructor(options: TexOptions) {
     this.#cell = options.cell;
     this.#supply = new RunSupply(options);
     this.#cutter = new StripeCutter(options.cell);
+    this.#diagrams = options.diagrams ?? false;
+  }
+
+  takes({ tex }: Request): boolean {
+    return hasDiagram(tex) === this.#diagrams;
   }
 
   async typeset(requests: readonly Request[]): Promise<(Image | Refusal)[]> {
     const jobs = requests.map((request, index): Job => {
-      const tex = rewrite(request.tex);
-      const reason = objectionTo(tex);
-      return { ...request, tex, index, answer: reason ? { reason } : undefined };
+      const tex = (this.#diagrams ? diagramTex : formulaTex)(request.tex);
+      return typeof tex === 'string' ? { ...request, tex, index } : { ...request, index, answer: tex };
     });
     let failure = '';
     if (jobs.some((job) => !job.answer)) {
       try {
         await this.#settle(jobs, true);
         // Starting a process blocks for a moment, so the next run starts after these results are drawn.
-        setTimeout(() => this.#supply.prepare().catch(() => {}), 1).unref();
+        if (!this.#diagrams) setTimeout(() => this.#supply.prepare().catch(() => {}), 1).unref();
       } catch (error) {
         failure = messageOf(error);
       }
@@ -123,6 +130,12 @@ export class TexEngine implements Engine {
     const rewrapped = zip(wrapped, await run.measure(wide.map(({ setting }) => setting)));
     return { boxes: new Map([...boxes, ...rewrapped]), wrapped: new Set(wrapped) };
   }
+}
+
+function formulaTex(source: string): string | Refusal {
+  const tex = rewrite(source);
+  const reason = objectionTo(tex);
+  return reason ? { reason } : tex;
 }
 
 function unanswered(jobs: readonly Job[]): Job[] {

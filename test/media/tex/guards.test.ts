@@ -1,8 +1,8 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { rewrite } from '../../../src/math/rewrite.ts';
 import { objectionTo } from '../../../src/media/tex/allowlist.ts';
-import { rewrite } from '../../../src/media/tex/rewrite.ts';
 import { RunSupply } from '../../../src/media/tex/run-supply.ts';
 import { TexEngine } from '../../../src/media/tex/tex-engine.ts';
 import { needTex } from '../../support/needs.ts';

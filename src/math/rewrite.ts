@@ -1,5 +1,5 @@
 // Models write for KaTeX and MathJax. This turns what those accept into what TeX accepts inside a box.
-import { environmentOf, tokenize } from './tokens.ts';
+import { environmentOf, tokenize, withoutComments } from './tokens.ts';
 
 /** Display environments and their forms for use inside math. An empty form drops the environment. */
 const INNER = new Map([
@@ -28,11 +28,12 @@ type Understood = (token: string, place: { nested: boolean; text: boolean }) => 
 export function rewrite(source: string, understood: Understood = () => false): string {
   const tokens = tokenize(tidy(source));
   /** The mode of each open group, and the mode that its text, if any, returns to after inner math. */
-  const groups: { mode: Mode; isText: boolean }[] = [];
+  const groups: { mode: Mode; isText: boolean; inText?: boolean }[] = [];
   const loose = new Set<string>();
   let textComes = false;
+  let mathComes = false;
   let tex = '';
-  for (const token of tokens) {
+  for (const [at, token] of tokens.entries()) {
     const group = groups.at(-1);
     const mode = group?.mode ?? 'math';
     const environment = environmentOf(token);
@@ -43,6 +44,13 @@ export function rewrite(source: string, understood: Understood = () => false): s
       if (environment.opens) groups.push({ mode, isText: false });
       else groups.pop();
       tex += `\\${environment.opens ? 'begin' : 'end'}{${name}}`;
+    } else if (token === '\\ensuremath' && mode === 'text' && tokens[at + 1] === '{') {
+      mathComes = true;
+    } else if (mathComes || (token === '}' && group?.inText)) {
+      if (mathComes) groups.push({ mode: 'math', isText: false, inText: true });
+      else groups.pop();
+      tex += mathComes ? '{$ {' : '}$}';
+      mathComes = false;
     } else if (token === '$' || token === '\\(' || token === '\\)') {
       if (group?.isText) group.mode = mode === 'text' ? 'math' : 'text';
       tex += group?.isText ? '$' : asWritten ? token : token.replace('$', '\\$');
@@ -78,12 +86,6 @@ function tidy(source: string): string {
       // Trimming a formula leaves half of a final control space.
       .replace(/(?<!\\)\\$/, '')
   );
-}
-
-/** A percent sign starts a comment only in a formula of several lines, and never after a number. */
-function withoutComments(source: string): string {
-  if (!source.includes('\n')) return source;
-  return source.replace(/\\[\s\S]|\d(?: |\\[,; ])?%|(%.*)/g, (match, comment) => (comment ? '' : match));
 }
 
 // Characters that TeX can draw exactly, given their command.
