@@ -1,3 +1,4 @@
+import type { Macros } from '../math/macros.ts';
 import type { Drawing, Drawings, PicturePlace } from '../terminal/drawing.ts';
 import type { Draw } from './layout/flow.ts';
 import { type FileLink, fileLinks } from './layout/links.ts';
@@ -11,6 +12,8 @@ export interface Layout extends Pick<PicturePlace, 'folder' | 'since'> {
   readonly drawings: Drawings;
   /** Without it, a file is named from `folder` and has a `file:` URL. */
   readonly fileLink?: FileLink;
+  /** Those that earlier messages defined. */
+  readonly macros?: Macros;
 }
 
 // Marker codes are free again only after a flush, so a batch must leave most of them unused.
@@ -23,7 +26,7 @@ export class MarkdownStream {
   readonly #drawings: Drawings;
   readonly #place: Pick<PicturePlace, 'folder' | 'since'>;
   readonly #fileLink: FileLink;
-  readonly #reader = new DocumentReader();
+  readonly #reader: DocumentReader;
   /** Complete pieces. Those before `#head` are settled, and those before `#askedUntil` have had their formulas asked for. */
   #pieces: Piece[] = [];
   #head = 0;
@@ -32,7 +35,8 @@ export class MarkdownStream {
   #cursor: Cursor = {};
   #waiting = false;
 
-  constructor({ width, drawings, folder, since, fileLink }: Layout) {
+  constructor({ width, drawings, folder, since, fileLink, macros }: Layout) {
+    this.#reader = new DocumentReader(macros);
     this.#width = Math.max(1, Math.floor(width));
     this.#drawings = drawings;
     this.#place = { folder, since };

@@ -1,4 +1,6 @@
+import { type Macros, NO_MACROS } from '../../math/macros.ts';
 import { BlockParser } from './block-parser.ts';
+import { Expander } from './expand.ts';
 import { LineReader } from './lines.ts';
 import type { Piece } from './piece.ts';
 import { References } from './references.ts';
@@ -13,6 +15,17 @@ export class DocumentReader {
   #unread = '';
   #started = false;
   #state: 'open' | 'ended' | 'read' = 'open';
+
+  readonly #expander: Expander;
+
+  constructor(macros: Macros = NO_MACROS) {
+    this.#expander = new Expander(macros);
+  }
+
+  /** Those that hold after what has been read. */
+  get macros(): Macros {
+    return this.#expander.macros;
+  }
 
   get exhausted(): boolean {
     return this.#state === 'read';
@@ -53,14 +66,14 @@ export class DocumentReader {
       this.#started = true;
       const slice = this.#unread.slice(0, SLICE);
       this.#unread = this.#unread.slice(SLICE);
-      return [...this.#lines.read(slice)].flatMap((line) => this.#parser.feed(line));
+      return this.#expander.pieces([...this.#lines.read(slice)].flatMap((line) => this.#parser.feed(line)));
     }
     if (this.#state !== 'ended') return undefined;
     this.#state = 'read';
     const last = this.#lines.end();
     // What follows the final line feed is no line, unless it has text.
     const pieces = last.text === '' && !this.#parser.midLine ? [] : this.#parser.feed(last);
-    return [...pieces, ...this.#parser.end()];
+    return this.#expander.pieces([...pieces, ...this.#parser.end()]);
   }
 
   /** The pieces that are not complete, once all input so far is read. */

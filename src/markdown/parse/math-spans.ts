@@ -29,7 +29,7 @@ export interface MathScan {
 }
 
 const ENVIRONMENT =
-  '(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|aligned|alignedat|gathered|split|cases|array|[pbBvV]?matrix|CD)\\*?';
+  '(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|aligned|alignedat|gathered|split|cases|array|[pbBvV]?matrix|CD|tikzcd)\\*?';
 const LINK_TARGET = String.raw`\]\((?:\\\S|[^\s()\\]|\([^\s()]*\))*(?: "[^"\n]{0,200}")?\)`;
 const URL = String.raw`\b(?:https?://|www\.)[^\s<>|\x60\u3000-\u303f\ue200\uff00-\uffef]+`;
 const CANDIDATE = new RegExp(
