@@ -1,5 +1,7 @@
 // The one model of a thread. Times are milliseconds since the epoch, and whatever was not recorded is missing.
+
 import { CodexyError } from '../base/errors.ts';
+import type { Macros } from '../math/macros.ts';
 import type { Look } from './exploring.ts';
 import type { Answers, Form } from './form.ts';
 
@@ -239,6 +241,8 @@ export interface ThreadFacts {
 
 export interface Thread extends ThreadFacts {
   readonly turns: readonly Turn[];
+  /** The macros that formulas defined before the first of `turns`. */
+  readonly earlierMacros?: Macros;
   readonly approvals: readonly Approval[];
   /** In the order they came. */
   readonly warnings: readonly string[];

@@ -1,4 +1,5 @@
 // What a trajectory is made of. All of it is plain JSON, and whatever was not recorded is missing.
+import type { Macros } from '../math/macros.ts';
 import type { Item, ItemState, Tokens, TurnState } from '../thread/model.ts';
 
 export type RecordKind =
@@ -105,6 +106,8 @@ export interface Trajectory {
   /** What is loaded, oldest first. A section that has not changed keeps its identity. */
   readonly sections: readonly Section[];
   readonly hasEarlier: boolean;
+  /** The macros that formulas defined before what is loaded. */
+  readonly earlierMacros?: Macros;
   /** Somebody has the thread open, so it may grow. */
   readonly live: boolean;
   /** Missing until the whole thread has been counted, while `counted` goes from 0 to 1. */

@@ -1,6 +1,8 @@
 import { poll } from '../../base/poll.ts';
 import { Store } from '../../base/store.ts';
+import type { Macros } from '../../math/macros.ts';
 import type { ThreadEvent } from '../../thread/events.ts';
+import { mayUseMacros } from '../../thread/formulas.ts';
 import { EMPTY_THREAD, isUnannounced, type Thread, type Turn } from '../../thread/model.ts';
 import { reduce } from '../../thread/reduce.ts';
 import type { Conversation } from './conversation.ts';
@@ -25,6 +27,7 @@ export class History {
   readonly #unsubscribe: () => void;
   #recording: Recording | undefined;
   #recorded: readonly Turn[] = [];
+  #earlierMacros: Macros | undefined;
   /** The turns that had ended when the engine opened the thread. */
   #past: Map<string, Turn> | undefined;
   /** Whether it is settled which turns the engine tells. */
@@ -83,6 +86,12 @@ export class History {
     this.#recording = recording;
     await recording.read(signal);
     let turns = recording.turns();
+    const macros = recording.earlierMacros(signal).then((found) => {
+      this.#earlierMacros = found;
+    });
+    // What is printed cannot be changed, so formulas wait for their macros. Other threads open at once.
+    if (mayUseMacros(turns)) await macros;
+    else macros.catch(() => {});
     const follow = async () => {
       signal.throwIfAborted();
       if (this.#past) return true;
@@ -133,8 +142,9 @@ export class History {
     const recording = this.#recording;
     if (recording && this.#joined) this.#takeLateEnds(thread);
     const turns = [...this.#recorded, ...(this.#joined ? this.#liveTurns() : [])];
+    const earlierMacros = recording?.hasEarlierTurns ? this.#earlierMacros : undefined;
     this.state.set({
-      thread: { ...recording?.facts, ...thread, turns, approvals: this.#joined ? thread.approvals : [] },
+      thread: { ...recording?.facts, ...thread, turns, earlierMacros, approvals: this.#joined ? thread.approvals : [] },
       hasEarlierTurns: recording ? recording.hasEarlierTurns : this.#joined && hasEarlierTurns,
     });
   }

@@ -3,9 +3,11 @@ import type { Installation } from '../../codex/installation.ts';
 import { locateRollout, threadIdIn } from '../../codex/rollouts/files.ts';
 import { shownTurns } from '../../codex/rollouts/shown-turns.ts';
 import { RolloutTail } from '../../codex/rollouts/tail.ts';
+import type { Macros } from '../../math/macros.ts';
 import type { Item, ThreadFacts, Turn } from '../../thread/model.ts';
 import { checkpointOf } from '../checkpoints/records.ts';
 import { recordOfTurn } from '../checkpoints/turns.ts';
+import { earlierMacros } from '../earlier-macros.ts';
 import { type Note, readNotes, withNotes } from './notes.ts';
 
 const TAIL_BYTES = { first: 256 * 1024, most: 16 * 1024 * 1024 };
@@ -48,6 +50,16 @@ export class Recording {
     // A turn without its start is shown only where there is no other.
     this.#skipped = Math.max(turns[0]?.partial && turns.length > 1 ? 1 : 0, turns.length - TAIL_TURNS);
     return true;
+  }
+
+  /** The macros of the turns that `turns` leaves out. */
+  earlierMacros(signal: AbortSignal): Promise<Macros | undefined> {
+    const skipped = shownTurns(this.#tail.thread).slice(0, this.#skipped);
+    return earlierMacros(
+      this.#tail.reading,
+      skipped.flatMap(({ items }) => items),
+      signal,
+    );
   }
 
   async readAll(signal: AbortSignal): Promise<void> {

@@ -3,7 +3,9 @@ import { Sequence } from '../../base/sequence.ts';
 import { follow, Store, type Unsubscribe } from '../../base/store.ts';
 import { locateRollout } from '../../codex/rollouts/files.ts';
 import type { RolloutTail } from '../../codex/rollouts/tail.ts';
-import { EMPTY_THREAD, type Thread } from '../../thread/model.ts';
+import type { Macros } from '../../math/macros.ts';
+import { mayUseMacros } from '../../thread/formulas.ts';
+import { EMPTY_THREAD, type Thread, type Turn } from '../../thread/model.ts';
 import { reduce } from '../../thread/reduce.ts';
 import type { Board } from './board.ts';
 
@@ -25,11 +27,18 @@ export class TaskPreview {
   readonly #reads = new Sequence();
   #tail: RolloutTail | undefined;
   #isAbandoned = false;
+  #isClosed = false;
+  /** What the rollout adds to a thread that the server tells. */
+  #past: { macros?: Macros } | undefined;
 
   constructor(board: Board, id: string) {
     this.#board = board;
     this.#id = id;
-    this.close = follow(board.looks, () => this.#update());
+    const unfollow = follow(board.looks, () => this.#update());
+    this.close = () => {
+      this.#isClosed = true;
+      unfollow();
+    };
   }
 
   #update(): void {
@@ -42,8 +51,19 @@ export class TaskPreview {
       return;
     }
     this.#tail = undefined;
-    const thread = live ?? (watch?.statuses.has(this.#id) ? EMPTY_THREAD : undefined);
+    if (live && entry && !this.#past && mayUseMacros(live.turns)) this.#findMacros(entry.path, live).catch(() => {});
+    const followed = live && this.#past?.macros ? { ...live, earlierMacros: this.#past.macros } : live;
+    const thread = followed ?? (watch?.statuses.has(this.#id) ? EMPTY_THREAD : undefined);
     this.state.patch({ thread, problem: thread ? undefined : 'Its rollout is missing from the disk.' });
+  }
+
+  async #findMacros(path: string, live: Thread): Promise<void> {
+    this.#past = {};
+    const { RolloutTail } = await import('../../codex/rollouts/tail.ts');
+    const tail = new RolloutTail({ home: this.#board.installation.home, path }, TAIL_BYTES.first);
+    await tail.catchUp();
+    this.#past = { macros: await macrosBefore(live.turns[0], tail) };
+    if (this.#past.macros && !this.#isClosed) this.#update();
   }
 
   async #read(path: string): Promise<void> {
@@ -62,8 +82,20 @@ export class TaskPreview {
     if (this.#board.watch?.threads.get(this.#id) || (!news && isAbandoned === this.#isAbandoned)) return;
     this.#isAbandoned = isAbandoned;
     const turn = lastExchange(tail.thread);
-    const thread = { ...tail.thread, turns: turn ? [turn] : [] };
+    const earlierMacros = turn && mayUseMacros([turn]) ? await macrosBefore(turn, tail) : undefined;
+    if (this.#board.watch?.threads.get(this.#id)) return;
+    const thread = { ...tail.thread, turns: turn ? [turn] : [], earlierMacros };
     // A file that ends mid-turn reads as running, but nobody is running this one.
     this.state.set({ thread: isAbandoned ? reduce(thread, [{ type: 'serverLost' }]) : thread });
   }
+}
+
+async function macrosBefore(turn: Turn | undefined, { reading, thread }: RolloutTail): Promise<Macros | undefined> {
+  const { earlierMacros } = await import('../earlier-macros.ts');
+  const at = thread.turns.findIndex(({ id }) => id === turn?.id);
+  const before = thread.turns.slice(0, at < 0 ? undefined : at).filter(({ rolledBack }) => !rolledBack);
+  return earlierMacros(
+    reading,
+    before.flatMap(({ items }) => items),
+  );
 }

@@ -6,11 +6,13 @@ import type { Installation } from '../../codex/installation.ts';
 import { HolderWatch } from '../../codex/locks.ts';
 import { readRetries } from '../../codex/retries.ts';
 import { locateRollout } from '../../codex/rollouts/files.ts';
-import { readRaw, readWhole } from '../../codex/rollouts/read.ts';
+import { type Cursor, readRaw, readWhole } from '../../codex/rollouts/read.ts';
 import { RolloutTail } from '../../codex/rollouts/tail.ts';
+import { mayUseMacros } from '../../thread/formulas.ts';
 import { EMPTY_THREAD } from '../../thread/model.ts';
 import type { Section, Trajectory, TrajectoryRecord } from '../../trajectory/model.ts';
 import { NOTHING_BEFORE, Projector } from '../../trajectory/project.ts';
+import { earlierMacros } from '../earlier-macros.ts';
 import { Counter, summaryOf } from './counter.ts';
 import { findSubject, identityOf, isHeld, type Subject, threadSubject } from './subject.ts';
 
@@ -53,6 +55,7 @@ export class TrajectorySource {
   #grewAt = -Infinity;
   #lookedAt = performance.now();
   #problem: string | undefined;
+  #macrosAt: Cursor | undefined;
 
   static async open(subject: Subject): Promise<TrajectorySource> {
     const source = new TrajectorySource(subject, await isHeld(subject));
@@ -208,7 +211,18 @@ export class TrajectorySource {
     this.#count = { counter, stop, done };
   }
 
+  /** In the background, since it may read the whole file. */
+  async #findMacros(): Promise<void> {
+    const { reading, thread } = this.#tail;
+    const cursor = reading?.earlier;
+    if (cursor === this.#macrosAt || (cursor && !this.#macrosAt && !mayUseMacros(thread.turns))) return;
+    this.#macrosAt = cursor;
+    const macros = cursor && (await earlierMacros(reading, [], this.#closing.signal));
+    if (cursor === this.#macrosAt) this.state.patch({ earlierMacros: macros });
+  }
+
   #publish(): void {
+    this.#findMacros().catch(() => {});
     const [reading, counter] = [this.#tail.reading, this.#count?.counter];
     const { thread = EMPTY_THREAD, truncated = false } = reading ?? {};
     const shown = this.state.get();

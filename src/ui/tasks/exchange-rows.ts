@@ -1,9 +1,10 @@
 // The parts of the preview that need Markdown and highlighting. The page loads this file after its first rows.
 
 import { renderMarkdown } from '../../markdown/render.ts';
+import { macrosAfter, macrosAfterText, macrosBefore } from '../../markdown/thread-macros.ts';
 import type { Drawings } from '../../terminal/drawing.ts';
 import { paint } from '../../terminal/style.ts';
-import { type Approval, type Decision, type Item, isProse, type Turn } from '../../thread/model.ts';
+import { type Approval, type Decision, type Item, isProse, type Thread, type Turn } from '../../thread/model.ts';
 import type { Task } from '../../thread/task.ts';
 import { APPROVAL } from '../chat/requests/approval-panel.tsx';
 import { markProse } from '../chat/transcript/blocks.ts';
@@ -26,6 +27,9 @@ export const previewView = (surface: Surface, { cwd }: Task, width: number): Vie
   isFull: false,
 });
 
+export const macrosBeforeLastTurn = (thread: Thread | undefined) =>
+  macrosAfter(thread?.turns.slice(0, -1).flatMap(({ items }) => items) ?? [], thread?.earlierMacros);
+
 /** The prompt, then as much of the turn's end as fits. A finished answer is shown from its start. */
 export function exchangeRows(turn: Turn, given: View, height: number, unapprovedId?: string): string[] {
   const view = { ...given, drawings: withPicturesUpTo(Math.floor(height / 2), given.drawings) };
@@ -39,7 +43,8 @@ export function exchangeRows(turn: Turn, given: View, height: number, unapproved
 
   for (let index = turn.items.length - 1; index > asked && body.length < room; index--) {
     const item = turn.items[index];
-    const rows = item && item.id !== unapprovedId ? rowsOf(item, view, height) : [];
+    const macros = item && isProse(item) ? macrosBefore(item, turn.items, view.macros) : undefined;
+    const rows = item && item.id !== unapprovedId ? rowsOf(item, { ...view, macros }, height) : [];
     if (rows.length === 0) continue;
     const left = room - body.length - gap.length;
     if (rows.length > left && body.length > 0) {
@@ -75,7 +80,8 @@ function rowsOf(item: Item, view: View, height: number): string[] {
     item.state === 'running' && text.length > limit
       ? Math.max(text.lastIndexOf('\n\n', text.length - limit / 2), text.length - limit)
       : 0;
-  return markProse(item, renderMarkdown(text.slice(from, from + limit), { ...view, width: view.width - 2 }));
+  const macros = macrosAfterText(text.slice(0, from), view.macros);
+  return markProse(item, renderMarkdown(text.slice(from, from + limit), { ...view, macros, width: view.width - 2 }));
 }
 
 /** All that an approval asks, with nothing cut, and its numbered answers. */

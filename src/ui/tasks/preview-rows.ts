@@ -18,7 +18,15 @@ export function previewRows(browser: TaskBrowser, task: Task, width: number, hei
   const turn = preview.thread?.turns.at(-1);
   if (!turn) return proseRows(preview.problem ?? (preview.thread ? 'No messages yet.' : ''), width, paint.dim);
   const unapproved = task.approval?.itemId;
-  return remember([turn, width, height, browser.surface.drawings.progress.get(), unapproved], () =>
-    exchange.exchangeRows(turn, exchange.previewView(browser.surface, task, width), height, unapproved),
+  const { thread } = preview;
+  return remember(
+    [turn, thread?.earlierMacros, width, height, browser.surface.drawings.progress.get(), unapproved],
+    () => {
+      const view = {
+        ...exchange.previewView(browser.surface, task, width),
+        macros: exchange.macrosBeforeLastTurn(thread),
+      };
+      return exchange.exchangeRows(turn, view, height, unapproved);
+    },
   );
 }

@@ -54,10 +54,11 @@ test('an approval waits for the next window', async () => {
 });
 
 test('resume takes an id prefix, shows the last turns, and /history prints them all', async () => {
+  const math = { 1: ' $\\newcommand{\\field}{\\mathbb{R}}$', 51: ' over $\\field$' };
   const lab = await openLab();
   const conversation = await lab.conversation();
   for (let turn = 0; turn < 52; turn++) {
-    await conversation.send(`question ${turn}`);
+    await conversation.send(`question ${turn}${math[turn] ?? ''}`);
     await expect.poll(() => conversation.state.get().thread.turns.at(-1).state).toBe('completed');
   }
   const chat = lab.open(['resume', conversation.state.get().thread.id.slice(0, 13)]);
@@ -65,6 +66,8 @@ test('resume takes an id prefix, shows the last turns, and /history prints them 
   expect(chat.history()).toMatch(/Earlier turns are not shown.*\n[^]*?\n› question 2\n/);
   chat.submit('/history');
   await chat.until(() => chat.history().match(/echo: question/g).length === 50 + 52);
+  // The macro comes from a turn that the resume did not print.
+  await chat.until(() => chat.history().match(/echo: question 51 over ℝ/g)?.length === 2);
   expect(chat.history()).toMatch(/from its first turn:\n[^›]*› question 0\n/);
 });
 

@@ -1,5 +1,6 @@
 import { firstTextRow } from '../../../markdown/layout/flow.ts';
 import { MarkdownStream } from '../../../markdown/stream.ts';
+import type { Macros } from '../../../math/macros.ts';
 import type { Drawings } from '../../../terminal/drawing.ts';
 import { paint } from '../../../terminal/style.ts';
 import type { ItemOf, ProseKind } from '../../../thread/model.ts';
@@ -82,12 +83,14 @@ export function markProse({ kind, isCommentary }: ItemOf<ProseKind>, rows: strin
 export class ProseBlock implements Block {
   readonly #source: { readonly item: ItemOf<ProseKind> };
   readonly #view: View;
+  readonly #macros: Macros | undefined;
   #stream: MarkdownStream;
   #fed = '';
   #ended = false;
   #started = false;
 
-  constructor(source: { readonly item: ItemOf<ProseKind> }, view: View) {
+  constructor(source: { readonly item: ItemOf<ProseKind> }, view: View, macros?: Macros) {
+    this.#macros = macros;
     this.#source = source;
     this.#view = view;
     this.#stream = this.#newStream();
@@ -135,6 +138,7 @@ export class ProseBlock implements Block {
   }
 
   #newStream(): MarkdownStream {
-    return new MarkdownStream({ ...this.#view, width: this.#view.width - 2, since: performance.now() });
+    const width = this.#view.width - 2;
+    return new MarkdownStream({ ...this.#view, width, macros: this.#macros, since: performance.now() });
   }
 }

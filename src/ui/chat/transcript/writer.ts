@@ -1,3 +1,5 @@
+import { macrosAfter } from '../../../markdown/thread-macros.ts';
+import { type Macros, NO_MACROS } from '../../../math/macros.ts';
 import {
   type Approval,
   type Item,
@@ -26,6 +28,10 @@ interface Told {
   readonly items: Set<string>;
   readonly cut: Set<string>;
   readonly streaming: Map<string, { item: ItemOf<ProseKind> }>;
+  /** The items whose definitions have been taken in. */
+  readonly defined: Set<string>;
+  /** Those of the told turns up to here. They are kept by turn, so that they go with one that is taken back. */
+  macros: Macros;
   /** The steps of the last plan that was printed as done. */
   donePlan?: string;
 }
@@ -56,6 +62,7 @@ export class TranscriptWriter {
   readonly #calls: CallNumbers;
   readonly #warned: Set<string>;
   #warnings = 0;
+  #earlierMacros: Macros | undefined;
   #asked = new Set<string | undefined>();
   #running: StillItem[] = [];
   /** The latest run of reads and searches. It is printed when something else follows. */
@@ -74,17 +81,22 @@ export class TranscriptWriter {
       if (thread.standingWarnings?.includes(warning)) this.#warned.add(warning);
     }
     this.#warnings = thread.warnings.length;
+    this.#earlierMacros ??= thread.earlierMacros;
     // Turns that are loaded later, as for an export, have no place above those that are printed.
     const firstTold = thread.turns.findIndex(({ id }) => this.#told.has(id));
+    let macros = NO_MACROS;
     for (const turn of thread.turns.slice(Math.max(0, firstTold))) {
       const told: Told = this.#told.get(turn.id) ?? {
         ended: false,
         items: new Set(),
         cut: new Set(),
+        defined: new Set(),
+        macros,
         streaming: new Map(),
       };
       this.#told.set(turn.id, told);
       if (told.turn !== turn) this.#followTurn(turn, told);
+      macros = told.macros;
     }
     // The others are printed when their turn comes, so that each stands right above its question.
     if (thread.approvals[0]) this.#preview(thread.approvals[0]);
@@ -127,6 +139,9 @@ export class TranscriptWriter {
       if (isProse(item)) this.#followProse(item, told);
       else if (item.state === 'running') this.#running.push(item as StillItem);
       else if (!told.items.has(tellingOf(item))) this.#tell(item as StillItem, told);
+      if (item.state === 'running' || told.defined.has(item.id)) continue;
+      told.defined.add(item.id);
+      told.macros = macrosAfter([item], told.macros);
     }
     if (turn.state === 'running') {
       told.ended = false;
@@ -154,7 +169,8 @@ export class TranscriptWriter {
     else if (told.cut.delete(item.id)) told.items.delete(item.id);
     if (told.items.has(item.id)) return;
     told.items.add(item.id);
-    const entry: Entry = (view) => new ProseBlock(source, view);
+    const macros = this.#earlierMacros ? { ...this.#earlierMacros, ...told.macros } : told.macros;
+    const entry: Entry = (view) => new ProseBlock(source, view, macros);
     if (item.kind === 'reasoning') this.#transcript.add((view) => (view.isFull ? entry : still(NOTHING))(view));
     else this.#add(entry);
   }

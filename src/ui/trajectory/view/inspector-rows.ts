@@ -34,10 +34,13 @@ export function inspectorRows(
   if (!subject || !inspection) return [];
   const { record, section } = subject;
 
-  const blocks = remember([inspection, width, height, wrap, shift, depth, drawings.progress.get(), parts], () => {
+  const sources = [inspection, page.trajectory.earlierMacros, drawings.progress.get(), parts];
+  const blocks = remember([...sources, width, height, wrap, shift, depth], () => {
+    const hasProse = inspection.parts.some(({ form }) => form === 'markdown');
+    const macros = hasProse ? parts?.macrosOfRecord(record, page.trajectory) : undefined;
     const folder = page.trajectory.thread.cwd;
     const laidOut = inspection.parts.map((part) =>
-      parts?.partBlocks(part, { width, drawings, folder, wrap, shift, depth }),
+      parts?.partBlocks(part, { width, drawings, folder, macros, wrap, shift, depth }),
     );
     inspector.levels = Math.max(0, ...laidOut.map((part) => part?.levels ?? 0));
     const partBlocks = inspection.parts.flatMap(({ title }, part): Block[] => [

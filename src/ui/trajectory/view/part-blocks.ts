@@ -12,6 +12,8 @@ import { expandTabs, textWidth, truncate } from '../../../terminal/width.ts';
 import type { Part } from '../../../trajectory/inspect.ts';
 import type { Searchable } from '../text-search.ts';
 
+export { macrosOfRecord } from '../../../markdown/thread-macros.ts';
+
 export interface PartLayout extends Layout {
   readonly wrap: boolean;
   readonly shift: number;
