@@ -48,6 +48,47 @@ async function exported(lab, source, options) {
   return drive(openPage(browser, pathToFileURL(path).href, options));
 }
 
+test('math keeps its lines, and has the macros of earlier records, units and diagrams', async () => {
+  const [section] = manySections(10);
+  const answer = (record, text) => ({
+    ...record,
+    kind: 'assistant',
+    item: { ...record.item, kind: 'assistant', text },
+  });
+  const text = String.raw`$\overline{z}$ $\underline{u}$ $\cancel{c}$ $\boxed{b}$ $\mathscr{L}$ $\def\own{k}$ $\Fq \own \old$
+$\SI{9.81}{\metre\per\second\squared}$ $\slashed{D}$ $\mbox{if } x \in \Q$ $\htmlId{a}{5%}$ $\text{a < b, \si{m^2}}$
+
+$$\begin{tikzcd} A \arrow[r, "f"] \arrow[d, "g"] & B \arrow[dl, dashed] \\ C \end{tikzcd}$$`;
+  const records = [
+    answer(section.records[0], String.raw`$\newcommand{\Fq}{\mathbb{F}_q}$`),
+    answer(section.records[1], text),
+    answer(section.records[2], String.raw`$\renewcommand{\Fq}{later}$`),
+  ];
+  const earlierMacros = { '\\old': { body: 'w', count: 0 } };
+  const { page, row, inspector, errors } = await served(sourceOf([{ ...section, records }], { earlierMacros }));
+  await row('record-1').click();
+  await inspector.locator('mtable').first().waitFor();
+  const formulas = inspector.locator('.formula');
+  expect(await formulas.count()).toBe(12);
+  expect(await inspector.locator('.formula > math').count()).toBe(12);
+  expect((await formulas.nth(5).textContent()).normalize('NFKC')).toBe('Fqkw');
+  const marks = await page.evaluate(() =>
+    [...document.querySelectorAll('.formula')].slice(0, 4).map((formula) =>
+      [...formula.querySelectorAll('*')].flatMap((element) => {
+        const { borderTopWidth, borderBottomWidth, clipPath } = getComputedStyle(element);
+        const drawn = {
+          top: borderTopWidth !== '0px',
+          bottom: borderBottomWidth !== '0px',
+          strike: clipPath !== 'none',
+        };
+        return Object.keys(drawn).filter((name) => drawn[name]);
+      }),
+    ),
+  );
+  expect(marks).toEqual([['top'], ['bottom'], ['strike'], ['top', 'bottom']]);
+  expect(errors).toEqual([]);
+});
+
 test('a thread full of HTML stays text, served and exported, and the export asks for nothing', async () => {
   const tags = '</script><!--<script>window.ran = 1</script><img src=x onerror="window.ran = 1">';
   const answer = `**Answer** $a_1 * b_2$ costs $5\n\n${tags}\n\n[run](javascript:window.ran=1) ![far](https://example.test/a.png) $\\href{https://example.test}{x}$`;

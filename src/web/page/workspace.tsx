@@ -1,10 +1,13 @@
 // One thread: the overview, the ledger or the graph, and the inspector, with the state that they share.
+
 import { useDeferredValue, useMemo, useRef, useState } from 'react';
+import { macrosOfRecord } from '../../markdown/thread-macros.ts';
 import { formatClock } from '../../trajectory/format.ts';
 import { ledgerRows } from '../../trajectory/ledger.ts';
 import type { Section, Trajectory } from '../../trajectory/model.ts';
 import type { Feed } from './feed.ts';
 import { Graph } from './graph/graph.tsx';
+import { MacrosContext } from './inspector/formula.tsx';
 import { Inspector } from './inspector/inspector.tsx';
 import { Ledger } from './ledger/ledger.tsx';
 import { Overview } from './overview/overview.tsx';
@@ -58,6 +61,7 @@ export function Workspace({ feed, trajectory, loadingEarlier, firstSelectedId, o
       focusLedger();
     },
   });
+  const macros = useMemo(() => macrosOfRecord(selected?.record, trajectory), [selected?.record, trajectory]);
 
   return (
     <>
@@ -126,7 +130,9 @@ export function Workspace({ feed, trajectory, loadingEarlier, firstSelectedId, o
           </div>
         </section>
         {selected && (
-          <Inspector {...selected} feed={feed} onOpenThread={onOpenThread} onClose={() => setSelectedId(undefined)} />
+          <MacrosContext value={macros}>
+            <Inspector {...selected} feed={feed} onOpenThread={onOpenThread} onClose={() => setSelectedId(undefined)} />
+          </MacrosContext>
         )}
       </main>
     </>
