@@ -8,7 +8,7 @@ const RULE = `\n\n${'='.repeat(80)}\n\n`;
 const COMPILED_IN: Record<string, string> = {
   '@viz-js/viz': [
     'Copyright (c) Michael Daines. It includes, as WebAssembly:',
-    'Graphviz, under https://spdx.org/licenses/EPL-2.0.html. Its source is at https://gitlab.com/graphviz/graphviz.',
+    'Graphviz, under the Eclipse Public License (https://graphviz.org/license/). Its source is at https://gitlab.com/graphviz/graphviz.',
     'Expat, under https://spdx.org/licenses/MIT.html. Its source is at https://github.com/libexpat/libexpat.',
   ].join('\n'),
 };

@@ -81,3 +81,13 @@ export class DocumentReader {
     return this.exhausted ? [] : this.#references.peek(this.#expander.copy().pieces(this.#parser.peek(this.#lines.unfinished)));
   }
 }
+
+/** All the pieces of a whole document. */
+export function piecesOf(text: string, macros?: Macros): Piece[] {
+  const reader = new DocumentReader(macros);
+  reader.push(text);
+  reader.end();
+  const read: Piece[][] = [];
+  for (let pieces = reader.read(); pieces; pieces = reader.read()) read.push(pieces);
+  return read.flat();
+}

@@ -1,22 +1,16 @@
 // The pieces of the terminal's parser as React elements.
-import { type ReactNode, useMemo } from 'react';
-import { DocumentReader } from '../../../markdown/parse/document.ts';
+import { type ReactNode, useContext, useMemo } from 'react';
+import { piecesOf } from '../../../markdown/parse/document.ts';
 import type { Block, Container, Piece, Prose, Table } from '../../../markdown/parse/piece.ts';
 import { Code } from './code.tsx';
+import { Diagram } from './figures.tsx';
+import { MacrosContext } from './formula.tsx';
 import { group, proseElements } from './prose.tsx';
 import './markdown.css';
 
 export function Markdown({ text }: { text: string }) {
-  return useMemo(() => group('div', elementsOf(piecesOf(text), 0), { className: 'markdown' }), [text]);
-}
-
-function piecesOf(text: string): Piece[] {
-  const reader = new DocumentReader();
-  reader.push(text);
-  reader.end();
-  const read: Piece[][] = [];
-  for (let pieces = reader.read(); pieces; pieces = reader.read()) read.push(pieces);
-  return read.flat();
+  const macros = useContext(MacrosContext);
+  return useMemo(() => group('div', elementsOf(piecesOf(text, macros), 0), { className: 'markdown' }), [text, macros]);
 }
 
 type Run = [Piece, ...Piece[]];
@@ -87,6 +81,12 @@ function blockElement(run: Run): ReactNode {
     case 'code-start':
     case 'code':
       return <Code text={codeOf(run)} language={block.language || undefined} />;
+    case 'diagram':
+      return (
+        <Diagram source={block.diagram.source}>
+          <Code text={block.diagram.source} language={undefined} />
+        </Diagram>
+      );
     case 'table-head': {
       const rows = run.map(({ block: row }) =>
         row.kind === 'table-row'

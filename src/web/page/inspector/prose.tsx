@@ -4,6 +4,7 @@ import { placeText } from '../../../markdown/parse/file-target.ts';
 import { readInline } from '../../../markdown/parse/inline.ts';
 import type { MarkupPart } from '../../../markdown/parse/markup.ts';
 import type { Inline, Prose, Slot } from '../../../markdown/parse/piece.ts';
+import { Picture } from './figures.tsx';
 import { Formula } from './formula.tsx';
 
 /** Children are known by position, so they need no keys. */
@@ -33,14 +34,18 @@ function inline(node: Inline): ReactNode {
     case 'link':
       return linkElement(node.href, node.written ? children : [node.href], !node.written || node.written === node.href);
     case 'image':
-      return <Picture source={node.href} label={node.written} />;
+      return (
+        <Picture source={node.href} name={node.written || 'Picture'}>
+          {pictureLabel(node.href, node.written)}
+        </Picture>
+      );
     default:
       return group(node.kind, children);
   }
 }
 
-/** A picture is only a link. */
-function Picture({ source, label }: { source: string; label: string }) {
+function pictureLabel(source: string, label: string): ReactNode {
+  if (/^data:/i.test(source)) return `Picture: ${label}`;
   return linkElement(source, [`Picture: ${label || source}`], !label || label === source);
 }
 
