@@ -1,8 +1,8 @@
 // Draws the pictures and diagrams of a record's Markdown for the page, which can name no file of its own choosing.
 import type { Env } from '../base/paths.ts';
 import { piecesOf } from '../markdown/parse/document.ts';
-import { diagramSvg } from '../media/diagrams/diagram-svg.ts';
 import { findPictures } from '../markdown/render.ts';
+import { diagramSvg } from '../media/diagrams/diagram-svg.ts';
 import { Pictures } from '../media/pictures/pictures.ts';
 import type { TrajectoryRecord } from '../trajectory/model.ts';
 import { partsOf } from '../trajectory/parts.ts';

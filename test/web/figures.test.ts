@@ -44,7 +44,6 @@ test("the page and the export draw an answer's pictures, PDFs and diagrams, and 
     expect(text).toMatch(/no such file[^]*broken ->[^]*Not drawn/);
     expect(text).not.toContain('\\Fq');
     expect([errors, requests.filter((url) => url.includes('example.test'))]).toEqual([[], []]);
-    if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
     await close();
   }
 });

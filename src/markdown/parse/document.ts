@@ -78,7 +78,9 @@ export class DocumentReader {
 
   /** The pieces that are not complete, once all input so far is read. */
   peek(): Piece[] {
-    return this.exhausted ? [] : this.#references.peek(this.#expander.copy().pieces(this.#parser.peek(this.#lines.unfinished)));
+    return this.exhausted
+      ? []
+      : this.#references.peek(this.#expander.copy().pieces(this.#parser.peek(this.#lines.unfinished)));
   }
 }
 
