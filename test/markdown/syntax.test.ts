@@ -17,6 +17,11 @@ test.each([
   '2*n*m, width*height*depth, (a+b)*(c+d)*e, 2*3 and 4*5, x**2 + y**2, a*-1*b',
   '2**10 and 2**20, width*height*depth, f(*args, **kwargs)',
   'src/**/*.ts, lib/*/a and */b, *.py or *.ts',
+  'C:\\Users\\me\\.config\\app, C:\\a\\_b_\\c, .\\.venv\\Scripts, \\\\host\\share\\_x, %HOME%\\.cache, C:\\src\\*.ts',
+  '__post_init__, __contains__, __author__ and __snapshots__',
+  'COUNT(*), SUM(*), test_*.py, *_test.go and log-*.txt',
+  "5%*n*3, |a|*|b|*c, x'*y*z and 2*$n*$m",
+  '*args and **kwargs for 0.5*m*v**2',
   'a[i][j], [x], [the guide][none], [^a-z] and b[^none]',
   'Use the <details> tag, <b> alone, <span>a</span> and Vec<T>',
   '[INFO]: started\n[注意]: 这是一句话。',
@@ -42,6 +47,7 @@ test.each([
   ['&Dcaron;&frac34;&#x22;&NewLine;&#0;&nope; &amp;lt; `&amp;`', 'Ď¾" \ufffd&nope; &lt; &amp;'],
   ['a\\\nb\\\nc\\\nd\\\ne\\\\\nf\\', 'a\nb\nc\nd\ne\\\nf\\'],
   ['- a\n\n      *code*\n\n>     *code*', '• a\n\n  *code*\n\n│ *code*'],
+  ['C:\\\\a\\\\_b, my\\_file\\.py and **C:\\a\\**', 'C:\\a\\_b, my_file.py and C:\\a\\'],
   ['| a |\n|-|\n| `b \\| c` |', 'a\n━━━━━\nb | c'],
 ])('%j reads right', expectShown);
 
@@ -52,6 +58,9 @@ test('an underline makes a heading of several lines', () => {
 test("a table's escaped bar is single in a ket, a bra and a condition, and double in a norm", () => {
   const cells = [
     ['\\|0\\rangle\\langle 1\\|', '|0\\rangle\\langle 1|'],
+    ['\\|\\langle a\\|b\\rangle\\|^2', '|\\langle a|b\\rangle|^2'],
+    ['\\|\\|x\\|\\|_2', '\\|x\\|_2'],
+    ['\\|a\\|\\|b\\|', '\\|a\\|\\|b\\|'],
     ['\\langle a\\|H\\|b\\rangle', '\\langle a|H|b\\rangle'],
     ['P(A\\|B)', 'P(A|B)'],
     ...['\\|x\\|', 'D(P\\|Q)', '\\langle \\|x\\|^2\\rangle'].map((tex) => [tex, tex]),

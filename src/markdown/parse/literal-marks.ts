@@ -3,21 +3,37 @@
 // Stand-ins that marked takes for letters. Like markers they lie in plane 16, so outside text cannot hold them.
 const UNDERSCORE = '\u{10fff8}';
 const ASTERISK = '\u{10fff9}';
+const BACKSLASH = '\u{10fff6}';
 const JOINER = '\u{10fffd}';
-const STAND_IN = /[\u{10fff8}\u{10fff9}\u{10fffd}]/gu;
+const STAND_IN = /[\u{10fff6}\u{10fff8}\u{10fff9}\u{10fffd}]/gu;
+const WRITTEN: Readonly<Record<string, string>> = { [UNDERSCORE]: '_', [ASTERISK]: '*', [BACKSLASH]: '\\' };
 
 const CJK = /[\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef]/;
 const PUNCTUATION = /[\p{P}\p{S}]/u;
-const SPECIAL_NAME =
-  /^__(?:init|main|name|all|file|dict|doc|class|slots|version|future|pycache|new|call|str|repr|len|iter|next|eq|hash|enter|exit|[gs]et(?:item|attr)|proto|tests|mocks)__$|^__(?:FILE|LINE)__$/;
+const SPECIAL_WORDS = `init main name all file dict doc class slots version future pycache new call str repr len
+  a?iter a?next eq ne [lg][te] hash a?enter a?exit await (?:[gs]et|del)(?:item|attr|attribute|state)? contains bool
+  [ri]?(?:add|sub|mul|matmul|truediv) author builtins import annotations module qualname package path mro bases
+  (?:deep)?copy tablename proto tests mocks snapshots fixtures generated FILE LINE DEV func attribute asm global device
+  [a-z]+(?:_[a-z]+)+`;
+const SPECIAL_NAME = new RegExp(`^__(?:${SPECIAL_WORDS.split(/\s+/).join('|')})__$`);
 
 /** The text as marked is to read it. `restoreMarks` undoes this. */
 export function guardMarks(text: string): string {
-  return joinEmphasis(guardAsterisks(guardUnderscores(text)));
+  return joinEmphasis(guardAsterisks(guardUnderscores(guardBackslashes(text))));
 }
 
 export function restoreMarks(text: string): string {
-  return text.replace(STAND_IN, (mark) => (mark === UNDERSCORE ? '_' : mark === ASTERISK ? '*' : ''));
+  return text.replace(STAND_IN, (mark) => WRITTEN[mark] ?? '');
+}
+
+const WINDOWS_PATH = /^[(*"']*(?:[A-Za-z]:|\.\.?|~|%\w+%)\\|\w\\[A-Za-z]/;
+
+/** A backslash in a Windows path escapes nothing, unless the writer has doubled them. */
+function guardBackslashes(text: string): string {
+  if (!/\\[._*]/.test(text)) return text;
+  return text.replace(/\S+/g, (word) =>
+    WINDOWS_PATH.test(word) && !/\/|[^\\]\\\\|\\_\\_/.test(word) ? word.replace(/\\(?=[._*]|\\)/g, BACKSLASH) : word,
+  );
 }
 
 /** Underscores belong to a name that is part of a path, an attribute or a call. */
@@ -28,7 +44,7 @@ function guardUnderscores(text: string): string {
     const before = text.slice(Math.max(0, index - 2), index);
     const after = text.slice(index + name.length, index + name.length + 2);
     const leads = /^_+[^_]/.test(name);
-    const follows = leads && /(?:[/\\]|[\w)\]]\.)$/.test(before);
+    const follows = leads && (/(?:[/\\]|[\w)\]]\.)$/.test(before) || before === BACKSLASH);
     const goesOn = /^(?:\/|\.[a-z_]|\\[A-Za-z\d])/.test(after) || (/^__.+__$/.test(name) && after.startsWith('('));
     if (!follows && !goesOn && !SPECIAL_NAME.test(name)) return name;
     // In `_notes.md is new_` the first one opens emphasis.
@@ -36,7 +52,7 @@ function guardUnderscores(text: string): string {
   });
 }
 
-const MAY_BE_LITERAL = /[^\s*]\*\*?[\wα-ω(/-]|\*\.\w|\*\/\*/;
+const MAY_BE_LITERAL = /[^\s*]\*\*?[\wα-ω()/|$-]|\*[._]\w|\*\/\*/;
 const STARS = /\\[\s\S]|`[^`]*`|\*+/g;
 
 /** Asterisks between operands multiply, unless emphasis needs them for its other end. Those in a file pattern stay too. */
@@ -46,10 +62,15 @@ function guardAsterisks(text: string): string {
   // By the length of the run.
   const unpaired = [0, 0, 0];
   const operators = [0, 0, 0];
+  let literalEnd = -1;
   for (const { 0: run, index } of text.matchAll(STARS)) {
     if (!run.startsWith('*')) continue;
     const end = index + run.length;
-    const role = roleOf(text.slice(Math.max(0, index - 2), index), run, text.slice(end, end + 2));
+    let role = roleOf(text.slice(Math.max(0, index - 2), index), run, text.slice(end, end + 2));
+    if (run === '*' && /^_\w*[a-z]\.[a-z]/.test(text.slice(end, end + 40))) role = 'literal';
+    // A product goes on to the end of its word.
+    if (role === 'operator' && literalEnd >= 0 && !/\s/.test(text.slice(literalEnd, index))) role = 'literal';
+    literalEnd = role === 'literal' ? end : -1;
     roles.set(index, role);
     if (role === 'operator') operators[run.length] = (operators[run.length] ?? 0) + 1;
     const step = role === 'opens' ? 1 : role === 'closes' ? -1 : 0;
@@ -66,10 +87,11 @@ type Role = 'literal' | 'operator' | 'opens' | 'closes' | 'either';
 
 function roleOf(before: string, run: string, after: string): Role {
   if (run.length <= 2) {
-    const inFolder = before.endsWith('/');
+    const inFolder = before.endsWith('/') || before === BACKSLASH;
     if (inFolder ? /^(?:\/|\.\w)/.test(after) : after === '/*' && !/\S$/.test(before)) return 'literal';
     if (run === '*' && /^\.\w/.test(after) && !/\S$/.test(before)) return 'literal';
-    if (/[A-Za-z\dα-ω)\]²³]$/.test(before) && /^(?:[A-Za-z\dα-ω(]|-\d)/.test(after)) {
+    if (run === '*' && /\(\*\)|\w[_-]\*[._]\w/.test(before + run + after)) return 'literal';
+    if (/(?:[A-Za-z\dα-ω)\]²³]|\w[|%'])$/.test(before) && /^(?:[A-Za-z\dα-ω(]|-\d|[|$]\w)/.test(after)) {
       const [left, right] = [!/[A-Za-z]{2}$/.test(before), !/^[A-Za-z]{2}/.test(after)];
       if (left && right && !before.startsWith('*') && (run === '*' || /^\d/.test(after))) return 'literal';
       return run === '*' || left || right ? 'operator' : 'either';

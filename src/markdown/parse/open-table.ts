@@ -60,15 +60,22 @@ const SINGLE_BARS = [
   /\\\|(?<=\\langle\s*(?!\s)(?:(?!\\rangle)[^|]){1,80}\\?\|)(?<!\\langle\s*\\\|)(?![\^_])/g,
   /\\\|(?<=(?:\b[PpE]|\\Pr|\{[PE]\})[([][^|()[\]]{1,80}\\\|)(?=[^|()[\]]{1,80}[)\]])/g,
 ];
+// An inner product is a number, so it has a modulus and no norm.
+const AMPLITUDE = /\\\|(\s*\\langle(?:(?!\\[lr]angle|\\\|).){1,160}\\rangle\s*)\\\|/g;
 
 /** A bar is escaped to keep it in its cell, even in code. In TeX that makes it double, which not every formula means. */
 function inCell(prose: Prose): Prose {
   const slots = prose.slots.map((slot) => {
     if (!slot.formula?.tex.includes('\\|')) return slot;
-    const tex = SINGLE_BARS.reduce((done, bar) => done.replace(bar, '|'), slot.formula.tex);
-    return { ...slot, formula: { ...slot.formula, tex } };
+    return { ...slot, formula: { ...slot.formula, tex: withBarsAsMeant(slot.formula.tex) } };
   });
   return { text: prose.text.replaceAll('\\|', '|'), slots };
+}
+
+function withBarsAsMeant(tex: string): string {
+  // A norm that was typed as two bars, each of them escaped.
+  if (!tex.replaceAll('\\|\\|', '').includes('|')) return tex.replaceAll('\\|\\|', '\\|');
+  return SINGLE_BARS.reduce((done, bar) => done.replace(bar, '|'), tex).replace(AMPLITUDE, '|$1|');
 }
 
 function blocksOf(table: Table): Block[] {
