@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { decodeHTML } from 'entities/decode';
 import { expect, test } from 'vitest';
-import { corpusPath, needCorpus } from '../support/needs.ts';
+import { findFormulas } from '../../src/markdown/render.ts';
+import { openMedia, scratchFolder } from '../media/open-media.ts';
+import { corpusPath, needCorpus, needTex } from '../support/needs.ts';
 import { shown, shownStreamed } from './fake-drawings.ts';
 
 const lines = (name: string) =>
@@ -33,12 +35,25 @@ test("the specification's examples lose no text and leave no markup, whole or st
   for (const { markdown } of examples) expect(shownStreamed(markdown, 200)).toEqual(shown(markdown, 200));
 });
 
-test('reported cases hold, whole or streamed', (context) => {
+test('every reported case holds, whole or streamed', (context) => {
   needCorpus(context);
-  for (const { markdown, shows, hides } of lines('cases.jsonl').filter(({ shows }) => shows.length > 0)) {
+  for (const { markdown, shows, hides, typeset } of lines('cases.jsonl')) {
     const rows = shown(markdown, 100);
     for (const text of shows) expect(rows.join('\n')).toContain(text);
     for (const text of hides) expect(rows.join('\n')).not.toContain(text);
-    expect(shownStreamed(markdown, 100)).toEqual(rows);
+    if (typeset) expect(rows.join('\n')).not.toMatch(/[\\$]/);
+    for (const size of [1, 2, 3, 7, 50]) expect(shownStreamed(markdown, 100, size)).toEqual(rows);
   }
+});
+
+test('the formulas of the reported cases are typeset', async (context) => {
+  needCorpus(context);
+  needTex(context);
+  const { media } = openMedia(scratchFolder());
+  const cases = lines('cases.jsonl');
+  const counts = cases.map(async ({ markdown }) => {
+    const outcomes = await Promise.all(findFormulas(markdown).map((formula) => media.outcome(formula, 100)));
+    return outcomes.filter(({ engine }) => engine !== 'text').length;
+  });
+  expect(await Promise.all(counts)).toEqual(cases.map(({ typeset = 0 }) => typeset));
 });
