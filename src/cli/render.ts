@@ -22,7 +22,7 @@ const MAX_BYTES = 16 << 20;
 const DEFAULT_WIDTH = 80;
 /** Formulas that `--json` has in flight at once. */
 const WINDOW = 2048;
-const MAY_HAVE_IMAGES = /[$]|\\[([]|\\begin|!\[|(?:```|~~~)[ {]*(?:math|mermaid|dot|graphviz)/i;
+const MAY_HAVE_IMAGES = /[$]|\\[([]|\\begin|!\[|<img|(?:```|~~~)[ {]*(?:math|mermaid|dot|graphviz)/i;
 const MEDIA_OFF = 'CODEXY_RICH_MEDIA is 0.';
 
 interface Job {

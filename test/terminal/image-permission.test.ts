@@ -78,6 +78,15 @@ test.for([
   expect(terminal.screen()).toMatch(shown);
 });
 
+test('render asks for a picture in an img tag too', async () => {
+  const lab = await openLab();
+  writeFileSync(join(lab.project, 'page.md'), '<img src="plot.png" alt="plot">');
+  const terminal = lab.open(['render', 'page.md'], ASKING);
+  await terminal.answerDialog('no', true);
+  await terminal.exited;
+  expect(terminal.screen()).toMatch(/^codexy: iTerm2 refused an image.*\n\[image: plot\]/);
+});
+
 test.for([['render', 'page.md'], ['doctor']])('Ctrl+C at the dialog of %s leaves wrapping on', async (args) => {
   const lab = await openLab();
   writeFileSync(join(lab.project, 'page.md'), TEXT);
