@@ -175,10 +175,10 @@ test('plans, web searches, MCP calls, retries and failures each get a line', asy
 
 test('a message sent during a turn steers it, and one that the turn never read returns to the composer', async () => {
   const lab = await openLab({
-    wait: () => never,
+    hang: () => never,
     sleep: [runCommand('sleep 600', { yield_time_ms: 30_000 })],
   });
-  const chat = lab.open(['wait']);
+  const chat = lab.open(['hang']);
   await chat.until('working');
   await expect.poll(() => lab.requests).toHaveLength(1);
   chat.submit('change of plan');
