@@ -23,7 +23,7 @@ async function whileFrozen(lab, work, thaw = 'SIGCONT') {
 }
 
 test('a frozen server is named, nothing waits for it for ever, and work goes on once it thaws', async () => {
-  const lab = await openLab({ wait: () => never });
+  const lab = await openLab({ hang: () => never });
   const thread = await lab.newThread('hello');
   const agents = lab.open(['agents'], WIDE);
   await agents.until('echo: hello');
@@ -35,7 +35,7 @@ test('a frozen server is named, nothing waits for it for ever, and work goes on 
   agents.write('m');
   await agents.until('Enter send');
 
-  const working = lab.open(['wait'], WIDE);
+  const working = lab.open(['hang'], WIDE);
   await working.until('Working');
 
   let chat;

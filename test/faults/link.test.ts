@@ -177,8 +177,8 @@ test('"Restore it" restores a thread on a --remote server', async () => {
 });
 
 test('the agents page follows a server that was killed and started again, and sees its requests', async () => {
-  const lab = await openLab({ wait: () => never, ask: [askToRun('touch asked'), 'it ran'] });
-  const chat = lab.open(['wait']);
+  const lab = await openLab({ hang: () => never, ask: [askToRun('touch asked'), 'it ran'] });
+  const chat = lab.open(['hang']);
   await chat.until('Working');
   const agents = lab.open(['agents']);
   await agents.until('Working 1');
