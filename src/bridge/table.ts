@@ -112,6 +112,17 @@ export const TABLE = {
   ...rows(review, local('A review'), ['noteReview', 'discardChange', 'restoreChange']),
 
   ...rows(trajectory, { isFeed: true, ...local('The trajectory') }, ['trajectory']),
-  ...rows(trajectory, { isFeed: true, on: 'trajectory' }, ['subagentTrajectory']),
+  ...rows(trajectory, { isFeed: true, on: 'trajectory' }, [
+    'subagentTrajectory',
+    'trajectorySurvey',
+    'trajectorySearch',
+  ]),
   ...rows(trajectory, { on: 'trajectory' }, ['loadEarlierRecords', 'loadAllRecords', 'findRecord', 'readRecord']),
+  ...rows(trajectory, { on: 'trajectory' }, [
+    'loadManyRecords',
+    'loadLaterRecords',
+    'showLatestRecords',
+    'showRecord',
+    'readTurnChanges',
+  ]),
 };
