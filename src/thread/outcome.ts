@@ -36,6 +36,17 @@ export function looksAt(item: Item): readonly Look[] | undefined {
   return proven.some(({ paths }) => paths.length > 1) ? proven : (item.looks ?? proven);
 }
 
+/** Equal for two runs of one command. */
+export const commandKey = ({ cwd, command }: Command) =>
+  `${cwd} ${command
+    .trim()
+    .replace(/\s+/g, ' ')
+    .replace(/ 2>&1$/, '')}`;
+
+/** Whether the command with this key does all that the earlier one did. */
+export const coversCommand = (key: string, earlier: string) =>
+  earlier === key || (earlier.startsWith(`${key} `) && NARROWING.test(earlier.slice(key.length + 1)));
+
 /**
  * The commands that failed and did not pass later, as the same command or a wider one: `pytest` after `pytest a.py`.
  * A look that found no file says nothing about the work.
@@ -45,14 +56,9 @@ export function standingFailures({ items, state }: Turn): Command[] {
   for (const item of items) {
     // An interrupt kills the commands that run, which leaves them a signal's code or none.
     if (item.kind !== 'command' || (state === 'interrupted' && (item.exitCode ?? SIGNALLED) >= SIGNALLED)) continue;
-    const key = `${item.cwd} ${item.command
-      .trim()
-      .replace(/\s+/g, ' ')
-      .replace(/ 2>&1$/, '')}`;
-    const isCovered = (earlier: string) =>
-      earlier === key || (earlier.startsWith(`${key} `) && NARROWING.test(earlier.slice(key.length + 1)));
+    const key = commandKey(item);
     if (item.exitCode === 0) {
-      for (const earlier of failing.keys()) if (isCovered(earlier)) failing.delete(earlier);
+      for (const earlier of failing.keys()) if (coversCommand(key, earlier)) failing.delete(earlier);
     } else if (item.state === 'failed' && (item.exitCode ?? 1) > 0 && !foundNothing(item) && !looksOf(item.command)) {
       failing.set(key, item);
     }

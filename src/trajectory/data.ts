@@ -33,7 +33,7 @@ export function turnData(section: Section) {
 }
 
 export const recordData = ({ number, records, requests }: Section) =>
-  records.map(({ id, kind, parentId, startedAt, durationMs, step, callId, label, summary, state, threadIds }) => {
+  records.map(({ id, kind, parentId, startedAt, durationMs, step, callId, label, summary, code, state, threadIds }) => {
     const request = requests[(step ?? 0) - 1]?.number;
     return withNulls({
       id,
@@ -45,7 +45,7 @@ export const recordData = ({ number, records, requests }: Section) =>
       request,
       callId,
       label,
-      summary,
+      summary: code ?? summary,
       state,
       threadIds,
     });

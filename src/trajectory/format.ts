@@ -35,9 +35,26 @@ export function formatClock(at: number | undefined, withMs = false): string {
 /** Local time: `2026-03-01 14:03:07.250`. */
 export function formatMoment(at: number | undefined): string {
   if (at === undefined) return '';
-  const date = new Date(at);
-  return `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())} ${formatClock(at, true)}`;
+  return `${formatDay(at)} ${formatClock(at, true)}`;
 }
+
+/** Local time: `2026-03-01`. */
+export function formatDay(at: number): string {
+  const date = new Date(at);
+  return `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())}`;
+}
+
+/** A clock time, with its date in a thread that spans days. */
+export const formatTime = (at: number | undefined, spansDays?: boolean) =>
+  at !== undefined && spansDays ? `${formatDay(at)} ${formatClock(at)}` : formatClock(at);
+
+const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)/g;
+
+/** Without a program's colours and cursor movements. */
+export const withoutEscapes = (text: string) => (text.includes('\x1b') ? text.replace(ESCAPES, '') : text);
+
+export const relativeTo = (folder: string | undefined, path: string) =>
+  folder && path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : path;
 
 export function sectionTitle({ between, number }: { readonly between: boolean; readonly number?: number }): string {
   return between ? 'Between turns' : number === undefined ? 'Turn' : `Turn ${formatCount(number)}`;

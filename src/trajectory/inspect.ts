@@ -59,7 +59,7 @@ export function inspect(record: TrajectoryRecord, section: Section): Inspection 
 export function inspectSection(section: Section): Inspection {
   const { partial, error } = section;
   const facts = recorded({
-    State: section.unfinished ? UNFINISHED : section.state,
+    State: section.unfinished ? UNFINISHED : section.endsLater ? 'ends after what is loaded' : section.state,
     Origin: section.inherited && 'inherited from the parent thread',
     'Rolled back': section.rolledBack && 'yes',
     Loaded: partial && 'only its end',

@@ -1,6 +1,6 @@
+import { type Filter, isFiltering, passes } from './filter.ts';
 import type { Request, Section, TimeRange, TrajectoryRecord } from './model.ts';
 import { extentOf } from './record.ts';
-import { matches } from './search.ts';
 
 export type LedgerRow =
   | { readonly type: 'section'; readonly key: string; readonly section: Section; readonly folded: boolean }
@@ -15,10 +15,9 @@ export type LedgerRow =
       readonly folded: boolean;
     };
 
-export interface LedgerOptions {
+export interface LedgerOptions extends Filter {
   /** The ids of folded sections and code-mode cells. A search looks inside them all the same. */
   readonly folded: ReadonlySet<string>;
-  readonly query?: string;
   /** Keeps the records that were active at some moment of it. */
   readonly range?: TimeRange;
 }
@@ -26,29 +25,50 @@ export interface LedgerOptions {
 const NONE: ReadonlySet<string> = new Set();
 const made = new WeakMap<Section, { readonly key: string; readonly rows: readonly LedgerRow[] }>();
 
+/** The last rows that were made, and where those of each section end. */
+let last:
+  | { sections: readonly Section[]; filter: string; folded: unknown; rows: LedgerRow[]; ends: number[] }
+  | undefined;
+
 export function ledgerRows(sections: readonly Section[], options: LedgerOptions): LedgerRow[] {
-  const query = options.query?.trim() || undefined;
-  const folded = query ? NONE : options.folded;
-  const filter = `${options.range}\n${query ?? ''}\n`;
-  const rows: LedgerRow[] = [];
-  for (const section of sections) {
+  const { query, kind, failed, file, range } = options;
+  const folded = isFiltering(options) || options.folded.size === 0 ? NONE : options.folded;
+  const filter = JSON.stringify([range, query?.trim() || undefined, kind, failed, file]);
+  const same = last?.filter === filter && last.folded === folded ? last : undefined;
+  let kept = 0;
+  while (same && kept < sections.length && sections[kept] === same.sections[kept]) kept++;
+  const ends = same?.ends.slice(0, kept) ?? [];
+  const start = ends.at(-1) ?? 0;
+  const added: LedgerRow[] = [];
+  for (const section of sections.slice(kept)) {
     const folds = folded.size > 0 ? [section, ...section.records].filter(({ id }) => folded.has(id)) : [];
     const key = filter + folds.map(({ id }) => id).join('\n');
     let known = made.get(section);
     if (known?.key !== key) {
-      known = { key, rows: sectionRows(section, { folded, query, range: options.range }) };
+      known = { key, rows: sectionRows(section, { ...options, folded }) };
       made.set(section, known);
     }
-    for (const row of known.rows) rows.push(row);
+    for (const row of known.rows) added.push(row);
+    ends.push(start + added.length);
   }
+  const rows = (!same ? [] : start === same.rows.length ? same.rows : same.rows.slice(0, start)).concat(added);
+  last = { sections, filter, folded, rows, ends };
   return rows;
 }
 
-function sectionRows(section: Section, { folded, query, range }: LedgerOptions): LedgerRow[] {
-  const isFiltered = query !== undefined || range !== undefined;
-  const records = section.records.filter(
-    (record) => (!range || isActiveIn(record, range)) && (!query || matches(record, query)),
+/** How many records pass the filter and the range, folded away or not. */
+export const countRecords = (sections: readonly Section[], options: Omit<LedgerOptions, 'folded'>) =>
+  sections.reduce((sum, section) => sum + keptRecords(section, options).length, 0);
+
+const keptRecords = (section: Section, options: Omit<LedgerOptions, 'folded'>) =>
+  section.records.filter(
+    (record) => (!options.range || isActiveIn(record, options.range)) && passes(record, section, options),
   );
+
+function sectionRows(section: Section, options: LedgerOptions): LedgerRow[] {
+  const { folded, range } = options;
+  const isFiltered = isFiltering(options) || range !== undefined;
+  const records = keptRecords(section, options);
   if (isFiltered && records.length === 0) return [];
   const rows: LedgerRow[] = [
     { type: 'section', key: `section:${section.id}`, section, folded: folded.has(section.id) },

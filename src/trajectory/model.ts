@@ -30,6 +30,8 @@ export interface TrajectoryRecord {
   readonly label: string;
   /** One short line of its content, as outside text. */
   readonly summary: string;
+  /** For a code-mode cell, whose summary says what it did: the start of its code. */
+  readonly code?: string;
   readonly state: ItemState;
   /** The model's stream broke here and was tried again. */
   readonly retried?: boolean;
@@ -72,6 +74,8 @@ export interface Section {
   readonly rolledBack?: boolean;
   /** Its start lies before what is loaded. */
   readonly partial?: boolean;
+  /** Its end lies after what is loaded, so its state is not known. */
+  readonly endsLater?: boolean;
   /** It has no recorded end and nobody runs it, so it is shown as interrupted. */
   readonly unfinished?: boolean;
   /** How often the model's stream was tried again, where that is known. */
@@ -98,6 +102,8 @@ export interface Trajectory {
   readonly thread: {
     readonly id?: string;
     readonly name?: string;
+    /** Its name, or else its first prompt. */
+    readonly title?: string;
     readonly cwd?: string;
     readonly model?: string;
     readonly parentId?: string;
@@ -106,6 +112,12 @@ export interface Trajectory {
   /** What is loaded, oldest first. A section that has not changed keeps its identity. */
   readonly sections: readonly Section[];
   readonly hasEarlier: boolean;
+  /** What is loaded is a part from the middle. */
+  readonly hasLater?: boolean;
+  /** How far a load of everything has come, from 0 to 1, while it runs. */
+  readonly loading?: number;
+  /** Times need their dates. */
+  readonly spansDays?: boolean;
   /** The macros that formulas defined before what is loaded. */
   readonly earlierMacros?: Macros;
   /** Somebody has the thread open, so it may grow. */
@@ -126,4 +138,26 @@ export interface Details {
   readonly whole?: TrajectoryRecord;
   /** Data URLs, with `null` for a picture that the rollout does not hold. */
   readonly pictures: readonly (string | null)[];
+}
+
+/** Of a pass over the whole thread. */
+export interface Progress {
+  /** From 0 to 1, which it reaches only once all has been read. */
+  readonly progress: number;
+  readonly problem?: string;
+}
+
+/** What a turn's checkpoint says that it changed, by patch or by command. */
+export interface TurnChanges {
+  /** The folder that the paths start from. */
+  readonly root?: string;
+  readonly files: readonly {
+    readonly path: string;
+    readonly status: string;
+    readonly added: number | null;
+    readonly removed: number | null;
+  }[];
+  readonly patch: string;
+  /** Why there is no diff. */
+  readonly problem?: string;
 }

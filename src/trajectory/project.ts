@@ -1,6 +1,7 @@
 import type { Item, Place, Thread, Turn } from '../thread/model.ts';
+import { isCell } from './cell.ts';
 import type { Section, TrajectoryRecord } from './model.ts';
-import { durationOf, recordOf } from './record.ts';
+import { durationOf, recordOf, withCalls } from './record.ts';
 import { sumTokens } from './stats.ts';
 
 /** How many turns and model requests lie before some point of a thread. */
@@ -47,36 +48,56 @@ export class Projector {
   /** Where such a turn proves to be several, the one with its last record keeps its id. */
   readonly #lastShown = new WeakSet<TrajectoryRecord>();
 
-  sections({ turns }: Pick<Thread, 'turns'>, { live, before, retries }: ProjectOptions): Section[] {
+  /** The last pass, and how far it had come before each of its turns and after the last. */
+  #last: { turns: readonly Turn[]; options: ProjectOptions; sections: Section[]; marks: Mark[] } | undefined;
+
+  /** It starts at the first turn that has changed. */
+  sections({ turns }: Pick<Thread, 'turns'>, options: ProjectOptions): Section[] {
+    const { live, before, retries } = options;
     const [first] = turns;
-    let number = before && before.turns - (first?.partial ? 1 : 0);
-    let requests = before && before.requests - (first?.partial ? (first.steps?.length ?? 0) : 0);
-    const sections: Section[] = [];
+    const last = this.#last && isSameSetting(this.#last.options, options) ? this.#last : undefined;
+    let kept = 0;
+    while (last && kept < turns.length && turns[kept] === last.turns[kept]) kept++;
+    const marks = last && kept > 0 ? last.marks : [];
+    let { number, requests, length } = marks[kept] ?? {
+      number: before && before.turns - (first?.partial ? 1 : 0),
+      requests: before && before.requests - (first?.partial ? (first.steps?.length ?? 0) : 0),
+      length: 0,
+    };
+    marks.length = kept;
+    const sections = last?.sections.slice(0, length) ?? [];
     const used = new Set<string>();
-    const turnIds = new Set(turns.map(({ id }) => id));
-    for (const turn of turns) {
+    const hasTurn = (id: string) => turns.some((turn) => turn.id === id);
+    for (const turn of turns.slice(kept)) {
+      marks.push({ number, requests, length: sections.length });
       if (number !== undefined && !turn.between) number++;
       const unfinished = turn.state === 'running' && !live;
       const retried = retries?.get(turn.id) ?? [];
       const key = `${number}/${requests}/${unfinished}/${retried.length}`;
       let made = this.#made.get(turn);
-      if (made?.key !== key || (made.section.id !== turn.id && turnIds.has(made.section.id))) {
-        made = { key, section: this.#section(turn, { number, requests, unfinished, retried, turnIds, used }) };
+      if (made?.key !== key || (made.section.id !== turn.id && hasTurn(made.section.id))) {
+        made = { key, section: this.#section(turn, { number, requests, unfinished, retried, hasTurn, used }) };
         this.#made.set(turn, made);
       }
       if (!turn.partial || turn.items.length > 0) sections.push(made.section);
       if (requests !== undefined) requests += turn.steps?.length ?? 0;
     }
+    marks.push({ number, requests, length: sections.length });
+    this.#last = { turns, options, sections, marks };
     return sections;
   }
 
-  #section(turn: Turn, { number, requests, unfinished, retried, turnIds, used }: Setting): Section {
+  #section(turn: Turn, { number, requests, unfinished, retried, hasTurn, used }: Setting): Section {
     const shown = turn.items.map((item) => this.#shownAs(item));
     const oldId = shown.findLast((record) => record && this.#lastShown.has(record))?.sectionId;
     // A late record can lend a partial turn the id of an earlier one, which takes it back once it is loaded.
-    const id = oldId === undefined || turnIds.has(oldId) ? turn.id : oldId;
+    const id = oldId === undefined || hasTurn(oldId) ? turn.id : oldId;
     const reserved = new Set(shown.map((record) => record?.id));
     const ids = new Map<string, string>();
+    const calls = new Map<string, Item[]>();
+    for (const item of turn.items)
+      if (item.parentId) calls.get(item.parentId)?.push(item);
+      else if (isCell(item)) calls.set(item.id, []);
     const records = turn.items.map((item, index) => {
       const isFree = (name: string) => !used.has(name) && (this.#owners.get(name) ?? id) === id;
       const known = this.#records.get(item);
@@ -86,8 +107,10 @@ export class Projector {
         name = `${item.id}~${copy === 2 ? (item.places?.[0]?.offset ?? id) : copy}`;
       }
       const parentId = item.parentId && ids.get(item.parentId);
-      const record =
+      const plain =
         known?.id === name && known.sectionId === id ? known : recordOf(item, { id: name, sectionId: id, parentId });
+      const own = calls.get(item.id);
+      const record = own ? withCalls(plain, own) : plain;
       used.add(name);
       ids.set(item.id, name);
       this.#owners.set(name, id);
@@ -134,12 +157,24 @@ export class Projector {
   }
 }
 
+interface Mark {
+  readonly number?: number;
+  readonly requests?: number;
+  readonly length: number;
+}
+
+const isSameSetting = (a: ProjectOptions, b: ProjectOptions) =>
+  a.live === b.live &&
+  a.retries === b.retries &&
+  a.before?.turns === b.before?.turns &&
+  a.before?.requests === b.before?.requests;
+
 interface Setting {
   readonly number?: number;
   readonly requests?: number;
   readonly unfinished: boolean;
   readonly retried: readonly number[];
-  readonly turnIds: ReadonlySet<string>;
+  readonly hasTurn: (id: string) => boolean;
   /** The record ids given out in this pass. */
   readonly used: Set<string>;
 }

@@ -1,4 +1,6 @@
 import type { ContextRole, Item } from '../thread/model.ts';
+import { cellWords } from './cell.ts';
+import { withoutEscapes } from './format.ts';
 import type { RecordKind, TrajectoryRecord } from './model.ts';
 
 export type Lane = 'input' | 'model' | 'tool';
@@ -30,7 +32,7 @@ export function recordOf(item: Item, place: Pick<TrajectoryRecord, 'id' | 'secti
   const isInstant = laneOf({ kind }) === 'input';
   const [label, text] = wordsOf(item);
   const name = item.call?.name ?? label;
-  const start = text.slice(0, 4 * SUMMARY_LENGTH);
+  const start = withoutEscapes(text.slice(0, 4 * SUMMARY_LENGTH));
   return {
     ...place,
     kind,
@@ -38,11 +40,7 @@ export function recordOf(item: Item, place: Pick<TrajectoryRecord, 'id' | 'secti
     callId: item.call?.id || undefined,
     // The tools for subagents share a namespace, which would fill the column.
     label: kind === 'subagent' ? name.replace(/^\w+\./, '') : name,
-    summary: (MODEL_PROSE.has(kind) ? plainProse(start) : start)
-      .replace(/\s+/g, ' ')
-      .trim()
-      .slice(0, SUMMARY_LENGTH)
-      .replace(/[\ud800-\udbff]$/, ''),
+    summary: shortened(MODEL_PROSE.has(kind) ? plainProse(start) : start),
     state: item.state,
     retried: (item.kind === 'notice' && item.level === 'retry') || undefined,
     startedAt: item.startedAt ?? (isInstant ? item.completedAt : undefined),
@@ -51,6 +49,24 @@ export function recordOf(item: Item, place: Pick<TrajectoryRecord, 'id' | 'secti
     threadIds: item.kind === 'subagent' && item.threadIds.length > 0 ? item.threadIds : undefined,
     item,
   };
+}
+
+const shortened = (text: string) =>
+  text
+    .replace(/\s+/g, ' ')
+    .trim()
+    .slice(0, SUMMARY_LENGTH)
+    .replace(/[\ud800-\udbff]$/, '');
+
+/** The record of a code-mode cell, with what its calls did as its summary. It is the same one if that is no news. */
+export function withCalls(cell: TrajectoryRecord, calls: readonly Item[]): TrajectoryRecord {
+  const did = calls
+    .map((call) => wordsOf(call))
+    .map(([label, text], at) =>
+      ['command', 'patch'].includes(calls[at]?.kind ?? '') ? text.slice(0, SUMMARY_LENGTH) : label,
+    );
+  const summary = shortened(cellWords(wordsOf(cell.item)[1], did) ?? cell.summary);
+  return summary === cell.summary ? cell : { ...cell, summary, code: cell.code ?? cell.summary };
 }
 
 export function durationOf(timed: Pick<Item, 'state' | 'startedAt' | 'completedAt' | 'durationMs'>) {

@@ -1,6 +1,9 @@
 import type { Installation } from '../../codex/installation.ts';
 import { readPicture } from '../../codex/rollouts/read.ts';
+import type { Filter } from '../../trajectory/filter.ts';
+import type { Link } from '../../trajectory/link.ts';
 import type { Details } from '../../trajectory/model.ts';
+import { searchPass, surveyPass } from '../trajectory/pass.ts';
 import { openTrajectory, type TrajectorySource } from '../trajectory/source.ts';
 import type { Caller } from './operation.ts';
 
@@ -10,6 +13,16 @@ export const subagentTrajectory = (source: TrajectorySource, { threadId }: { thr
   source.openThread(threadId);
 export const loadEarlierRecords = (source: TrajectorySource) => source.loadEarlier();
 export const loadAllRecords = (source: TrajectorySource, _: unknown, { signal }: Caller) => source.loadAll(signal);
+export const loadManyRecords = (source: TrajectorySource, _: unknown, { signal }: Caller) =>
+  source.loadAll(signal, true);
+export const loadLaterRecords = (source: TrajectorySource) => source.loadLater();
+export const showLatestRecords = (source: TrajectorySource) => source.showLatest();
+export const showRecord = (source: TrajectorySource, { link }: { link: Link }) => source.show(link);
+export const readTurnChanges = (source: TrajectorySource, { sectionId }: { sectionId: string }) =>
+  source.changes(sectionId);
+export const trajectorySurvey = (source: TrajectorySource) => surveyPass(source);
+export const trajectorySearch = (source: TrajectorySource, filter: Filter & { skip?: number }) =>
+  searchPass(source, filter);
 export const findRecord = (source: TrajectorySource, { itemId }: { itemId: string }) => source.find(itemId);
 
 /** All of a record that is left on disk until it is wanted. Its raw lines can be long, so they come only when asked for. */

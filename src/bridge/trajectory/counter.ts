@@ -2,10 +2,30 @@ import { Scan, type ScanOptions, type Totals } from '../../codex/rollouts/scan.t
 import type { Turn } from '../../thread/model.ts';
 import type { Summary } from '../../trajectory/model.ts';
 import { type Before, NOTHING_BEFORE, past } from '../../trajectory/project.ts';
+import { recordOf } from '../../trajectory/record.ts';
+
+/** How a thread begins. */
+export interface Opening {
+  readonly prompt?: string;
+  readonly startedAt?: number;
+}
+
+/** What is `known` from earlier turns stands. */
+export function openingOf(turns: readonly Turn[], known: Opening = {}): Opening {
+  let { prompt, startedAt } = known;
+  for (const turn of turns) {
+    if (prompt) break;
+    startedAt ??= turn.startedAt;
+    const user = turn.items.find((item) => item.kind === 'user');
+    prompt = user && recordOf(user, { id: user.id, sectionId: turn.id }).summary;
+  }
+  return { prompt, startedAt };
+}
 
 /** Counts a whole thread, and remembers where each turn stands in it. */
 export class Counter {
   totals: Totals | undefined;
+  #opening: Opening = {};
   readonly #scan: Scan;
   readonly #before = new Map<string, Before>();
   #passed = NOTHING_BEFORE;
@@ -13,6 +33,7 @@ export class Counter {
   constructor(path: string, options: ScanOptions) {
     const onTurns = (turns: readonly Turn[]) => {
       for (const turn of turns) {
+        this.#opening = openingOf([turn], this.#opening);
         this.#before.set(turn.id, this.#passed);
         this.#passed = past(this.#passed, turn);
       }
@@ -22,6 +43,10 @@ export class Counter {
 
   async advance(): Promise<void> {
     this.totals = await this.#scan.advance();
+  }
+
+  get opening(): Opening {
+    return openingOf(this.#opening.prompt ? [] : this.#scan.openTurns, this.#opening);
   }
 
   /** What lies before the first whole one of the thread's last `turns`. */

@@ -1,5 +1,5 @@
 import type { ThreadEvent } from '../../thread/events.ts';
-import type { ThreadFacts, Turn } from '../../thread/model.ts';
+import type { Item, ThreadFacts, Turn } from '../../thread/model.ts';
 import type { Entry, EntryOf } from './entry.ts';
 import type { RolloutHead } from './files.ts';
 import { isOlderThan } from './record.ts';
@@ -43,8 +43,8 @@ export class RolloutDecoder {
   }
 
   /** Gives up the turns that are long over, and the output of every tool, so that a pass over any thread fits in memory. */
-  drain(): Turn[] {
-    for (const turn of this.#turns) turn.shedOutput();
+  drain(see?: (item: Item) => void): Turn[] {
+    for (const turn of this.#turns) turn.shedOutput(see);
     const over = this.#turns.splice(0, Math.max(0, this.#turns.length - OPEN_TURNS));
     for (const turn of over) {
       this.#turnsById.delete(turn.head.id);

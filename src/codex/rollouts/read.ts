@@ -51,10 +51,11 @@ export class Reading {
   #tip: Tip | undefined;
   readonly #reads = new Sequence();
 
-  constructor(last: Segment) {
+  /** With `from`, it is a part that ends there, and is not to be followed. */
+  constructor(last: Segment, from: Cursor = { segment: last }) {
     this.#last = last;
     this.head = last.head;
-    this.earlier = { segment: last };
+    this.earlier = from;
     this.#decoder = new RolloutDecoder(last.head, true);
   }
 

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import type { Tokens, Turn } from '../../thread/model.ts';
+import type { Item, Tokens, Turn } from '../../thread/model.ts';
 import { entryOf } from './decode-record.ts';
 import { RolloutDecoder } from './decoder.ts';
 import { findRollout, isCompressed } from './files.ts';
@@ -25,6 +25,8 @@ export interface ScanOptions {
   readonly signal?: AbortSignal;
   /** The share that has been read, from 0 to 1. */
   readonly onProgress?: (share: number) => void;
+  /** Sees an item just before its output is let go. */
+  readonly onOutput?: (item: Item) => void;
   /** Hears each turn once it can no longer change, oldest first and without its tools' output. */
   readonly onTurns?: (turns: readonly Turn[]) => void | Promise<void>;
 }
@@ -98,7 +100,7 @@ export class Scan {
         const entry = this.#decoder && entryOf(record, segment, offset);
         if (entry) this.#decoder?.add(entry);
       }
-      if (this.#decoder) await onTurns?.(this.#decoder.drain());
+      if (this.#decoder) await onTurns?.(this.#decoder.drain(this.#options.onOutput));
     }
   }
 

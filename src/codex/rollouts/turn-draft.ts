@@ -59,13 +59,14 @@ export class TurnDraft {
   }
 
   /** Forgets what the tools have answered since the last time. */
-  shedOutput(): void {
+  shedOutput(see?: (item: Item) => void): void {
     for (const slot of this.#slots.slice(
       Math.max(0, this.#shed - DUPLICATE_REACH),
       this.#shed === this.#slots.length ? 0 : undefined,
     )) {
       const { item } = slot;
       if (!item.call?.output && !('output' in item && item.output)) continue;
+      see?.(item);
       const call = item.call?.output ? { ...item.call, output: '' } : item.call;
       slot.item = 'output' in item ? { ...item, call, output: '' } : { ...item, call };
       this.update();
