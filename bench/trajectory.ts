@@ -56,6 +56,21 @@ async function opening(report, place) {
     report(
       `totals in after ${((performance.now() - start) / 1000).toFixed(1)} s, peak ${peak.toFixed(0)} MB (under 300)`,
     );
+    const step = async (name, keys, text) => {
+      const from = performance.now();
+      terminal.write(keys);
+      while (!text.test(String(terminal.screen()))) {
+        assert.ok(performance.now() - from < 120_000, `${name} never ended:\n${terminal.screen()}`);
+        await sleep(50);
+      }
+      peak = Math.max(peak, residentMb(terminal.child.pid));
+      report(`${name}: ${((performance.now() - from) / 1000).toFixed(1)} s, peak ${peak.toFixed(0)} MB (under 300)`);
+    };
+    await step('summary', '4', /Nothing failed/);
+    await step('first hit', '/prompt 0\r', /turn 1 .*prompt 0/);
+    await step('whole search', '', /1 record in the whole thread/);
+    await step('open the first turn', '\r', /answer 1\b/);
+    await step('load all that fits', 'L', /too long to hold/);
   });
 }
 

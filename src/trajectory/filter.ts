@@ -20,7 +20,15 @@ export interface Found {
 }
 
 export const MOST_HITS = 1000;
-export const FILTER_KINDS = ['tool', 'user', 'assistant', 'reasoning', 'subagent', 'compaction', 'notice'] as const;
+export const FILTER_KINDS: readonly RecordKind[] = [
+  'tool',
+  'user',
+  'assistant',
+  'reasoning',
+  'subagent',
+  'compaction',
+  'notice',
+];
 
 export const isFiltering = ({ query, kind, failed, file }: Filter) => Boolean(query?.trim() || kind || failed || file);
 

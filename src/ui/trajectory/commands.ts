@@ -2,6 +2,9 @@ import { count } from '../../base/text.ts';
 import { copyText } from '../../terminal/clipboard.ts';
 import type { Input } from '../../terminal/input.ts';
 import { safeLine } from '../../terminal/safe-text.ts';
+import { FILTER_KINDS, isFiltering, patchedFiles } from '../../trajectory/filter.ts';
+import { relativeTo } from '../../trajectory/format.ts';
+import type { RecordKind } from '../../trajectory/model.ts';
 import { TextField } from '../field/text-field.ts';
 import { commands, keyOf, press } from '../kit/commands.ts';
 import { ENTRY } from '../kit/field.tsx';
@@ -14,10 +17,15 @@ const showView = (page: Explorer, index: number) => page.show(VIEWS.at(index % V
 const toMatch =
   (direction: 1 | -1) =>
   (page: Explorer): void =>
-    page.ledger.query.trim()
+    isFiltering(page.ledger.filter)
       ? page.moveToMatch(direction)
       : page.notices.say('info', `${keyOf(TRAJECTORY.search)} starts a search.`);
-const isNarrowed = ({ ledger }: Explorer) => ledger.query !== '' || ledger.range !== undefined;
+const isNarrowed = ({ ledger }: Explorer) => isFiltering(ledger.filter) || ledger.range !== undefined;
+
+const toFailure = (direction: 1 | -1) => (page: Explorer) =>
+  page.stepTo(page.failures, { failed: true }, direction, 'failure');
+const showFile = (page: Explorer, path?: string) =>
+  page.narrow({ file: path && relativeTo(page.trajectory.thread.cwd, path) });
 
 export const TRAJECTORY = commands<Explorer>()({
   view: {
@@ -52,9 +60,12 @@ export const TRAJECTORY = commands<Explorer>()({
     help: 'Inspect the record',
     hint: 'inspect',
     run(page) {
-      const slow = page.view === 'statistics' ? page.slowest[page.slowIndex] : undefined;
+      const finding = page.view === 'statistics' ? page.findings[page.findingIndex] : undefined;
+      const link = page.isListing ? page.hits.current : finding?.link;
       if (page.state.get().inspecting) page.back();
-      else if (slow || page.view !== 'statistics') page.inspect(slow?.id);
+      else if (finding?.file) showFile(page, finding.file);
+      else if (link) page.notices.attempt(page.goTo(link, true));
+      else if (page.view !== 'statistics' && !page.isListing) page.inspect();
     },
   },
   subagent: {
@@ -69,7 +80,7 @@ export const TRAJECTORY = commands<Explorer>()({
   },
   search: {
     keys: ['/'],
-    help: 'Search what is loaded',
+    help: 'Search the whole thread',
     hint: 'search',
     run(page) {
       if (page.view === 'statistics') page.show('ledger');
@@ -78,7 +89,37 @@ export const TRAJECTORY = commands<Explorer>()({
   },
   nextMatch: { keys: ['n'], help: 'Next match', hint: 'next match', run: toMatch(1) },
   previousMatch: { keys: ['N'], help: 'Previous match', run: toMatch(-1) },
-  loadAll: { keys: ['L'], help: 'Load the whole thread', run: (page) => page.load('all') },
+  nextFailure: { keys: ['f'], help: 'Next failure', run: toFailure(1) },
+  previousFailure: { keys: ['F'], help: 'Previous failure', hint: 'failure', run: toFailure(-1) },
+  onlyFailures: {
+    keys: ['!'],
+    help: 'Only failures, or all',
+    run: (page) => page.narrow({ failed: !page.ledger.only.failed || undefined }),
+  },
+  onlyKind: {
+    keys: ['K'],
+    help: 'Only the next kind of record',
+    run: (page) => page.narrow({ kind: FILTER_KINDS[FILTER_KINDS.indexOf(page.ledger.only.kind as RecordKind) + 1] }),
+  },
+  onlyFile: {
+    keys: ['p'],
+    help: "Only the patches to this patch's file",
+    run(page) {
+      const { file } = page.ledger.only;
+      const record = page.subject?.record;
+      const paths = record ? patchedFiles(record).map((path) => relativeTo(page.trajectory.thread.cwd, path)) : [];
+      if (file || paths.length > 0) showFile(page, paths[paths.indexOf(file ?? '') + 1]);
+      else page.notices.say('info', 'This record is no patch. Stats lists the files.');
+    },
+  },
+  diff: {
+    keys: ['d'],
+    help: "Show the turn's diff",
+    hint: 'diff',
+    when: (page) => page.view !== 'statistics' && !page.isListing,
+    run: (page) => page.inspect(page.subject?.section.id),
+  },
+  loadAll: { keys: ['L'], help: 'Load all that fits; Esc stops', run: (page) => page.load('all') },
   help: { keys: ['?'], help: 'Show the keys', hint: 'help', run: ({ help }) => help.open() },
   back: {
     keys: ['escape'],
@@ -276,7 +317,9 @@ export function handleTrajectoryKey(page: Explorer, input: Input): void {
   const { view, inspecting, search } = page.state.get();
   const own = inspecting
     ? [INSPECTOR]
-    : { ledger: [LEDGER], time: [TIME, LEDGER], graph: [GRAPH], statistics: [] }[view];
+    : page.isListing
+      ? []
+      : { ledger: [LEDGER], time: [TIME, LEDGER], graph: [GRAPH], statistics: [] }[view];
   page.notices.clear();
   if (search) editSearch(page, search, input);
   else if (page.help.isOpen) page.help.handle(input, TRAJECTORY);
@@ -288,11 +331,14 @@ function editSearch(page: Explorer, field: TextField, input: Input): void {
   const close = (isAccepted: boolean) => {
     page.state.patch({ search: undefined });
     if (!isAccepted) field.set('');
-    if (inspecting || !field.text.trim()) return;
+    if (inspecting || !field.text.trim() || page.isListing) return;
     if (page.view !== 'graph') page.ledger.moveBy(0);
     if (page.view === 'graph' || page.ledger.current?.type === 'section') page.moveToMatch(1);
   };
   if (!press({ close }, input, ENTRY)) field.handle(input);
   if (inspecting) page.inspector.search.setQuery(field.text);
-  else page.ledger.query = field.text;
+  else if (page.ledger.query !== field.text) {
+    page.ledger.query = field.text;
+    page.refilter();
+  }
 }

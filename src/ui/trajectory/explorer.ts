@@ -1,8 +1,11 @@
 import type { Env } from '../../base/paths.ts';
 import { Store } from '../../base/store.ts';
 import type { TrajectoryFeed } from '../../bridge/host.ts';
-import type { Trajectory, TrajectoryRecord } from '../../trajectory/model.ts';
-import { slowestTools } from '../../trajectory/stats.ts';
+import { type Filter, isFiltering, passes } from '../../trajectory/filter.ts';
+import { type Finding, type FindingGroup, findingsOf } from '../../trajectory/findings.ts';
+import { type Link, linkTo } from '../../trajectory/link.ts';
+import type { Trajectory } from '../../trajectory/model.ts';
+import type { Survey } from '../../trajectory/survey.ts';
 import type { TextField } from '../field/text-field.ts';
 import { Help } from '../kit/help.tsx';
 import { Notices } from '../kit/notices.ts';
@@ -13,6 +16,7 @@ import { GraphWalk } from './graph-walk.ts';
 import { Inspector, type Subject, timeOf } from './inspector.ts';
 import { LedgerList } from './ledger-list.ts';
 import { TimeAxis } from './time-axis.ts';
+import { Hits, Watched } from './whole-thread.ts';
 
 export const VIEWS = ['ledger', 'time', 'graph', 'statistics'] as const;
 export type ViewName = (typeof VIEWS)[number];
@@ -40,8 +44,6 @@ export interface Frame {
   changed(): void;
 }
 
-const SLOWEST = 10;
-
 /** The state of one thread's trajectory page. It knows nothing of the terminal. */
 export class Explorer {
   readonly state = new Store<PageState>({ view: 'ledger', inspecting: false, loading: false });
@@ -53,12 +55,15 @@ export class Explorer {
   readonly axis: TimeAxis;
   readonly walk: GraphWalk;
   readonly inspector: Inspector;
-  /** The cursor among the slowest tools. */
-  slowIndex = 0;
+  readonly hits: Hits;
+  readonly failures: Hits;
+  readonly survey: Watched<Survey>;
+  /** The cursor among the findings. */
+  findingIndex = 0;
   /** A record that names several subagents opens each in turn. */
   subagentVisits = 0;
-  readonly #rememberSlowest = rememberLast<readonly TrajectoryRecord[]>();
-  readonly #closed = new AbortController();
+  readonly #rememberFindings = rememberLast<readonly FindingGroup[]>();
+  #load = new AbortController();
 
   constructor(source: TrajectoryFeed, frame: Frame) {
     this.source = source;
@@ -67,6 +72,14 @@ export class Explorer {
     this.axis = new TimeAxis(source);
     this.walk = new GraphWalk(source, frame.changed);
     this.inspector = new Inspector(source, (work) => this.notices.attempt(work.then(frame.changed)));
+    this.hits = new Hits(source, frame.changed);
+    this.failures = new Hits(source, frame.changed);
+    this.survey = new Watched(frame.changed);
+    // The overview of a long thread waits for the count, so as not to slow it down.
+    source.subscribe(() => {
+      const { summary, hasEarlier } = this.trajectory;
+      if (summary && hasEarlier && this.survey.key === undefined) this.#startSurvey();
+    });
   }
 
   get trajectory(): Trajectory {
@@ -82,9 +95,78 @@ export class Explorer {
     return this.view === 'graph' ? this.walk : this.ledger;
   }
 
-  get slowest(): readonly TrajectoryRecord[] {
-    const { sections } = this.trajectory;
-    return this.#rememberSlowest([sections], () => slowestTools(sections, SLOWEST));
+  get groups(): readonly FindingGroup[] {
+    const survey = this.survey.state;
+    return this.#rememberFindings([survey], () => (survey ? findingsOf(survey, this.trajectory.thread.cwd) : []));
+  }
+
+  get findings(): readonly Finding[] {
+    return this.groups.flatMap(({ findings }) => findings);
+  }
+
+  /** The hits of the whole thread take the ledger's place. */
+  get isListing(): boolean {
+    return (this.view === 'ledger' || this.view === 'time') && this.ledger.needsHits && !this.ledger.isAround;
+  }
+
+  /** To be called when the filter has changed. */
+  refilter(only = this.ledger.only): void {
+    [this.ledger.only, this.ledger.isAround] = [only, false];
+    if (this.ledger.needsHits) this.notices.attempt(this.hits.seek(this.ledger.filter));
+    else this.hits.clear();
+  }
+
+  /** Filters the ledger, from whichever view. */
+  narrow(only: Omit<Filter, 'query'>): void {
+    if (this.view !== 'time') this.show('ledger');
+    this.state.patch({ inspecting: false });
+    this.refilter({ ...this.ledger.only, ...only });
+  }
+
+  /** Puts the cursor on a record, loaded or not, among its neighbours. */
+  async goTo(link: Link, inspects: boolean): Promise<void> {
+    const isAround = this.ledger.needsHits;
+    const id = await this.source.call('showRecord', { link });
+    if (!id) return this.notices.say('info', 'That record is no longer in the thread.');
+    this.ledger.isAround = isAround;
+    this.#select(id, inspects);
+  }
+
+  #select(id: string, inspects: boolean): void {
+    if (inspects) this.inspect(id);
+    else {
+      if (this.view !== 'time') this.show('ledger');
+      this.ledger.select(id);
+    }
+    this.frame.changed();
+  }
+
+  /** Steps to the next record that passes a filter. The file is read only where none is loaded. */
+  async stepTo(hits: Hits, filter: Filter, direction: 1 | -1, noun: string): Promise<void> {
+    const { sections, hasEarlier, hasLater } = this.trajectory;
+    const { inspecting } = this.state.get();
+    const { section, record = section?.records[0] } = this.subject ?? {};
+    const all = sections.flatMap((each) => each.records.map((one) => [one, each] as const));
+    // A turn's own row lies just before its first record.
+    const at = all.findIndex(([one]) => one === record) - (this.subject?.record ? 0 : 0.5);
+    const isNext = ([one, each]: (typeof all)[number], index: number) =>
+      (index - at) * direction > 0 && passes(one, each, filter);
+    const [near] = (direction > 0 ? all.find(isNext) : all.findLast(isNext)) ?? [];
+    let hit: Link | 'none' | 'stopped' = 'none';
+    if (near) {
+      this.ledger.isAround = this.ledger.needsHits;
+      return this.#select(near.id, inspecting);
+    }
+    if (direction > 0 ? hasLater : hasEarlier) {
+      await hits.seek(filter);
+      hit = await hits.beyond(record && section && linkTo(record, section), direction);
+    }
+    if (typeof hit === 'object') await this.goTo(hit, inspecting);
+    else if (hit === 'none') this.notices.say('info', `There is no ${direction > 0 ? 'later' : 'earlier'} ${noun}.`);
+  }
+
+  #startSurvey(): void {
+    this.notices.attempt(this.survey.start('', () => this.source.watch('trajectorySurvey')));
   }
 
   /** What the cursor of the current view is on. */
@@ -108,6 +190,7 @@ export class Explorer {
     else if (from === 'graph' && record) ledger.select(record.id);
     const time = timeOf(subject);
     if (view === 'time' && time !== undefined) this.axis.point(time);
+    if (view === 'statistics') this.#startSurvey();
     this.axis.anchor = undefined;
     this.inspector.search.reset();
     this.state.patch({ view, inspecting: false });
@@ -132,10 +215,28 @@ export class Explorer {
   move(distance: number): void {
     const { view, list, axis } = this;
     if (this.state.get().inspecting) this.inspector.pager.scroll(distance);
-    else if (view === 'statistics') this.slowIndex = nearestIndex(this.slowIndex + distance, this.slowest.length);
-    else {
+    else if (view === 'statistics')
+      this.findingIndex = nearestIndex(this.findingIndex + distance, this.findings.length);
+    else if (this.isListing) {
+      const { hits } = this;
+      const [to, direction] = [
+        nearestIndex(hits.index + distance, hits.state?.hits.length ?? 0),
+        distance < 0 ? -1 : 1,
+      ] as const;
+      if (to === hits.index && hits.state && hits.hasPage(direction)) this.notices.attempt(hits.turnPage(direction));
+      else hits.index = to;
+    } else if (distance === Infinity && this.trajectory.hasLater) {
+      this.notices.attempt(
+        this.source
+          .call('showLatestRecords')
+          .then(() => this.move(Infinity))
+          .then(this.frame.changed),
+      );
+    } else {
       if (distance < 0 && list.index <= 0) this.load('page');
+      const from = list.index;
       list.moveBy(distance);
+      if (distance > 0 && list.index === from) this.load('later');
       const time = timeOf(this.subject);
       if (view === 'time' && time !== undefined && axis.anchor === undefined) axis.point(time);
     }
@@ -147,7 +248,10 @@ export class Explorer {
   }
 
   moveToMatch(direction: 1 | -1): void {
-    if (this.view !== 'graph') this.ledger.moveToNext('record', direction);
+    if (this.isListing) this.move(direction);
+    else if (this.view !== 'graph' && this.ledger.needsHits)
+      this.notices.attempt(this.stepTo(this.hits, this.ledger.filter, direction, 'match'));
+    else if (this.view !== 'graph') this.ledger.moveToNext('record', direction);
     else if (!this.walk.moveToMatch(this.ledger.query.trim(), direction))
       this.notices.say('info', 'No loaded record matches.');
   }
@@ -155,25 +259,47 @@ export class Explorer {
   back(): void {
     const { ledger, axis, walk } = this;
     this.inspector.search.reset();
-    if (this.state.get().inspecting) this.state.patch({ inspecting: false });
+    const shown = this.isListing ? this.hits : this.view === 'statistics' ? this.survey : undefined;
+    const running = [this.failures, shown].find((pass) => pass?.isRunning);
+    if (this.trajectory.loading !== undefined) this.#load.abort();
+    else if (running) running.stop();
+    else if (this.state.get().inspecting) this.state.patch({ inspecting: false });
     else if (walk.replaying) walk.replay(false);
-    else if (ledger.query) ledger.query = '';
-    else if (ledger.range) [ledger.range, axis.anchor] = [undefined, undefined];
+    else if (ledger.isAround) ledger.isAround = false;
+    else if (isFiltering(ledger.filter) || ledger.query) {
+      ledger.clearFilter();
+      this.hits.clear();
+    } else if (ledger.range) [ledger.range, axis.anchor] = [undefined, undefined];
     else this.frame.back?.();
   }
 
-  load(amount: 'page' | 'all'): void {
-    if (this.state.get().loading || !this.trajectory.hasEarlier) return;
+  load(amount: 'page' | 'later' | 'all'): void {
+    const { hasEarlier, hasLater } = this.trajectory;
+    if (this.state.get().loading || !{ page: hasEarlier, later: hasLater, all: hasEarlier || hasLater }[amount]) return;
     this.state.patch({ loading: true });
     const work =
       amount === 'all'
-        ? this.source.call('loadAllRecords', {}, { signal: this.#closed.signal })
-        : this.source.call('loadEarlierRecords');
+        ? this.#loadMany()
+        : this.source.call(amount === 'page' ? 'loadEarlierRecords' : 'loadLaterRecords');
     this.notices.attempt(work.finally(() => this.state.patch({ loading: false })));
   }
 
+  async #loadMany(): Promise<void> {
+    this.#load = new AbortController();
+    const { signal } = this.#load;
+    try {
+      await this.source.call('loadManyRecords', {}, { signal });
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+    if (signal.aborted) this.notices.say('info', 'Loading stopped.');
+    else if (this.trajectory.hasEarlier)
+      this.notices.say('info', 'The rest is too long to hold. Search and Stats cover all of it.');
+  }
+
   close(): void {
-    this.#closed.abort();
+    this.#load.abort();
+    for (const pass of [this.hits, this.failures, this.survey]) pass.stop();
     this.walk.replay(false);
     this.inspector.show(undefined);
     this.source.close();

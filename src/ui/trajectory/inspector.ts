@@ -1,6 +1,7 @@
 import type { TrajectoryFeed } from '../../bridge/host.ts';
 import { type Inspection, inspect, inspectSection, type Part } from '../../trajectory/inspect.ts';
-import type { Details, Section, TrajectoryRecord } from '../../trajectory/model.ts';
+import type { Details, Section, TrajectoryRecord, TurnChanges } from '../../trajectory/model.ts';
+import { changeParts } from '../../trajectory/turn-files.ts';
 import { rememberLast } from '../kit/remember-last.ts';
 import { Pager } from './pager.ts';
 import { TextSearch } from './text-search.ts';
@@ -41,6 +42,8 @@ export class Inspector {
   readonly #remember = rememberLast<Inspection>();
   #subject: Subject | undefined;
   #fetched: Fetched | undefined;
+  #changes: { readonly section: Section; found?: TurnChanges } | undefined;
+  #changesTimer: NodeJS.Timeout | undefined;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(source: TrajectoryFeed, attempt: (work: Promise<unknown>) => void) {
@@ -58,6 +61,7 @@ export class Inspector {
       this.shift = 0;
       this.depth = DEEPEST;
     }
+    this.#wantChanges(record || subject?.section.between ? undefined : subject?.section);
     if (record?.item === this.#fetched?.record.item) return;
     clearTimeout(this.#timer);
     const fetched = record && { record };
@@ -69,8 +73,12 @@ export class Inspector {
     if (!this.#subject) return undefined;
     const { section, record } = this.#subject;
     const { whole, pictures = [], raw } = this.#fetched ?? {};
-    return this.#remember([section, record, whole, pictures.length, this.raw, raw], () => {
-      if (!record) return inspectSection(section);
+    const changes = this.#changes?.found;
+    return this.#remember([section, record, whole, pictures.length, this.raw, raw, changes], () => {
+      if (!record) {
+        const { facts, parts } = inspectSection(section);
+        return { facts, parts: changes ? [...parts, ...changeParts(changes, section)] : parts };
+      }
       if (this.raw)
         return { facts: [], parts: raw ? [{ title: 'Raw JSON', form: 'code', language: 'json', text: raw }] : [] };
       const { facts, parts } = inspect(whole ?? record, section);
@@ -123,6 +131,18 @@ export class Inspector {
     await this.#fetch(fetched);
     if (raw) return fetched.raw ? { title: 'Raw JSON', form: 'json', text: fetched.raw } : undefined;
     return inspect(fetched.whole ?? fetched.record, subject.section).parts[index];
+  }
+
+  #wantChanges(section: Section | undefined): void {
+    const known = this.#changes?.section;
+    if (section?.id === known?.id && section?.state === known?.state) return;
+    clearTimeout(this.#changesTimer);
+    const wanted = section && { section };
+    this.#changes = wanted;
+    if (!wanted) return;
+    const read = async () =>
+      Object.assign(wanted, { found: await this.#source.call('readTurnChanges', { sectionId: wanted.section.id }) });
+    this.#changesTimer = setTimeout(() => this.#attempt(read()), REST_MS);
   }
 
   async #fetch(fetched: Fetched): Promise<void> {

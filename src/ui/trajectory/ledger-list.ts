@@ -1,4 +1,5 @@
 import type { Readable } from '../../base/store.ts';
+import { type Filter, isFiltering } from '../../trajectory/filter.ts';
 import { type LedgerRow, ledgerRows } from '../../trajectory/ledger.ts';
 import type { Trajectory } from '../../trajectory/model.ts';
 import { rememberLast } from '../kit/remember-last.ts';
@@ -13,6 +14,10 @@ const idOf = (row?: LedgerRow) =>
 /** The ledger with its cursor, which is on a record and not on a place, so loading and folding leave it there. */
 export class LedgerList {
   query = '';
+  /** The parts of the filter besides the query. */
+  only: Omit<Filter, 'query'> = {};
+  /** A hit is shown among its neighbours, so the filter hides nothing. */
+  isAround = false;
   range: Span | undefined;
   /** The cursor stays on the last row as the thread grows. */
   following = true;
@@ -27,10 +32,25 @@ export class LedgerList {
     this.#trajectory = trajectory;
   }
 
+  get filter(): Filter {
+    const { kind, failed, file } = this.only;
+    return { query: this.query.trim() || undefined, kind, failed, file };
+  }
+
+  /** What passes the filter has to be sought in the file. */
+  get needsHits(): boolean {
+    const { hasEarlier, hasLater = false } = this.#trajectory.get();
+    return isFiltering(this.filter) && (hasEarlier || hasLater || this.isAround);
+  }
+
+  clearFilter(): void {
+    [this.query, this.only, this.isAround] = ['', {}, false];
+  }
+
   get rows(): readonly LedgerRow[] {
     const { sections } = this.#trajectory.get();
-    const options = { folded: this.#folded, query: this.query.trim() || undefined, range: this.range };
-    return this.#remember([sections, ...Object.values(options)], () => ledgerRows(sections, options));
+    const options = { folded: this.#folded, range: this.range, ...(this.needsHits ? {} : this.filter) };
+    return this.#remember([sections, this.#folded, JSON.stringify(options)], () => ledgerRows(sections, options));
   }
 
   get index(): number {
@@ -52,7 +72,7 @@ export class LedgerList {
   moveBy(distance: number): void {
     const from = this.index;
     const to = this.#place(from + distance, distance < 0 ? -1 : 1);
-    this.following = distance > 0 && to === this.rows.findLastIndex(idOf);
+    this.following = distance > 0 && !this.#trajectory.get().hasLater && to === this.rows.findLastIndex(idOf);
   }
 
   /** Moves to the next row in a direction that is of a type. */
@@ -67,7 +87,8 @@ export class LedgerList {
   select(id: string): void {
     const find = () => this.rows.findIndex((row) => idOf(row) === id);
     if (find() < 0) this.#folded = new Set();
-    if (find() < 0) [this.query, this.range] = ['', undefined];
+    if (find() < 0) this.range = undefined;
+    if (find() < 0) this.clearFilter();
     this.following = false;
     this.window.top = this.#place(find(), 1) - Math.floor(this.window.size / 2);
   }

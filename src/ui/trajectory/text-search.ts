@@ -71,10 +71,8 @@ export class TextSearch {
 
 /** A pasted page would make a pattern too large to compile. */
 const LONGEST_QUERY = 200;
-/** A program's own colours, which the inspector spells out. */
-const COLOUR = String.raw`␛\[[\d;:]*m`;
-const IN_WORD = String.raw`(?:${COLOUR}){0,8}(?:\n[ │]*)?`;
-const BETWEEN_WORDS = String.raw`(?:${COLOUR}|[\s│])+`;
+const IN_WORD = String.raw`(?:\n[ │]*)?`;
+const BETWEEN_WORDS = String.raw`[\s│]+`;
 
 function patternOf(query: string): RegExp {
   const words = firstCharacters(query, LONGEST_QUERY).trim().split(/\s+/);

@@ -10,6 +10,7 @@ import { GRAPH, handleTrajectoryKey, INSPECTOR, LEDGER, TIME, TRAJECTORY } from 
 import { Explorer } from './explorer.ts';
 import { graphRows } from './view/graph-rows.ts';
 import { headerRows } from './view/header-rows.ts';
+import { hitRows } from './view/hit-rows.ts';
 import { inspectorRows } from './view/inspector-rows.ts';
 import { ledgerViewRows } from './view/ledger-rows.ts';
 import type * as Parts from './view/part-blocks.ts';
@@ -92,7 +93,7 @@ interface Props {
 function TrajectoryPage(props: Props) {
   const { page } = props;
   const { search, inspecting } = page.state.get();
-  const placeholder = inspecting ? 'Text in this record' : 'A label, a kind, an id or some content';
+  const placeholder = inspecting ? 'Text in this record' : 'Any text of a row or a record, in the whole thread';
   const footer = (
     <Footer>
       <NoticeText notice={page.notices.state.get().notice} />
@@ -119,6 +120,7 @@ function Body({ page, parts, animate }: Props) {
       />
     );
   if (view === 'statistics') return <Rows draw={(...size) => statisticsRows(page, ...size)} />;
+  if (page.isListing) return <Rows draw={(...size) => hitRows(page, ...size)} />;
   const isSplit = columns >= SIDE_BY_SIDE[view];
   const inspector = <Rows marginX={isSplit ? 0 : 1} draw={(...size) => inspectorRows(page, parts, ...size)} />;
   if (inspecting && !isSplit) return inspector;
@@ -156,8 +158,14 @@ function hintsOf(page: Explorer): Hint<Explorer>[] {
       [back, 'close'],
     ];
   if (inspecting) return [back, subagent, ...Object.values(INSPECTOR), help];
+  if (page.isListing) return [back, inspect, common.search, nextView, help];
   const own = {
-    ledger: [common.search, ...Object.values(LEDGER)],
+    ledger: [
+      page.ledger.isAround ? common.nextMatch : common.search,
+      common.previousFailure,
+      common.diff,
+      ...Object.values(LEDGER),
+    ],
     time: Object.values(TIME),
     graph: [...Object.values(GRAPH), page.ledger.query ? common.nextMatch : common.search],
     statistics: [],

@@ -64,7 +64,7 @@ function search(query, pieces) {
 test.for([
   ['rows', 'text', `${'.'.repeat(35)}Needle`, 'needle', [1, 'Nee', 'dle']],
   ['the pieces of a long line', 'text', `${'.'.repeat(38 * 40 - 2)}needle needle`, 'needle', [2, 'ne', 'edleneedle']],
-  ["a program's colours", 'text', '\x1b[31merror\x1b[0m:\tbad', 'error: bad', [1, 'error␛[0m: bad']],
+  ["a program's colours", 'text', '\x1b[31merror\x1b[0m:\tbad', 'error: bad', [1, 'error:  bad']],
   ['the styles of JSON', 'json', '{"port":80,"b":{"port":8}}', 'port: 80', [1, 'port: 80']],
   ['markup and wrapped prose', 'markdown', `${'word '.repeat(7)}**big** needle`, 'big needle', [1, 'big', 'needle']],
   ['a word that prose cuts', 'markdown', `${'x'.repeat(38)}needle`, 'needle', [1, 'ne', 'edle']],

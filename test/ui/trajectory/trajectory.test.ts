@@ -42,7 +42,9 @@ test('the picker leads to every view of a code-mode turn, at 60x15 too, and star
   await press(page, '+', () => scale() !== whole);
   await press(page, '0', () => scale() === whole);
 
-  await press(page, '4', /1 turn · 1 prompt[^]*Total +[\d,]+[^]*Slowest tools\n›/);
+  await press(page, '4', /What failed.*\n› .*node test\.js[^]*1 turn · 1 prompt[^]*Total +[\d,]+[^]*Slowest tools/);
+  await press(page, '1gf', /^›.*✗ failed/m);
+  await press(page, 'G', /^›.*The test failed/m);
   await press(page, '3', /INPUT +MODEL +TOOL[^]*▸/);
   await press(page, 'r ', 'replay paused ×1');
   await press(page, 'xx ', 'replay ×4');
@@ -114,6 +116,12 @@ test('a long rollout opens at its end, loads earlier pages, and moves the window
   const { path, turns } = writeBigRollout(lab.home, { cwd: lab.project, bytes: 8_000_000 });
   const page = lab.open(['trajectory', path]);
   await page.until(new RegExp(`${turns + 1} turns[^]*›.*answer ${turns}`));
+  await press(page, '/prompt 0\r', /1 record in the whole thread[^]*› turn 1 .*prompt 0/);
+  await press(page, KEY.enter, /Prompt[^]*prompt 0/);
+  await press(page, KEY.escape, /^›.*prompt 0[^]*answer 1\b/m);
+  await press(page, KEY.escape, 'in the whole thread');
+  await press(page, KEY.escape, 'answer 1');
+  await press(page, 'G', new RegExp(`›.*answer ${turns}`));
   await press(page, 'g', 'Earlier records');
   const firstTurn = () => Number(/▾ Turn (\d+)/.exec(page.screen())?.[1]);
   const before = firstTurn();

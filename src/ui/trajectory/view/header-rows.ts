@@ -1,18 +1,23 @@
 import { count, formatNumber } from '../../../base/text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { truncate } from '../../../terminal/width.ts';
+import { filterWords } from '../../../trajectory/filter.ts';
 import { formatDuration } from '../../../trajectory/format.ts';
+import { countRecords } from '../../../trajectory/ledger.ts';
+import { keyOf } from '../../kit/commands.ts';
 import { DOT, shortLine, spread } from '../../kit/text-rows.ts';
+import { TRAJECTORY } from '../commands.ts';
 import { type Explorer, VIEWS } from '../explorer.ts';
+import { progressText } from './hit-rows.ts';
 
 const TABS = { ledger: 'Ledger', time: 'Time', graph: 'Graph', statistics: 'Stats' };
 
 export function headerRows(page: Explorer, width: number): string[] {
   const { thread, summary, counted, live, warnings, sections } = page.trajectory;
   const { view, loading } = page.state.get();
-  const { query, range } = page.ledger;
-  const prompt = sections.find(({ between }) => !between)?.records.find(({ kind }) => kind === 'user');
-  const name = shortLine(thread.name ?? ((!page.trajectory.hasEarlier && prompt?.summary) || thread.id) ?? '');
+  const { filter, range } = page.ledger;
+  const name = shortLine(thread.title ?? thread.id ?? '');
+  const share = page.trajectory.loading;
   const origin = page.frame.depth > 0 || thread.parentId ? 'subagent ' : thread.forkedFromId ? 'fork ' : '';
   const totals = summary
     ? [
@@ -26,9 +31,17 @@ export function headerRows(page: Explorer, width: number): string[] {
   );
   const follows = page.list.following;
   const notes = [
-    query && paint.cyan(`/${truncate(shortLine(query), 16)}`),
-    range && view !== 'graph' && paint.cyan(`range ${formatDuration(range[1] - range[0])}`),
-    loading && paint.dim('loading…'),
+    filterWords(filter) && paint.cyan(truncate(shortLine(filterWords(filter)), 24)),
+    range &&
+      view !== 'graph' &&
+      paint.cyan(
+        `range ${formatDuration(range[1] - range[0])}, ${count(countRecords(sections, { ...filter, range }), 'record')}`,
+      ),
+    loading &&
+      paint.dim(
+        share === undefined ? 'loading…' : `loading ${Math.floor(share * 100)}% · ${keyOf(TRAJECTORY.back)} stops`,
+      ),
+    page.failures.isRunning && progressText(page.failures.state, false),
     warnings.length > 0 && paint.yellow(`! ${formatNumber(warnings.length)}`),
     live && (follows ? paint.green('● following') : paint.yellow('○ not following')),
   ];

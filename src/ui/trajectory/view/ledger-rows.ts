@@ -1,7 +1,8 @@
 import { count, formatNumber } from '../../../base/text.ts';
 import { paint, unstyled } from '../../../terminal/style.ts';
 import { fit } from '../../../terminal/width.ts';
-import { formatDuration, sectionTitle } from '../../../trajectory/format.ts';
+import { isFiltering } from '../../../trajectory/filter.ts';
+import { formatDay, formatDuration, sectionTitle } from '../../../trajectory/format.ts';
 import type { LedgerRow } from '../../../trajectory/ledger.ts';
 import type { Request, Section } from '../../../trajectory/model.ts';
 import { keyOf } from '../../kit/commands.ts';
@@ -17,14 +18,14 @@ export function ledgerViewRows(page: Explorer, width: number, height: number): s
   const { ledger } = page;
   const { view, inspecting, loading } = page.state.get();
   const { index, rows } = ledger;
-  const { hasEarlier, thread } = page.trajectory;
+  const { hasEarlier, thread, spansDays } = page.trajectory;
   const earlier = loading
     ? 'Loading earlier records…'
     : `Earlier records: ${keyOf(TRAJECTORY.up)} loads a page, ${keyOf(TRAJECTORY.loadAll)} all`;
   const head = hasEarlier ? [paint.dim.italic(`  ${earlier}`)] : [];
   if (rows.length === 0) {
     const why =
-      ledger.query || ledger.range
+      isFiltering(ledger.filter) || ledger.range
         ? `No loaded record matches. ${keyOf(TRAJECTORY.back)} shows all.`
         : 'Nothing is recorded yet.';
     return [...head, '', ...proseRows(why, width - 4, paint.dim).map((row) => `  ${row}`)];
@@ -36,7 +37,7 @@ export function ledgerViewRows(page: Explorer, width: number, height: number): s
     const isCurrent = top + at === index;
     const mark = (text: string) =>
       isCurrent ? (inspecting ? paint.inverse.dim : paint.cyan.inverse)(`›${unstyled(text)}`) : ` ${text}`;
-    if (view !== 'time') return mark(`${textOf(row, thread.cwd, width - 2)} `);
+    if (view !== 'time') return mark(`${textOf(row, thread.cwd, width - 2, spansDays)} `);
     if (row.type === 'request')
       return mark(textOf({ ...row, request: { ...row.request, tokens: undefined } }, thread.cwd, LABEL_WIDTH));
     const subject = row.type === 'record' ? row.record : row.section;
@@ -51,10 +52,10 @@ function titleOf(row: Exclude<LedgerRow, { type: 'request' }>): string {
   return `${'  '.repeat(row.depth)} ${paint.dim(fold)}${styleOf(row.record)(nameOf(row.record))}`;
 }
 
-function textOf(row: LedgerRow, cwd: string | undefined, width: number): string {
+function textOf(row: LedgerRow, cwd: string | undefined, width: number, isDated = false): string {
   if (row.type === 'request') return fit(paint.dim(`  ┄ ${requestText(row.request, row.section)}`), width);
   if (row.type === 'section')
-    return spread(`${titleOf(row)}  ${sectionText(row.section, row.folded)}`, took(row.section), width);
+    return spread(`${titleOf(row)}  ${sectionText(row.section, row.folded, isDated)}`, took(row.section), width);
   const { record } = row;
   const isAside = record.kind === 'reasoning' || record.kind === 'context' || record.kind === 'system';
   const summary = (isAside ? paint.dim : String)(summaryOf(record, cwd));
@@ -72,13 +73,15 @@ function requestText({ step, number, tokens }: Request, { partial }: Section): s
   return parts.filter(Boolean).join(' · ');
 }
 
-function sectionText(section: Section, folded: boolean): string {
+function sectionText(section: Section, folded: boolean, isDated: boolean): string {
   const { state, error, tokens, timeToFirstTokenMs, records } = section;
   const prompt = folded && records.find(({ kind }) => kind === 'user');
   const facts = [
+    isDated && section.startedAt !== undefined && formatDay(section.startedAt),
     section.inherited && 'inherited',
     section.rolledBack && 'rolled back',
     section.partial && 'starts earlier',
+    section.endsLater && 'ends later',
     folded && count(records.length, 'record'),
     tokens && count(tokens.total, 'token'),
     !folded && timeToFirstTokenMs !== undefined && `first token ${formatDuration(timeToFirstTokenMs)}`,

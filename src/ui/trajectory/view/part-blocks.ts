@@ -47,8 +47,10 @@ export function partBlocks(part: Part, layout: PartLayout): { pieces: Piece[]; l
   };
 }
 
+/** Any other escape is spelled out, since it may be what went wrong. */
+const withoutColours = (line: string) => line.replace(/\x1b\[[\d;:]*m/g, '');
 const linesOf = (text: string) => text.replace(/\r?\n$/, '').split(/\r?\n/);
-const shown = (line: string) => expandTabs(visibleText(line));
+const shown = (line: string) => expandTabs(visibleText(withoutColours(line)));
 
 /** Prose is searched as it is rendered, since its source has markup between the words. */
 function prosePiece(source: string, layout: PartLayout): Piece {

@@ -1,33 +1,66 @@
 import { count, formatNumber } from '../../../base/text.ts';
-import { paint, type Style, unstyled } from '../../../terminal/style.ts';
+import { paint, type Style } from '../../../terminal/style.ts';
 import { fit } from '../../../terminal/width.ts';
+import { type Finding, turnWords } from '../../../trajectory/findings.ts';
 import type { Trajectory } from '../../../trajectory/model.ts';
 import { tokenBuckets } from '../../../trajectory/stats.ts';
-import { keyOf } from '../../kit/commands.ts';
 import { scrolledTo } from '../../kit/scroll.ts';
-import { proseRows, shortLine } from '../../kit/text-rows.ts';
-import { TRAJECTORY } from '../commands.ts';
+import { proseRows, shortLine, spread } from '../../kit/text-rows.ts';
 import type { Explorer } from '../explorer.ts';
-import { nameOf, styleOf, summaryOf, took } from './styles.ts';
+import { chosenRow, progressText } from './hit-rows.ts';
+import { stretchRow } from './stretch-rows.ts';
+
+const TONES = { bad: paint.red, good: paint.green };
+const LEAD_WIDTH = 15;
+/** From this width the totals are beside the findings. */
+const BESIDE = 120;
+const TOTALS_WIDTH = 50;
 
 export function statisticsRows(page: Explorer, width: number, height: number): string[] {
-  const { hasEarlier, warnings, thread } = page.trajectory;
-  const barWidth = Math.min(30, Math.floor(width / 5));
+  const { survey, trajectory } = page;
+  const isBeside = width >= BESIDE;
+  const [room, totalsRoom] = isBeside ? [width - TOTALS_WIDTH, TOTALS_WIDTH] : [width, width];
+  const barWidth = Math.min(30, Math.floor(totalsRoom / 5));
   const bar = (share: number, style: Style) => fit(style('━'.repeat(Math.ceil(share * barWidth) || 0)), barWidth);
-  const { slowest } = page;
-  const scope = hasEarlier ? paint.dim(`  of what is loaded; ${keyOf(TRAJECTORY.loadAll)} loads all`) : '';
-  const head = [...totalRows(page.trajectory, width, bar), '', ` ${paint.bold('Slowest tools')}${scope}`];
-  const tools = slowest.map((record, index) => {
-    const share = (record.durationMs ?? 0) / (slowest[0]?.durationMs ?? 0);
-    const row = `  ${fit(styleOf(record)(nameOf(record)), 18)}${took(record).padStart(13)} ${bar(share, styleOf(record))} ${summaryOf(record, thread.cwd)}`;
-    return index === page.slowIndex ? paint.cyan.inverse(fit(`›${unstyled(row).slice(1)}`, width)) : row;
-  });
-  const notes = warnings.flatMap((warning) => [
+  const notes = trajectory.warnings.flatMap((warning) => [
     '',
-    ...proseRows(warning, width - 2, paint.yellow).map((row) => ` ${row}`),
+    ...proseRows(warning, totalsRoom - 2, paint.yellow).map((row) => ` ${row}`),
   ]);
-  const rows = [...head, ...(tools.length > 0 ? tools : [paint.dim('  No tool has a recorded duration.')]), ...notes];
-  return rows.slice(page.slowIndex === 0 ? 0 : scrolledTo(head.length + page.slowIndex, 0, height, rows.length));
+  const totals = [...totalRows(trajectory, totalsRoom, bar), ...notes];
+  const { overview = [], failed } = survey.state ?? {};
+  const progress = progressText(survey.state, survey.isStopped);
+  const rows = [
+    ...(progress ? [` ${progress}`] : overview.length > 3 ? [` ${stretchRow(overview, room - 2)}`] : []),
+    ...(!progress && failed === 0 ? [` ${paint.green('Nothing failed.')}`, ''] : []),
+  ];
+  let [index, cursor] = [0, 0];
+  for (const [at, { title, note, findings }] of page.groups.entries()) {
+    // In a narrow window only failures come before the totals.
+    if (!isBeside && at === (failed ? 1 : 0)) rows.push(...totals.splice(0), '');
+    rows.push(fit(` ${paint.bold(title)}  ${paint.dim(note ?? '')}`, room));
+    for (const finding of findings) {
+      const [first = '', ...rest] = findingRows(finding, room, trajectory.thread.cwd);
+      const isChosen = index++ === page.findingIndex;
+      rows.push(isChosen ? chosenRow(first, room - 1) : first, ...rest);
+      if (isChosen) cursor = rows.length - 1;
+    }
+    rows.push('');
+  }
+  if (!isBeside) rows.push(...totals);
+  const isLast = page.findingIndex > 0 && page.findingIndex >= index - 1;
+  const top =
+    page.findingIndex === 0
+      ? 0
+      : Math.min(cursor, scrolledTo(isLast ? rows.length - 1 : cursor, 0, height, rows.length));
+  if (!isBeside) return rows.slice(top);
+  return Array.from({ length: height }, (_, at) => fit(rows[top + at] ?? '', room) + (totals[at] ?? ''));
+}
+
+function findingRows({ link, lead, text, detail, tone }: Finding, width: number, cwd?: string): string[] {
+  const style = tone ? TONES[tone] : String;
+  const words = shortLine(cwd ? text.replaceAll(` ${cwd}/`, ' ') : text);
+  const first = spread(`  ${style(fit(lead, LEAD_WIDTH))}${words}`, paint.dim(turnWords(link)), width - 2);
+  return detail ? [first, fit(' '.repeat(LEAD_WIDTH + 2) + paint.dim(shortLine(detail)), width - 2)] : [first];
 }
 
 function totalRows(

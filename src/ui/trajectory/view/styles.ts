@@ -28,14 +28,16 @@ export const STATES: Record<ItemState, string> = {
   interrupted: paint.yellow('■ interrupted'),
 };
 
-export const styleOf = ({ kind, state }: TrajectoryRecord) => (state === 'failed' ? paint.red : KINDS[kind].style);
+export const styleOf = ({ kind, state }: Pick<TrajectoryRecord, 'kind' | 'state'>) =>
+  state === 'failed' ? paint.red : KINDS[kind].style;
 
-export const nameOf = ({ kind, label }: TrajectoryRecord) => `${KINDS[kind].mark} ${shortLine(label)}`;
+export const nameOf = ({ kind, label }: Pick<TrajectoryRecord, 'kind' | 'label'>) =>
+  `${KINDS[kind].mark} ${shortLine(label)}`;
 
 /** With a patch's paths relative to the thread's folder. */
-export function summaryOf({ item, summary }: TrajectoryRecord, cwd: string | undefined): string {
+export function summaryOf({ item, summary, code }: TrajectoryRecord, cwd: string | undefined): string {
   if (item.kind === 'assistant') return shortLine(portableMarkdown(summary));
-  return shortLine(item.kind === 'patch' && cwd ? summary.replaceAll(` ${cwd}/`, ' ') : summary);
+  return shortLine((item.kind === 'patch' || code) && cwd ? summary.replaceAll(` ${cwd}/`, ' ') : summary);
 }
 
 export const stateOf = ({ state, retried }: TrajectoryRecord) =>

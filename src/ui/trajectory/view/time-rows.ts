@@ -2,13 +2,14 @@
 
 import { paint, type Style } from '../../../terminal/style.ts';
 import { fit } from '../../../terminal/width.ts';
-import { formatClock, formatDuration } from '../../../trajectory/format.ts';
+import { formatClock, formatDuration, formatTime } from '../../../trajectory/format.ts';
 import type { LedgerRow } from '../../../trajectory/ledger.ts';
 import type { Span as Mark } from '../../../trajectory/timeline.ts';
 import { rememberLast } from '../../kit/remember-last.ts';
 import type { Explorer } from '../explorer.ts';
 import { timeOf } from '../inspector.ts';
 import type { TimeAxis } from '../time-axis.ts';
+import { stretchRow } from './stretch-rows.ts';
 
 /** The cells before the bars of the time view. */
 export const LABEL_WIDTH = 26;
@@ -21,6 +22,7 @@ const rememberMarks = rememberLast<Map<string, Mark[]>>();
 
 export function overviewRows(page: Explorer, width: number): string[] {
   const { axis, ledger, subject } = page;
+  const { spansDays, hasEarlier, hasLater, sections } = page.trajectory;
   const isTimeView = page.state.get().view === 'time';
   const left = isTimeView ? LABEL_WIDTH : LANE_WIDTH;
   axis.cells = Math.max(2, width - left - 1);
@@ -53,11 +55,22 @@ export function overviewRows(page: Explorer, width: number): string[] {
   const ruler = Array.from({ length: cells }, (_, cell) =>
     cell === cursor ? '▲' : inRange(cell) ? paint.cyan('▀') : paint.dim('─'),
   );
-  const [from, to, length] = [formatClock(view[0]), formatClock(view[1]), formatDuration(view[1] - view[0])];
+  const [from, to, length] = [
+    formatTime(view[0], spansDays),
+    formatTime(view[1], spansDays),
+    formatDuration(view[1] - view[0]),
+  ];
   const gap = Math.max(2, cells - from.length - to.length - length.length);
   const ends = from + ' '.repeat(Math.floor(gap / 2)) + length + ' '.repeat(Math.ceil(gap / 2)) + to;
   const at = isTimeView ? ` ▲ ${formatClock(axis.cursor)} +${formatDuration(axis.cursor - times.from)}` : '';
-  return [...rows, ' '.repeat(left) + ruler.join(''), fit(at, left) + paint.dim(ends)];
+  const { overview = [], progress } = page.survey.state ?? {};
+  const loaded = [sections.find(({ number }) => number)?.number, sections.findLast(({ number }) => number)?.number];
+  const strip =
+    progress === 1
+      ? stretchRow(overview, cells, loaded)
+      : paint.dim(page.survey.isStopped ? 'stopped' : `reading ${Math.floor((progress ?? 0) * 100)}%`);
+  const whole = hasEarlier || hasLater ? [`${paint.dim('thread'.padStart(left - 1))} ${strip}`] : [];
+  return [...whole, ...rows, ' '.repeat(left) + ruler.join(''), fit(at, left) + paint.dim(ends)];
 }
 
 export function barRow({ axis }: Explorer, row: Exclude<LedgerRow, { type: 'request' }>): string {

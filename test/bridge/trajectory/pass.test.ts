@@ -1,0 +1,72 @@
+import { appendFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { when } from '../../../src/base/store.ts';
+import { searchPass, surveyPass } from '../../../src/bridge/trajectory/pass.ts';
+import { openTrajectory } from '../../../src/bridge/trajectory/source.ts';
+import { findIn } from '../../../src/trajectory/filter.ts';
+import { findingsOf } from '../../../src/trajectory/findings.ts';
+import { surveyOf } from '../../../src/trajectory/survey.ts';
+import { writeBigRollout } from '../../support/big-rollout.ts';
+import { openLab } from '../../support/lab.ts';
+
+const run = (call_id, cmd, code, text) => [
+  ['response_item', { type: 'function_call', name: 'exec_command', arguments: JSON.stringify({ cmd }), call_id }],
+  [
+    'response_item',
+    {
+      type: 'function_call_output',
+      call_id,
+      output: `Wall time: 1.0 seconds\nProcess exited with code ${code}\nOutput:\n${text}`,
+    },
+  ],
+];
+
+async function finished(pass) {
+  await when(pass.state, ({ progress }) => progress === 1);
+  pass.close();
+  return pass.state.get();
+}
+
+test('a search and a survey cover what is not loaded, and a hit opens among its neighbours', async () => {
+  const lab = await openLab({});
+  const { path, turns } = writeBigRollout(lab.home, { cwd: '/p', bytes: 4_000_000 });
+  const lines = [
+    ['event_msg', { type: 'task_started', turn_id: 'last' }],
+    ...run('a', 'npm test', 1, '\x1b[31mError: no sum\x1b[0m'),
+    ...run('b', 'npm test', 0, 'ok'),
+    ...run('c', 'make', 2, 'Error: no rule'),
+    ...run('d', 'cat log', 0, `${'x'.repeat(1_200_000)} needle`),
+    ['event_msg', { type: 'task_complete', turn_id: 'last' }],
+  ];
+  appendFileSync(path, lines.map(([type, payload]) => `${JSON.stringify({ type, payload })}\n`).join(''));
+  const source = await openTrajectory(await lab.installation(), path);
+  lab.onClose(() => source.close());
+  const search = (filter) => finished(searchPass(source, filter));
+  const summaries = async (filter) => (await search(filter)).hits.map(({ summary }) => summary);
+
+  expect(await summaries({ query: 'needle' })).toEqual(['cat log']);
+  expect(await summaries({ query: 'failed' })).toEqual(['npm test', 'make']);
+  expect(await summaries({ query: 'exit 2', kind: 'tool', failed: true })).toEqual(['make']);
+  const inOutput = await search({ query: 'forty-two' });
+  expect(inOutput.total).toBe(turns);
+  const { progress, problem, ...survey } = await finished(surveyPass(source));
+  expect(findingsOf(survey)[0].findings).toMatchObject([
+    { lead: 'no later pass', text: 'make', detail: 'exit 2 · Error: no rule' },
+    { lead: 'passed later', text: 'npm test', passed: { id: 'b' } },
+  ]);
+
+  const id = await source.show((await search({ query: 'prompt 0' })).hits[0]);
+  expect(source.record(id).summary).toBe('prompt 0');
+  expect(source.state.get()).toMatchObject({ hasEarlier: false, hasLater: true, thread: { title: 'prompt 0' } });
+  const seen = new Set();
+  for (let more = true; more; await source.loadLater()) {
+    for (const { id } of source.state.get().sections) seen.add(id);
+    more = source.state.get().hasLater;
+  }
+  expect(Array.from({ length: turns }, (_, at) => `turn-${at + 1}`).filter((id) => !seen.has(id))).toEqual([]);
+
+  await source.loadAll(undefined, true);
+  const { sections } = source.state.get();
+  expect(surveyOf(sections)).toEqual(survey);
+  expect(findIn(sections, { query: 'forty-two' }).hits).toEqual(inOutput.hits);
+});
