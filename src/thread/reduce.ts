@@ -29,7 +29,7 @@ class Draft {
         this.thread = { ...thread, ...event.facts };
         return;
       case 'history': {
-        const replaced = new Set(event.turns.map((turn) => turn.id));
+        const replaced = new Set(thread.turns.length > 0 ? event.turns.map((turn) => turn.id) : []);
         const kept = thread.turns.filter((turn) => !replaced.has(turn.id));
         const turns = event.position === 'earlier' ? [...event.turns, ...kept] : [...kept, ...event.turns];
         this.thread = { ...thread, turns };
