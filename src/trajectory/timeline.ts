@@ -25,19 +25,32 @@ export interface Timeline {
 const NARROWEST_MS = 10;
 const made = new WeakMap<Section, readonly Span[]>();
 
-/** Missing where no time was recorded. */
+/** The last spans that were gathered, with their count and extent up to each section. */
+let last: { sections: readonly Section[]; spans: Span[]; reach: { length: number; from: number; to: number }[] } = {
+  sections: [],
+  spans: [],
+  reach: [],
+};
+
+/** Missing where no time was recorded. It starts at the first section that has changed. */
 export function timeline(sections: readonly Section[]): Timeline | undefined {
-  const spans: Span[] = [];
-  let [from, to] = [Infinity, -Infinity];
-  for (const section of sections) {
+  let kept = 0;
+  while (kept < sections.length && sections[kept] === last.sections[kept]) kept++;
+  const reach = last.reach.slice(0, kept);
+  let { length, from, to } = reach.at(-1) ?? { length: 0, from: Infinity, to: -Infinity };
+  const added: Span[] = [];
+  for (const section of sections.slice(kept)) {
     const own = made.get(section) ?? spansOf(section);
     made.set(section, own);
     for (const span of own) {
-      spans.push(span);
+      added.push(span);
       from = Math.min(from, span.start);
       to = Math.max(to, span.end ?? span.start);
     }
+    reach.push({ length: length + added.length, from, to });
   }
+  const spans = last.spans.slice(0, length).concat(added);
+  last = { sections, spans, reach };
   return spans.length > 0 ? { from, to: Math.max(to, from + 1), spans } : undefined;
 }
 

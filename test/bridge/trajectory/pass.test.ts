@@ -6,8 +6,10 @@ import { openTrajectory } from '../../../src/bridge/trajectory/source.ts';
 import { findIn } from '../../../src/trajectory/filter.ts';
 import { findingsOf } from '../../../src/trajectory/findings.ts';
 import { surveyOf } from '../../../src/trajectory/survey.ts';
+import { changeParts } from '../../../src/trajectory/turn-files.ts';
 import { writeBigRollout } from '../../support/big-rollout.ts';
-import { openLab } from '../../support/lab.ts';
+import { applyPatch, openLab, runCommand } from '../../support/lab.ts';
+import { openCheckpointLab } from '../checkpoints/checkpoint-lab.ts';
 
 const run = (call_id, cmd, code, text) => [
   ['response_item', { type: 'function_call', name: 'exec_command', arguments: JSON.stringify({ cmd }), call_id }],
@@ -69,4 +71,22 @@ test('a search and a survey cover what is not loaded, and a hit opens among its 
   const { sections } = source.state.get();
   expect(surveyOf(sections)).toEqual(survey);
   expect(findIn(sections, { query: 'forty-two' }).hits).toEqual(inOutput.hits);
+});
+
+test('a turn shows its checkpoint’s diff, and only a patch is said to have touched a file', async () => {
+  const edit = [applyPatch('*** Add File: new.txt\n+one'), runCommand('echo two >> a.txt'), 'done'];
+  const { lab, openTask } = await openCheckpointLab({ 'a.txt': 'a\n' }, { edit });
+  const task = await openTask();
+  const { id } = await task.turn('edit');
+  const feed = await (await lab.host()).watch('trajectory', { thread: task.thread });
+  lab.onClose(() => feed.close());
+  await when(feed, ({ sections }) => sections.at(-1)?.state === 'completed');
+  const { sections } = feed.get();
+  const parts = changeParts(await feed.call('readTurnChanges', { sectionId: id }), sections.at(-1));
+  expect(parts.map(({ title, text }) => [title, text])).toEqual([
+    ['Files', 'a.txt  modified +1 -0 · no patch names it\nnew.txt  added +1 -0 · 1 patch call'],
+    ['a.txt', '@@ -1 +1,2 @@\n a\n+two\n'],
+    ['new.txt', '@@ -0,0 +1 @@\n+one\n'],
+  ]);
+  expect(['new.txt', 'a.txt', 'ew.txt'].map((file) => findIn(sections, { file }).total)).toEqual([1, 0, 0]);
 });
