@@ -9,6 +9,7 @@ import { TextField } from '../field/text-field.ts';
 import { commands, keyOf, press } from '../kit/commands.ts';
 import { ENTRY } from '../kit/field.tsx';
 import { type Explorer, VIEWS } from './explorer.ts';
+import { goTo, stepTo } from './go-to.ts';
 import type { TimeAxis } from './time-axis.ts';
 
 const SHIFT_CELLS = 16;
@@ -23,7 +24,7 @@ const toMatch =
 const isNarrowed = ({ ledger }: Explorer) => isFiltering(ledger.filter) || ledger.range !== undefined;
 
 const toFailure = (direction: 1 | -1) => (page: Explorer) =>
-  page.stepTo(page.failures, { failed: true }, direction, 'failure');
+  stepTo(page, page.failures, { failed: true }, direction, 'failure');
 const showFile = (page: Explorer, path?: string) =>
   page.narrow({ file: path && relativeTo(page.trajectory.thread.cwd, path) });
 
@@ -64,7 +65,7 @@ export const TRAJECTORY = commands<Explorer>()({
       const link = page.isListing ? page.hits.current : finding?.link;
       if (page.state.get().inspecting) page.back();
       else if (finding?.file) showFile(page, finding.file);
-      else if (link) page.notices.attempt(page.goTo(link, true));
+      else if (link) page.notices.attempt(goTo(page, link, true));
       else if (page.view !== 'statistics' && !page.isListing) page.inspect();
     },
   },
@@ -128,7 +129,9 @@ export const TRAJECTORY = commands<Explorer>()({
       page.state.get().inspecting
         ? !isSearched(page) && 'back'
         : isNarrowed(page)
-          ? 'clear'
+          ? page.ledger.isAround
+            ? 'matches'
+            : 'clear'
           : page.frame.back && 'back',
     run: (page) => page.back(),
   },

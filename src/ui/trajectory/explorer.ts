@@ -1,9 +1,8 @@
 import type { Env } from '../../base/paths.ts';
 import { Store } from '../../base/store.ts';
 import type { TrajectoryFeed } from '../../bridge/host.ts';
-import { type Filter, isFiltering, passes } from '../../trajectory/filter.ts';
+import { type Filter, isFiltering } from '../../trajectory/filter.ts';
 import { type Finding, type FindingGroup, findingsOf } from '../../trajectory/findings.ts';
-import { type Link, linkTo } from '../../trajectory/link.ts';
 import type { Trajectory } from '../../trajectory/model.ts';
 import type { Survey } from '../../trajectory/survey.ts';
 import type { TextField } from '../field/text-field.ts';
@@ -12,6 +11,7 @@ import { Notices } from '../kit/notices.ts';
 import { rememberLast } from '../kit/remember-last.ts';
 import { nearestIndex } from '../kit/scroll.ts';
 import type { LiveDrawings } from '../live-drawings.ts';
+import { stepTo } from './go-to.ts';
 import { GraphWalk } from './graph-walk.ts';
 import { Inspector, type Subject, timeOf } from './inspector.ts';
 import { LedgerList } from './ledger-list.ts';
@@ -123,48 +123,6 @@ export class Explorer {
     this.refilter({ ...this.ledger.only, ...only });
   }
 
-  /** Puts the cursor on a record, loaded or not, among its neighbours. */
-  async goTo(link: Link, inspects: boolean): Promise<void> {
-    const isAround = this.ledger.needsHits;
-    const id = await this.source.call('showRecord', { link });
-    if (!id) return this.notices.say('info', 'That record is no longer in the thread.');
-    this.ledger.isAround = isAround;
-    this.#select(id, inspects);
-  }
-
-  #select(id: string, inspects: boolean): void {
-    if (inspects) this.inspect(id);
-    else {
-      if (this.view !== 'time') this.show('ledger');
-      this.ledger.select(id);
-    }
-    this.frame.changed();
-  }
-
-  /** Steps to the next record that passes a filter. The file is read only where none is loaded. */
-  async stepTo(hits: Hits, filter: Filter, direction: 1 | -1, noun: string): Promise<void> {
-    const { sections, hasEarlier, hasLater } = this.trajectory;
-    const { inspecting } = this.state.get();
-    const { section, record = section?.records[0] } = this.subject ?? {};
-    const all = sections.flatMap((each) => each.records.map((one) => [one, each] as const));
-    // A turn's own row lies just before its first record.
-    const at = all.findIndex(([one]) => one === record) - (this.subject?.record ? 0 : 0.5);
-    const isNext = ([one, each]: (typeof all)[number], index: number) =>
-      (index - at) * direction > 0 && passes(one, each, filter);
-    const [near] = (direction > 0 ? all.find(isNext) : all.findLast(isNext)) ?? [];
-    let hit: Link | 'none' | 'stopped' = 'none';
-    if (near) {
-      this.ledger.isAround = this.ledger.needsHits;
-      return this.#select(near.id, inspecting);
-    }
-    if (direction > 0 ? hasLater : hasEarlier) {
-      await hits.seek(filter);
-      hit = await hits.beyond(record && section && linkTo(record, section), direction);
-    }
-    if (typeof hit === 'object') await this.goTo(hit, inspecting);
-    else if (hit === 'none') this.notices.say('info', `There is no ${direction > 0 ? 'later' : 'earlier'} ${noun}.`);
-  }
-
   #startSurvey(): void {
     this.notices.attempt(this.survey.start('', () => this.source.watch('trajectorySurvey')));
   }
@@ -250,7 +208,7 @@ export class Explorer {
   moveToMatch(direction: 1 | -1): void {
     if (this.isListing) this.move(direction);
     else if (this.view !== 'graph' && this.ledger.needsHits)
-      this.notices.attempt(this.stepTo(this.hits, this.ledger.filter, direction, 'match'));
+      this.notices.attempt(stepTo(this, this.hits, this.ledger.filter, direction, 'match'));
     else if (this.view !== 'graph') this.ledger.moveToNext('record', direction);
     else if (!this.walk.moveToMatch(this.ledger.query.trim(), direction))
       this.notices.say('info', 'No loaded record matches.');

@@ -31,7 +31,7 @@ async function finished(pass) {
 
 test('a search and a survey cover what is not loaded, and a hit opens among its neighbours', async () => {
   const lab = await openLab({});
-  const { path, turns } = writeBigRollout(lab.home, { cwd: '/p', bytes: 4_000_000 });
+  const { path, turns } = writeBigRollout(lab.home, { cwd: '/p', bytes: 6_000_000 });
   const lines = [
     ['event_msg', { type: 'task_started', turn_id: 'last' }],
     ...run('a', 'npm test', 1, '\x1b[31mError: no sum\x1b[0m'),
@@ -66,6 +66,12 @@ test('a search and a survey cover what is not loaded, and a hit opens among its 
     more = source.state.get().hasLater;
   }
   expect(Array.from({ length: turns }, (_, at) => `turn-${at + 1}`).filter((id) => !seen.has(id))).toEqual([]);
+
+  const stop = new AbortController();
+  const unsubscribe = source.state.subscribe(() => source.state.get().loading === 0 && stop.abort());
+  await expect(source.loadAll(stop.signal, true)).rejects.toThrow('aborted');
+  unsubscribe();
+  expect(source.state.get()).toMatchObject({ hasEarlier: true, loading: undefined });
 
   await source.loadAll(undefined, true);
   const { sections } = source.state.get();

@@ -1,7 +1,7 @@
 import { paint } from '../../../terminal/style.ts';
 import type { Stretch } from '../../../trajectory/survey.ts';
 
-const HEIGHTS = '▁▂▃▄▅▆▇█';
+const HEIGHTS = '▁▂▃▄▅▆';
 
 /** The whole thread in one row: the height is the number of records, and `✗` a failure. `loaded` is a range of turns. */
 export function stretchRow(overview: readonly Stretch[], cells: number, loaded: (number | undefined)[] = []): string {
