@@ -17,10 +17,13 @@ const SHIFT_CELLS = 16;
 const showView = (page: Explorer, index: number) => page.show(VIEWS.at(index % VIEWS.length) ?? page.view);
 const toMatch =
   (direction: 1 | -1) =>
-  (page: Explorer): void =>
-    isFiltering(page.ledger.filter)
-      ? page.moveToMatch(direction)
-      : page.notices.say('info', `${keyOf(TRAJECTORY.search)} starts a search.`);
+  (page: Explorer): void => {
+    const { ledger, notices } = page;
+    if (!isFiltering(ledger.filter)) notices.say('info', `${keyOf(TRAJECTORY.search)} starts a search.`);
+    else if (ledger.isAround && page.view !== 'graph')
+      notices.attempt(stepTo(page, page.hits, ledger.filter, direction, 'match'));
+    else page.moveToMatch(direction);
+  };
 const isNarrowed = ({ ledger }: Explorer) => isFiltering(ledger.filter) || ledger.range !== undefined;
 
 const toFailure = (direction: 1 | -1) => (page: Explorer) =>
@@ -104,7 +107,7 @@ export const TRAJECTORY = commands<Explorer>()({
   },
   onlyFile: {
     keys: ['p'],
-    help: "Only the patches to this patch's file",
+    help: 'Only the patches to its file',
     run(page) {
       const { file } = page.ledger.only;
       const record = page.subject?.record;

@@ -11,7 +11,6 @@ import { Notices } from '../kit/notices.ts';
 import { rememberLast } from '../kit/remember-last.ts';
 import { nearestIndex } from '../kit/scroll.ts';
 import type { LiveDrawings } from '../live-drawings.ts';
-import { stepTo } from './go-to.ts';
 import { GraphWalk } from './graph-walk.ts';
 import { Inspector, type Subject, timeOf } from './inspector.ts';
 import { LedgerList } from './ledger-list.ts';
@@ -207,8 +206,6 @@ export class Explorer {
 
   moveToMatch(direction: 1 | -1): void {
     if (this.isListing) this.move(direction);
-    else if (this.view !== 'graph' && this.ledger.needsHits)
-      this.notices.attempt(stepTo(this, this.hits, this.ledger.filter, direction, 'match'));
     else if (this.view !== 'graph') this.ledger.moveToNext('record', direction);
     else if (!this.walk.moveToMatch(this.ledger.query.trim(), direction))
       this.notices.say('info', 'No loaded record matches.');

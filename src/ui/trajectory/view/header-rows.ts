@@ -41,6 +41,9 @@ export function headerRows(page: Explorer, width: number): string[] {
       paint.dim(
         share === undefined ? 'loading…' : `loading ${Math.floor(share * 100)}% · ${keyOf(TRAJECTORY.back)} stops`,
       ),
+    page.ledger.isAround &&
+      page.hits.isRunning &&
+      paint.dim(`searching ${Math.floor((page.hits.state?.progress ?? 0) * 100)}%`),
     page.failures.isRunning && progressText(page.failures.state, false),
     warnings.length > 0 && paint.yellow(`! ${formatNumber(warnings.length)}`),
     live && (follows ? paint.green('● following') : paint.yellow('○ not following')),
