@@ -107,6 +107,8 @@ export interface Recorded {
   readonly pictures?: readonly Picture[];
   /** A very long text was cut short. Its record has all of it. */
   readonly clipped?: boolean;
+  /** Its call was answered while it still ran, and no end has been recorded since. */
+  readonly yielded?: boolean;
 }
 
 /** What happens to an item while it runs, and is in no record of it. */

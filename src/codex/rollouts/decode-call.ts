@@ -1,6 +1,6 @@
 // A tool call as the model wrote it and as it was answered, which is all that older versions record of it.
 import { type Fields, fieldsOf, listOf, numberOf, parseFields, stringOf, stringsOf } from '../../base/fields.ts';
-import type { FileChange, ItemContent, ItemState, PlanStep } from '../../thread/model.ts';
+import type { Call, FileChange, ItemContent, ItemState, PlanStep } from '../../thread/model.ts';
 import { scriptOf } from '../shell-words.ts';
 
 const SHELLS = new Set(['shell', 'shell_command', 'exec_command', 'local_shell', 'container.exec']);
@@ -72,7 +72,11 @@ export function answered(content: ItemContent, raw: string): Outcome {
     case 'command':
       return { content: { ...content, output: text, exitCode }, state, durationMs: seconds && seconds * 1000 };
     case 'tool':
-      return { content: { ...content, output: raw }, state };
+      // A wait that stops its cell has done what it was asked.
+      return {
+        content: { ...content, output: raw },
+        state: content.name === 'wait' && raw.startsWith('Script terminated') ? 'completed' : state,
+      };
     case 'subagent': {
       const spawned = stringOf(parseFields(raw)?.agent_id);
       if (spawned) return { content: { ...content, threadIds: [spawned] }, state };
@@ -83,9 +87,30 @@ export function answered(content: ItemContent, raw: string): Outcome {
   }
 }
 
+/** The process or the code-mode cell that an output says is still running. */
+export function runningIn(raw: string): string | undefined {
+  const [head = ''] = raw.split('\nOutput:', 1);
+  const session = unwrap(raw).text !== raw && /^Process running with session ID (\d+)$/m.exec(head)?.[1];
+  const cell = /^Script running with cell ID (\S+)/.exec(head)?.[1];
+  return session ? `session ${session}` : cell && `cell ${cell}`;
+}
+
+/** The process or the cell that a call waits for, named as `runningIn` names it. */
+export function awaitedBy({ name, input = '' }: Partial<Call> = {}): string | undefined {
+  if (name === 'write_stdin') return `session ${parseFields(input)?.session_id}`;
+  return name === 'wait' ? `cell ${parseFields(input)?.cell_id}` : undefined;
+}
+
+/** How what was waited for has ended, if the wait's output tells. */
+export function endIn(raw: string): { state: ItemState; exitCode?: number } | undefined {
+  const { exitCode } = unwrap(raw);
+  if (exitCode !== undefined) return { state: stateOf(raw, exitCode), exitCode };
+  return /^Script (completed|failed|terminated)\b/.test(raw) ? { state: stateOf(raw) } : undefined;
+}
+
 function stateOf(raw: string, exitCode?: number): ItemState {
   const start = raw.slice(0, 200);
-  if (/^(Wall time[^\n]*\n)?aborted\b/.test(start)) return 'interrupted';
+  if (/^((Wall time[^\n]*\n)?aborted|Script terminated)\b/.test(start)) return 'interrupted';
   if (exitCode !== undefined) return exitCode === 0 ? 'completed' : 'failed';
   if (/^[^\n]*rejected by user/.test(start)) return 'declined';
   return /^(Script failed|failed (to|in) |unsupported call|\w+ (verification )?failed\b)/.test(start)

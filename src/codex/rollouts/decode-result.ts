@@ -110,6 +110,7 @@ export function resultContent(item: Fields): ItemContent | undefined {
 export function resultState(item: Fields): ItemState {
   const { status } = item;
   if (status === 'failed' || status === 'declined' || status === 'interrupted') return status;
+  if (status === 'in_progress' && 'command' in item && numberOf(item.exit_code) === undefined) return 'running';
   const hasError = item.success === false || mcpResult(item).isError === true || 'Err' in fieldsOf(item.result);
   return hasError || (status === undefined && numberOf(item.exit_code)) ? 'failed' : 'completed';
 }

@@ -1,5 +1,6 @@
 import type { ThreadEvent } from '../../thread/events.ts';
 import type { Item, ThreadFacts, Turn } from '../../thread/model.ts';
+import { awaitedBy } from './decode-call.ts';
 import type { Entry, EntryOf } from './entry.ts';
 import type { RolloutHead } from './files.ts';
 import { isOlderThan } from './record.ts';
@@ -147,10 +148,14 @@ export class RolloutDecoder {
       case 'call':
         this.#turnOf(entry).addCall(entry);
         return;
-      case 'output':
-        this.#reachBack(this.#slots.get(entry.id ?? '')?.turn);
+      case 'output': {
+        const slot = this.#slots.get(entry.id ?? '');
+        const awaited = awaitedBy(slot?.item.call);
+        this.#reachBack(slot?.turn);
+        if (awaited) this.#reachBack(this.#slots.get(awaited)?.turn);
         this.#turnOf(entry).addOutput(entry);
         return;
+      }
       case 'item':
         this.#addItem(entry);
         if (entry.system)

@@ -1,7 +1,7 @@
 // A rollout tells a turn as the model had it. This gives it as a client saw it happen.
 import { parseFields, stringOf } from '../../base/fields.ts';
 import { type Item, type ItemOf, isUnannounced, type Thread, type Turn } from '../../thread/model.ts';
-import { unwrap } from './decode-call.ts';
+import { runningIn, unwrap } from './decode-call.ts';
 
 const shown = new WeakMap<Turn, Turn>();
 
@@ -31,13 +31,19 @@ function shownItems({ items, itemised }: Turn): Item[] {
   // The engine announces a picture only once it has read it.
   const isUnseen = (item: Item) =>
     itemised && item.kind === 'image' && item.state === 'completed' && isUnannounced(item);
-  return withInputs(items)
+  return withInputs(items.map(asAnswered))
     .map((item): Item => (isUnseen(item) ? { ...item, state: 'failed' } : item))
     .filter(isShown)
     .map((item) => (item.kind === 'tool' && isUnannounced(item) ? { ...item, output: unwrap(item.output).text } : item))
     .flatMap((item) => [item, ...reasonOf(item)])
     .sort((a, b) => placeOf(a) - placeOf(b));
 }
+
+/** A transcript tells of the call, which was answered. Only the server knows whether its process still runs. */
+const asAnswered = (item: Item): Item =>
+  item.yielded || (item.call?.name === 'exec' && runningIn(item.call.output ?? ''))
+    ? { ...item, state: 'completed' }
+    : item;
 
 /** The engine announces that a patch failed, but only the model is told why. */
 function reasonOf(item: Item): Item[] {

@@ -1,5 +1,5 @@
 import type { Item, ItemContent, Turn } from '../../thread/model.ts';
-import { answered } from './decode-call.ts';
+import { answered, awaitedBy, endIn, runningIn } from './decode-call.ts';
 import type { Entry, EntryOf, Form } from './entry.ts';
 import { isInjected, typedText } from './messages.ts';
 import { Steps } from './steps.ts';
@@ -24,6 +24,8 @@ export class TurnDraft {
   boundary: Entry | undefined;
   readonly steps = new Steps();
   readonly #slots: Slot[] = [];
+  /** The processes and cells that it left running, which are in `#byId` under these names. */
+  readonly #left: string[] = [];
   /** Shared by all turns, since a command can end after its turn has. */
   readonly #byId: Map<string, Slot>;
   #cell: Slot | undefined;
@@ -76,7 +78,8 @@ export class TurnDraft {
 
   /** No later record can add to its items. */
   release(): void {
-    for (const { item } of this.#slots) if (this.#byId.get(item.id)?.turn === this) this.#byId.delete(item.id);
+    for (const id of [...this.#slots.map(({ item }) => item.id), ...this.#left])
+      if (this.#byId.get(id)?.turn === this) this.#byId.delete(id);
   }
 
   takeTrailingContext(): Slot[] {
@@ -103,13 +106,30 @@ export class TurnDraft {
       this.#byId.get(id) ?? this.#push(entry, 'model', { kind: 'tool', name: 'tool', input: '', output }, {});
     const { item, forms } = slot;
     const call = { ...item.call, id, output };
+    const awaited = awaitedBy(call);
+    if (awaited) this.#endAwaited(awaited, output);
     // The engine's own record of the result says more than the text that the model was given.
     if (forms.has('event') || forms.has('item')) {
       revise(slot, entry, 'model', { call: { resultPlace: 0, ...call } });
       return;
     }
     const { content, state, durationMs } = answered(item, output);
-    revise(slot, entry, 'model', { ...content, call, state, durationMs, completedAt: at });
+    const running = call.name !== undefined && !awaited && runningIn(output);
+    if (running) {
+      this.#byId.set(running, slot);
+      this.#left.push(running);
+    }
+    const end = running ? ({ state: 'running', yielded: true } as const) : { state, durationMs, completedAt: at };
+    revise(slot, entry, 'model', { ...content, call, ...end });
+  }
+
+  /** Of a cell, and in older versions of a command, the end is told only to the call that waits for it, and not its time. */
+  #endAwaited(awaited: string, output: string): void {
+    const slot = this.#byId.get(awaited);
+    const end = slot?.item.yielded && endIn(output);
+    if (!slot || !end) return;
+    slot.item = { ...slot.item, ...end, yielded: undefined };
+    slot.turn.update();
   }
 
   addItem(entry: EntryOf<'item'>): void {
@@ -126,7 +146,8 @@ export class TurnDraft {
     if (content.kind === 'user') this.steps.input();
     const cell = this.#cell?.item;
     const isNested =
-      entry.id?.startsWith('exec-') || (cell?.state === 'running' && isTool(content) && form !== 'model');
+      entry.id?.startsWith('exec-') ||
+      (cell?.state === 'running' && !cell.yielded && isTool(content) && form !== 'model');
     const parent = isNested ? cell : undefined;
     const isModels = ['assistant', 'reasoning', 'proposal', 'search'].includes(content.kind);
     const step = parent ? parent.step : isModels ? this.steps.current() : mirror?.step;
@@ -191,7 +212,8 @@ export class TurnDraft {
     if (form !== 'model') {
       const { state, startedAt = item.startedAt, completedAt = entry.at, durationMs } = entry;
       const call = item.call && { ...item.call, resultPlace: item.places?.length };
-      revise(duplicate, entry, form, { ...content, state, startedAt, completedAt, durationMs, call });
+      const end = { state, completedAt, durationMs, yielded: undefined };
+      revise(duplicate, entry, form, { ...content, ...end, startedAt, call });
       return;
     }
     const isFuller = content.kind !== 'assistant' || squeezed(content.text) === squeezed(textOf(item));
