@@ -5,7 +5,8 @@ import { spansOf } from './timeline.ts';
 
 export interface TraceEvent {
   readonly name: string;
-  readonly ph: 'M' | 'X' | 'i';
+  /** The format has two letters for an instant, and Chrome DevTools drops those written as `i`. */
+  readonly ph: 'M' | 'X' | 'I';
   readonly pid: 1;
   readonly tid: number;
   /** In microseconds, like `dur`. */
@@ -39,7 +40,7 @@ export class Tracer {
       let index = this.#tracks.findIndex((track) => track.lane === lane && track.freeFrom <= ts);
       if (index < 0) index = this.#tracks.length;
       this.#tracks[index] = { lane, freeFrom: until };
-      const shape = end === undefined ? ({ ph: 'i', s: 't' } as const) : ({ ph: 'X', dur: until - ts } as const);
+      const shape = end === undefined ? ({ ph: 'I', s: 't' } as const) : ({ ph: 'X', dur: until - ts } as const);
       return { name, cat: lane, pid: 1, tid: index + 1, ts, ...shape, args };
     });
   }
