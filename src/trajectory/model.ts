@@ -32,7 +32,8 @@ export interface TrajectoryRecord {
   readonly summary: string;
   /** For a code-mode cell, whose summary says what it did: the start of its code. */
   readonly code?: string;
-  readonly state: ItemState;
+  /** `unfinished` was still running when its turn ended, and has no recorded end. */
+  readonly state: ItemState | 'unfinished';
   /** The model's stream broke here and was tried again. */
   readonly retried?: boolean;
   readonly startedAt?: number;

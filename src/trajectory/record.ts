@@ -41,7 +41,7 @@ export function recordOf(item: Item, place: Pick<TrajectoryRecord, 'id' | 'secti
     // The tools for subagents share a namespace, which would fill the column.
     label: kind === 'subagent' ? name.replace(/^\w+\./, '') : name,
     summary: shortened(MODEL_PROSE.has(kind) ? plainProse(start) : start),
-    state: item.state,
+    state: item.yielded && item.state === 'interrupted' ? 'unfinished' : item.state,
     retried: (item.kind === 'notice' && item.level === 'retry') || undefined,
     startedAt: item.startedAt ?? (isInstant ? item.completedAt : undefined),
     durationMs: isInstant ? undefined : measuredOf(item),

@@ -12,7 +12,7 @@ export interface Span {
   readonly start: number;
   /** Without it the span is only a mark. */
   readonly end?: number;
-  readonly state: ItemState;
+  readonly state: ItemState | 'unfinished';
 }
 
 export interface Timeline {

@@ -6,6 +6,7 @@ const TINTS = {
   failed: 'danger',
   declined: 'danger',
   interrupted: 'warning',
+  unfinished: 'warning',
   retried: 'warning',
   inherited: 'muted',
   'rolled back': 'muted',

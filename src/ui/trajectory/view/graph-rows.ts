@@ -49,7 +49,9 @@ export function graphRows(
   const isAhead = (y: number) => walk.replaying && y > cursor;
   const chipOf = ({ record }: Node) => {
     const state =
-      record.state === 'completed' ? '' : `${{ running: '◦', interrupted: '■' }[record.state as string] ?? '✗'} `;
+      record.state === 'completed'
+        ? ''
+        : `${{ running: '◦', interrupted: '■', unfinished: '◌' }[record.state as string] ?? '✗'} `;
     return truncate(
       `${state}${record.retried ? '↻ ' : ''}${nameOf(record)} ${summaryOf(record, page.trajectory.thread.cwd)}`.trimEnd(),
       laneWidth,

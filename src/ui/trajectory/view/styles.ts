@@ -20,8 +20,9 @@ const KINDS: Record<RecordKind, { mark: string; style: Style }> = {
   unknown: { mark: '?', style: paint.dim },
 };
 
-export const STATES: Record<ItemState, string> = {
+export const STATES: Record<ItemState | 'unfinished', string> = {
   running: paint.cyan('◦ running'),
+  unfinished: paint.yellow('◌ unfinished'),
   completed: '',
   failed: paint.red('✗ failed'),
   declined: paint.yellow('✗ declined'),

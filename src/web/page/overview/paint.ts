@@ -95,7 +95,7 @@ function paintTicks({ pen, width, height, view, x, use }: Brush, { axis }: Plot)
 
 export function colourOf({ span, record }: Bar): string {
   if (span.state === 'failed' && record) return 'danger';
-  if (span.state === 'interrupted' && record) return 'warning';
+  if ((span.state === 'interrupted' || span.state === 'unfinished') && record) return 'warning';
   return record?.kind ?? 'assistant';
 }
 
