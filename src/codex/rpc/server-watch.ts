@@ -6,11 +6,11 @@ import { reduce } from '../../thread/reduce.ts';
 import { isRunning, type LoadedStatus } from '../../thread/task.ts';
 import { type CatalogEntry, PINNED_SECTION, PREVIEW_LENGTH, readSource } from '../catalog-entry.ts';
 import type { Installation } from '../installation.ts';
-import { connectServer, pidOf } from '../server.ts';
+import { connectServer, joinServer, pidOf } from '../server.ts';
 import { isRefusal, type Notification, type RpcClient, type RpcListener } from './client.ts';
 import type * as Wire from './protocol.ts';
 import { decodeStatus } from './server-status.ts';
-import { Session } from './session.ts';
+import { type Reach, Session } from './session.ts';
 
 /** A first turn is active a moment before its rollout exists, and until then the thread cannot be joined. */
 const JOINING = { everyMs: 50, forMs: 3000, isBackground: true };
@@ -18,6 +18,7 @@ const JOINING = { everyMs: 50, forMs: 3000, isBackground: true };
 export interface WatchListener extends Pick<RpcListener, 'lost' | 'silent'> {
   /** A status changed or a turn moved on. With `stored`, the files of the home may have changed too. */
   changed(stored: boolean): void;
+  events?(events: ThreadEvent[]): void;
 }
 
 /**
@@ -32,7 +33,8 @@ export class ServerWatch {
   readonly threads = new Map<string, Thread>();
   pid: number | undefined;
   #client!: RpcClient;
-  readonly #installation: Installation;
+  readonly #installation: Reach;
+  #only: string | undefined;
   readonly #listener: WatchListener;
   readonly #sessions = new Map<string, Session | 'joining'>();
 
@@ -52,7 +54,19 @@ export class ServerWatch {
     return watch;
   }
 
-  private constructor(installation: Installation, listener: WatchListener) {
+  /** Watches one thread, if a server is running. It starts none. */
+  static async join(home: string, threadId: string, listener: WatchListener): Promise<ServerWatch | undefined> {
+    const watch = new ServerWatch({ home }, listener);
+    watch.#only = threadId;
+    const notification = (told: Notification) => watch.#client && watch.#notified(told);
+    const client = await joinServer(home, { ...listener, notification });
+    if (!client) return undefined;
+    watch.#client = client;
+    await watch.look(threadId);
+    return watch;
+  }
+
+  private constructor(installation: Reach, listener: WatchListener) {
     this.#installation = installation;
     this.#listener = listener;
   }
@@ -115,6 +129,7 @@ export class ServerWatch {
   }
 
   #setStatus(threadId: string, status: LoadedStatus | undefined): void {
+    if (this.#only !== undefined && threadId !== this.#only) return;
     if (status) this.statuses.set(threadId, status);
     else for (const known of [this.statuses, this.entries, this.threads]) known.delete(threadId);
     this.#keepSession(threadId);
@@ -156,6 +171,7 @@ export class ServerWatch {
     const thread = reduce(this.threads.get(threadId) ?? EMPTY_THREAD, own);
     this.threads.set(threadId, { ...thread, turns: thread.turns.slice(-1) });
     this.#keepSession(threadId);
+    this.#listener.events?.(own);
     this.#listener.changed(false);
   }
 }

@@ -23,6 +23,8 @@ import { ignoredSettings } from './thread-settings.ts';
 
 const TURNS_PER_PAGE = 100;
 
+export type Reach = Installation | Pick<Installation, 'home'>;
+
 export interface SessionOptions extends Pick<RpcListener, 'silent'> {
   events(events: ThreadEvent[]): void;
   lost(error: CodexyError): void;
@@ -56,7 +58,8 @@ export class Session {
   readonly #replies = new Map<string, (decision: Reply) => void>();
   readonly #openPatches = new Map<string, readonly FileChange[]>();
 
-  static async open(installation: Installation, target: ThreadTarget, options: SessionOptions): Promise<Session> {
+  /** With only a home, it can only watch. */
+  static async open(installation: Reach, target: ThreadTarget, options: SessionOptions): Promise<Session> {
     const session = new Session(options);
     const listener: RpcListener = {
       notification: (notification) => session.#inOrder(() => session.#notified(notification)),
@@ -64,7 +67,7 @@ export class Session {
       lost: (error) => session.#inOrder(() => options.lost(error)),
       silent: options.silent,
     };
-    const client = await (options.onlyWatches
+    const client = await (options.onlyWatches || !('env' in installation)
       ? joinServer(installation.home, listener)
       : connectServer(installation, listener));
     if (!client) throw lostServer();
@@ -112,11 +115,12 @@ export class Session {
     this.#client.close();
   }
 
-  async #attach(target: ThreadTarget, installation: Installation): Promise<void> {
+  async #attach(target: ThreadTarget, installation: Reach): Promise<void> {
     const { onlyWatches, lastSeen } = this.#options;
     const reply = await (onlyWatches && 'threadId' in target
       ? joinThread(this.#client, target.threadId, 1)
-      : openThread(this.#client, target, installation));
+      : 'env' in installation && openThread(this.#client, target, installation));
+    if (!reply) throw lostServer();
     const { thread, cwd, model, reasoningEffort, initialTurnsPage } = reply;
     this.#threadId = thread.id;
     this.rolloutPath = thread.path ?? undefined;
