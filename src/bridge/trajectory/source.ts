@@ -18,6 +18,7 @@ import type { Section, Trajectory, TrajectoryRecord, TurnChanges } from '../../t
 import { NOTHING_BEFORE, Projector } from '../../trajectory/project.ts';
 import { earlierMacros } from '../earlier-macros.ts';
 import { Counter, openingOf, summaryOf } from './counter.ts';
+import { RunningItems } from './running-items.ts';
 import { findSubject, identityOf, isHeld, type Subject, threadSubject } from './subject.ts';
 
 const POLL_MS = 200;
@@ -63,6 +64,7 @@ export class TrajectorySource {
   #count: { counter: Counter; stop: AbortController; done: Promise<unknown>; isBehind?: boolean } | undefined;
   #retries = new Map<string, number[]>();
   readonly #locks: HolderWatch;
+  readonly #running: RunningItems;
   #isHeld: boolean;
   #takesLock: boolean;
   #grewAt = -Infinity;
@@ -87,6 +89,7 @@ export class TrajectorySource {
     const known = path && (locateRollout(path) || !held) ? path : undefined;
     this.#subject = subject;
     this.#locks = new HolderWatch(subject.home);
+    this.#running = new RunningItems(subject, this.#closing.signal);
     this.#isHeld = this.#takesLock = held;
     this.#tail = new RolloutTail({ home, path: known, threadId: isFile ? undefined : id }, PAGE_BYTES);
   }
@@ -271,7 +274,8 @@ export class TrajectorySource {
     if (recounts) count.isBehind = false;
     if (count?.counter.totals) this.#report(undefined);
     const retried = isLooking && this.#isLive && this.#lookAtLog();
-    if (news || recounts || retried || this.#isLive !== this.state.get().live) this.#publish();
+    const streamed = this.#running.look(this.#isHeld);
+    if (news || streamed || recounts || retried || this.#isLive !== this.state.get().live) this.#publish();
   }
 
   #report(problem: string | undefined): void {
@@ -340,7 +344,7 @@ export class TrajectorySource {
     const before = truncated ? counter?.before(thread.turns) : NOTHING_BEFORE;
     const excerpt = this.#excerpt;
     const options = { live: live || excerpt !== undefined, before, retries: this.#retries };
-    const projected = (excerpt?.projector ?? this.#projector).sections(thread, options);
+    const projected = (excerpt?.projector ?? this.#projector).sections(excerpt ? thread : this.#running.addTo(thread), options);
     const sections = excerpt ? withCutEnd(projected) : projected;
     const opening = truncated ? counter?.opening : openingOf(thread.turns);
     const [from, to] = [opening?.startedAt ?? sections[0]?.startedAt, this.#tail.thread.turns.at(-1)?.startedAt];
