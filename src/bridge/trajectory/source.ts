@@ -344,7 +344,10 @@ export class TrajectorySource {
     const before = truncated ? counter?.before(thread.turns) : NOTHING_BEFORE;
     const excerpt = this.#excerpt;
     const options = { live: live || excerpt !== undefined, before, retries: this.#retries };
-    const projected = (excerpt?.projector ?? this.#projector).sections(excerpt ? thread : this.#running.addTo(thread), options);
+    const projected = (excerpt?.projector ?? this.#projector).sections(
+      excerpt ? thread : this.#running.addTo(thread),
+      options,
+    );
     const sections = excerpt ? withCutEnd(projected) : projected;
     const opening = truncated ? counter?.opening : openingOf(thread.turns);
     const [from, to] = [opening?.startedAt ?? sections[0]?.startedAt, this.#tail.thread.turns.at(-1)?.startedAt];
