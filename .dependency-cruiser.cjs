@@ -11,7 +11,7 @@ const LAYERS = {
   workspace: ['base'],
   bridge: ['base', 'math', 'thread', 'trajectory', 'markdown', 'codex', 'workspace'],
   ui: ['base', 'math', 'thread', 'trajectory', 'terminal', 'markdown', 'media', 'bridge'],
-  web: ['base', 'math', 'thread', 'trajectory', 'bridge', 'markdown', 'media'],
+  web: ['base', 'math', 'thread', 'trajectory', 'terminal', 'bridge', 'markdown', 'media'],
   setup: ['base', 'thread', 'trajectory', 'terminal', 'markdown', 'media', 'codex', 'workspace', 'bridge'],
 };
 

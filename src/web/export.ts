@@ -1,4 +1,4 @@
-// One HTML file with everything in it: the page, the thread, its raw records and pictures, and its subagents.
+// One HTML file with everything in it: the page, the thread, its raw records, pictures and diffs, and its subagents.
 
 import { CodexyError, messageOf } from '../base/errors.ts';
 import type { TrajectoryFeed } from '../bridge/host.ts';
@@ -44,8 +44,13 @@ export async function trajectoryHtml(root: TrajectoryFeed, maxBytes = MAX_EXPORT
       const drawn = await drawer.draw(read.whole ?? record, trajectory.thread.cwd);
       if (drawn.length > 0) figures.push(spend([record.id, drawn]));
     }
+    const changes: string[] = [];
+    for (const { id: sectionId } of trajectory.sections.filter(({ between }) => !between)) {
+      const unread = (error: unknown) => ({ files: [], patch: '', problem: messageOf(error) });
+      changes.push(spend([sectionId, await source.call('readTurnChanges', { sectionId }).catch(unread)]));
+    }
     threads.push(
-      `[${spend(key)},{"trajectory":${json},"details":[${details.join(',')}],"figures":[${figures.join(',')}]}]`,
+      `[${spend(key)},{"trajectory":${json},"details":[${details.join(',')}],"figures":[${figures.join(',')}],"changes":[${changes.join(',')}]}]`,
     );
     for (const id of subagentsOf(trajectory)) {
       if (seen.has(id)) continue;

@@ -4,9 +4,12 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { z } from 'zod';
 import { CodexyError, messageOf } from '../base/errors.ts';
+import type { Readable } from '../base/store.ts';
 import type { TrajectoryFeed } from '../bridge/host.ts';
-import type { Trajectory } from '../trajectory/model.ts';
+import { FILTER_KINDS } from '../trajectory/filter.ts';
+import type { Link } from '../trajectory/link.ts';
 import { pageDocument } from './document.ts';
 import { FigureDrawer } from './figures.ts';
 import { ROOT_THREAD, subagentsOf, updateOf } from './protocol.ts';
@@ -18,6 +21,17 @@ export interface TrajectoryServer {
 }
 
 const UPDATE_GAP_MS = 100;
+const MOVES = { earlier: 'loadEarlierRecords', later: 'loadLaterRecords', latest: 'showLatestRecords' } as const;
+const count = z.number().int().nonnegative();
+const SEARCH = z
+  .object({ query: z.string(), kind: z.enum(FILTER_KINDS), failed: z.boolean(), file: z.string(), skip: count })
+  .partial();
+/** The path is only compared with those of the thread's own files. */
+const TARGET = z.object({
+  id: z.string(),
+  kind: z.string(),
+  place: z.object({ path: z.string(), offset: count }).optional(),
+});
 
 export async function serveTrajectory(source: TrajectoryFeed): Promise<TrajectoryServer> {
   const { html, policy } = await pageDocument();
@@ -40,24 +54,39 @@ export async function serveTrajectory(source: TrajectoryFeed): Promise<Trajector
       return send(response, 403, 'text/plain', 'Refused. Open the whole address that codexy printed.');
     const parameters = new URLSearchParams(query);
     const thread = () => threads.get(parameters.get('thread') ?? ROOT_THREAD);
+    const input = () => JSON.parse(parameters.get('input') ?? '{}');
+    const sendJson = (value: unknown) => send(response, 200, 'application/json', JSON.stringify(value ?? null));
     switch (`${request.method} ${route}`) {
       case 'GET ':
         return send(response, 200, 'text/html', html);
       case 'GET updates':
-        return streamUpdates(thread(), response);
+        return stream(thread(), response, updateOf);
+      case 'GET survey':
+        return streamPass((await thread()).watch('trajectorySurvey'), response);
+      case 'GET search':
+        return streamPass((await thread()).watch('trajectorySearch', SEARCH.parse(input())), response);
       case 'POST earlier':
-        await (await thread()).call('loadEarlierRecords');
-        return send(response, 200, 'application/json', '{}');
+      case 'POST later':
+      case 'POST latest':
+        return sendJson(await (await thread()).call(MOVES[route as keyof typeof MOVES]));
+      case 'POST show':
+        return sendJson(await (await thread()).call('showRecord', { link: TARGET.parse(input()) as Link }));
+      case 'GET changes':
+        return sendJson(await (await thread()).call('readTurnChanges', { sectionId: parameters.get('turn') ?? '' }));
       case 'GET details':
       case 'GET figures': {
         const opened = await thread();
-        const records = opened.get().sections.flatMap((section) => section.records);
-        const record = records.find(({ id }) => id === parameters.get('record'));
+        const wanted = parameters.get('record');
+        const isIt = ({ id }: { id: string }) => id === wanted;
+        const record = opened
+          .get()
+          .sections.findLast(({ records }) => records.some(isIt))
+          ?.records.find(isIt);
         if (!record) return send(response, 404, 'text/plain', 'The thread has no such record.');
         const details = await opened.call('readRecord', { id: record.id, withRaw: route === 'details' });
         const found =
           route === 'details' ? details : await drawer.draw(details.whole ?? record, opened.get().thread.cwd);
-        return send(response, 200, 'application/json', JSON.stringify(found));
+        return sendJson(found);
       }
       default:
         return send(response, 404, 'text/plain', 'There is no such page.');
@@ -91,19 +120,31 @@ function send(response: ServerResponse, status: number, type: string, body: stri
   response.writeHead(status, { 'Content-Type': `${type}; charset=utf-8` }).end(body);
 }
 
+/** A pass over the thread lasts as long as the page listens to it. */
+async function streamPass<State>(opening: Promise<Readable<State> & { close(): void }>, response: ServerResponse) {
+  const pass = await opening;
+  if (response.destroyed) return pass.close();
+  response.on('close', () => pass.close());
+  return stream(opening, response, (state) => state);
+}
+
 /** Changes are merged while an update is on its way, so a slow page holds no queue. */
-async function streamUpdates(opening: Promise<TrajectoryFeed>, response: ServerResponse): Promise<void> {
+async function stream<State>(
+  opening: Promise<Readable<State>>,
+  response: ServerResponse,
+  messageFor: (now: State, sent: State | undefined) => unknown,
+): Promise<void> {
   response.writeHead(200, { 'Content-Type': 'text/event-stream' });
   const event = (value: unknown) => `data: ${JSON.stringify(value)}\n\n`;
   const source = await opening.catch((error) => void response.end(event({ problem: messageOf(error) })));
   if (!source || response.destroyed) return;
-  let sent: Trajectory | undefined;
+  let sent: State | undefined;
   let busy = false;
   const push = () => {
     const now = source.get();
     if (busy || now === sent || response.destroyed) return;
     busy = true;
-    response.write(event(updateOf(now, sent)), () => setTimeout(rest, UPDATE_GAP_MS).unref());
+    response.write(event(messageFor(now, sent)), () => setTimeout(rest, UPDATE_GAP_MS).unref());
     sent = now;
   };
   const rest = () => {

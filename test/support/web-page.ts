@@ -1,6 +1,8 @@
 // The trajectory page in Chromium. It is served from the bundle, so `npm run build` comes first.
 import { chromium } from 'playwright-core';
 import { Store } from '../../src/base/store.ts';
+import { findIn } from '../../src/trajectory/filter.ts';
+import { surveyOf } from '../../src/trajectory/survey.ts';
 import { serveTrajectory } from '../../src/web/server.ts';
 import { findProgram } from './needs.ts';
 
@@ -35,12 +37,22 @@ export async function openWebPage(browser, source, options) {
 export function sourceOf(sections, more = {}) {
   const thread = { name: 'Made by hand' };
   const state = new Store({ thread, sections, hasEarlier: false, live: false, counted: 1, warnings: [], ...more });
-  const rows = { loadEarlierRecords: () => source.loadEarlier?.(), readRecord: () => ({ raw: '', pictures: [] }) };
+  const rows = {
+    loadEarlierRecords: () => source.loadEarlier?.(),
+    readRecord: () => ({ raw: '', pictures: [] }),
+    readTurnChanges: () => ({ files: [], patch: '' }),
+  };
+  const passes = { trajectorySurvey: surveyOf, trajectorySearch: findIn };
   const source = {
     state,
     get: state.get,
     subscribe: state.subscribe,
     call: async (name) => rows[name]?.(),
+    async watch(name, input) {
+      if (name === 'subagentTrajectory') return source.subagent;
+      const pass = new Store({ ...passes[name](state.get().sections, input), progress: 1 });
+      return { get: pass.get, subscribe: pass.subscribe, close() {} };
+    },
     close() {},
   };
   return source;

@@ -90,7 +90,7 @@ test('following, the window, search, keys, zoom and pan', async (context) => {
   const outside = () => page.getByLabel('Window').innerText();
   show(turns(101, 200));
   await expect.poll(() => isInSight(page, 'answer-200')).toBe(true);
-  expect(await page.getByRole('option').count()).toBe(400);
+  expect(await page.getByRole('listbox').getByRole('option').count()).toBe(400);
   expect(await outside()).toBe('400 records shown · 100 earlier, and more not loaded · 0 later');
 
   await page.mouse.move(500, 550);

@@ -89,7 +89,7 @@ test('the overview answers the mouse and the keys', async (context) => {
 
   // A long thread opens on its latest 400 bars, and a turn has six.
   show(Array.from({ length: 360 }, (_, index) => tenSecondTurn(index + 1)));
-  await page.reload();
+  await page.goto(page.url().split('#')[0]);
   await expect.poll(() => inView.innerText()).toMatch(/^10:48:5.* – 11:00:0/);
   await page.getByRole('listbox', { name: 'Ledger' }).press('Home');
   await expect.poll(() => inView.innerText()).toMatch(/^09:59:/);

@@ -143,7 +143,8 @@ test('a thread full of HTML stays text, served and exported, and the export asks
     expect(await page.getByText('holds the whole conversation').count()).toBe(Number(isExport));
     expect(await page.evaluate(() => window.ran)).toBeUndefined();
     expect(errors).toEqual([]);
-    expect(requests.filter((url) => (isExport ? url !== page.url() : !url.startsWith(page.url())))).toEqual([]);
+    const [own] = page.url().split('#');
+    expect(requests.filter((url) => (isExport ? url !== own : !url.startsWith(own)))).toEqual([]);
   }
 });
 

@@ -52,6 +52,7 @@ test('an update holds only the sections that changed', async () => {
   await expect.poll(updates).toHaveLength(1);
   source.state.patch({ sections: [first, { ...second, state: 'failed' }, third] });
   await expect.poll(updates).toHaveLength(2);
+  expect(updates()[1].kept).toEqual([1, 0]);
   expect(updates()[1].changed.map(({ id }) => id)).toEqual([second.id, third.id]);
   expect(updates().reduce((before, update) => applyUpdate(update, before), undefined)).toEqual(source.state.get());
 });

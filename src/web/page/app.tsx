@@ -1,41 +1,24 @@
-import { useEffect, useState, useSyncExternalStore } from 'react';
+import { useEffect, useMemo, useSyncExternalStore } from 'react';
 import { ROOT_THREAD } from '../protocol.ts';
 import type { Feed } from './feed.ts';
 import { Header } from './header.tsx';
+import { leaveSubagent, place } from './place.ts';
 import { Workspace } from './workspace.tsx';
 
-/** A thread that a subagent was opened from, and the record to come back to. */
-interface Visit {
-  readonly feed: Feed;
-  readonly selectedId?: string;
-}
-
 export function App({ openFeed }: { openFeed(thread: string): Feed }) {
-  const [visit, setVisit] = useState<Visit>(() => ({ feed: openFeed(ROOT_THREAD) }));
-  const [trail, setTrail] = useState<readonly Visit[]>([]);
-  const { feed } = visit;
-  const { trajectory, problem, loadingEarlier } = useSyncExternalStore(feed.state.subscribe, feed.state.get);
+  const here = useSyncExternalStore(place.subscribe, place.get);
+  const feed = useMemo(() => openFeed(here.thread), [openFeed, here.thread]);
+  const { trajectory, problem, loading } = useSyncExternalStore(feed.state.subscribe, feed.state.get);
   useEffect(() => feed.watch(), [feed]);
-
-  function openThread(thread: string, selectedId: string) {
-    setTrail([...trail, { feed, selectedId }]);
-    setVisit({ feed: openFeed(thread) });
-  }
-
-  const parent = trail.at(-1);
-  const goBack =
-    parent &&
-    (() => {
-      setVisit(parent);
-      setTrail(trail.slice(0, -1));
-    });
+  const goBack = here.thread === ROOT_THREAD ? undefined : leaveSubagent;
 
   return (
     <div className="app">
       <Header trajectory={trajectory} live={trajectory?.live === true && !problem} onBack={goBack} />
       {feed.exported && (
         <p className="banner">
-          This file holds the whole conversation: prompts, tool output, pictures and subagents. Share it with care.
+          This file holds the whole conversation: prompts, tool output, pictures, diffs and subagents. Share it with
+          care.
         </p>
       )}
       {[...(trajectory?.warnings ?? []), ...(problem ? [problem] : [])].map((text) => (
@@ -45,12 +28,11 @@ export function App({ openFeed }: { openFeed(thread: string): Feed }) {
       ))}
       {trajectory ? (
         <Workspace
-          key={trail.length}
+          key={here.thread}
           feed={feed}
           trajectory={trajectory}
-          loadingEarlier={loadingEarlier === true}
-          firstSelectedId={visit.selectedId}
-          onOpenThread={openThread}
+          loading={loading === true}
+          here={here}
           onBack={goBack}
         />
       ) : (

@@ -1,6 +1,7 @@
 import { type Ref, useEffect, useRef } from 'react';
 import { formatCompact, formatCount } from '../../trajectory/format.ts';
 import type { Summary, Trajectory } from '../../trajectory/model.ts';
+import { switchTheme } from './theme.ts';
 import { useKeys } from './use-keys.ts';
 
 interface HeaderProps {
@@ -12,9 +13,7 @@ interface HeaderProps {
 export function Header({ trajectory, live, onBack }: HeaderProps) {
   const help = useRef<HTMLDialogElement>(null);
   const showHelp = () => help.current?.showModal();
-  const { name, id, model, cwd, forkedFromId, parentId } = trajectory?.thread ?? {};
-  const prompt = trajectory?.sections.find(({ between }) => !between)?.records.find(({ kind }) => kind === 'user');
-  const title = name ?? (trajectory?.hasEarlier ? undefined : prompt?.summary) ?? id ?? 'Trajectory';
+  const { name, title = name ?? 'Trajectory', id, model, cwd, forkedFromId, parentId } = trajectory?.thread ?? {};
   useEffect(() => {
     document.title = `${title} · codexy`;
   }, [title]);
@@ -85,12 +84,6 @@ function Totals({ summary }: { summary: Summary }) {
   );
 }
 
-function switchTheme(): void {
-  const { dataset } = document.documentElement;
-  const dark = dataset.theme ? dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
-  dataset.theme = dark ? 'light' : 'dark';
-}
-
 const KEYS = [
   ['↑ ↓ j k', 'Select the previous or next row'],
   ['PgUp PgDn', 'Move by a page'],
@@ -99,11 +92,16 @@ const KEYS = [
   ['z', 'Fold or unfold all turns'],
   ['Enter', 'Open the selected subagent'],
   ['Backspace', 'Go back from a subagent'],
-  ['/', 'Search by label, kind, id or content'],
+  ['/', 'Search the whole thread'],
+  ['[ ]', 'Go to the previous or next failure'],
+  ['x', 'Show only what failed'],
+  ['s', 'Show the summary and the statistics'],
+  ['f', 'Show the files'],
+  ['d', 'Show the diff of the selected record’s turn'],
   ['e', 'Load earlier records'],
   ['g', 'Switch between the ledger and the graph'],
   ['t', 'Switch between dark and light'],
-  ['Esc', 'Clear the search, then the range, then the selection'],
+  ['Esc', 'Clear the search, then the filters, then the selection'],
   ['Tab', 'Move between the overview, the ledger and the inspector'],
 ] as const;
 

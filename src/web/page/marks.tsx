@@ -1,5 +1,6 @@
 import type { CSSProperties } from 'react';
-import type { Section, TrajectoryRecord } from '../../trajectory/model.ts';
+import type { Link } from '../../trajectory/link.ts';
+import type { Section } from '../../trajectory/model.ts';
 
 const TINTS = {
   running: 'accent',
@@ -15,8 +16,9 @@ const TINTS = {
 /** Sets `--tint` to one of the theme's colours. */
 export const tinted = (colour: string) => ({ '--tint': `var(--${colour})` }) as CSSProperties;
 
-export function Marks({ of }: { of: Section | TrajectoryRecord }) {
-  const marks: (keyof typeof TINTS)[] = of.state === 'completed' ? [] : [of.state];
+export function Marks({ of }: { of: Section | Link }) {
+  const marks: (keyof typeof TINTS)[] =
+    of.state === 'completed' || ('endsLater' in of && of.endsLater) ? [] : [of.state];
   if ('retried' in of && of.retried) marks.push('retried');
   if ('inherited' in of && of.inherited) marks.push('inherited');
   if ('rolledBack' in of && of.rolledBack) marks.push('rolled back');

@@ -1,149 +1,211 @@
-// One thread: the overview, the ledger or the graph, and the inspector, with the state that they share.
+// One thread: the overview, the chosen view and the inspector, with the state that they share.
 
-import { useDeferredValue, useMemo, useRef, useState } from 'react';
+import { useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { macrosOfRecord } from '../../markdown/thread-macros.ts';
-import { formatClock } from '../../trajectory/format.ts';
-import { ledgerRows } from '../../trajectory/ledger.ts';
-import type { Section, Trajectory } from '../../trajectory/model.ts';
+import { formatCount } from '../../trajectory/format.ts';
+import type { Link } from '../../trajectory/link.ts';
+import type { Trajectory } from '../../trajectory/model.ts';
 import type { Feed } from './feed.ts';
 import { Graph } from './graph/graph.tsx';
 import { MacrosContext } from './inspector/formula.tsx';
 import { Inspector } from './inspector/inspector.tsx';
 import { Ledger } from './ledger/ledger.tsx';
 import { Overview } from './overview/overview.tsx';
+import { adjust, at, go, NO_FILTERS, openSubagent, type Place } from './place.ts';
+import { Findings } from './survey/findings.tsx';
+import { Strip } from './survey/strip.tsx';
+import { Toolbar } from './toolbar.tsx';
+import { useFailures } from './use-failures.ts';
+import { useFilter } from './use-filter.ts';
+import { useHighlight } from './use-highlight.ts';
 import { useKeys } from './use-keys.ts';
+import { PassProgress, usePass } from './use-pass.tsx';
+import { useSelection } from './use-selection.ts';
 
 interface WorkspaceProps {
   readonly feed: Feed;
   readonly trajectory: Trajectory;
-  readonly loadingEarlier: boolean;
-  readonly firstSelectedId: string | undefined;
+  readonly loading: boolean;
+  readonly here: Place;
   readonly onBack: (() => void) | undefined;
-  onOpenThread(thread: string, fromRecordId: string): void;
 }
 
-export function Workspace({ feed, trajectory, loadingEarlier, firstSelectedId, onBack, onOpenThread }: WorkspaceProps) {
-  const { sections, hasEarlier } = trajectory;
-  const [selectedId, setSelectedId] = useState(firstSelectedId);
+export function Workspace({ feed, trajectory, loading, here, onBack }: WorkspaceProps) {
+  const { sections, hasEarlier, hasLater = false, spansDays = false, earlierMacros } = trajectory;
+  const { view, range } = here;
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
-  const [range, setRange] = useState<readonly [number, number]>();
-  const [typed, setTyped] = useState('');
-  const [showsGraph, setShowsGraph] = useState(false);
-  const search = useRef<HTMLInputElement>(null);
-  const query = useDeferredValue(typed);
-  const rows = useMemo(() => ledgerRows(sections, { folded, query, range }), [sections, folded, query, range]);
-  const selected = useMemo(() => findSelected(sections, selectedId), [sections, selectedId]);
-  const filtered = query.trim() !== '' || range !== undefined;
-  const found = useMemo(() => rows.filter(({ type }) => type === 'record').length, [rows]);
+  const searchBox = useRef<HTMLInputElement>(null);
+  const selected = useSelection(feed, sections, here);
+  const { record, section } = selected;
+  const filter = useFilter(feed, trajectory, here, folded);
+  const survey = usePass(feed.survey);
+  const listView = view === 'graph' ? view : 'ledger';
+  const open = (link: Link) => go(at(link));
+  const jump = (link: Link) => go({ ...NO_FILTERS, view: listView, ...at(link) });
+  const failures = useFailures(feed, selected.link, here.failed ? open : jump);
+  useHighlight(filter.query);
+  // The macros before a record change only when earlier records are loaded.
+  const macros = useMemo(() => macrosOfRecord(record, trajectory), [record?.id, sections[0]?.id, earlierMacros]);
 
-  /** What is picked outside the ledger may lie in a fold. */
-  function reveal(id: string) {
-    const { sectionId, parentId } = findSelected(sections, id)?.record ?? {};
-    setFolded(new Set([...folded].filter((each) => each !== sectionId && each !== parentId)));
-    setSelectedId(id);
+  // What is picked outside the ledger may lie in a fold.
+  const unfold = useEffectEvent(() => {
+    const around = [record?.sectionId, record?.parentId].filter((id) => id !== undefined && folded.has(id));
+    if (around.length > 0) setFolded(new Set([...folded].filter((id) => !around.includes(id))));
+  });
+  useEffect(() => unfold(), [record?.id]);
+
+  function select(id: string, isStep = false) {
+    const hit = view === 'ledger' && filter.hits?.find((each) => each.id === id);
+    (isStep ? adjust : go)(hit ? at(hit) : selected.placeOf(id));
   }
-
   const toggleFold = (id: string) =>
     setFolded(new Set(folded.has(id) ? [...folded].filter((each) => each !== id) : [...folded, id]));
   const foldAll = () => setFolded(new Set(folded.size > 0 ? [] : sections.map(({ id }) => id)));
   const focusLedger = () => document.getElementById('ledger')?.focus();
+  const toggleView = (other: Place['view']) => () => go({ view: view === other ? 'ledger' : other });
+  const showCalls = (file: string) => go({ ...NO_FILTERS, ...at(), view: 'ledger', file });
 
   useKeys({
-    '/': () => search.current?.focus(),
-    g: () => setShowsGraph(!showsGraph),
+    '/': () => searchBox.current?.focus(),
+    g: toggleView('graph'),
+    s: toggleView('summary'),
+    f: toggleView('files'),
+    x: () => go({ view: listView, failed: !here.failed || undefined }),
+    d: section && (() => go(selected.placeOf(section.id))),
+    '[': () => failures.step(-1),
+    ']': () => failures.step(1),
     z: foldAll,
-    e: hasEarlier ? feed.loadEarlier : undefined,
+    e: hasEarlier ? () => feed.load('earlier') : undefined,
     Backspace: onBack,
     Escape() {
-      if (typed || document.activeElement === search.current) setTyped('');
-      else if (range) setRange(undefined);
-      else setSelectedId(undefined);
+      if (here.query || document.activeElement === searchBox.current) go({ query: undefined });
+      else go(filter.isFiltered ? NO_FILTERS : at());
       focusLedger();
     },
   });
-  const macros = useMemo(() => macrosOfRecord(selected?.record, trajectory), [selected?.record, trajectory]);
 
+  const { pages, pass, showsHits } = filter;
+  const isSearching = pass && pass.progress < 1;
   return (
     <>
+      <Strip
+        survey={survey}
+        failures={failures}
+        turn={section?.number}
+        onOpen={jump}
+        onSummary={() => go({ view: 'summary' })}
+      />
       <section className="card overview-pane" aria-label="Time overview">
-        <Overview sections={sections} selectedId={selectedId} range={range} onRange={setRange} onSelect={reveal} />
+        <Overview
+          sections={sections}
+          sectionId={section?.id}
+          selectedId={selected.id}
+          range={range}
+          onRange={(range) => go({ range })}
+          onSelect={(id) => go(selected.placeOf(id))}
+        />
       </section>
       <main className="panes">
         <section className="card main-pane">
-          <div className="toolbar">
-            <div className="segments">
-              <button type="button" aria-pressed={!showsGraph} onClick={() => setShowsGraph(false)}>
-                Ledger
-              </button>
-              <button type="button" aria-pressed={showsGraph} onClick={() => setShowsGraph(true)}>
-                Graph
-              </button>
-            </div>
-            <input
-              ref={search}
-              type="search"
-              aria-label="Search"
-              placeholder="Search  /"
-              value={typed}
-              onChange={(event) => setTyped(event.target.value)}
-              onKeyDown={({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && focusLedger()}
-            />
-            {range && (
-              <button type="button" aria-pressed aria-label="Clear the range" onClick={() => setRange(undefined)}>
-                {formatClock(range[0])} – {formatClock(range[1])} ✕
-              </button>
-            )}
-            {filtered && !showsGraph && (
+          <Toolbar here={here} trajectory={trajectory} searchBox={searchBox} onSearched={focusLedger}>
+            {filter.isFiltered && view === 'ledger' && (
               <span className="muted" role="status">
-                {found} found{hasEarlier && ' in what is loaded'}
+                {formatCount(filter.found)} found{isSearching && ' so far'}
+                {!showsHits && (hasEarlier || hasLater) && ' in what is loaded'}
               </span>
             )}
-            <span className="spacer" />
-            {!showsGraph && (
-              <button type="button" onClick={foldAll}>
+            {pass && view === 'ledger' && <PassProgress of={pass} name="search" />}
+            {pages && view === 'ledger' && (
+              <span className="pass muted">
+                <button
+                  type="button"
+                  aria-label="Earlier matches"
+                  disabled={pages.first === 1}
+                  onClick={() => pages.turn(-1)}
+                >
+                  ‹
+                </button>
+                {formatCount(pages.first)}–{formatCount(pages.last)}
+                <button
+                  type="button"
+                  aria-label="Later matches"
+                  disabled={pages.last === filter.found}
+                  onClick={() => pages.turn(1)}
+                >
+                  ›
+                </button>
+              </span>
+            )}
+            {view === 'ledger' && !filter.isFiltered && (
+              <button type="button" className="toolbar-end" onClick={foldAll}>
                 {folded.size > 0 ? 'Unfold all' : 'Fold all'}
               </button>
             )}
-          </div>
+          </Toolbar>
           <div className="view">
-            {showsGraph ? (
+            {view === 'graph' && (
               <Graph
                 trajectory={trajectory}
-                selectedId={selectedId}
-                query={query}
-                onSelect={reveal}
-                onLoadEarlier={feed.loadEarlier}
+                list={selected.records}
+                matching={filter.matching}
+                slowest={survey.data.slowest}
+                selectedId={selected.id}
+                query={filter.words}
+                onSelect={(id) => select(id, true)}
+                onOpen={open}
+                onLoad={feed.load}
               />
-            ) : (
+            )}
+            {view === 'ledger' && (
               <Ledger
-                rows={rows}
-                filtered={filtered}
-                selectedId={selectedId}
-                hasEarlier={hasEarlier}
-                loadingEarlier={loadingEarlier}
-                onSelect={setSelectedId}
+                key={`${showsHits}`}
+                list={filter.rows}
+                ofHits={showsHits}
+                dated={spansDays}
+                cwd={trajectory.thread.cwd}
+                filtered={filter.isFiltered}
+                empty={
+                  isSearching
+                    ? 'Nothing found so far.'
+                    : filter.isFiltered
+                      ? 'No record matches.'
+                      : 'Nothing is recorded yet.'
+                }
+                selectedId={showsHits ? here.record : selected.id}
+                hasEarlier={hasEarlier && !showsHits}
+                hasLater={hasLater && !showsHits}
+                loading={loading}
+                onSelect={select}
                 onFold={toggleFold}
-                onLoadEarlier={feed.loadEarlier}
-                onOpenThread={onOpenThread}
+                onLoad={feed.load}
+                onOpenThread={openSubagent}
+              />
+            )}
+            {view !== listView && (
+              <Findings
+                trajectory={trajectory}
+                survey={survey}
+                ofFiles={view === 'files'}
+                onOpen={open}
+                onFile={showCalls}
               />
             )}
           </div>
         </section>
-        {selected && (
+        {section && (
           <MacrosContext value={macros}>
-            <Inspector {...selected} feed={feed} onOpenThread={onOpenThread} onClose={() => setSelectedId(undefined)} />
+            <Inspector
+              section={section}
+              record={record}
+              feed={feed}
+              onOpenThread={openSubagent}
+              onTurn={() => go(selected.placeOf(section.id))}
+              onFile={showCalls}
+              onClose={() => go(at())}
+            />
           </MacrosContext>
         )}
       </main>
     </>
   );
-}
-
-function findSelected(sections: readonly Section[], id: string | undefined) {
-  if (id === undefined) return undefined;
-  for (const section of sections) {
-    const record = section.records.find((each) => each.id === id);
-    if (record || section.id === id) return { section, record };
-  }
-  return undefined;
 }

@@ -53,20 +53,28 @@ export function SearchControls({ search: { ids, at, cycle } }: { search: NonNull
   );
 }
 
-export function WindowControls({ shown, hasEarlier }: { shown: RecordWindow; hasEarlier: boolean }) {
+export function WindowControls({
+  shown,
+  hasEarlier,
+  hasLater,
+}: {
+  shown: RecordWindow;
+  hasEarlier: boolean;
+  hasLater?: boolean;
+}) {
   const { before, after } = shown.flow;
-  if (before + after === 0 && !hasEarlier) return null;
+  if (before + after === 0 && !hasEarlier && !hasLater) return null;
   return (
     <div className="graph-window">
       <button type="button" disabled={before === 0 && !hasEarlier} onClick={shown.back}>
         Earlier
       </button>
-      <button type="button" disabled={after === 0} onClick={shown.forward}>
+      <button type="button" disabled={after === 0 && !hasLater} onClick={shown.forward}>
         Later
       </button>
       <output aria-label="Window">
         {formatCount(shown.flow.nodes.length)} records shown · {formatCount(before)} earlier
-        {hasEarlier && ', and more not loaded'} · {formatCount(after)} later
+        {hasEarlier && ', and more not loaded'} · {formatCount(after)} later{hasLater && ', and more not loaded'}
       </output>
     </div>
   );

@@ -1,6 +1,9 @@
 import { type KeyboardEvent, useEffect, useEffectEvent, useLayoutEffect, useMemo, useState } from 'react';
 import type { EdgeKind } from '../../../trajectory/graph.ts';
-import type { Trajectory } from '../../../trajectory/model.ts';
+import type { Link } from '../../../trajectory/link.ts';
+import type { Trajectory, TrajectoryRecord } from '../../../trajectory/model.ts';
+import type { Feed } from '../feed.ts';
+import type { List } from '../use-list.ts';
 import { Legend, ReplayControls, SearchControls, WindowControls, ZOOM_STEP, ZoomControls } from './controls.tsx';
 import { layoutOf } from './layout.ts';
 import { chipElementId, Scene } from './scene.tsx';
@@ -15,30 +18,35 @@ import './scene.css';
 interface Props {
   trajectory: Trajectory;
   selectedId?: string | undefined;
-  query?: string | undefined;
+  list: List<TrajectoryRecord>;
+  /** The records that pass the filters, which `query` names. It is empty without any. */
+  matching: List<TrajectoryRecord>;
+  query: string;
+  slowest: readonly Link[] | undefined;
   onSelect(id: string): void;
-  onLoadEarlier(): void;
+  onOpen(link: Link): void;
+  onLoad: Feed['load'];
 }
 
 const PAGE_RECORDS = 10;
 const KEY_PAN = 80;
 
-export function Graph({ trajectory, selectedId, query = '', onSelect, onLoadEarlier }: Props) {
+export function Graph({ trajectory, list, matching, selectedId, query, slowest, onSelect, onOpen, onLoad }: Props) {
   const [viewport, setViewport] = useState<HTMLElement | null>(null);
   const [paused, setPaused] = useState(false);
   const [pinned, setPinned] = useState<EdgeKind>();
   const [pointed, setPointed] = useState<EdgeKind>();
   const size = useSize(viewport);
-  const shown = useWindow(trajectory, onLoadEarlier);
+  const shown = useWindow(trajectory, list, onLoad);
   const { records, flow, following, spot } = shown;
   const layout = useMemo(() => layoutOf(flow, size.width), [flow, size.width]);
   const { camera, transform } = useCamera(viewport, size, layout, () => following && shown.hold());
   const replay = useReplay(shown, paused);
-  const search = useSearch(shown, query, onSelect);
+  const search = useSearch(shown, matching, query, onSelect);
   const reachedId = records[replay.at ?? -1]?.id;
 
   const show = useEffectEvent(shown.show);
-  useEffect(() => show(selectedId), [selectedId]);
+  useEffect(() => show(selectedId), [selectedId, list.indexOf(selectedId) < 0]);
   useLayoutEffect(() => {
     if (following) camera.toTail();
   }, [following, camera]);
@@ -151,10 +159,10 @@ export function Graph({ trajectory, selectedId, query = '', onSelect, onLoadEarl
         </div>
       </div>
       <div className="graph-footer">
-        <Statistics trajectory={trajectory} onSelect={choose} />
+        <Statistics summary={trajectory.summary} slowest={slowest} onOpen={onOpen} />
         <div className="graph-navigation">
           <ZoomControls camera={camera} scale={transform.k} />
-          <WindowControls shown={shown} hasEarlier={trajectory.hasEarlier} />
+          <WindowControls shown={shown} hasEarlier={trajectory.hasEarlier} hasLater={trajectory.hasLater} />
         </div>
       </div>
     </div>

@@ -1,7 +1,7 @@
-import { useMemo } from 'react';
 import { formatCount, formatDuration } from '../../../trajectory/format.ts';
-import type { Trajectory } from '../../../trajectory/model.ts';
-import { slowestTools, tokenBuckets } from '../../../trajectory/stats.ts';
+import type { Link } from '../../../trajectory/link.ts';
+import type { Summary } from '../../../trajectory/model.ts';
+import { tokenBuckets } from '../../../trajectory/stats.ts';
 
 const BUCKET_COLOURS: Record<string, string> = {
   Input: 'user',
@@ -11,9 +11,13 @@ const BUCKET_COLOURS: Record<string, string> = {
 };
 const RANKS = 5;
 
-export function Statistics({ trajectory, onSelect }: { trajectory: Trajectory; onSelect(id: string): void }) {
-  const { sections, summary, hasEarlier } = trajectory;
-  const slowest = useMemo(() => slowestTools(sections, RANKS), [sections]);
+interface StatisticsProps {
+  readonly summary: Summary | undefined;
+  readonly slowest: readonly Link[] | undefined;
+  onOpen(link: Link): void;
+}
+
+export function Statistics({ summary, slowest = [], onOpen }: StatisticsProps) {
   const buckets = tokenBuckets(summary?.tokens).map((bucket) => ({
     ...bucket,
     background: `var(--${BUCKET_COLOURS[bucket.label] ?? 'unknown'})`,
@@ -22,10 +26,11 @@ export function Statistics({ trajectory, onSelect }: { trajectory: Trajectory; o
     <div className="graph-statistics">
       {slowest.length > 0 && (
         <section aria-label="Slowest tools">
-          <h3>{hasEarlier ? 'Slowest loaded' : 'Slowest tools'}</h3>
-          {slowest.map(({ id, kind, label, summary, durationMs }) => (
-            <button key={id} type="button" title={summary} onClick={() => onSelect(id)}>
-              <span style={{ color: `var(--${kind})` }}>{label}</span> <b>{formatDuration(durationMs)}</b>
+          <h3>Slowest tools</h3>
+          {slowest.slice(0, RANKS).map((link) => (
+            <button key={link.id} type="button" title={link.summary} onClick={() => onOpen(link)}>
+              <span style={{ color: `var(--${link.kind})` }}>{link.label}</span>{' '}
+              <b>{formatDuration(link.durationMs)}</b>
             </button>
           ))}
         </section>

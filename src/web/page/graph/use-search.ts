@@ -1,17 +1,16 @@
 import { useEffect, useEffectEvent, useMemo, useState } from 'react';
-import { matches } from '../../../trajectory/search.ts';
+import type { TrajectoryRecord } from '../../../trajectory/model.ts';
+import type { List } from '../use-list.ts';
 import type { RecordWindow } from './use-window.ts';
 
 /** The loaded records that match, in the window or not. It starts at the first that is not behind the window. */
 export function useSearch(
-  { records, indexes, start, show }: RecordWindow,
+  { indexes, start, show }: RecordWindow,
+  matching: List<TrajectoryRecord>,
   query: string,
   onSelect: (id: string) => void,
 ) {
-  const found = useMemo(
-    () => (query.trim() ? records.filter((record) => matches(record, query)).map((record) => record.id) : undefined),
-    [records, query],
-  );
+  const found = useMemo(() => (query ? matching.entries.map(({ id }) => id) : undefined), [matching, query]);
   const ids = useMemo(() => found && new Set(found), [found]);
   const [currentId, setCurrentId] = useState<string>();
   const at = found?.indexOf(currentId ?? '') ?? -1;

@@ -1,14 +1,20 @@
 import { useMemo, useState } from 'react';
 import { GRAPH_WINDOW, graph } from '../../../trajectory/graph.ts';
-import type { Trajectory } from '../../../trajectory/model.ts';
+import type { Trajectory, TrajectoryRecord } from '../../../trajectory/model.ts';
+import type { Feed } from '../feed.ts';
+import type { List } from '../use-list.ts';
 
 /** A move keeps a few records of the last window, so that the edges at their border can be seen. */
 const STRIDE = GRAPH_WINDOW - 20;
 
 /** The records that are drawn. It follows the tail until it is tied to a record, which earlier pages do not move. */
-export function useWindow({ sections, hasEarlier }: Trajectory, onLoadEarlier: () => void) {
-  const records = useMemo(() => sections.flatMap((section) => section.records), [sections]);
-  const indexes = useMemo(() => new Map(records.map((record, index) => [record.id, index])), [records]);
+export function useWindow(
+  { sections, hasEarlier, hasLater }: Trajectory,
+  list: List<TrajectoryRecord>,
+  onLoad: Feed['load'],
+) {
+  const records = list.entries;
+  const indexes = { get: (id: string) => (list.indexOf(id) < 0 ? undefined : list.indexOf(id)) };
   const [tie, setTie] = useState<{ id: string; offset: number }>();
   /** The record to bring into sight. Each request is a new object. */
   const [spot, setSpot] = useState<{ id: string }>();
@@ -32,6 +38,7 @@ export function useWindow({ sections, hasEarlier }: Trajectory, onLoadEarlier: (
     spot,
     following: !tie,
     follow() {
+      if (hasLater) onLoad('latest');
       setTie(undefined);
       setSpot(undefined);
     },
@@ -41,10 +48,13 @@ export function useWindow({ sections, hasEarlier }: Trajectory, onLoadEarlier: (
       if (index !== undefined) tieTo(index, index >= start && index < end ? start - index : -GRAPH_WINDOW / 2, true);
     },
     back() {
-      if (start < STRIDE && hasEarlier) onLoadEarlier();
+      if (start < STRIDE && hasEarlier) onLoad('earlier');
       tieTo(start, -STRIDE, true);
     },
-    forward: () => tieTo(end - 1, STRIDE - GRAPH_WINDOW + 1, true),
+    forward() {
+      if (records.length - end < STRIDE && hasLater) onLoad('later');
+      tieTo(end - 1, STRIDE - GRAPH_WINDOW + 1, true);
+    },
   };
 }
 

@@ -2,10 +2,10 @@
 import { common, createLowlight } from 'lowlight';
 import { useMemo, useState } from 'react';
 import { formatCount } from '../../../trajectory/format.ts';
+import { colouredLines, hasEscapes, type Run } from './ansi.ts';
 
 const lowlight = createLowlight(common);
 type Node = ReturnType<typeof lowlight.highlight>['children'][number];
-type Run = { readonly text: string; readonly className?: string };
 
 const CHARACTERS_AT_ONCE = 30_000;
 // Some grammars take quadratic time on a long line.
@@ -22,7 +22,7 @@ export function Code({ text, language }: { text: string; language: string | unde
           <div key={index} data-line={language === 'diff' ? undefined : index + 1}>
             <code>
               {runs.map((run, at) => (
-                <span key={at} className={run.className}>
+                <span key={at} className={run.className} style={run.style}>
                   {run.text}
                 </span>
               ))}
@@ -42,6 +42,7 @@ export function Code({ text, language }: { text: string; language: string | unde
 function linesOf(source: string, language: string | undefined): Run[][] {
   const text = source.replaceAll('\r\n', '\n').replace(/\n$/, '');
   if (language === 'diff') return text.split('\n').map((line) => [{ text: line, className: diffClass(line) }]);
+  if (language === 'text' && hasEscapes(text)) return colouredLines(text);
   const lines: Run[][] = [[]];
   function add(node: Node, className?: string): void {
     if (node.type === 'element')

@@ -2,10 +2,12 @@ import { useEffect, useMemo, useState } from 'react';
 import type { Details, Section, TrajectoryRecord } from '../../../trajectory/model.ts';
 import './inspector.css';
 import { messageOf } from '../../../base/errors.ts';
+import { patchedFiles } from '../../../trajectory/filter.ts';
 import { sectionTitle } from '../../../trajectory/format.ts';
 import { inspect, inspectSection } from '../../../trajectory/inspect.ts';
 import type { Feed } from '../feed.ts';
 import { Marks, tinted } from '../marks.tsx';
+import { Changes } from './changes.tsx';
 import { Facts } from './facts.tsx';
 import { FiguresOf, Zoomable } from './figures.tsx';
 import { PartView } from './part-view.tsx';
@@ -16,10 +18,12 @@ interface InspectorProps {
   /** Without one, the section itself is inspected. */
   readonly record: TrajectoryRecord | undefined;
   onOpenThread(thread: string, fromRecordId: string): void;
+  onTurn(): void;
+  onFile(path: string): void;
   onClose(): void;
 }
 
-export function Inspector({ feed, section, record, onOpenThread, onClose }: InspectorProps) {
+export function Inspector({ feed, section, record, onOpenThread, onTurn, onFile, onClose }: InspectorProps) {
   const [wantsRaw, setWantsRaw] = useState(false);
   const [wrap, setWrap] = useState(true);
   const showsRaw = wantsRaw && record !== undefined;
@@ -81,6 +85,21 @@ export function Inspector({ feed, section, record, onOpenThread, onClose }: Insp
             <PartView key={index} part={part} />
           ))}
         </FiguresOf>
+        {!record && !section.between && (
+          <Changes key={section.state} feed={feed} sectionId={section.id} onFile={onFile} />
+        )}
+        {record && !showsRaw && !section.between && (
+          <div className="inspector-links">
+            {patchedFiles(record).map((path) => (
+              <button key={path} type="button" className="chip" title={path} onClick={() => onFile(path)}>
+                Calls on {path.split('/').at(-1)}
+              </button>
+            ))}
+            <button type="button" title="d" onClick={onTurn}>
+              The turn’s diff
+            </button>
+          </div>
+        )}
         {showsRaw && details && rawLines.length === 0 && (
           <p className="empty">No line of the rollout is kept for this record.</p>
         )}

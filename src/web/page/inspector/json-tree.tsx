@@ -1,4 +1,6 @@
 import { useState } from 'react';
+import { safeText } from '../../../terminal/safe-text.ts';
+import { hasEscapes } from './ansi.ts';
 
 const OPEN_DEPTH = 3;
 const ENTRIES_AT_ONCE = 100;
@@ -61,10 +63,11 @@ function Leaf({ value }: { value: unknown }) {
   const [whole, setWhole] = useState(false);
   if (typeof value !== 'string')
     return <span className="hljs-number">{value instanceof Written ? value.source : JSON.stringify(value)}</span>;
-  const cut = !whole && value.length > LONGEST_STRING;
+  const text = hasEscapes(value) ? safeText(value) : value;
+  const cut = !whole && text.length > LONGEST_STRING;
   return (
     <span className="hljs-string">
-      "{cut ? value.slice(0, LONGEST_STRING) : value}
+      "{cut ? text.slice(0, LONGEST_STRING) : text}
       {cut ? (
         <button type="button" onClick={() => setWhole(true)}>
           Show all

@@ -1,4 +1,4 @@
-import { useMemo, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import type { Part } from '../../../trajectory/inspect.ts';
 import { Code } from './code.tsx';
 import { JsonTree, parseTree } from './json-tree.tsx';
@@ -8,7 +8,7 @@ import { Markdown } from './markdown.tsx';
 const LONGEST_MARKDOWN = 100_000;
 const COPIED_MS = 1500;
 
-export function PartView({ part: { title, form, text, language } }: { part: Part }) {
+export function PartView({ part: { title, form, text, language }, children }: { part: Part; children?: ReactNode }) {
   const [showsSource, setShowsSource] = useState(false);
   const rich = useMemo(() => {
     if (form === 'markdown') return text.length <= LONGEST_MARKDOWN && <Markdown text={text} />;
@@ -30,6 +30,7 @@ export function PartView({ part: { title, form, text, language } }: { part: Part
             Source
           </button>
         )}
+        {children}
         <CopyButton text={text} />
       </header>
       {rich && !showsSource ? rich : <Code text={text} language={form === 'code' ? language : form} />}

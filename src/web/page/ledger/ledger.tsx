@@ -1,58 +1,68 @@
 import './ledger.css';
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { type KeyboardEvent, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
-import type { LedgerRow } from '../../../trajectory/ledger.ts';
-import { idOf, Row } from './row.tsx';
+import { type KeyboardEvent, useEffect, useEffectEvent, useRef, useState } from 'react';
+import type { Feed } from '../feed.ts';
+import { Row } from './row.tsx';
+import { idOf, type Rows } from './rows.ts';
 import { ROW_HEIGHT, useAnchor } from './use-anchor.ts';
 
 interface LedgerProps {
-  readonly rows: readonly LedgerRow[];
+  readonly list: Rows;
+  readonly dated: boolean;
+  readonly cwd: string | undefined;
   readonly filtered: boolean;
   readonly selectedId: string | undefined;
   readonly hasEarlier: boolean;
-  readonly loadingEarlier: boolean;
-  onSelect(id: string): void;
+  readonly hasLater: boolean;
+  readonly loading: boolean;
+  /** The rows are a search's hits, which are read from the first. */
+  readonly ofHits: boolean;
+  /** What to say while there is no row. */
+  readonly empty: string;
+  readonly onLoad: Feed['load'];
+  /** `isStep` for a move by key. */
+  onSelect(id: string, isStep?: boolean): void;
   onFold(id: string): void;
-  onLoadEarlier(): void;
   onOpenThread(thread: string, fromRecordId: string): void;
 }
 
-const estimateSize = () => ROW_HEIGHT;
-
 export function Ledger(props: LedgerProps) {
-  const { rows, filtered, selectedId, hasEarlier, loadingEarlier, onSelect, onFold, onLoadEarlier, onOpenThread } =
-    props;
+  const { list, dated, filtered, selectedId, hasEarlier, hasLater, loading, ofHits } = props;
+  const { onSelect, onFold, onLoad, onOpenThread } = props;
   const scroller = useRef<HTMLDivElement>(null);
-  const virtual = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize,
-    overscan: 12,
-  });
-  const { following, onScroll, scrollTo } = useAnchor(scroller, rows);
-  const cursor = useMemo(
-    () => (selectedId ? rows.findIndex((row) => idOf(row) === selectedId) : -1),
-    [rows, selectedId],
-  );
+  const rows = list.entries;
+  const { following, drawn, onScroll, scrollTo, follow } = useAnchor(scroller, list, !ofHits && !hasLater);
+  const cursor = list.indexOf(selectedId);
   // The bar stays once all is loaded, since the rows would jump into its place.
-  const [isPaged] = useState(hasEarlier);
-  const toTail = () => scrollTo(virtual.getTotalSize());
+  const [isPaged] = useState(hasEarlier || hasLater);
+  // The end of a part from the middle is not the thread's, which has to be loaded first.
+  const wantsTail = useRef(false);
+  function toTail() {
+    wantsTail.current = hasLater;
+    if (hasLater) onLoad('latest');
+    else follow();
+  }
+  const reachTail = useEffectEvent(() => wantsTail.current && toTail());
+  useEffect(() => void reachTail(), [hasLater]);
 
   const showCursor = useEffectEvent(() => {
     if (cursor < 0 || !scroller.current) return;
     const { scrollTop, clientHeight } = scroller.current;
-    scrollTo(Math.min(cursor * ROW_HEIGHT, Math.max(scrollTop, (cursor + 1) * ROW_HEIGHT - clientHeight)));
+    const isFar = Math.abs(cursor * ROW_HEIGHT - scrollTop - clientHeight / 2) > 1.5 * clientHeight;
+    if (isFar) scrollTo(cursor * ROW_HEIGHT - clientHeight / 2);
+    else scrollTo(Math.min(cursor * ROW_HEIGHT, Math.max(scrollTop, (cursor + 1) * ROW_HEIGHT - clientHeight)));
   });
   // The selection stays in view when a filter comes or goes.
-  useEffect(() => showCursor(), [selectedId, filtered]);
-  useEffect(() => scroller.current?.focus({ preventScroll: true }), []);
+  useEffect(() => showCursor(), [selectedId, filtered, cursor < 0]);
+  useEffect(() => {
+    if (!document.activeElement?.matches('input, select')) scroller.current?.focus({ preventScroll: true });
+  }, []);
 
   /** Selects the row at `index`, or the next in `direction` if that is a step's boundary. */
   function select(index: number, direction: 1 | -1) {
     let at = Math.max(0, Math.min(rows.length - 1, index));
     while (rows[at]?.type === 'request') at += direction;
     const id = idOf(rows[at]);
-    if (id) onSelect(id);
+    if (id) onSelect(id, true);
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
@@ -77,7 +87,7 @@ export function Ledger(props: LedgerProps) {
       ' ': fold(),
       Home: () => select(0, 1),
       End() {
-        select(rows.length, -1);
+        if (!hasLater) select(rows.length, -1);
         toTail();
       },
       Enter() {
@@ -97,10 +107,10 @@ export function Ledger(props: LedgerProps) {
         <button
           type="button"
           className="ledger-earlier"
-          disabled={loadingEarlier || !hasEarlier}
-          onClick={onLoadEarlier}
+          disabled={loading || !hasEarlier}
+          onClick={() => onLoad('earlier')}
         >
-          {loadingEarlier ? 'Loading…' : hasEarlier ? '↑ Load earlier records' : 'The whole thread is loaded'}
+          {loading ? 'Loading…' : hasEarlier ? '↑ Load earlier records' : 'The start of the thread'}
         </button>
       )}
       <div
@@ -113,29 +123,36 @@ export function Ledger(props: LedgerProps) {
         onKeyDown={onKeyDown}
         onScroll={({ currentTarget }) => {
           onScroll();
-          if (hasEarlier && !filtered && currentTarget.scrollTop < 4 * ROW_HEIGHT) onLoadEarlier();
+          if (hasEarlier && !filtered && currentTarget.scrollTop < 4 * ROW_HEIGHT) onLoad('earlier');
         }}
       >
         <div className="ledger-rows" style={{ height: rows.length * ROW_HEIGHT }}>
-          {virtual.getVirtualItems().map(({ index }) => {
-            const row = rows[index];
-            return (
-              row && (
-                <Row
-                  key={row.key}
-                  row={row}
-                  index={index}
-                  selected={index === cursor}
-                  onSelect={onSelect}
-                  onFold={onFold}
-                />
-              )
-            );
-          })}
+          {rows.slice(...drawn).map((row, at) => (
+            <Row
+              key={row.key}
+              row={row}
+              index={drawn[0] + at}
+              selected={drawn[0] + at === cursor}
+              dated={dated}
+              cwd={props.cwd}
+              onSelect={onSelect}
+              onFold={onFold}
+            />
+          ))}
         </div>
-        {rows.length === 0 && <p className="empty">{filtered ? 'No record matches.' : 'Nothing is recorded yet.'}</p>}
+        {rows.length === 0 && <p className="empty">{props.empty}</p>}
       </div>
-      {!following && (
+      {hasLater && (
+        <button
+          type="button"
+          className="ledger-earlier ledger-later"
+          disabled={loading}
+          onClick={() => onLoad('later')}
+        >
+          ↓ Load later records
+        </button>
+      )}
+      {!following && !ofHits && (
         <button type="button" className="ledger-tail" onClick={toTail}>
           ↓ Latest
         </button>

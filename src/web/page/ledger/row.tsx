@@ -1,25 +1,24 @@
 import { memo } from 'react';
-import { formatClock, formatCount, formatDuration, sectionTitle } from '../../../trajectory/format.ts';
-import type { LedgerRow } from '../../../trajectory/ledger.ts';
+import { turnWords } from '../../../trajectory/findings.ts';
+import { formatCount, formatDuration, formatTime, sectionTitle } from '../../../trajectory/format.ts';
+import type { Link } from '../../../trajectory/link.ts';
 import type { Request, Section, TrajectoryRecord } from '../../../trajectory/model.ts';
 import { Marks, tinted } from '../marks.tsx';
+import type { AnyRow } from './rows.ts';
 import { ROW_HEIGHT } from './use-anchor.ts';
 
 interface RowProps {
-  readonly row: LedgerRow;
+  readonly row: AnyRow;
   readonly index: number;
   readonly selected: boolean;
+  /** The thread spans days, so a time needs its date. */
+  readonly dated: boolean;
+  readonly cwd: string | undefined;
   onSelect(id: string): void;
   onFold(id: string): void;
 }
 
-/** A step's boundary has none, and cannot be selected. */
-export function idOf(row: LedgerRow | undefined): string | undefined {
-  if (row?.type === 'record') return row.record.id;
-  return row?.type === 'section' ? row.section.id : undefined;
-}
-
-export const Row = memo(function Row({ row, index, selected, onSelect, onFold }: RowProps) {
+export const Row = memo(function Row({ row, index, selected, dated, cwd, onSelect, onFold }: RowProps) {
   const place = { top: index * ROW_HEIGHT, height: ROW_HEIGHT };
   if (row.type === 'request')
     return (
@@ -27,8 +26,8 @@ export const Row = memo(function Row({ row, index, selected, onSelect, onFold }:
         <RequestCells request={row.request} partial={row.section.partial} />
       </div>
     );
-  const subject = row.type === 'section' ? row.section : row.record;
-  const foldable = row.type === 'section' || row.foldable;
+  const subject = row.type === 'section' ? row.section : row.type === 'hit' ? row.link : row.record;
+  const foldable = row.type === 'section' || (row.type === 'record' && row.foldable);
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list holds the focus and takes the keys
     <div
@@ -38,6 +37,7 @@ export const Row = memo(function Row({ row, index, selected, onSelect, onFold }:
       className={`ledger-row ledger-${row.type}`}
       style={{
         ...place,
+        ...(row.type === 'hit' && tinted(row.link.kind)),
         ...(row.type === 'record' && { paddingLeft: 14 + row.depth * 20, ...tinted(row.record.kind) }),
       }}
       onClick={() => onSelect(subject.id)}
@@ -61,11 +61,12 @@ export const Row = memo(function Row({ row, index, selected, onSelect, onFold }:
       {row.type === 'section' ? (
         <SectionCells section={row.section} folded={row.folded} />
       ) : (
-        <RecordCells record={row.record} />
+        <RecordCells cwd={cwd} record={row.type === 'hit' ? row.link : row.record} />
       )}
+      {row.type === 'hit' && <span className="muted">{turnWords(row.link)}</span>}
       <span className="ledger-duration">{formatDuration(subject.durationMs)}</span>
       <span className="ledger-clock">
-        {formatClock(subject.startedAt ?? (row.type === 'record' ? row.record.completedAt : undefined))}
+        {formatTime(subject.startedAt ?? (row.type === 'record' ? row.record.completedAt : undefined), dated)}
       </span>
     </div>
   );
@@ -78,7 +79,7 @@ function SectionCells({ section, folded }: { section: Section; folded: boolean }
       <strong>{sectionTitle(section)}</strong>
       <Marks of={section} />
       <span className="ledger-summary muted">{section.error ?? prompt ?? section.model}</span>
-      {section.tokens && <span className="muted">{formatCount(section.tokens.total)} tokens</span>}
+      {section.tokens && <span className="ledger-tokens muted">{formatCount(section.tokens.total)} tokens</span>}
     </>
   );
 }
@@ -100,7 +101,8 @@ function RequestCells({ request: { step, number, tokens }, partial }: { request:
   );
 }
 
-function RecordCells({ record }: { record: TrajectoryRecord }) {
+function RecordCells({ record, cwd }: { record: Link & Partial<TrajectoryRecord>; cwd: string | undefined }) {
+  const isPatch = cwd && record.item?.kind === 'patch';
   return (
     <>
       <span className="ledger-label">
@@ -109,7 +111,7 @@ function RecordCells({ record }: { record: TrajectoryRecord }) {
         </span>
       </span>
       <span className="ledger-summary" data-kind={record.kind}>
-        {record.summary}
+        {isPatch ? record.summary.replaceAll(` ${cwd}/`, ' ') : record.summary}
       </span>
       <Marks of={record} />
       {record.threadIds?.[0] && (

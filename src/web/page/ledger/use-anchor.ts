@@ -1,21 +1,30 @@
-import { type RefObject, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
-import type { LedgerRow } from '../../../trajectory/ledger.ts';
+import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
+import { idOf, type Rows } from './rows.ts';
 
 export const ROW_HEIGHT = 28;
 const ANCHORS = 40;
+/** Rows that are drawn beyond each edge. */
+const SPARE_ROWS = 12;
 
-/** When the rows change, keeps the tail in view while it is followed, and otherwise keeps the visible rows in place. */
-export function useAnchor(scroller: RefObject<HTMLElement | null>, rows: readonly LedgerRow[]) {
-  const [following, setFollowing] = useState(true);
-  const seen = useRef({ rows, top: 0, following });
+/**
+ * Says which rows to draw. When the rows change, it keeps the tail in view while it is followed, and otherwise keeps
+ * the visible rows in place.
+ */
+export function useAnchor(scroller: RefObject<HTMLElement | null>, list: Rows, hasTail: boolean) {
+  const [following, setFollowing] = useState(hasTail);
+  const [first, setFirst] = useState(0);
+  const [count, setCount] = useState(0);
+  const seen = useRef({ list, top: 0, following });
 
   function onScroll() {
     if (!scroller.current) return;
     const { scrollTop, scrollHeight, clientHeight } = scroller.current;
     const atTail = scrollHeight - scrollTop - clientHeight < ROW_HEIGHT / 2;
-    const follows = atTail || (seen.current.following && scrollTop >= seen.current.top);
+    const follows = hasTail && (atTail || (seen.current.following && scrollTop >= seen.current.top));
     seen.current = { ...seen.current, top: scrollTop, following: follows };
     setFollowing(follows);
+    setFirst(Math.floor(scrollTop / ROW_HEIGHT));
+    setCount(Math.ceil(clientHeight / ROW_HEIGHT));
   }
 
   function scrollTo(top: number) {
@@ -23,23 +32,36 @@ export function useAnchor(scroller: RefObject<HTMLElement | null>, rows: readonl
     onScroll();
   }
 
-  const settle = useEffectEvent((next: readonly LedgerRow[]) => {
+  const settle = useEffectEvent(() => {
     const before = seen.current;
-    seen.current = { ...before, rows: next };
-    scrollTo(before.following ? next.length * ROW_HEIGHT : before.top + shift(before.rows, next, before.top));
+    seen.current = { ...before, list };
+    scrollTo(
+      before.following && hasTail
+        ? list.entries.length * ROW_HEIGHT
+        : before.top + shift(before.list, list, before.top),
+    );
   });
-  useLayoutEffect(() => settle(rows), [rows]);
+  useLayoutEffect(() => settle(), [list]);
+  const onResize = useEffectEvent(() => (seen.current.following ? settle() : onScroll()));
+  useEffect(() => {
+    const size = new ResizeObserver(() => onResize());
+    if (scroller.current) size.observe(scroller.current);
+    return () => size.disconnect();
+  }, [scroller]);
 
-  return { following, onScroll, scrollTo };
+  const drawn = [Math.max(0, first - SPARE_ROWS), first + count + SPARE_ROWS] as const;
+  function follow() {
+    seen.current = { ...seen.current, following: true };
+    scrollTo(list.entries.length * ROW_HEIGHT);
+  }
+  return { following, drawn, onScroll, scrollTo, follow };
 }
 
-function shift(before: readonly LedgerRow[], after: readonly LedgerRow[], top: number): number {
-  if (before === after) return 0;
+function shift(before: Rows, after: Rows, top: number): number {
   const first = Math.floor(top / ROW_HEIGHT);
-  const visible = before.slice(first, first + ANCHORS);
-  const indexes = new Map(after.map(({ key }, index) => [key, index]));
-  const kept = visible.filter(({ key }) => indexes.has(key));
+  const visible = before.entries.slice(first, first + ANCHORS);
+  const kept = visible.filter((row) => after.indexOf(idOf(row)) >= 0);
   // The heading of a partly loaded turn moves up when its start arrives, so a record is the better anchor.
   const anchor = kept.find(({ type }) => type === 'record') ?? kept[0];
-  return anchor ? ((indexes.get(anchor.key) ?? 0) - first - visible.indexOf(anchor)) * ROW_HEIGHT : 0;
+  return anchor ? (after.indexOf(idOf(anchor)) - first - visible.indexOf(anchor)) * ROW_HEIGHT : 0;
 }

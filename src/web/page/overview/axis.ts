@@ -1,5 +1,5 @@
 // The overview's time axis. It runs evenly while the thread works, and a long rest between turns takes little room.
-import { scaleLinear, scaleTime } from 'd3-scale';
+import { scaleTime } from 'd3-scale';
 
 /** In times, or in the axis's places. */
 export type Interval = readonly [from: number, to: number];
@@ -22,24 +22,38 @@ export const MARGIN_SHARE = 0.01;
 /** `busy` holds at least one interval, in any order. */
 export function axisOf(busy: readonly Interval[]): Axis {
   const stretches: [number, number][] = [];
-  for (const [from, to] of busy.toSorted((a, b) => a[0] - b[0])) {
-    const last = stretches.at(-1);
+  const isSorted = busy.every((each, at) => at === 0 || each[0] >= (busy[at - 1]?.[0] ?? 0));
+  for (const { 0: from, 1: to } of isSorted ? busy : busy.toSorted((a, b) => a[0] - b[0])) {
+    const last = stretches[stretches.length - 1];
     if (last && from - last[1] < LONG_REST_MS) last[1] = Math.max(last[1], to);
     else stretches.push([from, Math.max(to, from + 1)]);
   }
   const working = stretches.reduce((sum, [from, to]) => sum + to - from, 0);
   const rest = working * Math.min(REST_SHARE, ALL_RESTS_SHARE / stretches.length);
+  const times: number[] = [];
   const places: number[] = [];
   let end = 0;
   stretches.forEach(([from, to], index) => {
     const start = end + Math.min(rest, from - (stretches[index - 1]?.[1] ?? from));
     end = start + to - from;
+    times.push(from, to);
     places.push(start, end);
   });
-  const scale = scaleLinear(stretches.flat(), places);
   const margin = Math.max(end * MARGIN_SHARE, 5);
-  return { place: scale, time: scale.invert, bounds: [-margin, end + margin], stretches };
+  return { place: through(times, places), time: through(places, times), bounds: [-margin, end + margin], stretches };
 }
+
+/** Straight lines between points. A d3 scale would build a function for each of them at every update. */
+const through = (inputs: readonly number[], outputs: readonly number[]) => (value: number) => {
+  let [low, high] = [0, inputs.length - 1];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if ((inputs[middle] ?? 0) <= value) low = middle;
+    else high = middle;
+  }
+  const [a = 0, b = 0, c = 0, d = 0] = [inputs[low], inputs[high], outputs[low], outputs[high]];
+  return c + (value - a) * ((d - c) / (b - a));
+};
 
 /** Round clock times within `view`, about `spacing` places apart. A stretch too short for one gives its start. */
 export function ticksOf(axis: Axis, view: Interval, spacing: number): number[] {

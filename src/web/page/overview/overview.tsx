@@ -1,24 +1,36 @@
 import { useEffect, useMemo, useRef } from 'react';
 import { formatClock, formatDuration, formatMoment } from '../../../trajectory/format.ts';
 import type { Section } from '../../../trajectory/model.ts';
+import { useList } from '../use-list.ts';
 import type { Interval } from './axis.ts';
 import { colourOf, FOOT, HEAD, paint } from './paint.ts';
-import { type Bar, LANES, type Plot, plotOf } from './plot.ts';
+import { type Bar, LANES, type Plot, plotOf, type Turn, turnsOf } from './plot.ts';
 import { type Choice, useGestures } from './use-gestures.ts';
 import './overview.css';
 
 const MOUSE_HINT = 'Drag to select · wheel to zoom · right-drag to pan · right click to clear';
 const KEY_HINT = '← → record · Shift+← → range · + − 0 zoom · PgUp PgDn pan · Esc clear';
 
-export function Overview({ sections, ...choice }: { sections: readonly Section[] } & Choice) {
-  const plot = useMemo(() => plotOf(sections), [sections]);
-  return plot ? <Chart plot={plot} choice={choice} /> : <p className="overview-empty">No times were recorded.</p>;
+const idOf = ({ section }: Turn) => section.id;
+
+interface OverviewProps extends Choice {
+  readonly sections: readonly Section[];
+  /** The section that holds what is selected. */
+  readonly sectionId: string | undefined;
 }
 
-function Chart({ plot, choice }: { plot: Plot; choice: Choice }) {
+export function Overview({ sections, sectionId, ...choice }: OverviewProps) {
+  const turns = useList(sections, turnsOf, idOf);
+  const plot = useMemo(() => plotOf(turns.entries), [turns]);
+  if (!plot) return <p className="overview-empty">No times were recorded.</p>;
+  const turn = turns.entries[turns.indexOf(sectionId)];
+  const selected = turn && plot.barsOf(turn).find((bar) => bar.span.id === choice.selectedId);
+  return <Chart plot={plot} choice={choice} selected={selected} />;
+}
+
+function Chart({ plot, choice, selected }: { plot: Plot; choice: Choice; selected: Bar | undefined }) {
   const surface = useRef<HTMLDivElement>(null);
-  const { view, range, hovered, handlers, showAll } = useGestures(surface, plot, choice);
-  const selected = useMemo(() => plot.bars.find((bar) => bar.span.id === choice.selectedId), [plot, choice.selectedId]);
+  const { view, range, hovered, handlers, showAll } = useGestures(surface, plot, choice, selected);
   const share = (place: number) => Math.min(Math.max((place - view[0]) / (view[1] - view[0]), -0.01), 1.01);
   const across = ([from, to]: Interval) => ({
     left: `${share(from) * 100}%`,

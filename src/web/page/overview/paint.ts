@@ -1,7 +1,7 @@
 import { scaleLinear } from 'd3-scale';
-import { formatClock, formatDuration } from '../../../trajectory/format.ts';
+import { formatClock, formatDay, formatDuration } from '../../../trajectory/format.ts';
 import { type Interval, ticksOf } from './axis.ts';
-import { type Bar, LANES, type Plot } from './plot.ts';
+import { type Bar, LANES, type Plot, type Turn } from './plot.ts';
 
 /** Pixels above the lanes, for turn numbers, and below them, for clock times. */
 export const HEAD = 16;
@@ -35,10 +35,11 @@ export function paint(canvas: HTMLCanvasElement, plot: Plot, view: Interval): vo
     pen.globalAlpha = alpha;
   };
   const brush = { pen, width, height: clientHeight - HEAD - FOOT, view, x: scaleLinear(view, [0, width]), use };
-  paintTurns(brush, plot);
+  const turns = plot.turnsIn(view);
+  paintTurns(brush, plot, turns);
   paintRests(brush, plot);
   paintTicks(brush, plot);
-  paintBars(brush, plot);
+  paintBars(brush, plot, turns);
 }
 
 /** A canvas understands neither `var()` nor `light-dark()`, so the element computes the colour. */
@@ -47,8 +48,9 @@ function resolveColour(canvas: HTMLCanvasElement, variable: string): string {
   return getComputedStyle(canvas).color;
 }
 
-function paintTurns({ pen, width, height, x, use }: Brush, plot: Plot): void {
-  for (const { section, from, to } of plot.turns) {
+function paintTurns({ pen, width, height, x, use }: Brush, { axis }: Plot, turns: readonly Turn[]): void {
+  for (const { section, extent } of turns) {
+    const [from, to] = [axis.place(extent[0]), axis.place(extent[1])];
     const [left, right] = [Math.max(0, x(from)), Math.min(width, x(to))];
     if (right - left < 4) continue;
     use('text', 0.045);
@@ -63,10 +65,11 @@ function paintTurns({ pen, width, height, x, use }: Brush, plot: Plot): void {
   }
 }
 
-function paintRests({ pen, width, height, x, use }: Brush, { axis }: Plot): void {
+function paintRests({ pen, width, height, view, x, use }: Brush, { axis }: Plot): void {
+  const first = axis.time(view[0]);
   axis.stretches.forEach(([to], index) => {
     const from = axis.stretches[index - 1]?.[1];
-    if (from === undefined) return;
+    if (from === undefined || to < first) return;
     const [left, right] = [Math.max(0, x(axis.place(from))), Math.min(width, x(axis.place(to)))];
     if (right - left < 6) return;
     const middle = Math.round((left + right) / 2);
@@ -83,12 +86,19 @@ function paintRests({ pen, width, height, x, use }: Brush, { axis }: Plot): void
 
 function paintTicks({ pen, width, height, view, x, use }: Brush, { axis }: Plot): void {
   const spacing = (TICK_SPACING * (view[1] - view[0])) / width;
+  const dated = formatDay(axis.stretches[0]?.[0] ?? 0) !== formatDay(axis.stretches.at(-1)?.[1] ?? 0);
+  let lastDate = '';
   for (const time of ticksOf(axis, view, spacing)) {
     const left = Math.round(x(axis.place(time)));
     use('border');
     pen.fillRect(left, HEAD + height, 1, FOOT - 4);
     use('muted');
-    const label = formatClock(time, spacing < 1000);
+    const date = formatDay(time);
+    const label =
+      dated && date !== lastDate
+        ? `${date.slice(5)} ${formatClock(time).slice(0, 5)}`
+        : formatClock(time, spacing < 1000);
+    lastDate = date;
     if (left + 4 + pen.measureText(label).width < width) pen.fillText(label, left + 4, HEAD + height + 13);
   }
 }
@@ -99,12 +109,18 @@ export function colourOf({ span, record }: Bar): string {
   return record?.kind ?? 'assistant';
 }
 
-function paintBars({ pen, width, height, view, x, use }: Brush, plot: Plot): void {
+function paintBars({ pen, width, height, view, x, use }: Brush, plot: Plot, turns: readonly Turn[]): void {
   // Skipping what would land on painted pixels bounds the drawing by the width, however many records there are.
   const lastPainted = new Map<number, { left: number; length: number }>();
-  for (const bar of plot.bars) {
-    if (bar.from > view[1]) break;
-    if (bar.to < view[0]) continue;
+  let reached = -Infinity;
+  const distinct = turns.filter(({ extent, hasTrouble }) => {
+    const right = Math.floor(x(plot.axis.place(extent[1])));
+    const isHidden = right === reached && !hasTrouble;
+    reached = right;
+    return !isHidden;
+  });
+  for (const bar of distinct.flatMap(plot.barsOf)) {
+    if (bar.from > view[1] || bar.to < view[0]) continue;
     const left = Math.max(-4, x(bar.from));
     const length = Math.max(THINNEST_BAR, Math.min(width + 4, x(bar.to)) - left - 0.5);
     const last = lastPainted.get(bar.top);

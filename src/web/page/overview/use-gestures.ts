@@ -10,7 +10,7 @@ import {
 import { panned, zoomed } from '../../../trajectory/timeline.ts';
 import type { Interval } from './axis.ts';
 import { FOOT, HEAD } from './paint.ts';
-import { type Bar, barAt, type Plot } from './plot.ts';
+import { type Bar, barAt, barsIn, type Plot } from './plot.ts';
 
 export interface Choice {
   readonly selectedId?: string | undefined;
@@ -26,8 +26,13 @@ const KEY_ZOOM = 1.5;
 const RIGHT_BUTTON = 2;
 
 /** What the mouse and the keys do on the plot. Every interval that it returns is in places. */
-export function useGestures(surface: RefObject<HTMLElement | null>, plot: Plot, choice: Choice) {
-  const { axis, bars } = plot;
+export function useGestures(
+  surface: RefObject<HTMLElement | null>,
+  plot: Plot,
+  choice: Choice,
+  selected: Bar | undefined,
+) {
+  const { axis } = plot;
   // Kept as times, since places move when the thread grows or an earlier page arrives.
   const [times, setTimes] = useState<Interval | 'latest' | 'whole'>('latest');
   const [hovered, setHovered] = useState<Bar>();
@@ -70,8 +75,8 @@ export function useGestures(surface: RefObject<HTMLElement | null>, plot: Plot, 
     if (bar && (bar.to < view[0] || bar.from > view[1])) pan(bar.from - view[0] - length / 2);
   }
 
-  const revealId = useEffectEvent((id: string | undefined) => reveal(bars.find((bar) => bar.span.id === id)));
-  useEffect(() => revealId(choice.selectedId), [choice.selectedId]);
+  const revealSelected = useEffectEvent(() => reveal(selected));
+  useEffect(() => revealSelected(), [selected?.span.id]);
 
   function select(bar: Bar | undefined) {
     if (bar) choice.onSelect(bar.span.id);
@@ -81,7 +86,7 @@ export function useGestures(surface: RefObject<HTMLElement | null>, plot: Plot, 
     choice.onRange([Math.floor(axis.time(Math.min(a, b))), Math.ceil(axis.time(Math.max(a, b)))]);
 
   function step(by: 1 | -1) {
-    const records = bars.filter((bar) => bar.record);
+    const records = barsIn(plot, axis.bounds).filter((bar) => bar.record);
     const at = records.findIndex((bar) => bar.span.id === choice.selectedId);
     const next = at < 0 ? records.find((bar) => bar.to >= view[0]) : records[at + by];
     if (!next) return;
@@ -92,7 +97,7 @@ export function useGestures(surface: RefObject<HTMLElement | null>, plot: Plot, 
 
   /** Moves the range's end. A new range starts at the selected record, or else at the view's edge. */
   function stretch(by: 1 | -1) {
-    const start = bars.find((bar) => bar.span.id === choice.selectedId)?.from ?? view[by > 0 ? 0 : 1];
+    const start = selected?.from ?? view[by > 0 ? 0 : 1];
     const [from, to] = choice.range ? placesOf(choice.range) : [start, start];
     setRange(from, Math.min(Math.max(to + (by * length) / 20, axis.bounds[0]), axis.bounds[1]));
   }
