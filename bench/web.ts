@@ -51,7 +51,7 @@ async function measure(browser, size) {
   try {
     const following = await costOf(page, update);
     const scrolling = await costOf(page, scroll);
-    await page.getByRole('option').nth(15).click();
+    await page.getByRole('listbox').getByRole('option').nth(15).click();
     const inspecting = await costOf(page, update);
     await page.keyboard.press('Escape');
     await page.keyboard.press('g');
