@@ -1,26 +1,10 @@
 import type { Tokens } from '../thread/model.ts';
-import type { Section, TrajectoryRecord } from './model.ts';
+import type { Section } from './model.ts';
 import { laneOf } from './record.ts';
 
 export interface TokenBucket {
   readonly label: string;
   readonly tokens: number;
-}
-
-/** The settled calls that took longest, slowest first. */
-export function slowestTools(sections: readonly Section[], count: number): TrajectoryRecord[] {
-  const slowest: TrajectoryRecord[] = [];
-  for (const { records } of sections) {
-    for (const record of records) {
-      const { durationMs } = record;
-      if (durationMs === undefined || laneOf(record) !== 'tool') continue;
-      const rank = slowest.findLastIndex((other) => (other.durationMs ?? 0) >= durationMs) + 1;
-      if (rank >= count) continue;
-      slowest.splice(rank, 0, record);
-      slowest.length = Math.min(slowest.length, count);
-    }
-  }
-  return slowest;
 }
 
 /** Buckets that do not overlap: Codex counts cached tokens within the input, and reasoning within the output. */

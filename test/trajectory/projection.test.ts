@@ -4,7 +4,8 @@ import { edgesOf, graph, replayDelay } from '../../src/trajectory/graph.ts';
 import { inspect } from '../../src/trajectory/inspect.ts';
 import { ledgerRows } from '../../src/trajectory/ledger.ts';
 import { Projector, project } from '../../src/trajectory/project.ts';
-import { slowestTools, tokenBuckets } from '../../src/trajectory/stats.ts';
+import { tokenBuckets } from '../../src/trajectory/stats.ts';
+import { surveyOf } from '../../src/trajectory/survey.ts';
 import { panned, timeline, zoomed } from '../../src/trajectory/timeline.ts';
 
 const item = (id, kind, startedAt, completedAt, more) => ({
@@ -47,7 +48,7 @@ test('a figure is shown only where it was recorded', () => {
   expect([say, answer].map((record) => fact(record, "Turn's first token"))).toEqual(['100 ms', undefined]);
   expect(timeline(sections).spans.at(0)).toMatchObject({ phase: 'waiting', start: 1000, end: 1100 });
   expect(timeline(sections).spans.at(-1)).toMatchObject({ start: 6000, end: undefined });
-  expect(slowestTools(sections, 5)).toEqual([cell, inner]);
+  expect(surveyOf(sections).slowest.map(({ id }) => id)).toEqual([cell.id, inner.id]);
   expect(tokenBuckets(tokens).map((bucket) => bucket.tokens)).toEqual([40, 60, 50, 0]);
   expect(new Projector().sections({ turns: [turn] }, {})[0]).toMatchObject({ number: undefined, unfinished: true });
   expect([999.7, 59_990, 3_599_900].map(formatDuration)).toEqual(['1.0 s', '1 m 00 s', '1 h 00 m']);
