@@ -2,7 +2,7 @@
 import { closeSync, openSync, writeSync } from 'node:fs';
 import { writeThread } from './many-threads.ts';
 
-const OUTPUT = 'src/module.ts:12: export const answer = "forty-two";\n'.repeat(360);
+const LINE = 'src/module.ts:12: export const answer = "forty-two";\n';
 
 function turnLines(turn, at, output) {
   const [turn_id, call_id, prompt, answer] = ['turn-', 'call-', 'prompt ', 'answer '].map((word) => word + turn);
@@ -24,9 +24,10 @@ function turnLines(turn, at, output) {
 
 /**
  * Writes a thread of at least `bytes`, whose last answer is `answer <turns>`. The line of `hugeLineBytes` lies at the
- * share `hugeLineAt` of the file, where 1 puts it in the last turn.
+ * share `hugeLineAt` of the file, where 1 puts it in the last turn. Fewer `lines` of output make more turns.
  */
-export function writeBigRollout(home, { cwd, bytes, hugeLineBytes = 0, hugeLineAt = 0.5, serial = 0 }) {
+export function writeBigRollout(home, { cwd, bytes, hugeLineBytes = 0, hugeLineAt = 0.5, serial = 0, lines = 360 }) {
+  const usual = LINE.repeat(lines);
   const at = Date.now() - 86_400_000;
   const thread = writeThread(home, { at, serial, cwd, prompt: 'prompt 0', answer: 'answer 0' });
   const file = openSync(thread.path, 'a');
@@ -34,7 +35,7 @@ export function writeBigRollout(home, { cwd, bytes, hugeLineBytes = 0, hugeLineA
   while (written < bytes || hugeLeft > 0) {
     const isHuge = hugeLeft > 0 && written >= (bytes - hugeLineBytes) * hugeLineAt;
     turns++;
-    const output = isHuge ? OUTPUT.repeat(Math.ceil(hugeLeft / OUTPUT.length)) : OUTPUT;
+    const output = isHuge ? usual.repeat(Math.ceil(hugeLeft / usual.length)) : usual;
     written += writeSync(file, turnLines(turns, at + turns * 1000, output));
     if (isHuge) hugeLeft = 0;
   }
