@@ -1,5 +1,7 @@
 // The shapes of `codexy trajectory --json`, in which what was not recorded is null.
+
 import type { Tokens } from '../thread/model.ts';
+import { shownState } from './format.ts';
 import type { Section, Summary, Trajectory } from './model.ts';
 
 const TOKEN_KEYS = ['input', 'cachedInput', 'output', 'reasoning', 'total'] as const;
@@ -15,11 +17,11 @@ export const threadData = ({ id, name, cwd, model, parentId, forkedFromId }: Tra
 export const summaryData = (summary: Summary) => withNulls({ ...summary, tokens: tokenData(summary.tokens) });
 
 export function turnData(section: Section) {
-  const { id, number, state, unfinished, error, model, startedAt, durationMs, timeToFirstTokenMs, retries } = section;
+  const { id, number, error, model, startedAt, durationMs, timeToFirstTokenMs, retries } = section;
   return withNulls({
     id,
     turn: number,
-    state: unfinished ? 'unfinished' : state,
+    state: shownState(section),
     error,
     model,
     startedAt,

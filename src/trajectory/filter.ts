@@ -1,7 +1,7 @@
 import { foundNothing } from '../thread/outcome.ts';
 import { type Link, linkTo } from './link.ts';
 import type { RecordKind, Section, TrajectoryRecord } from './model.ts';
-import { matches, matchesSection } from './search.ts';
+import { excerptOf, matches, matchesSection, rowHolds } from './search.ts';
 
 /** A record passes when it meets every part that is given. */
 export interface Filter {
@@ -60,20 +60,23 @@ export function passes(record: TrajectoryRecord, section: Section, filter: Filte
 
 export const NOTHING_FOUND: Found = { hits: [], total: 0 };
 
-/** `found` and what these next sections add to it. */
+/** `found` and what these next sections add to it. `lostMatch` is an excerpt of text that a record no longer has. */
 export function findIn(
   sections: readonly Section[],
   filter: Filter & { readonly skip?: number },
   found = NOTHING_FOUND,
-  holdsQuery?: (record: TrajectoryRecord) => boolean,
+  lostMatch?: (record: TrajectoryRecord) => string | undefined,
 ): Found {
   const added: Link[] = [];
+  const query = filter.query?.trim();
   let { total } = found;
   for (const section of sections) {
     for (const record of section.records) {
-      if (!passes(record, section, filter, holdsQuery?.(record))) continue;
-      if (total++ >= (filter.skip ?? 0) && found.hits.length + added.length < MOST_HITS)
-        added.push(linkTo(record, section));
+      const lost = lostMatch?.(record);
+      if (!passes(record, section, filter, lost !== undefined)) continue;
+      if (total++ < (filter.skip ?? 0) || found.hits.length + added.length >= MOST_HITS) continue;
+      const excerpt = query && !rowHolds(record, query) ? (lost ?? excerptOf(record.item, query)) : undefined;
+      added.push({ ...linkTo(record, section), excerpt });
     }
   }
   return total === found.total ? found : { hits: added.length > 0 ? [...found.hits, ...added] : found.hits, total };

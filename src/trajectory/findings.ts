@@ -1,6 +1,6 @@
 // A survey in words, the same in the terminal and the browser.
 import { count } from '../base/text.ts';
-import { formatCompact, formatCount, formatDuration, relativeTo } from './format.ts';
+import { formatCompact, formatCount, formatDuration, relativeTo, withoutFolder } from './format.ts';
 import type { Link } from './link.ts';
 import type { Failure, Survey } from './survey.ts';
 
@@ -22,6 +22,10 @@ export interface FindingGroup {
   readonly note?: string;
   readonly findings: readonly Finding[];
 }
+
+/** How many of the first groups tell of trouble, and so come before the totals. */
+export const troubleGroups = ({ failures, unfinished }: Partial<Survey> = {}) =>
+  [failures, unfinished].filter((list) => list?.length).length;
 
 export const turnWords = ({ turn }: Link) => (turn === undefined ? '' : `turn ${formatCount(turn)}`);
 
@@ -47,9 +51,18 @@ const named = ({ label, summary }: Link) => (summary ? `${label}: ${summary}` : 
 
 /** The groups that have something to say, with the trouble first. */
 export function findingsOf(survey: Survey, cwd?: string): FindingGroup[] {
-  const { failures, failed, repeats, slowest, waits, jumps, compactions, compacted, files } = survey;
+  const { failures, failed, unfinished, repeats, slowest, waits, jumps, compactions, compacted, files } = survey;
   const groups: FindingGroup[] = [
     { title: 'What failed', note: `${count(failed, 'failure')} in all`, findings: failures.map(failureFinding) },
+    {
+      title: 'Unfinished',
+      note: 'not counted as failures',
+      findings: unfinished.map(({ link, of }) => ({
+        link,
+        lead: of === 'turn' ? 'no turn end' : 'left running',
+        text: of === 'turn' ? `after ${named(link)}` : link.summary,
+      })),
+    },
     {
       title: 'Repeated with the same result',
       findings: repeats.map(({ link, times }) => ({ link, lead: count(times, 'time'), text: link.summary })),
@@ -85,5 +98,8 @@ export function findingsOf(survey: Survey, cwd?: string): FindingGroup[] {
       })),
     },
   ];
-  return groups.filter(({ findings }) => findings.length > 0);
+  const shortened = (finding: Finding) => ({ ...finding, text: withoutFolder(cwd, finding.text) });
+  return groups.flatMap((group) =>
+    group.findings.length > 0 ? { ...group, findings: group.findings.map(shortened) } : [],
+  );
 }

@@ -59,3 +59,22 @@ export const relativeTo = (folder: string | undefined, path: string) =>
 export function sectionTitle({ between, number }: { readonly between: boolean; readonly number?: number }): string {
   return between ? 'Between turns' : number === undefined ? 'Turn' : `Turn ${formatCount(number)}`;
 }
+
+/** A turn that no program runs any more, and whose end was not recorded, is not known to have been interrupted. */
+export const shownState = <State>({ state, unfinished }: { readonly state: State; readonly unfinished?: boolean }) =>
+  unfinished ? 'unfinished' : state;
+
+/** A row's words, with the paths in them relative to the thread's folder. */
+export const withoutFolder = (folder: string | undefined, text: string) =>
+  folder ? text.replaceAll(` ${folder}/`, ' ') : text;
+
+/** The turns that these sections cover, once they are numbered. */
+export function turnSpan(sections: readonly { readonly number?: number }[]) {
+  const [from, to] = [sections.find(({ number }) => number)?.number, sections.findLast(({ number }) => number)?.number];
+  if (from === undefined || to === undefined) return undefined;
+  return {
+    from,
+    to,
+    words: from === to ? `turn ${formatCount(from)}` : `turns ${formatCount(from)}–${formatCount(to)}`,
+  };
+}

@@ -33,7 +33,8 @@ export function inspect(record: TrajectoryRecord, section: Section): Inspection 
   const throughput = request && throughputOf(section, step);
   const facts = recorded({
     Kind: record.kind,
-    State: item.state === 'running' && section.unfinished ? UNFINISHED : record.state,
+    State:
+      record.state === 'unfinished' || (item.state === 'running' && section.unfinished) ? UNFINISHED : record.state,
     Retried: record.retried && 'yes',
     'Exit code': item.kind === 'command' && item.exitCode?.toString(),
     In: (section.between || section.number !== undefined) && sectionTitle(section),

@@ -7,6 +7,8 @@ export interface Link
   readonly turn?: number;
   readonly exitCode?: number;
   readonly place?: Place;
+  /** The line that a search matched, where the row does not show it. */
+  readonly excerpt?: string;
 }
 
 /** A slice would keep all of the text that it was cut from in memory. */

@@ -1,5 +1,6 @@
 import type { Item } from '../thread/model.ts';
-import { formatDuration, sectionTitle, withoutEscapes } from './format.ts';
+import { formatDuration, sectionTitle, shownState, withoutEscapes } from './format.ts';
+import { detached } from './link.ts';
 import type { Section, TrajectoryRecord } from './model.ts';
 
 let compiled = { query: '', pattern: /(?:)/ };
@@ -15,21 +16,50 @@ export function patternOf(query: string): RegExp {
 const anyHolds = (texts: readonly (string | false | undefined)[], query: string) =>
   texts.some((text) => text && patternOf(query).test(withoutEscapes(text)));
 
-/** Whether the query is in what the record's row shows, in its ids or in its content. */
-export function matches(record: TrajectoryRecord, query: string): boolean {
+const BEFORE_MATCH = 24;
+const EXCERPT_LENGTH = 160;
+
+/** Whether the query is in what the record's row shows, or in its ids. */
+export function rowHolds(record: TrajectoryRecord, query: string): boolean {
   const { label, kind, id, callId, summary, state, retried, durationMs, item } = record;
   const exit =
     item.kind === 'command' && item.exitCode !== undefined && `exit ${item.exitCode} exit code ${item.exitCode}`;
   const shown = [state !== 'completed' && state, retried && 'retried', exit, formatDuration(durationMs)];
-  return anyHolds([label, kind, id, callId, summary, ...shown], query) || holdsText(item, query);
+  return anyHolds([label, kind, id, callId, summary, ...shown], query);
 }
 
-export const holdsText = (item: Item, query: string) => anyHolds([item.call?.input, ...textsOf(item)], query);
+export const matches = (record: TrajectoryRecord, query: string) =>
+  rowHolds(record, query) || excerptOf(record.item, query) !== undefined;
+
+/** The line of an item's content in which the query first is, from shortly before the match. */
+export function excerptOf(item: Item, query: string): string | undefined {
+  for (const text of [...textsOf(item), item.call?.input]) {
+    const plain = withoutEscapes(text ?? '');
+    const at = plain.search(patternOf(query));
+    if (at >= 0) return excerptAt(plain, at);
+  }
+  return undefined;
+}
+
+export function excerptAt(text: string, at: number, lineBreak: RegExp = /[\r\n]/): string {
+  const before =
+    text
+      .slice(Math.max(0, at - BEFORE_MATCH - 1), at)
+      .split(lineBreak)
+      .at(-1) ?? '';
+  const [rest] = text.slice(at, at + EXCERPT_LENGTH).split(lineBreak);
+  return detached(`${before.length > BEFORE_MATCH ? `…${before.slice(1)}` : before}${rest}`.trim());
+}
+
+/** Why a record is listed, where its row does not tell. */
+export const hiddenMatch = (record: TrajectoryRecord, query: string | undefined) =>
+  query && !rowHolds(record, query) ? excerptOf(record.item, query) : undefined;
 
 /** Whether the query is in what the turn's own row shows. */
 export function matchesSection(section: Section, query: string): boolean {
-  const { state, error, inherited, rolledBack, unfinished } = section;
-  const marks = [inherited && 'inherited', rolledBack && 'rolled back', unfinished && 'unfinished'];
+  const { error, inherited, rolledBack } = section;
+  const state = shownState(section);
+  const marks = [inherited && 'inherited', rolledBack && 'rolled back'];
   const title = sectionTitle(section);
   return anyHolds([title, title.replaceAll(',', ''), state !== 'completed' && state, error, ...marks], query);
 }

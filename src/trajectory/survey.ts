@@ -30,6 +30,8 @@ export interface Survey {
   readonly failures: readonly Failure[];
   /** How many records and turns failed, listed or not. */
   readonly failed: number;
+  /** The latest calls that outlived their turn and turns with no recorded end. They are not known to have failed. */
+  readonly unfinished: readonly { readonly link: Link; readonly of: 'call' | 'turn' }[];
   /** Commands whose runs gave the same exit code and output, one after another. */
   readonly repeats: readonly { readonly link: Link; readonly times: number }[];
   readonly slowest: readonly Link[];
@@ -49,6 +51,7 @@ const LISTED_FAILURES = 50;
 const LISTED_FILES = 200;
 const REMEMBERED = 2000;
 const STRETCHES = 128;
+const LEAPS = 16;
 const JUMP_TOKENS = 5000;
 
 /** Keeps the entries that were set last. */
@@ -74,6 +77,7 @@ export class Surveyor {
   #files = new Map<string, Survey['files'][number]>();
   #lists: Omit<Survey, 'failures' | 'repeats' | 'files'> = {
     failed: 0,
+    unfinished: [],
     slowest: [],
     waits: [],
     jumps: [],
@@ -109,7 +113,7 @@ export class Surveyor {
     const { records, timeToFirstTokenMs: ms } = section;
     const [first, last] = [records.find(({ kind }) => kind === 'user') ?? records[0], records.at(-1)];
     if (!first || !last) return;
-    let { failed, slowest, waits, compactions, compacted } = this.#lists;
+    let { failed, unfinished, slowest, waits, compactions, compacted } = this.#lists;
     for (const record of records) {
       const { item, durationMs } = record;
       const link = () => linkTo(record, section);
@@ -119,6 +123,8 @@ export class Surveyor {
         const key = item.kind === 'command' ? commandKey(item) : `${record.label}\n${record.summary}`;
         this.#addFailure(key, item.kind === 'command' ? 'command' : 'call', link(), this.#resultOf(item)?.reason);
       }
+      if (record.state === 'unfinished')
+        unfinished = [{ link: link(), of: 'call' }, ...unfinished.slice(0, LISTED - 1)];
       for (const path of patchedFiles(record))
         remember(this.#files, path, { path, link: link(), times: (this.#files.get(path)?.times ?? 0) + 1 });
       if (record.kind === 'compaction')
@@ -131,6 +137,8 @@ export class Surveyor {
       const reason = section.error?.slice(0, 200);
       this.#addFailure(`\n${reason}`, 'turn', linkTo(last, section), reason);
     }
+    if (section.unfinished)
+      unfinished = [{ link: linkTo(last, section), of: 'turn' }, ...unfinished.slice(0, LISTED - 1)];
     const link = linkTo(first, section);
     if (ms)
       waits = ranked(
@@ -141,7 +149,8 @@ export class Surveyor {
       );
     const turns = section.between ? 0 : 1;
     const overview = this.#stretched({ link, turns, records: records.length, failures: failed - this.#lists.failed });
-    this.#lists = { failed, slowest, waits, compactions, compacted, overview, jumps: this.#jumpsWith(section, link) };
+    const jumps = this.#jumpsWith(section, link);
+    this.#lists = { failed, unfinished, slowest, waits, compactions, compacted, overview, jumps };
   }
 
   #addFailure(key: string, of: Failure['of'], link: Link, reason: string | undefined): void {
@@ -198,3 +207,11 @@ export class Surveyor {
 
 /** Of a thread that is loaded whole. */
 export const surveyOf = (sections: readonly Section[]) => new Surveyor().survey(sections);
+
+/** Where a leap of a sixteenth of the thread from a turn lands. Nothing at the end that it leaps towards. */
+export function leapFrom(overview: readonly Stretch[], turn: number | undefined, direction: 1 | -1): Link | undefined {
+  const from = turn ?? Infinity;
+  const beyond = overview.filter(({ link }) => link.turn !== undefined && (link.turn - from) * direction > 0);
+  if (direction < 0) beyond.reverse();
+  return (beyond[Math.ceil(overview.length / LEAPS) - 1] ?? beyond.at(-1))?.link;
+}

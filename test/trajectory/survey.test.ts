@@ -4,7 +4,7 @@ import { findIn } from '../../src/trajectory/filter.ts';
 import { findingsOf } from '../../src/trajectory/findings.ts';
 import { countRecords } from '../../src/trajectory/ledger.ts';
 import { project } from '../../src/trajectory/project.ts';
-import { surveyOf } from '../../src/trajectory/survey.ts';
+import { leapFrom, surveyOf } from '../../src/trajectory/survey.ts';
 
 const run = (id, command, exitCode, output, more = {}) => ({
   id,
@@ -74,4 +74,29 @@ test('a cell says what it did, while its JSON keeps the code, and a range counts
   expect(sections[0].records[0].summary).toBe('2 calls: pytest a.py · rg nothing');
   expect(recordData(sections[0])[0].summary).toBe('await go()');
   expect(countRecords(sections, { range: [0, 10] })).toBe(1);
+});
+
+test('what is unfinished is listed and found by that word, and is no failure', () => {
+  const items = [run('a', 'serve', undefined, '', { state: 'interrupted', yielded: true })];
+  const turns = [
+    { id: 'one', state: 'completed', items },
+    { id: 'two', state: 'running', items: [run('b', 'ls', 0, '')] },
+  ];
+  const left = project({ turns }, false);
+  expect(findingsOf(surveyOf(left))).toMatchObject([
+    { title: 'Unfinished', findings: [{ lead: 'no turn end' }, { lead: 'left running', text: 'serve' }] },
+  ]);
+  const totals = [{ query: 'unfinished' }, { query: 'interrupted' }, { failed: true }];
+  expect(totals.map((filter) => findIn(left, filter).total)).toEqual([2, 0, 0]);
+});
+
+test('a hit has an excerpt only where its row does not show the match', () => {
+  const excerpts = (query) => findIn(sections, { query }).hits.map(({ excerpt }) => excerpt);
+  expect(['3 passed', 'rg nothing'].map(excerpts)).toEqual([['3 passed'], [undefined, undefined]]);
+});
+
+test('leaps reach both ends of a thread', () => {
+  const overview = Array.from({ length: 100 }, (_, at) => ({ link: { turn: at * 10 + 1 } }));
+  const leap = (turn, direction) => leapFrom(overview, turn, direction)?.turn;
+  expect([leap(1, 1), leap(71, -1), leap(5, -1), leap(985, 1), leap(991, 1)]).toEqual([71, 1, 1, 991, undefined]);
 });

@@ -32,12 +32,15 @@ async function startTask(lab, prompt) {
   const conversation = await lab.conversation();
   await conversation.send(prompt);
   await expect.poll(() => lab.requests.length, SOON).toBeGreaterThan(0);
-  return conversation.state.get().thread.id;
+  return { id: conversation.state.get().thread.id, conversation };
 }
 
-test('a command that outlives its turn is unfinished until its end is recorded', async () => {
-  const lab = await openLab({ go: [runCommand(TICKS, { yield_time_ms: 250, login: false }), 'Left running.'] });
-  const id = await startTask(lab, 'go');
+test('a command that outlives its turn is unfinished until it ends, and one whose engine is killed never completes', async () => {
+  const leave = (command) => runCommand(command, { yield_time_ms: 250, login: false });
+  const hang = [leave(`echo hang; ${TICKS.replace('stop', 'end')}`), () => never];
+  const lab = await openLab({ go: [leave(TICKS), 'Left running.'], hang });
+  lab.onClose(() => writeFileSync(join(lab.project, 'end'), ''));
+  const { id, conversation } = await startTask(lab, 'go');
   const { row, records } = await follow(lab, id);
   await row('until [').getByText('unfinished').waitFor();
   const command = ({ label }) => label === 'exec_command';
@@ -47,16 +50,13 @@ test('a command that outlives its turn is unfinished until its end is recorded',
   });
   writeFileSync(join(lab.project, 'stop'), '');
   await expect.poll(() => records().find(command).state, SOON).toBe('completed');
-});
 
-test('a command whose engine is killed is never completed', async () => {
-  const lab = await openLab({ go: [runCommand(TICKS, { yield_time_ms: 250, login: false }), () => never] });
-  lab.onClose(() => writeFileSync(join(lab.project, 'stop'), ''));
-  const { row } = await follow(lab, await startTask(lab, 'go'));
-  await expect.poll(() => lab.requests.length, SOON).toBe(2);
-  await row('until [').getByText('running').waitFor();
+  await conversation.send('hang');
+  await row('echo hang').getByText('running').waitFor();
+  await expect.poll(() => lab.requests.length, SOON).toBe(4);
   process.kill(await lab.serverPid(), 'SIGKILL');
-  await row('until [').getByText('interrupted').waitFor();
+  await row('echo hang').getByText('interrupted').waitFor();
+  await row('Turn 2').getByText('unfinished').waitFor();
 });
 
 test('in a legacy rollout only a later wait tells how a command ended', async () => {
@@ -120,7 +120,7 @@ test.for([
     await run(reply);
   };
   const lab = await openLab({ go: [held, sayInParts('First half', rest.opened, ', second half.')] }, config);
-  const { source, row, records, inspector } = await follow(lab, await startTask(lab, 'go'));
+  const { source, row, records, inspector } = await follow(lab, (await startTask(lab, 'go')).id);
   const ours = () => records().filter(({ item }) => item.kind === 'command' || item.kind === 'assistant');
   const ids = new Set();
   source.subscribe(() => {

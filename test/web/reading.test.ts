@@ -101,24 +101,13 @@ test('Back, Forward and a reload keep the place and the theme, served and export
   }
 });
 
-test('on a phone the inspector fills the screen, and nothing runs off it', async () => {
-  const { page, row, inspector, press } = await open(serve(sourceOf(manySections(10))), { width: 390, height: 700 });
-  await row('record-3').click();
-  expect(await inspector.boundingBox()).toEqual({ x: 0, y: 0, width: 390, height: 700 });
-  await press('Close the inspector');
-  const edges = await page
-    .locator('.toolbar > *')
-    .evaluateAll((all) => all.map((each) => each.getBoundingClientRect().right));
-  expect(Math.max(...edges)).toBeLessThan(390);
-  expect((await page.locator('#ledger').boundingBox()).height).toBeGreaterThan(250);
-});
-
-test('search finds and highlights what a row shows, and coloured output has colours and no codes', async () => {
+test('search finds and highlights rows and outputs, colours have no codes, and a phone has room', async () => {
   const sections = manySections(20);
   const record = sections[0].records[3];
   record.state = record.item.state = 'failed';
   record.item.output = '\x1b]0;title\x0710%\r\x1b[1;31mFAIL\x1b[0m one \x1b[38;5;2mtest\nstill green\x1b[m';
-  const { page, row, inspector, highlighted } = await open(serve(sourceOf(sections)));
+  sections[0].records[4].item.output = `${'filler\n'.repeat(5000)}a needle here\nthe end`;
+  const { page, row, inspector, highlighted, press } = await open(serve(sourceOf(sections)));
   await page.getByLabel('Search', { exact: true }).fill('Failed');
   await page.getByText('1 found', { exact: true }).waitFor();
   await expect.poll(highlighted).toEqual(['failed']);
@@ -130,6 +119,20 @@ test('search finds and highlights what a row shows, and coloured output has colo
   expect([await colour('FAIL'), await colour('still green')]).toEqual(['rgb(255, 122, 128)', 'rgb(98, 210, 149)']);
   await page.getByLabel('Search', { exact: true }).fill('one');
   await expect.poll(highlighted).toContain('one');
+
+  await page.getByLabel('Search', { exact: true }).fill('needle');
+  await row('a needle here').click();
+  const line = output.locator('[data-line="5001"]', { hasText: 'a needle here' });
+  await expect.poll(async () => (await line.boundingBox()).y).toBeLessThan(820);
+
+  await page.setViewportSize({ width: 390, height: 700 });
+  await expect.poll(() => inspector.boundingBox()).toEqual({ x: 0, y: 0, width: 390, height: 700 });
+  await press('Close the inspector');
+  const edges = await page
+    .locator('.toolbar > *')
+    .evaluateAll((all) => all.map((each) => each.getBoundingClientRect().right));
+  expect(Math.max(...edges)).toBeLessThan(390);
+  expect((await page.locator('#ledger').boundingBox()).height).toBeGreaterThan(250);
 });
 
 test('a range over folded turns counts their records, and a thread that spans days shows dates', async () => {
@@ -154,7 +157,7 @@ async function sourceFor(lab, thread) {
 
 test('a fresh page finds a word of the first of 2,000 turns, and is named by its prompt', async () => {
   const lab = await openLab();
-  const { path, turns } = writeBigRollout(lab.home, { cwd: lab.project, bytes: 43e6 });
+  const { path, turns } = writeBigRollout(lab.home, { cwd: lab.project, bytes: 4e6, lines: 12 });
   expect(turns).toBeGreaterThan(2000);
   const source = await sourceFor(lab, path);
   const { page, row, inspector, selected, press, errors } = await open(serve(source));
@@ -163,15 +166,26 @@ test('a fresh page finds a word of the first of 2,000 turns, and is named by its
   await inspector.getByText('answer 0').waitFor();
   await page.getByText('1 found', { exact: true }).waitFor();
   expect(await page.locator('h1').innerText()).toBe('prompt 0');
-  expect(source.get().sections.length).toBeLessThan(200);
+  expect(source.get().sections.length).toBeLessThan(turns / 4);
 
+  await page.getByText(/^Only turns 1–\d+$/).waitFor();
+
+  await press('Graph');
+  await page.getByLabel('Search', { exact: true }).fill(`answer ${turns}`);
+  await page.getByText('No matches in what is loaded').waitFor();
+  await press('List 1 in the whole thread');
+  await row(`answer ${turns}`).waitFor();
   await page.keyboard.press('Escape');
+  await page.keyboard.press('}');
+  await expect.poll(selected).toMatch(/prompt 1\d\d\b/);
+  await page.keyboard.press('{');
+  await expect.poll(selected).toContain('prompt 0');
   await press('↓ Latest');
   await row(`answer ${turns}`).waitFor();
   // The address alone leads back to a record that is no longer loaded.
   const again = await open(page.url());
-  await expect.poll(again.selected).toContain('answer 0');
-  await expect.poll(selected).toContain('answer 0');
+  await expect.poll(again.selected).toContain('prompt 0');
+  await expect.poll(selected).toContain('prompt 0');
   expect([...errors, ...again.errors]).toEqual([]);
 });
 

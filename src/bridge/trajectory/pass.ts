@@ -10,7 +10,7 @@ import { type Result, resultOf } from '../../trajectory/command-result.ts';
 import { type Filter, type Found, findIn, NOTHING_FOUND } from '../../trajectory/filter.ts';
 import type { Progress, Section } from '../../trajectory/model.ts';
 import { NOTHING_BEFORE, Projector, past } from '../../trajectory/project.ts';
-import { holdsText, patternOf } from '../../trajectory/search.ts';
+import { excerptAt, excerptOf, patternOf } from '../../trajectory/search.ts';
 import { type Survey, Surveyor } from '../../trajectory/survey.ts';
 import type { TrajectorySource } from './source.ts';
 
@@ -109,20 +109,20 @@ export const surveyPass = (source: TrajectorySource) =>
 export const searchPass = (source: TrajectorySource, filter: Filter & { readonly skip?: number }) =>
   new Pass<Found>(source, NOTHING_FOUND, (signal) => {
     const query = filter.query?.trim();
-    const [holding, readAgain] = [new WeakSet<object>(), new WeakSet<object>()];
+    const [excerpts, readAgain] = [new WeakMap<object, string | undefined>(), new WeakSet<object>()];
     let found = NOTHING_FOUND;
     async function result(sections: readonly Section[]) {
       for (const { item } of query ? sections.flatMap(({ records }) => records) : []) {
         for (const place of (item.clipped && item.places) || []) {
-          if (holding.has(keyOf(item)) || readAgain.has(place)) continue;
+          if (excerpts.get(keyOf(item)) || readAgain.has(place)) continue;
           readAgain.add(place);
-          if (lineHolds(await lineAt(place, signal), query ?? '')) holding.add(keyOf(item));
+          excerpts.set(keyOf(item), excerptOfLine(await lineAt(place, signal), query ?? ''));
         }
       }
-      return findIn(sections, filter, found, ({ item }) => holding.has(keyOf(item)));
+      return findIn(sections, filter, found, ({ item }) => excerpts.get(keyOf(item)));
     }
     return {
-      see: (item) => query && holdsText(item, query) && holding.add(keyOf(item)),
+      see: (item) => query && excerpts.set(keyOf(item), excerpts.get(keyOf(item)) ?? excerptOf(item, query)),
       async add(sections) {
         found = await result(sections);
       },
@@ -131,10 +131,16 @@ export const searchPass = (source: TrajectorySource, filter: Filter & { readonly
   });
 
 /** In pieces and as JSON spells it, so that a huge line never reaches the heap. */
-function lineHolds(line: Buffer, query: string): boolean {
+function excerptOfLine(line: Buffer, query: string): string | undefined {
   const spelled = JSON.stringify(query).slice(1, -1);
   const pattern = patternOf(spelled);
-  for (let at = 0; at < line.length; at += PIECE_BYTES)
-    if (pattern.test(line.toString('utf8', at, at + PIECE_BYTES + 4 * spelled.length))) return true;
-  return false;
+  for (let at = 0; at < line.length; at += PIECE_BYTES) {
+    const piece = line.toString('utf8', at, at + PIECE_BYTES + 4 * spelled.length);
+    const index = piece.search(pattern);
+    if (index < 0) continue;
+    const plain = piece.slice(0, index) + query + piece.slice(index + spelled.length);
+    // It stops at an escape or at the end of the JSON string.
+    return excerptAt(spelled === query ? piece : plain, index, /\\(?:u....|.)|"[,}\]]|:"/);
+  }
+  return undefined;
 }

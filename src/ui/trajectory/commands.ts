@@ -9,7 +9,7 @@ import { TextField } from '../field/text-field.ts';
 import { commands, keyOf, press } from '../kit/commands.ts';
 import { ENTRY } from '../kit/field.tsx';
 import { type Explorer, VIEWS } from './explorer.ts';
-import { goTo, stepTo } from './go-to.ts';
+import { goTo, leap, stepTo } from './go-to.ts';
 import type { TimeAxis } from './time-axis.ts';
 
 const SHIFT_CELLS = 16;
@@ -20,12 +20,13 @@ const toMatch =
   (page: Explorer): void => {
     const { ledger, notices } = page;
     if (!isFiltering(ledger.filter)) notices.say('info', `${keyOf(TRAJECTORY.search)} starts a search.`);
-    else if (ledger.isAround && page.view !== 'graph')
-      notices.attempt(stepTo(page, page.hits, ledger.filter, direction, 'match'));
+    else if (page.view === 'graph' ? ledger.needsHits : ledger.isAround)
+      notices.attempt(stepTo(page, page.hits, ledger.filter, direction, 'match', page.view === 'graph'));
     else page.moveToMatch(direction);
   };
 const isNarrowed = ({ ledger }: Explorer) => isFiltering(ledger.filter) || ledger.range !== undefined;
 
+const canLeap = (page: Explorer) => page.view !== 'statistics' && !page.isListing && !page.state.get().inspecting;
 const toFailure = (direction: 1 | -1) => (page: Explorer) =>
   stepTo(page, page.failures, { failed: true }, direction, 'failure');
 const showFile = (page: Explorer, path?: string) =>
@@ -58,6 +59,20 @@ export const TRAJECTORY = commands<Explorer>()({
     help: 'To the end, and follow it',
     hint: ({ trajectory, list }) => trajectory.live && !list.following && 'follow',
     run: (page) => page.move(Infinity),
+  },
+  leapBack: {
+    keys: ['{'],
+    help: 'Leap back through the thread',
+    hint: ({ trajectory }) => trajectory.hasEarlier && 'leap back',
+    when: canLeap,
+    run: (page) => leap(page, -1),
+  },
+  leapOn: {
+    keys: ['}'],
+    help: 'Leap on through the thread',
+    hint: ({ trajectory }) => !!trajectory.hasLater && 'leap on',
+    when: canLeap,
+    run: (page) => leap(page, 1),
   },
   inspect: {
     keys: ['enter'],
@@ -339,7 +354,7 @@ function editSearch(page: Explorer, field: TextField, input: Input): void {
     if (!isAccepted) field.set('');
     if (inspecting || !field.text.trim() || page.isListing) return;
     if (page.view !== 'graph') page.ledger.moveBy(0);
-    if (page.view === 'graph' || page.ledger.current?.type === 'section') page.moveToMatch(1);
+    if (page.view === 'graph' || page.ledger.current?.type === 'section') toMatch(1)(page);
   };
   if (!press({ close }, input, ENTRY)) field.handle(input);
   if (inspecting) page.inspector.search.setQuery(field.text);

@@ -4,6 +4,7 @@ import type { TrajectoryFeed } from '../../bridge/host.ts';
 import { type Filter, isFiltering } from '../../trajectory/filter.ts';
 import { type Finding, type FindingGroup, findingsOf } from '../../trajectory/findings.ts';
 import type { Trajectory } from '../../trajectory/model.ts';
+import { matches, rowHolds } from '../../trajectory/search.ts';
 import type { Survey } from '../../trajectory/survey.ts';
 import type { TextField } from '../field/text-field.ts';
 import { Help } from '../kit/help.tsx';
@@ -75,10 +76,12 @@ export class Explorer {
     this.failures = new Hits(source, frame.changed);
     this.survey = new Watched(frame.changed);
     // The overview of a long thread waits for the count, so as not to slow it down.
-    source.subscribe(() => {
-      const { summary, hasEarlier } = this.trajectory;
-      if (summary && hasEarlier && this.survey.key === undefined) this.#startSurvey();
-    });
+    const look = () => {
+      const { summary, hasEarlier, hasLater } = this.trajectory;
+      if (summary && (hasEarlier || hasLater) && this.survey.key === undefined) this.startSurvey();
+    };
+    source.subscribe(look);
+    look();
   }
 
   get trajectory(): Trajectory {
@@ -122,7 +125,7 @@ export class Explorer {
     this.refilter({ ...this.ledger.only, ...only });
   }
 
-  #startSurvey(): void {
+  startSurvey(): void {
     this.notices.attempt(this.survey.start('', () => this.source.watch('trajectorySurvey')));
   }
 
@@ -147,7 +150,7 @@ export class Explorer {
     else if (from === 'graph' && record) ledger.select(record.id);
     const time = timeOf(subject);
     if (view === 'time' && time !== undefined) this.axis.point(time);
-    if (view === 'statistics') this.#startSurvey();
+    if (view === 'statistics') this.startSurvey();
     this.axis.anchor = undefined;
     this.inspector.search.reset();
     this.state.patch({ view, inspecting: false });
@@ -166,6 +169,10 @@ export class Explorer {
       this.walk.select(subject.record?.id);
     } else this.ledger.following = false;
     this.inspector.show(subject);
+    const { query } = this.ledger.filter;
+    const { record } = subject;
+    if (query && record && !rowHolds(record, query) && (record.item.clipped || matches(record, query)))
+      this.inspector.search.setQuery(query);
     this.state.patch({ inspecting: true });
   }
 
@@ -208,7 +215,7 @@ export class Explorer {
     if (this.isListing) this.move(direction);
     else if (this.view !== 'graph') this.ledger.moveToNext('record', direction);
     else if (!this.walk.moveToMatch(this.ledger.query.trim(), direction))
-      this.notices.say('info', 'No loaded record matches.');
+      this.notices.say('info', 'No record matches.');
   }
 
   back(): void {

@@ -1,5 +1,8 @@
 import { type Filter, passes } from '../../trajectory/filter.ts';
+import { turnSpan } from '../../trajectory/format.ts';
 import { type Link, linkTo } from '../../trajectory/link.ts';
+import type { Section } from '../../trajectory/model.ts';
+import { leapFrom } from '../../trajectory/survey.ts';
 import type { Explorer } from './explorer.ts';
 import type { Hits } from './whole-thread.ts';
 
@@ -14,7 +17,10 @@ export async function goTo(page: Explorer, link: Link, inspects: boolean): Promi
 
 function select(page: Explorer, id: string, inspects: boolean): void {
   if (inspects) page.inspect(id);
-  else {
+  else if (page.view === 'graph') {
+    page.ledger.isAround = false;
+    page.walk.select(id);
+  } else {
     if (page.view !== 'time') page.show('ledger');
     page.ledger.select(id);
   }
@@ -28,6 +34,7 @@ export async function stepTo(
   filter: Filter,
   direction: 1 | -1,
   noun: string,
+  goesRound = false,
 ): Promise<void> {
   const { sections, hasEarlier, hasLater } = page.trajectory;
   const { inspecting } = page.state.get();
@@ -47,6 +54,24 @@ export async function stepTo(
     await hits.seek(filter);
     hit = await hits.beyond(record && section && linkTo(record, section), direction);
   }
+  if (hit === 'none' && goesRound) {
+    await hits.seek(filter);
+    hit = await hits.beyond(undefined, direction);
+    if (hit === 'none') return page.notices.say('info', 'No record matches.');
+  }
   if (typeof hit === 'object') await goTo(page, hit, inspecting);
   else if (hit === 'none') page.notices.say('info', `There is no ${direction > 0 ? 'later' : 'earlier'} ${noun}.`);
+}
+
+/** Moves along the overview of the whole thread. */
+export async function leap(page: Explorer, direction: 1 | -1): Promise<void> {
+  page.startSurvey();
+  const survey = await page.survey.finished();
+  if (!survey) return;
+  const { sections } = page.trajectory;
+  const at = sections.indexOf(page.subject?.section as Section);
+  const turn = turnSpan(sections.slice(0, at + 1))?.to ?? turnSpan(sections)?.from;
+  const link = leapFrom(survey.overview, turn, direction);
+  if (link) await goTo(page, link, false);
+  else page.move(direction * Infinity);
 }

@@ -163,6 +163,8 @@ function hintsOf(page: Explorer): Hint<Explorer>[] {
     ledger: [
       page.ledger.isAround ? common.nextMatch : common.search,
       common.previousFailure,
+      common.leapBack,
+      common.leapOn,
       common.diff,
       ...Object.values(LEDGER),
     ],

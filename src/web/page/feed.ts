@@ -4,7 +4,7 @@ import { type Readable, Store } from '../../base/store.ts';
 import { type Filter, type Found, findIn } from '../../trajectory/filter.ts';
 import type { Link } from '../../trajectory/link.ts';
 import type { Details, Progress, Trajectory, TrajectoryRecord, TurnChanges } from '../../trajectory/model.ts';
-import { matches } from '../../trajectory/search.ts';
+import { excerptOf } from '../../trajectory/search.ts';
 import { type Survey, surveyOf } from '../../trajectory/survey.ts';
 import { applyUpdate, type Exported, type Figures, type Problem, type Update } from '../protocol.ts';
 
@@ -123,11 +123,11 @@ export function exportedFeed(exported: Exported, thread: string): Feed {
     show() {},
     survey: atOnce(() => surveyOf(sections)),
     search(search) {
-      const holdsQuery = ({ id }: TrajectoryRecord) => {
+      const lostMatch = ({ id }: TrajectoryRecord) => {
         const whole = details.get(id)?.whole;
-        return whole !== undefined && matches(whole, search.query ?? '');
+        return whole && excerptOf(whole.item, search.query ?? '');
       };
-      return atOnce(() => findIn(sections, search, undefined, holdsQuery));
+      return atOnce(() => findIn(sections, search, undefined, lostMatch));
     },
     changes: async (id) => changes.get(id) ?? Promise.reject(new Error('This file does not hold that turn.')),
     details: async (id) => details.get(id) ?? Promise.reject(new Error('This file does not hold that record.')),

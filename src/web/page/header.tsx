@@ -94,6 +94,7 @@ const KEYS = [
   ['Backspace', 'Go back from a subagent'],
   ['/', 'Search the whole thread'],
   ['[ ]', 'Go to the previous or next failure'],
+  ['{ }', 'Leap back or on through the thread'],
   ['x', 'Show only what failed'],
   ['s', 'Show the summary and the statistics'],
   ['f', 'Show the files'],

@@ -1,4 +1,5 @@
 import type { CSSProperties } from 'react';
+import { shownState } from '../../trajectory/format.ts';
 import type { Link } from '../../trajectory/link.ts';
 import type { Section } from '../../trajectory/model.ts';
 
@@ -17,8 +18,8 @@ const TINTS = {
 export const tinted = (colour: string) => ({ '--tint': `var(--${colour})` }) as CSSProperties;
 
 export function Marks({ of }: { of: Section | Link }) {
-  const marks: (keyof typeof TINTS)[] =
-    of.state === 'completed' || ('endsLater' in of && of.endsLater) ? [] : [of.state];
+  const state = shownState(of);
+  const marks: (keyof typeof TINTS)[] = state === 'completed' || ('endsLater' in of && of.endsLater) ? [] : [state];
   if ('retried' in of && of.retried) marks.push('retried');
   if ('inherited' in of && of.inherited) marks.push('inherited');
   if ('rolledBack' in of && of.rolledBack) marks.push('rolled back');

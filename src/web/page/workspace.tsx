@@ -2,9 +2,10 @@
 
 import { useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { macrosOfRecord } from '../../markdown/thread-macros.ts';
-import { formatCount } from '../../trajectory/format.ts';
+import { formatCount, turnSpan } from '../../trajectory/format.ts';
 import type { Link } from '../../trajectory/link.ts';
 import type { Trajectory } from '../../trajectory/model.ts';
+import { leapFrom } from '../../trajectory/survey.ts';
 import type { Feed } from './feed.ts';
 import { Graph } from './graph/graph.tsx';
 import { MacrosContext } from './inspector/formula.tsx';
@@ -17,7 +18,7 @@ import { Strip } from './survey/strip.tsx';
 import { Toolbar } from './toolbar.tsx';
 import { useFailures } from './use-failures.ts';
 import { useFilter } from './use-filter.ts';
-import { useHighlight } from './use-highlight.ts';
+import { QueryContext, useHighlight } from './use-highlight.ts';
 import { useKeys } from './use-keys.ts';
 import { PassProgress, usePass } from './use-pass.tsx';
 import { useSelection } from './use-selection.ts';
@@ -65,6 +66,13 @@ export function Workspace({ feed, trajectory, loading, here, onBack }: Workspace
   const toggleView = (other: Place['view']) => () => go({ view: view === other ? 'ledger' : other });
   const showCalls = (file: string) => go({ ...NO_FILTERS, ...at(), view: 'ledger', file });
 
+  const isPart = hasEarlier || hasLater;
+  const loaded = isPart ? turnSpan(sections) : undefined;
+  const leap = (direction: 1 | -1) => () => {
+    const link = leapFrom(survey.data.overview ?? [], section?.number ?? loaded?.to, direction);
+    if (link) jump(link);
+  };
+
   useKeys({
     '/': () => searchBox.current?.focus(),
     g: toggleView('graph'),
@@ -74,6 +82,8 @@ export function Workspace({ feed, trajectory, loading, here, onBack }: Workspace
     d: section && (() => go(selected.placeOf(section.id))),
     '[': () => failures.step(-1),
     ']': () => failures.step(1),
+    '{': leap(-1),
+    '}': leap(1),
     z: foldAll,
     e: hasEarlier ? () => feed.load('earlier') : undefined,
     Backspace: onBack,
@@ -87,17 +97,19 @@ export function Workspace({ feed, trajectory, loading, here, onBack }: Workspace
   const { pages, pass, showsHits } = filter;
   const isSearching = pass && pass.progress < 1;
   return (
-    <>
+    <QueryContext value={filter.query}>
       <Strip
         survey={survey}
         failures={failures}
         turn={section?.number}
+        loaded={loaded}
         onOpen={jump}
         onSummary={() => go({ view: 'summary' })}
       />
       <section className="card overview-pane" aria-label="Time overview">
         <Overview
           sections={sections}
+          covers={isPart ? (loaded?.words ?? 'what is loaded') : undefined}
           sectionId={section?.id}
           selectedId={selected.id}
           range={range}
@@ -111,8 +123,13 @@ export function Workspace({ feed, trajectory, loading, here, onBack }: Workspace
             {filter.isFiltered && view === 'ledger' && (
               <span className="muted" role="status">
                 {formatCount(filter.found)} found{isSearching && ' so far'}
-                {!showsHits && (hasEarlier || hasLater) && ' in what is loaded'}
+                {!showsHits && isPart && ' in what is loaded'}
               </span>
+            )}
+            {showsHits && view === 'graph' && (
+              <button type="button" onClick={() => go({ view: 'ledger' })}>
+                List {formatCount(filter.found)} {isSearching ? 'found so far' : 'in the whole thread'}
+              </button>
             )}
             {pass && view === 'ledger' && <PassProgress of={pass} name="search" />}
             {pages && view === 'ledger' && (
@@ -206,6 +223,6 @@ export function Workspace({ feed, trajectory, loading, here, onBack }: Workspace
           </MacrosContext>
         )}
       </main>
-    </>
+    </QueryContext>
   );
 }

@@ -1,4 +1,5 @@
-import { appendFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, statSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { when } from '../../../src/base/store.ts';
 import { searchPass, surveyPass } from '../../../src/bridge/trajectory/pass.ts';
@@ -9,6 +10,8 @@ import { surveyOf } from '../../../src/trajectory/survey.ts';
 import { changeParts } from '../../../src/trajectory/turn-files.ts';
 import { writeBigRollout } from '../../support/big-rollout.ts';
 import { applyPatch, openLab, runCommand } from '../../support/lab.ts';
+import { writeThread } from '../../support/many-threads.ts';
+import { needPrograms } from '../../support/needs.ts';
 import { openCheckpointLab } from '../checkpoints/checkpoint-lab.ts';
 
 const run = (call_id, cmd, code, text) => [
@@ -46,7 +49,9 @@ test('a search and a survey cover what is not loaded, and a hit opens among its 
   const search = (filter) => finished(searchPass(source, filter));
   const summaries = async (filter) => (await search(filter)).hits.map(({ summary }) => summary);
 
-  expect(await summaries({ query: 'needle' })).toEqual(['cat log']);
+  expect((await search({ query: 'needle' })).hits).toMatchObject([
+    { summary: 'cat log', excerpt: `…${'x'.repeat(23)} needle` },
+  ]);
   expect(await summaries({ query: 'failed' })).toEqual(['npm test', 'make']);
   expect(await summaries({ query: 'exit 2', kind: 'tool', failed: true })).toEqual(['make']);
   const inOutput = await search({ query: 'forty-two' });
@@ -95,4 +100,21 @@ test('a turn shows its checkpoint’s diff, and only a patch is said to have tou
     ['new.txt', '@@ -0,0 +1 @@\n+one\n'],
   ]);
   expect(['new.txt', 'a.txt', 'ew.txt'].map((file) => findIn(sections, { file }).total)).toEqual([1, 0, 0]);
+});
+
+test('a hit opens in the compressed history of a fork, and in the compressed file itself', async (context) => {
+  needPrograms(context, 'zstd');
+  const lab = await openLab({});
+  const parent = writeBigRollout(lab.home, { cwd: '/p', bytes: 3_000_000 });
+  const fork = writeThread(lab.home, { at: Date.now(), cwd: '/p', prompt: '' });
+  const history_base = { thread_id: parent.id, end_byte_offset: statSync(parent.path).size };
+  writeFileSync(fork.path, `${JSON.stringify({ type: 'session_meta', payload: { id: fork.id, history_base } })}\n`);
+  execFileSync('zstd', ['-q', '--rm', parent.path]);
+  for (const path of [fork.path, `${parent.path}.zst`]) {
+    const source = await openTrajectory(await lab.installation(), path);
+    lab.onClose(() => source.close());
+    const { hits } = await finished(searchPass(source, { query: 'answer 17' }));
+    expect(hits).toMatchObject([{ turn: 18 }]);
+    expect(source.record(await source.show(hits[0])).summary).toBe('answer 17');
+  }
 });

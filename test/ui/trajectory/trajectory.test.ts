@@ -121,7 +121,12 @@ test('a long rollout opens at its end, loads earlier pages, and moves the window
   await press(page, KEY.escape, /^›.*prompt 0[^]*answer 1\b/m);
   await press(page, KEY.escape, 'in the whole thread');
   await press(page, KEY.escape, 'answer 1');
-  await press(page, 'G', new RegExp(`›.*answer ${turns}`));
+  await press(page, '}', /^›.*prompt [1-9]\d\b/m);
+  await press(page, '{', /^›.*prompt 0/m);
+  await press(page, `3/answer ${turns - 100}\r`, new RegExp(`INPUT[^]*›.*answer ${turns - 100}`));
+  await press(page, '/\x15answer 0\r', /INPUT[^]*›.*answer 0/);
+  await press(page, KEY.escape, 'q quit');
+  await press(page, '1G', new RegExp(`of turns \\d+–${turns + 1}[^]*›.*answer ${turns}`));
   await press(page, 'g', 'Earlier records');
   const firstTurn = () => Number(/▾ Turn (\d+)/.exec(page.screen())?.[1]);
   const before = firstTurn();

@@ -3,7 +3,7 @@
 import { formatNumber } from '../../../base/text.ts';
 import { paint, type Style } from '../../../terminal/style.ts';
 import { fit, textWidth, truncate } from '../../../terminal/width.ts';
-import { sectionTitle } from '../../../trajectory/format.ts';
+import { sectionTitle, shownState } from '../../../trajectory/format.ts';
 import { EDGE_KINDS, type EdgeKind } from '../../../trajectory/graph.ts';
 import type { Section } from '../../../trajectory/model.ts';
 import { matches } from '../../../trajectory/search.ts';
@@ -82,7 +82,7 @@ export function graphRows(
   const body = rows.slice(top, top + room).map((row, at) => {
     const y = top + at;
     if (!('record' in row)) {
-      const title = ` ${[paint.bold(sectionTitle(row)), STATES[row.state], took(row) && paint.dim(took(row))].filter(Boolean).join(' ')} `;
+      const title = ` ${[paint.bold(sectionTitle(row)), STATES[shownState(row)], took(row) && paint.dim(took(row))].filter(Boolean).join(' ')} `;
       return title + wires.cells(y, textWidth(title), width - 1, paint.dim('┄'));
     }
     const { record } = row;

@@ -4,7 +4,7 @@ import type { Drawings, Picture, PicturePlace } from '../../../terminal/drawing.
 import { safeText } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { textWidth, truncate } from '../../../terminal/width.ts';
-import { sectionTitle } from '../../../trajectory/format.ts';
+import { sectionTitle, shownState } from '../../../trajectory/format.ts';
 import type { Inspection } from '../../../trajectory/inspect.ts';
 import { rememberLast } from '../../kit/remember-last.ts';
 import { rule, shortLine, spread } from '../../kit/text-rows.ts';
@@ -63,7 +63,7 @@ export function inspectorRows(
   const shown = pager.view(marked, room);
   const title = record
     ? `${styleOf(record)(nameOf(record))} ${stateOf(record)}`
-    : `${paint.bold(sectionTitle(section))} ${STATES[section.state]}`;
+    : `${paint.bold(sectionTitle(section))} ${STATES[shownState(section)]}`;
   const notes = [
     tally,
     record && inspector.raw && 'raw',

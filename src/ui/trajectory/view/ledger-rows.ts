@@ -2,15 +2,16 @@ import { count, formatNumber } from '../../../base/text.ts';
 import { paint, unstyled } from '../../../terminal/style.ts';
 import { fit } from '../../../terminal/width.ts';
 import { isFiltering } from '../../../trajectory/filter.ts';
-import { formatDay, formatDuration, sectionTitle } from '../../../trajectory/format.ts';
+import { formatDay, formatDuration, sectionTitle, shownState } from '../../../trajectory/format.ts';
 import type { LedgerRow } from '../../../trajectory/ledger.ts';
 import type { Request, Section } from '../../../trajectory/model.ts';
+import { hiddenMatch } from '../../../trajectory/search.ts';
 import { keyOf } from '../../kit/commands.ts';
 import { scrolledTo } from '../../kit/scroll.ts';
 import { DOT, proseRows, shortLine, spread } from '../../kit/text-rows.ts';
 import { TRAJECTORY } from '../commands.ts';
 import type { Explorer } from '../explorer.ts';
-import { nameOf, STATES, stateOf, styleOf, summaryOf, took } from './styles.ts';
+import { nameOf, STATES, stateOf, styleOf, summaryOf, took, withExcerpt } from './styles.ts';
 import { barRow, LABEL_WIDTH } from './time-rows.ts';
 
 /** The rows in view. In the time view each has its bar in place of its summary. */
@@ -37,7 +38,7 @@ export function ledgerViewRows(page: Explorer, width: number, height: number): s
     const isCurrent = top + at === index;
     const mark = (text: string) =>
       isCurrent ? (inspecting ? paint.inverse.dim : paint.cyan.inverse)(`›${unstyled(text)}`) : ` ${text}`;
-    if (view !== 'time') return mark(`${textOf(row, thread.cwd, width - 2, spansDays)} `);
+    if (view !== 'time') return mark(`${textOf(row, thread.cwd, width - 2, spansDays, ledger.filter.query)} `);
     if (row.type === 'request')
       return mark(textOf({ ...row, request: { ...row.request, tokens: undefined } }, thread.cwd, LABEL_WIDTH));
     const subject = row.type === 'record' ? row.record : row.section;
@@ -52,15 +53,16 @@ function titleOf(row: Exclude<LedgerRow, { type: 'request' }>): string {
   return `${'  '.repeat(row.depth)} ${paint.dim(fold)}${styleOf(row.record)(nameOf(row.record))}`;
 }
 
-function textOf(row: LedgerRow, cwd: string | undefined, width: number, isDated = false): string {
+function textOf(row: LedgerRow, cwd: string | undefined, width: number, isDated = false, query?: string): string {
   if (row.type === 'request') return fit(paint.dim(`  ┄ ${requestText(row.request, row.section)}`), width);
   if (row.type === 'section')
     return spread(`${titleOf(row)}  ${sectionText(row.section, row.folded, isDated)}`, took(row.section), width);
   const { record } = row;
   const isAside = record.kind === 'reasoning' || record.kind === 'context' || record.kind === 'system';
   const summary = (isAside ? paint.dim : String)(summaryOf(record, cwd));
+  const words = withExcerpt(summary, hiddenMatch(record, query), width);
   const right = [stateOf(record), took(record) && paint.dim(took(record))].filter(Boolean).join('  ');
-  return spread(`${fit(titleOf(row), width >= 70 ? 21 : 19)} ${summary}`, right, width);
+  return spread(`${fit(titleOf(row), width >= 70 ? 21 : 19)} ${words}`, right, width);
 }
 
 function requestText({ step, number, tokens }: Request, { partial }: Section): string {
@@ -74,7 +76,7 @@ function requestText({ step, number, tokens }: Request, { partial }: Section): s
 }
 
 function sectionText(section: Section, folded: boolean, isDated: boolean): string {
-  const { state, error, tokens, timeToFirstTokenMs, records } = section;
+  const { error, tokens, timeToFirstTokenMs, records } = section;
   const prompt = folded && records.find(({ kind }) => kind === 'user');
   const facts = [
     isDated && section.startedAt !== undefined && formatDay(section.startedAt),
@@ -87,7 +89,7 @@ function sectionText(section: Section, folded: boolean, isDated: boolean): strin
     !folded && timeToFirstTokenMs !== undefined && `first token ${formatDuration(timeToFirstTokenMs)}`,
   ];
   const parts = [
-    STATES[state],
+    STATES[shownState(section)],
     error && paint.red(shortLine(error)),
     ...facts.map((fact) => fact && paint.dim(fact)),
     prompt && shortLine(prompt.summary),

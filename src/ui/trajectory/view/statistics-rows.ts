@@ -1,7 +1,7 @@
 import { count, formatNumber } from '../../../base/text.ts';
 import { paint, type Style } from '../../../terminal/style.ts';
 import { fit } from '../../../terminal/width.ts';
-import { type Finding, turnWords } from '../../../trajectory/findings.ts';
+import { type Finding, troubleGroups, turnWords } from '../../../trajectory/findings.ts';
 import type { Trajectory } from '../../../trajectory/model.ts';
 import { tokenBuckets } from '../../../trajectory/stats.ts';
 import { scrolledTo } from '../../kit/scroll.ts';
@@ -35,11 +35,11 @@ export function statisticsRows(page: Explorer, width: number, height: number): s
   ];
   let [index, cursor] = [0, 0];
   for (const [at, { title, note, findings }] of page.groups.entries()) {
-    // In a narrow window only failures come before the totals.
-    if (!isBeside && at === (failed ? 1 : 0)) rows.push(...totals.splice(0), '');
+    // In a narrow window only trouble comes before the totals.
+    if (!isBeside && at === troubleGroups(survey.state)) rows.push(...totals.splice(0), '');
     rows.push(fit(` ${paint.bold(title)}  ${paint.dim(note ?? '')}`, room));
     for (const finding of findings) {
-      const [first = '', ...rest] = findingRows(finding, room, trajectory.thread.cwd);
+      const [first = '', ...rest] = findingRows(finding, room);
       const isChosen = index++ === page.findingIndex;
       rows.push(isChosen ? chosenRow(first, room - 1) : first, ...rest);
       if (isChosen) cursor = rows.length - 1;
@@ -56,10 +56,9 @@ export function statisticsRows(page: Explorer, width: number, height: number): s
   return Array.from({ length: height }, (_, at) => fit(rows[top + at] ?? '', room) + (totals[at] ?? ''));
 }
 
-function findingRows({ link, lead, text, detail, tone }: Finding, width: number, cwd?: string): string[] {
+function findingRows({ link, lead, text, detail, tone }: Finding, width: number): string[] {
   const style = tone ? TONES[tone] : String;
-  const words = shortLine(cwd ? text.replaceAll(` ${cwd}/`, ' ') : text);
-  const first = spread(`  ${style(fit(lead, LEAD_WIDTH))}${words}`, paint.dim(turnWords(link)), width - 2);
+  const first = spread(`  ${style(fit(lead, LEAD_WIDTH))}${shortLine(text)}`, paint.dim(turnWords(link)), width - 2);
   return detail ? [first, fit(' '.repeat(LEAD_WIDTH + 2) + paint.dim(shortLine(detail)), width - 2)] : [first];
 }
 

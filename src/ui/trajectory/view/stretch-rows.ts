@@ -4,9 +4,9 @@ import type { Stretch } from '../../../trajectory/survey.ts';
 const HEIGHTS = '▁▂▃▄▅▆';
 
 /** The whole thread in one row: the height is the number of records, and `✗` a failure. `loaded` is a range of turns. */
-export function stretchRow(overview: readonly Stretch[], cells: number, loaded: (number | undefined)[] = []): string {
+export function stretchRow(overview: readonly Stretch[], cells: number, loaded?: { from: number; to: number }): string {
   const most = Math.max(...overview.map(({ records }) => records));
-  const [from = Infinity, to = -Infinity] = loaded;
+  const { from = Infinity, to = -Infinity } = loaded ?? {};
   return Array.from({ length: cells }, (_, cell) => {
     const start = Math.floor((cell * overview.length) / cells);
     const own = overview.slice(start, Math.max(start + 1, Math.floor(((cell + 1) * overview.length) / cells)));

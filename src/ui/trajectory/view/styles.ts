@@ -1,7 +1,8 @@
 import { portableMarkdown } from '../../../markdown/portable.ts';
 import { paint, type Style } from '../../../terminal/style.ts';
+import { truncate } from '../../../terminal/width.ts';
 import type { ItemState } from '../../../thread/model.ts';
-import { formatDuration } from '../../../trajectory/format.ts';
+import { formatDuration, withoutFolder } from '../../../trajectory/format.ts';
 import type { RecordKind, TrajectoryRecord } from '../../../trajectory/model.ts';
 import { shortLine } from '../../kit/text-rows.ts';
 
@@ -38,8 +39,12 @@ export const nameOf = ({ kind, label }: Pick<TrajectoryRecord, 'kind' | 'label'>
 /** With a patch's paths relative to the thread's folder. */
 export function summaryOf({ item, summary, code }: TrajectoryRecord, cwd: string | undefined): string {
   if (item.kind === 'assistant') return shortLine(portableMarkdown(summary));
-  return shortLine((item.kind === 'patch' || code) && cwd ? summary.replaceAll(` ${cwd}/`, ' ') : summary);
+  return shortLine(item.kind === 'patch' || code ? withoutFolder(cwd, summary) : summary);
 }
+
+/** The summary gives way, so that the line which a search matched is in sight. */
+export const withExcerpt = (summary: string, excerpt: string | undefined, width: number) =>
+  excerpt ? `${truncate(summary, Math.floor(width / 4))}  ${paint.yellow(`» ${shortLine(excerpt)}`)}` : summary;
 
 export const stateOf = ({ state, retried }: TrajectoryRecord) =>
   [retried && paint.yellow('↻ retried'), STATES[state]].filter(Boolean).join(' ');

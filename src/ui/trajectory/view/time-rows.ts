@@ -2,7 +2,7 @@
 
 import { paint, type Style } from '../../../terminal/style.ts';
 import { fit } from '../../../terminal/width.ts';
-import { formatClock, formatDuration, formatTime } from '../../../trajectory/format.ts';
+import { formatClock, formatDuration, formatTime, turnSpan } from '../../../trajectory/format.ts';
 import type { LedgerRow } from '../../../trajectory/ledger.ts';
 import type { Span as Mark } from '../../../trajectory/timeline.ts';
 import { rememberLast } from '../../kit/remember-last.ts';
@@ -55,21 +55,22 @@ export function overviewRows(page: Explorer, width: number): string[] {
   const ruler = Array.from({ length: cells }, (_, cell) =>
     cell === cursor ? '▲' : inRange(cell) ? paint.cyan('▀') : paint.dim('─'),
   );
+  const loaded = turnSpan(sections);
+  const isPart = hasEarlier || hasLater;
   const [from, to, length] = [
     formatTime(view[0], spansDays),
     formatTime(view[1], spansDays),
-    formatDuration(view[1] - view[0]),
+    formatDuration(view[1] - view[0]) + (isPart ? ` of ${loaded?.words ?? 'what is loaded'}` : ''),
   ];
   const gap = Math.max(2, cells - from.length - to.length - length.length);
   const ends = from + ' '.repeat(Math.floor(gap / 2)) + length + ' '.repeat(Math.ceil(gap / 2)) + to;
   const at = isTimeView ? ` ▲ ${formatClock(axis.cursor)} +${formatDuration(axis.cursor - times.from)}` : '';
   const { overview = [], progress } = page.survey.state ?? {};
-  const loaded = [sections.find(({ number }) => number)?.number, sections.findLast(({ number }) => number)?.number];
   const strip =
     progress === 1
       ? stretchRow(overview, cells, loaded)
       : paint.dim(page.survey.isStopped ? 'stopped' : `reading ${Math.floor((progress ?? 0) * 100)}%`);
-  const whole = hasEarlier || hasLater ? [`${paint.dim('thread'.padStart(left - 1))} ${strip}`] : [];
+  const whole = isPart ? [`${paint.dim('thread'.padStart(left - 1))} ${strip}`] : [];
   return [...whole, ...rows, ' '.repeat(left) + ruler.join(''), fit(at, left) + paint.dim(ends)];
 }
 
@@ -92,7 +93,7 @@ function drawMarks(axis: TimeAxis, marks: readonly Mark[]): string[] {
   for (const { start, end, phase, lane, state } of marks) {
     const isWaiting = phase === 'waiting';
     const rank = isWaiting ? 1 : state === 'failed' ? 4 : end === undefined ? 2 : 3;
-    const style: Style = rank === 4 ? paint.red : LANES[lane];
+    const style: Style = rank === 4 ? paint.red : state === 'unfinished' && !isWaiting ? paint.yellow : LANES[lane];
     const last = Math.min(axis.cells - 1, axis.cellOf(end ?? start));
     for (let cell = Math.max(0, axis.cellOf(start)); cell <= last; cell++) {
       if (rank <= (ranks[cell] ?? 0)) continue;

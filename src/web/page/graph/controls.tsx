@@ -34,8 +34,15 @@ export function ReplayControls({ replay, total, onToggle }: { replay: Replay; to
   );
 }
 
-export function SearchControls({ search: { ids, at, cycle } }: { search: NonNullable<Search> }) {
-  if (ids.size === 0) return <output aria-label="Matches">No matches</output>;
+export function SearchControls({
+  search: { ids, at, cycle },
+  isPart,
+}: {
+  search: NonNullable<Search>;
+  isPart?: boolean;
+}) {
+  const where = isPart && ' in what is loaded';
+  if (ids.size === 0) return <output aria-label="Matches">No matches{where}</output>;
   return (
     <>
       <fieldset className="graph-joined">
@@ -48,6 +55,7 @@ export function SearchControls({ search: { ids, at, cycle } }: { search: NonNull
       </fieldset>
       <output aria-label="Matches">
         {formatCount(at + 1)} of {formatCount(ids.size)}
+        {where}
       </output>
     </>
   );

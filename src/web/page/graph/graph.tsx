@@ -108,7 +108,7 @@ export function Graph({ trajectory, list, matching, selectedId, query, slowest, 
           Pause
         </button>
         <ReplayControls replay={replay} total={records.length} onToggle={toggleReplay} />
-        {search && <SearchControls search={search} />}
+        {search && <SearchControls search={search} isPart={trajectory.hasEarlier || trajectory.hasLater} />}
         <Legend pinned={pinned} onPin={setPinned} onPoint={setPointed} />
       </div>
       <div className="graph-lanes" aria-hidden="true">

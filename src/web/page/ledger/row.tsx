@@ -1,9 +1,11 @@
-import { memo } from 'react';
+import { memo, use } from 'react';
 import { turnWords } from '../../../trajectory/findings.ts';
-import { formatCount, formatDuration, formatTime, sectionTitle } from '../../../trajectory/format.ts';
+import { formatCount, formatDuration, formatTime, sectionTitle, withoutFolder } from '../../../trajectory/format.ts';
 import type { Link } from '../../../trajectory/link.ts';
 import type { Request, Section, TrajectoryRecord } from '../../../trajectory/model.ts';
+import { hiddenMatch } from '../../../trajectory/search.ts';
 import { Marks, tinted } from '../marks.tsx';
+import { QueryContext } from '../use-highlight.ts';
 import type { AnyRow } from './rows.ts';
 import { ROW_HEIGHT } from './use-anchor.ts';
 
@@ -102,7 +104,9 @@ function RequestCells({ request: { step, number, tokens }, partial }: { request:
 }
 
 function RecordCells({ record, cwd }: { record: Link & Partial<TrajectoryRecord>; cwd: string | undefined }) {
-  const isPatch = cwd && record.item?.kind === 'patch';
+  const query = use(QueryContext);
+  const excerpt = record.item ? hiddenMatch(record as TrajectoryRecord, query) : record.excerpt;
+  const isMessage = record.kind === 'user' || record.kind === 'assistant';
   return (
     <>
       <span className="ledger-label">
@@ -111,8 +115,9 @@ function RecordCells({ record, cwd }: { record: Link & Partial<TrajectoryRecord>
         </span>
       </span>
       <span className="ledger-summary" data-kind={record.kind}>
-        {isPatch ? record.summary.replaceAll(` ${cwd}/`, ' ') : record.summary}
+        {isMessage || record.item?.kind === 'command' ? record.summary : withoutFolder(cwd, record.summary)}
       </span>
+      {excerpt && <span className="ledger-excerpt muted">{excerpt}</span>}
       <Marks of={record} />
       {record.threadIds?.[0] && (
         <span className="badge" title="Enter opens its trajectory">

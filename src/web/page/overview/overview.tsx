@@ -15,20 +15,28 @@ const idOf = ({ section }: Turn) => section.id;
 
 interface OverviewProps extends Choice {
   readonly sections: readonly Section[];
+  /** Names the part that is drawn, unless it is the whole thread. */
+  readonly covers: string | undefined;
   /** The section that holds what is selected. */
   readonly sectionId: string | undefined;
 }
 
-export function Overview({ sections, sectionId, ...choice }: OverviewProps) {
+export function Overview({ sections, covers, sectionId, ...choice }: OverviewProps) {
   const turns = useList(sections, turnsOf, idOf);
   const plot = useMemo(() => plotOf(turns.entries), [turns]);
   if (!plot) return <p className="overview-empty">No times were recorded.</p>;
   const turn = turns.entries[turns.indexOf(sectionId)];
   const selected = turn && plot.barsOf(turn).find((bar) => bar.span.id === choice.selectedId);
-  return <Chart plot={plot} choice={choice} selected={selected} />;
+  return <Chart plot={plot} choice={choice} selected={selected} covers={covers} />;
 }
 
-function Chart({ plot, choice, selected }: { plot: Plot; choice: Choice; selected: Bar | undefined }) {
+interface ChartProps extends Pick<OverviewProps, 'covers'> {
+  readonly plot: Plot;
+  readonly choice: Choice;
+  readonly selected: Bar | undefined;
+}
+
+function Chart({ plot, choice, selected, covers }: ChartProps) {
   const surface = useRef<HTMLDivElement>(null);
   const { view, range, hovered, handlers, showAll } = useGestures(surface, plot, choice, selected);
   const share = (place: number) => Math.min(Math.max((place - view[0]) / (view[1] - view[0]), -0.01), 1.01);
@@ -74,6 +82,7 @@ function Chart({ plot, choice, selected }: { plot: Plot; choice: Choice; selecte
         {hovered && <Details bar={hovered} at={(share(hovered.from) + share(hovered.to)) / 2} />}
       </div>
       <div className="overview-caption">
+        {covers && <b>Only {covers}</b>}
         <span className="overview-key overview-waiting">Waiting for first token</span>
         <span className="overview-key">Decoding</span>
         <span className="overview-hint overview-mouse">{MOUSE_HINT}</span>

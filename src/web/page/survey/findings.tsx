@@ -1,4 +1,4 @@
-import { type Finding, type FindingGroup, findingsOf, turnWords } from '../../../trajectory/findings.ts';
+import { type Finding, type FindingGroup, findingsOf, troubleGroups, turnWords } from '../../../trajectory/findings.ts';
 import { formatCount } from '../../../trajectory/format.ts';
 import type { Link } from '../../../trajectory/link.ts';
 import type { Summary, Trajectory } from '../../../trajectory/model.ts';
@@ -19,8 +19,7 @@ export function Findings({ trajectory: { thread, summary }, survey, ofFiles, onO
   const all = survey.data.overview ? findingsOf(survey.data as Survey, thread.cwd) : [];
   const groups = all.filter(({ findings }) => findings.some(({ file }) => file) === ofFiles);
   const isWhole = survey.progress === 1 && !survey.problem;
-  // Only what failed comes before the statistics.
-  const leading = survey.data.failures?.length ? 1 : 0;
+  const leading = troubleGroups(survey.data);
   const group = ({ title, note, findings }: FindingGroup) => (
     <section key={title} aria-label={title}>
       <h2>

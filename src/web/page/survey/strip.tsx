@@ -1,6 +1,7 @@
 import './survey.css';
 import { count } from '../../../base/text.ts';
 import { turnWords } from '../../../trajectory/findings.ts';
+import { formatTime } from '../../../trajectory/format.ts';
 import type { Link } from '../../../trajectory/link.ts';
 import type { Survey } from '../../../trajectory/survey.ts';
 import type { useFailures } from '../use-failures.ts';
@@ -11,23 +12,26 @@ interface StripProps {
   readonly failures: ReturnType<typeof useFailures>;
   /** The number of the turn that is selected. */
   readonly turn: number | undefined;
+  /** The turns that the time overview draws, unless it draws all. */
+  readonly loaded: { readonly from: number; readonly to: number } | undefined;
   onOpen(link: Link): void;
   onSummary(): void;
 }
 
 /** The whole thread in one row: how much each stretch of turns holds, and where it failed. */
-export function Strip({ survey, failures, turn, onOpen, onSummary }: StripProps) {
+export function Strip({ survey, failures, turn, loaded, onOpen, onSummary }: StripProps) {
   const { overview = [], failed = 0 } = survey.data;
   const most = Math.max(...overview.map(({ records }) => records));
   const current = turn && overview.findLast(({ link }) => (link.turn ?? 0) <= turn);
   return (
     <nav className="strip" aria-label="Whole thread">
-      <span className="muted">Turns</span>
+      <span className="muted">Whole thread</span>
       <div className="strip-stretches" style={{ paddingRight: `${(1 - survey.progress) * 50}%` }}>
         {overview.map((stretch, index) => {
           const { link, turns, records, failures } = stretch;
           const facts = [
             turns > 1 ? `${turns} turns from ${turnWords(link)}` : turnWords(link),
+            formatTime(link.startedAt, true),
             count(records, 'record'),
           ];
           const title = [...facts, failures > 0 && count(failures, 'failure')].filter(Boolean).join(' · ');
@@ -38,6 +42,7 @@ export function Strip({ survey, failures, turn, onOpen, onSummary }: StripProps)
               tabIndex={-1}
               title={title}
               aria-current={stretch === current}
+              data-loaded={loaded && (link.turn ?? 0) <= loaded.to && (link.turn ?? 0) + turns > loaded.from}
               data-failed={failures > 0}
               onClick={() => onOpen(link)}
             >
