@@ -11,14 +11,14 @@ import { type Link, linkedRecord } from '../../trajectory/link.ts';
 import type { Section, Trajectory, TrajectoryRecord, TurnChanges } from '../../trajectory/model.ts';
 import { NOTHING_BEFORE } from '../../trajectory/project.ts';
 import { earlierMacros } from '../earlier-macros.ts';
-import { Counter, openingOf, summaryOf } from './counter.ts';
+import { BackgroundCount } from './background-count.ts';
+import { openingOf, summaryOf } from './counter.ts';
 import { LoadedPart } from './loaded-part.ts';
 import { RunningItems } from './running-items.ts';
 import { findSubject, identityOf, isHeld, type Subject, threadSubject } from './subject.ts';
 import { Writer } from './writer.ts';
 
 const POLL_MS = 200;
-const PROGRESS_MS = 100;
 
 /** Opens a thread, or a rollout file, at its tail. */
 export async function openTrajectory(installation: Installation, threadOrFile: string): Promise<TrajectorySource> {
@@ -44,8 +44,7 @@ export class TrajectorySource {
   readonly #closing = new AbortController();
   /** Made on first use, so that an export finds each record at once and a live thread pays nothing. */
   readonly #indexes = new WeakMap<readonly Section[], Map<string, TrajectoryRecord>>();
-  /** Of the file that is open. A revert replaces it. */
-  #count: { counter: Counter; stop: AbortController; done: Promise<unknown>; isBehind?: boolean } | undefined;
+  #count: BackgroundCount | undefined;
   #problem: string | undefined;
   #macrosAt: Cursor | undefined;
 
@@ -186,7 +185,7 @@ export class TrajectorySource {
 
   close(): void {
     this.#closing.abort();
-    this.#count?.stop.abort();
+    this.#count?.stop();
   }
 
   async #catchUp(): Promise<void> {
@@ -196,15 +195,9 @@ export class TrajectorySource {
     const news = await this.#part.catchUp();
     if (news) this.#changes++;
     if (news === 'opened') this.#startCount();
-    if (news === 'grew') {
-      if (this.#count) this.#count.isBehind = true;
-      await this.#writer.wrote();
-    }
-    const count = this.#count;
-    const recounts = count?.isBehind && count.counter.totals;
-    if (recounts) await count.counter.advance();
-    if (recounts) count.isBehind = false;
-    if (count?.counter.totals) this.#report(undefined);
+    if (news === 'grew') await this.#writer.wrote();
+    const recounts = await this.#count?.keepUp(news === 'grew');
+    if (this.#count?.counter.totals) this.#report(undefined);
     const retried = isLooking && this.#writer.isLive && this.#writer.lookAtLog();
     const streamed = this.#running.look(this.#writer.isHeld);
     if (news || streamed || recounts || retried || this.#writer.isLive !== this.state.get().live) this.#publish();
@@ -218,31 +211,19 @@ export class TrajectorySource {
 
   #startCount(): void {
     this.#closing.signal.throwIfAborted();
-    this.#count?.stop.abort();
-    const stop = new AbortController();
-    let shownAt = performance.now();
-    const onProgress = (counted: number) => {
-      if (counted === 1 || performance.now() - shownAt < PROGRESS_MS) return;
-      shownAt = performance.now();
-      this.state.patch({ counted });
-      if (!this.state.get().thread.title) this.#publish();
-    };
-    const counter = new Counter(this.#part.tail.path ?? '', {
-      home: this.#subject.home,
-      signal: stop.signal,
-      onProgress,
-    });
+    this.#count?.stop();
     this.state.patch({ counted: 0 });
-    const done = counter.advance().then(
-      () => {
+    this.#count = new BackgroundCount(this.#part.tail.path ?? '', this.home, {
+      onProgress: (counted) => {
+        this.state.patch({ counted });
+        if (!this.state.get().thread.title) this.#publish();
+      },
+      onDone: () => {
         this.#writer.lookAtLog();
         this.#publish();
       },
-      (error) => {
-        if (!stop.signal.aborted) this.#report(`The thread could not be counted: ${messageOf(error)}`);
-      },
-    );
-    this.#count = { counter, stop, done };
+      onError: (error) => this.#report(`The thread could not be counted: ${messageOf(error)}`),
+    });
   }
 
   /** In the background, since it may read the whole file. */
