@@ -16,7 +16,7 @@ export function patternOf(query: string): RegExp {
 const anyHolds = (texts: readonly (string | false | undefined)[], query: string) =>
   texts.some((text) => text && patternOf(query).test(withoutEscapes(text)));
 
-const BEFORE_MATCH = 24;
+const BEFORE_MATCH = 16;
 const EXCERPT_LENGTH = 160;
 
 /** Whether the query is in what the record's row shows, or in its ids. */

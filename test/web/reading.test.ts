@@ -180,8 +180,12 @@ test('a fresh page finds a word of the first of 2,000 turns, and is named by its
   await expect.poll(selected).toMatch(/prompt 1\d\d\b/);
   await page.keyboard.press('{');
   await expect.poll(selected).toContain('prompt 0');
+  await page.locator('.overview-plot').press('+');
+  const inView = () => page.getByLabel('Time in view').allTextContents();
+  const zoomed = await inView();
   await press('↓ Latest');
   await row(`answer ${turns}`).waitFor();
+  await expect.poll(inView).not.toEqual(zoomed);
   // The address alone leads back to a record that is no longer loaded.
   const again = await open(page.url());
   await expect.poll(again.selected).toContain('prompt 0');

@@ -65,9 +65,10 @@ export async function stepTo(
 
 /** Moves along the overview of the whole thread. */
 export async function leap(page: Explorer, direction: 1 | -1): Promise<void> {
+  const { view } = page;
   page.startSurvey();
   const survey = await page.survey.finished();
-  if (!survey) return;
+  if (!survey || page.view !== view) return;
   const { sections } = page.trajectory;
   const at = sections.indexOf(page.subject?.section as Section);
   const turn = turnSpan(sections.slice(0, at + 1))?.to ?? turnSpan(sections)?.from;

@@ -50,7 +50,7 @@ test('a search and a survey cover what is not loaded, and a hit opens among its 
   const summaries = async (filter) => (await search(filter)).hits.map(({ summary }) => summary);
 
   expect((await search({ query: 'needle' })).hits).toMatchObject([
-    { summary: 'cat log', excerpt: `…${'x'.repeat(23)} needle` },
+    { summary: 'cat log', excerpt: `…${'x'.repeat(15)} needle` },
   ]);
   expect(await summaries({ query: 'failed' })).toEqual(['npm test', 'make']);
   expect(await summaries({ query: 'exit 2', kind: 'tool', failed: true })).toEqual(['make']);

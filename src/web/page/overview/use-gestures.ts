@@ -39,7 +39,9 @@ export function useGestures(
   const [sweep, setSweep] = useState<Interval>();
   const drag = useRef<{ button: number; x: number; place: number; view: Interval; moved: boolean }>(undefined);
   const placesOf = ([from, to]: Interval): Interval => [axis.place(from), axis.place(to)];
-  const view = times === 'latest' ? plot.latest : times === 'whole' ? axis.bounds : placesOf(times);
+  const chosen = times === 'latest' ? plot.latest : times === 'whole' ? axis.bounds : placesOf(times);
+  // Another part of the thread may have been loaded in place of the one that was in view.
+  const view = chosen[1] < axis.bounds[0] || chosen[0] > axis.bounds[1] ? plot.latest : chosen;
   const length = view[1] - view[0];
 
   function show([from, to]: Interval) {
