@@ -18,12 +18,12 @@ afterAll(() => browser?.close());
 
 async function follow(lab, thread) {
   const source = await (await lab.host()).watch('trajectory', { thread });
-  const { page, close } = await openWebPage(browser, source);
+  const { page, close } = await openWebPage(browser, source, { width: 1000, height: 700, reducedMotion: 'reduce' });
   lab.onClose(() => Promise.all([close(), source.close()]));
   return {
     source,
     records: () => source.get().sections.flatMap(({ records }) => records),
-    row: (text) => page.getByRole('option').filter({ hasText: text }),
+    row: (text) => page.locator('[role=option]', { hasText: text }),
     inspector: page.getByRole('complementary'),
   };
 }

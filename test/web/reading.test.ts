@@ -33,13 +33,19 @@ async function save(lab, source) {
 }
 
 async function open(url, options) {
-  const { page, errors, close } = await openPage(browser, await url, { timezoneId: 'UTC', ...options });
+  const { page, errors, close } = await openPage(browser, await url, {
+    timezoneId: 'UTC',
+    reducedMotion: 'reduce',
+    width: 1000,
+    height: 700,
+    ...options,
+  });
   onTestFinished(close);
   return {
     page,
     errors,
     inspector: page.getByRole('complementary'),
-    row: (text) => page.getByRole('listbox').getByRole('option').filter({ hasText: text }),
+    row: (text) => page.locator('[role=listbox] [role=option]', { hasText: text }),
     selected: () => page.locator('[role=option][aria-selected=true]').innerText(),
     press: (name) => page.getByRole('button', { name, exact: true }).first().click(),
     highlighted: () =>
@@ -123,7 +129,7 @@ test('search finds and highlights rows and outputs, colours have no codes, and a
   await page.getByLabel('Search', { exact: true }).fill('needle');
   await row('a needle here').click();
   const line = output.locator('[data-line="5001"]', { hasText: 'a needle here' });
-  await expect.poll(async () => (await line.boundingBox()).y).toBeLessThan(820);
+  await expect.poll(async () => (await line.boundingBox()).y).toBeLessThan(700);
 
   await page.setViewportSize({ width: 390, height: 700 });
   await expect.poll(() => inspector.boundingBox()).toEqual({ x: 0, y: 0, width: 390, height: 700 });
@@ -170,11 +176,6 @@ test('a fresh page finds a word of the first of 2,000 turns, and is named by its
 
   await page.getByText(/^Only turns 1–\d+$/).waitFor();
 
-  await press('Graph');
-  await page.getByLabel('Search', { exact: true }).fill(`answer ${turns}`);
-  await page.getByText('No matches in what is loaded').waitFor();
-  await press('List 1 in the whole thread');
-  await row(`answer ${turns}`).waitFor();
   await page.keyboard.press('Escape');
   await page.keyboard.press('}');
   await expect.poll(selected).toMatch(/prompt 1\d\d\b/);
@@ -207,6 +208,9 @@ test('a search shows its progress, and Stop ends it and keeps what it found', as
   await page.getByLabel('Search', { exact: true }).fill('record-3');
   await page.getByText('1 found so far').waitFor();
   expect(await page.getByRole('progressbar').getAttribute('value')).toBe('0.4');
+  await press('Graph');
+  await page.getByText('1 of 1 in what is loaded').waitFor();
+  await press('List 1 found so far');
   await press('Stop the search');
   await page.getByText('Stopped at 40%').waitFor();
   await expect.poll(() => running).toBe(0);
