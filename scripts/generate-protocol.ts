@@ -53,6 +53,10 @@ const CALLS: Record<string, string | undefined> = {
   'account/logout': undefined,
   'thread/queue/delete': 'v2/ThreadQueueDeleteResponse',
   'thread/queue/start': undefined,
+  'remoteControl/enable': 'v2/RemoteControlEnableResponse',
+  'remoteControl/disable': undefined,
+  'remoteControl/status/read': 'v2/RemoteControlStatusReadResponse',
+  'remoteControl/pairing/start': 'v2/RemoteControlPairingStartResponse',
 };
 
 const NOTIFICATIONS = [

@@ -94,13 +94,13 @@ export function fileToSend(image: string): string {
   return lasts || !existsSync(image) ? original : image;
 }
 
-/** The queue holds an image's bytes and not its path, so one that is taken back needs a file again. */
+/** An image comes as bytes from the queue or from another machine, and then needs a file again. */
 export function fileOfImage(image: string, env: Env): string {
   if (image.startsWith('/')) return image;
   const [head, type = ''] = /^data:image\/(\w+);base64,/.exec(image) ?? [];
   if (!head) {
     const problem = 'That message has an image that is not on this machine.';
-    throw new CodexyError('image_elsewhere', problem, 'Edit it in the program that queued it.');
+    throw new CodexyError('image_elsewhere', problem, 'Send or edit it where that image is.');
   }
   return keepImage(Buffer.from(image.slice(head.length), 'base64'), type, env);
 }
@@ -109,7 +109,11 @@ export const IMAGE_NAME = /\.(png|jpe?g|gif|webp)$/i;
 
 export const isImage = (path: string) => IMAGE_NAME.test(path) && statsOf(path)?.isFile() === true;
 
+/** An attached image that lies on another machine. */
+export const farImage = (host: string, path: string) => `${host}:${path}`;
+
 export function checkImage(image: string, remedy = 'Put it back, or delete its label.'): void {
+  if (!image.startsWith('/')) return;
   const path = fileToSend(image);
   const stats = statsOf(path);
   if (!stats?.isFile()) throw new CodexyError('image_missing', `There is no image at ${path}.`, remedy);

@@ -24,6 +24,16 @@ const keys = z
   .transform((table) => Object.fromEntries(flatten(table)))
   .pipe(z.record(z.string(), z.array(z.string())));
 
+const host = z
+  .strictObject({
+    ssh: z.string().regex(/^[^\s-]\S*$/, 'expected a destination such as "me@box", which cannot start with a dash'),
+    command: z.array(z.string()).min(1),
+    codexy: z.string(),
+    cwd: z.string(),
+  })
+  .partial()
+  .refine(({ ssh, command }) => !ssh !== !command, 'expected either ssh or command');
+
 const schema = z
   .strictObject({
     formatVersion: z.literal(1),
@@ -53,6 +63,7 @@ const schema = z
       })
       .transform((value) => value || undefined),
     keys,
+    hosts: z.record(z.string().regex(/^\w[\w.-]*$/, 'a host is named with letters, digits, dots and dashes'), host),
     allowNudge: z.boolean(),
     allowAnswer: z.boolean(),
     liveness: z

@@ -1,6 +1,7 @@
 // The one door to Codex, its files and git. Only plain data crosses it, so a host may as well be in another process.
 import type * as z from 'zod';
 import type { Readable } from '../base/store.ts';
+import type { LinkState } from './link.ts';
 import type { Caller, Operation } from './operations/operation.ts';
 import type { TABLE } from './table.ts';
 
@@ -27,7 +28,26 @@ export type StateOf<Name extends FeedName> = OutputOf<Name> extends { state: Rea
 type Given<Name extends RowName> =
   unknown extends InputOf<Name> ? [input?: object, caller?: Caller] : [input: InputOf<Name>, caller?: Caller];
 
+/** Another machine. All but its name is known once it has answered. Its paths name no file of this one. */
+export interface Far {
+  readonly name: string;
+  readonly home: string;
+  /** Where a new thread works. */
+  readonly folder: string;
+  /** Of its codexy. */
+  readonly version?: string;
+}
+
+export interface FarHost extends Host {
+  readonly far: Far;
+  readonly link: Readable<LinkState>;
+  /** Unless connected. With `mayAsk`, ssh can ask at the terminal. */
+  connect(mayAsk?: boolean): Promise<void>;
+  close(): void;
+}
+
 export interface Host<On = never> {
+  readonly far?: Far;
   /** The rows that it lacks, each with the reason. */
   readonly missing: Readonly<Partial<Record<RowName, string>>>;
   /** What it changes in its own feed is there when it settles. */
@@ -41,6 +61,15 @@ export interface Host<On = never> {
  */
 export type Feed<Name extends FeedName> = Readable<StateOf<Name>> &
   Host<Name extends 'subagentTrajectory' ? 'trajectory' : Name> & { close(): void };
+
+/** A host whose rows are not told apart, for code that only passes calls on. */
+export interface AnyHost {
+  readonly far?: Far;
+  readonly missing: Readonly<Record<string, string | undefined>>;
+  call(row: string, input?: unknown, caller?: Caller): Promise<unknown>;
+  watch(row: string, input?: unknown): Promise<AnyFeed>;
+}
+export type AnyFeed = AnyHost & Readable<unknown> & { close(): void };
 
 export type ChatFeed = Feed<'chat'>;
 export type TasksFeed = Feed<'tasks'>;

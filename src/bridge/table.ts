@@ -9,6 +9,8 @@ interface Traits {
   readonly on?: 'chat' | 'tasks' | 'trajectory';
   /** Why a host for --remote lacks it. */
   readonly notRemote?: string;
+  /** Why a host on another machine lacks it. */
+  readonly notFar?: string;
 }
 
 export type Row<Code = unknown> = Traits & { load(): Promise<Code> };
@@ -30,6 +32,8 @@ const LISTING = {
   notRemote:
     "The agents page and the picker read this machine's files, so the threads of a --remote server cannot be listed. Give a thread's id or name.",
 };
+
+const NO_BROWSER = 'A browser cannot sign in to a server on another machine.';
 
 const chat = () => import('./operations/chat.ts');
 const chatRewind = () => import('./operations/chat-rewind.ts');
@@ -65,6 +69,9 @@ export const TABLE = {
     'listAttempts',
   ]),
   ...rows(() => import('./inbox/seen.ts'), local('The inbox'), ['markSeen']),
+  ...rows(() => import('./operations/files.ts'), local('That'), ['findFolder', 'findPicture']),
+  ...rows(() => import('./operations/server.ts'), local('That'), ['codexHome', 'readServer', 'endServer']),
+  ...rows(() => import('./chat/find-message.ts'), local('That'), ['findMessage']),
   ...rows(threadActions, LISTING, ['latestThread']),
   ...rows(threadActions, local('Attaching an image'), ['findFile']),
 
@@ -78,11 +85,11 @@ export const TABLE = {
     'checkpointCover',
     'setCheckpointCover',
   ]),
-  ...rows(controls, { on: 'chat' }, ['account', 'rateLimits', 'mcpServers', 'skills', 'completePath']),
+  ...rows(controls, { on: 'chat' }, ['account', 'rateLimits', 'mcpServers', 'skills', 'completePath', 'remoteControl']),
   ...rows(controls, { on: 'chat' }, ['shellCommand', 'backgroundCommands', 'stopCommand', 'review', 'compact']),
   ...rows(controls, { on: 'chat' }, ['goal', 'setGoal', 'clearGoal', 'signInWithCode', 'signInWithKey', 'signOut']),
   // The browser hands its answer to a port on its own machine, where a remote server is not listening.
-  ...rows(controls, { on: 'chat', notRemote: 'A browser cannot sign in to a --remote server.' }, ['signInWithBrowser']),
+  ...rows(controls, { on: 'chat', notRemote: NO_BROWSER, notFar: NO_BROWSER }, ['signInWithBrowser']),
   ...rows(() => import('./operations/settings.ts'), { on: 'chat' }, [
     'models',
     'profiles',
@@ -112,6 +119,7 @@ export const TABLE = {
   ...rows(review, local('A review'), ['noteReview', 'discardChange', 'restoreChange']),
 
   ...rows(trajectory, { isFeed: true, ...local('The trajectory') }, ['trajectory']),
+  ...rows(trajectory, local('The trajectory'), ['writeTrajectory']),
   ...rows(trajectory, { isFeed: true, on: 'trajectory' }, [
     'subagentTrajectory',
     'trajectorySurvey',

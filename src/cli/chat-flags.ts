@@ -5,6 +5,7 @@ const APPROVALS = ['untrusted', 'on-request', 'never'] as const;
 
 export interface PageFlags {
   readonly codexHome?: string;
+  readonly host?: string;
   readonly model?: string;
   readonly cd?: string;
   readonly sandbox?: (typeof SANDBOXES)[number];

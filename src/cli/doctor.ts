@@ -16,7 +16,17 @@ const INDENT = ' '.repeat(16);
 
 const write = async (bytes: string) => void process.stdout.write(bytes);
 
-export async function doctor({ json, codexHome }: { json?: boolean; codexHome?: string }): Promise<void> {
+export async function doctor({
+  json,
+  codexHome,
+  host,
+}: {
+  json?: boolean;
+  codexHome?: string;
+  host?: string;
+}): Promise<void> {
+  if (host !== undefined)
+    return report(await (await import('../setup/doctor/far-host.ts')).examineFarHost(process.env, host), json);
   const probe = probeStdout(process.env, true);
   const checkKeys = async () => {
     const { keys } = await loadSettings(process.env);
@@ -26,6 +36,10 @@ export async function doctor({ json, codexHome }: { json?: boolean; codexHome?: 
   // The terminal is in raw mode until it has answered.
   const display = await probe.catch(() => undefined);
   const pending = [...started, ...(display?.iterm === undefined ? [] : [{ name: 'iterm2', ...checkIterm(display) }])];
+  await report(pending, json, display);
+}
+
+async function report(pending: readonly (Check | Promise<Check>)[], json?: boolean, display?: Display): Promise<void> {
   const flush = new Flush(display?.styling ?? chooseStyling({ NO_COLOR: process.env.NO_COLOR }, process.stdout));
   if (!json) for (const check of pending) for (const row of rowsOf(await check)) await write(`${flush.encode(row)}\n`);
   const checks = await Promise.all(pending);

@@ -8,6 +8,7 @@ export const EXAMPLES: readonly (readonly [command: string, args: string, does: 
   ['resume', '--last', "go on with this folder's latest thread"],
   ['fork', '@parser "Try a table instead"', 'go on in a copy of the thread named parser'],
   ['agents', '', 'see what every task is doing'],
+  ['agents', '--host me@build-box', 'the same on another machine'],
   ['review', '@parser', 'read what a task changed, and comment on it'],
   ['render', 'notes.md', 'show a file with its math'],
   ['threads', '--limit 5 --json', 'list the latest threads for a script'],

@@ -1,7 +1,6 @@
 import { statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { CodexyError } from '../base/errors.ts';
-import { needFolder } from '../base/files.ts';
 import { type Env, resolvePath } from '../base/paths.ts';
 import type { Host } from '../bridge/host.ts';
 import type { Installation, Remote } from '../codex/installation.ts';
@@ -29,20 +28,23 @@ export function remoteOf({ remote: address, remoteAuthTokenEnv: variable }: Page
 }
 
 /** The absolute path of a folder that a person named. A remote server resolves its own, and has a default for ''. */
-export const folderOf = ({ remote, env }: Installation, path?: string) =>
-  remote ? (path ?? '') : needFolder(resolvePath(path ?? '.', env));
+export async function folderOf(host: Host, path?: string): Promise<string> {
+  if (host.missing.findFolder) return path ?? '';
+  const from = host.far?.folder;
+  return from && !path ? from : host.call('findFolder', { path: path ?? '.', from });
+}
 
-export async function settingsOf(flags: PageFlags, installation: Installation): Promise<ThreadSettings> {
+export async function settingsOf(flags: PageFlags, host: Host, installation: Installation): Promise<ThreadSettings> {
   const { profile, config, enable, disable, search, dangerouslyBypassApprovalsAndSandbox: bypass } = flags;
   if (installation.remote && flags.addDir && ![flags.cd ?? '', ...flags.addDir].every(isAbsolute))
     throw usage("With --remote, --add-dir needs the server's own paths.", 'Give it and -C absolute ones.');
   const hasConfig = [profile, config, enable, disable, search].some((flag) => flag !== undefined);
   return {
-    cwd: flags.cd && folderOf(installation, flags.cd),
+    cwd: flags.cd && (await folderOf(host, flags.cd)),
     model: flags.model,
     sandbox: bypass ? 'danger-full-access' : flags.sandbox,
     approvalPolicy: bypass ? 'never' : flags.askForApproval,
-    addDirs: flags.addDir?.map((folder) => folderOf(installation, folder)),
+    addDirs: flags.addDir && (await Promise.all(flags.addDir.map((folder) => folderOf(host, folder)))),
     config: hasConfig ? await (await import('./flag-config.ts')).configOf(flags, installation) : undefined,
   };
 }

@@ -1,6 +1,8 @@
 export interface Options {
   /** The Codex home. By default the setting, `CODEX_HOME`, then `~/.codex`. */
   readonly codexHome?: string;
+  /** Another machine to work on: a host in the settings, or an ssh destination. */
+  readonly host?: string;
   /** Used in place of `process.env`. */
   readonly env?: Readonly<Record<string, string | undefined>>;
   /** Ends a wait. It never stops a turn that was started. */

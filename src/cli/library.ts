@@ -7,14 +7,11 @@ export { CodexyError } from '../base/errors.ts';
 /** The rows are loaded by the first call, since zod sets globals when it is imported. */
 const asFunction =
   (name: RowName) =>
-  async (input: unknown = {}, { codexHome, env, signal, onProgress, write }: Options = {}) => {
+  async (input: unknown = {}, { codexHome, host, env = process.env, signal, onProgress, write }: Options = {}) => {
     signal?.throwIfAborted();
-    const [{ findInstallation }, { openHost }] = await Promise.all([
-      import('../codex/installation.ts'),
-      import('../bridge/dispatch.ts'),
-    ]);
-    const host = openHost(await findInstallation(env ?? process.env, codexHome));
-    return host.call(name as 'threads', input as object, { signal, progress: onProgress, write });
+    const { withHost } = await import('../bridge/far/choose-host.ts');
+    const caller = { signal, progress: onProgress, write };
+    return withHost(env, { codexHome, host }, ({ call }) => call(name as 'threads', input as object, caller));
   };
 
 export const threads = asFunction('threads');

@@ -12,7 +12,7 @@ const GROUPS: Record<string, string> = { bin: 'the 30-day recycle bin: list, put
 
 /** Adds a command for each operation, with its flags and help taken from the operation's schema. */
 export async function addOperationCommands(program: Command): Promise<void> {
-  for (const row of Object.values(await publicOperations())) {
+  for (const [name, row] of Object.entries(await publicOperations())) {
     const { properties = {}, required = [] } = z.toJSONSchema(row.input, { io: 'input' });
     const fields = properties as Record<string, Field>;
     const positionals = row.positionals ?? [];
@@ -31,12 +31,12 @@ export async function addOperationCommands(program: Command): Promise<void> {
     command.option('--json', 'print one JSON object').action(async () => {
       const { json = false, stdin = false, ...flags } = command.opts();
       // The chat's -m and -C are taken by the program, wherever they stand.
-      const { codexHome, model, cd } = program.opts();
+      const { codexHome, host, model, cd } = program.opts();
       const words = positionals.map((name, index) => [name, command.processedArgs[index]]);
       const given = [['model', model], ['cwd', cd], ...words].filter(([name, value]) =>
         isGiven(value, name === row.stdin),
       );
-      await runOperation(row, { ...flags, ...Object.fromEntries(given) }, { json, stdin, codexHome });
+      await runOperation(name, row, { ...flags, ...Object.fromEntries(given) }, { json, stdin, codexHome, host });
     });
   }
 }

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { CodexyError } from '../base/errors.ts';
-import { dispatch } from '../bridge/dispatch.ts';
+import type { Fields } from '../base/fields.ts';
+import { withHost } from '../bridge/far/choose-host.ts';
+import type { AnyHost } from '../bridge/host.ts';
 import type { Operation } from '../bridge/operations/operation.ts';
-import { findInstallation } from '../codex/installation.ts';
 import { safeLine, safeText } from '../terminal/safe-text.ts';
 import { EXIT, reportFailure } from './report.ts';
 import { isStdinWaiting, UNREAD_STDIN, withStdin } from './stdin.ts';
@@ -15,6 +16,7 @@ interface Options {
   /** Standard input is appended to the message. */
   readonly stdin: boolean;
   readonly codexHome?: string;
+  readonly host?: string;
 }
 
 const print = (text: string) => void process.stdout.write(`${text}\n`);
@@ -32,19 +34,25 @@ const stream = (text: string) => process.stdout.write(safeText(text)) || once(pr
 
 /** Runs an operation as a command: prints its result or its failure, and sets the exit code. */
 export async function runOperation(
+  name: string,
   row: Operation,
   given: Record<string, unknown>,
-  { json, stdin, codexHome }: Options,
+  { json, stdin, ...choice }: Options,
 ) {
-  let signal: AbortSignal | undefined;
+  let signal = undefined as AbortSignal | undefined;
   const passing = process.stderr.isTTY && !json && !row.streams && !given.follow ? showPassing : undefined;
   try {
-    const installation = await findInstallation(process.env, codexHome);
     const piped = row.stdin && { [row.stdin]: await withStdin(given[row.stdin], stdin) };
     const progress = given.follow && !json ? (line: string) => print(safeText(line)) : passing;
-    signal = onInterrupt(json);
     const write = row.streams && !json ? stream : undefined;
-    const output = await dispatch(installation, row, { ...given, ...piped }, { signal, progress, write });
+    const output = await withHost(process.env, { ...choice, mayAsk: process.stderr.isTTY }, (host) => {
+      signal = onInterrupt(json);
+      return (host as unknown as AnyHost).call(
+        name,
+        { ...given, ...piped },
+        { signal, progress, write },
+      ) as Promise<Fields>;
+    });
     passing?.('');
     const isDropped = row.stdin && given[row.stdin] !== undefined && !stdin && isStdinWaiting();
     if (isDropped) process.stderr.write(`codexy: warning: ${UNREAD_STDIN}\n`);

@@ -1,7 +1,9 @@
 import { CodexyError } from '../base/errors.ts';
 import { settingsPath } from '../base/settings.ts';
 import { openHost } from '../bridge/dispatch.ts';
-import { findInstallation } from '../codex/installation.ts';
+import { chooseHost, farHosts } from '../bridge/far/choose-host.ts';
+import type { Host } from '../bridge/host.ts';
+import { defaultHome } from '../codex/installation.ts';
 import { needTerminal } from '../terminal/tty.ts';
 import { type ChatState, workingTurn } from '../ui/chat/context.ts';
 import { type Start, Window } from '../ui/window.ts';
@@ -13,10 +15,8 @@ const DEMO_NOTICE =
   "Demo: the model's words are scripted and no account is used. The engine, the commands and the math are real, " +
   'in a throw-away folder that is removed when you quit. Left opens the agents page, where other tasks are running.';
 
-export async function openPage(start: 'new' | 'agents', flags: PageFlags, prompt?: string): Promise<void> {
-  const { host, options } = await prepare(flags);
-  await sayHowToReturn(await new Window(host, { ...options, prompt }).run(start), flags);
-}
+export const openPage = (start: 'new' | 'agents', flags: PageFlags, prompt?: string) =>
+  inWindow(flags, prompt, (open) => open().run(start));
 
 /** `words` are the thread and a prompt, or with `last` only the prompt. */
 export async function openStored(
@@ -28,25 +28,27 @@ export async function openStored(
   if (extra !== undefined)
     throw new CodexyError('usage', '--last and a thread both say which to open.', 'Give one of them.');
   if (flags.worktree) throw new CodexyError('usage', 'Only a new thread can get a worktree.', 'Leave --worktree out.');
-  const { host, options } = await prepare(flags);
-  let threadId = thread === undefined ? undefined : await host.call('findThread', { thread });
-  if (flags.last) threadId = await host.call('latestThread', { folder: flags.all ? undefined : options.folder });
-  await sayHowToReturn(await new Window(host, { ...options, prompt }).run({ verb, threadId, all: flags.all }), flags);
+  await inWindow(flags, prompt, async (open, host, folder) => {
+    let threadId = thread === undefined ? undefined : await host.call('findThread', { thread });
+    if (flags.last) threadId = await host.call('latestThread', { folder: flags.all ? undefined : folder });
+    return open().run({ verb, threadId, all: flags.all });
+  });
 }
 
 /** With no thread, the user picks one. */
-export async function openReview(thread: string | undefined, flags: PageFlags): Promise<void> {
-  const { host, options } = await prepare(flags);
-  const threadId = thread === undefined ? undefined : await host.call('findThread', { thread });
-  await sayHowToReturn(await new Window(host, options).run({ verb: 'review', threadId }), flags);
-}
+export const openReview = (thread: string | undefined, flags: PageFlags) =>
+  inWindow(flags, undefined, async (open, host) => {
+    const threadId = thread === undefined ? undefined : await host.call('findThread', { thread });
+    return open().run({ verb: 'review', threadId });
+  });
 
 /** With no thread, the user picks one. */
-export async function showTrajectory(thread: string | undefined, codexHome?: string): Promise<void> {
+export async function showTrajectory(thread: string | undefined, { codexHome, host }: PageFlags): Promise<void> {
   needTerminal(process.env, 'Run it in one, or add --json, --web, --html OUT or --trace OUT.');
-  const { host, options } = await prepare({ codexHome });
-  const feed = thread === undefined ? undefined : await host.watch('trajectory', { thread });
-  await new Window(host, options).inspect(feed);
+  await inWindow({ codexHome, host }, undefined, async (open, chosen) => {
+    const feed = thread === undefined ? undefined : await chosen.watch('trajectory', { thread });
+    return void (await open().inspect(feed));
+  });
 }
 
 export async function demo(): Promise<void> {
@@ -60,37 +62,45 @@ export async function demo(): Promise<void> {
   await new Window(openHost(installation), options).run('new').finally(close);
 }
 
-async function prepare(flags: PageFlags) {
-  const installation = {
-    ...(await findInstallation(process.env, flags.codexHome)),
-    remote: remoteOf(flags, process.env),
-  };
-  const {
-    env,
-    settings: { keys, notifications, transcript, editor, redrawOnResize },
-  } = installation;
-  const host = openHost(installation);
-  if (keys) (await import('../ui/keys.ts')).rebind(keys, settingsPath(env));
-  const settings = await settingsOf(flags, installation);
-  const options = {
-    env,
-    notifications,
-    transcript,
-    editor,
-    redrawOnResize,
-    worktree: flags.worktree,
-    settings,
-    folder: folderOf(installation, flags.cd),
-    images: imagesOf(flags, host, env),
-  };
-  needTerminal(process.env, NO_TERMINAL);
-  return { host, options };
+/** `show` opens the window once nothing can be refused any more, and gives the last chat. */
+async function inWindow(
+  flags: PageFlags,
+  prompt: string | undefined,
+  show: (open: () => Window, host: Host, folder: string) => Promise<ChatState | undefined>,
+): Promise<void> {
+  const { env, stdin } = process;
+  const remote = remoteOf(flags, env);
+  const choice = { host: flags.host, codexHome: flags.codexHome, remote, reconnects: true, mayAsk: stdin.isTTY };
+  const { host, settings, installation, close } = await chooseHost(env, choice);
+  try {
+    const { keys, notifications, transcript, editor, redrawOnResize } = settings;
+    if (keys) (await import('../ui/keys.ts')).rebind(keys, settingsPath(env));
+    const options = {
+      ...{ env, prompt, notifications, transcript, editor, redrawOnResize, worktree: flags.worktree },
+      settings: await settingsOf(flags, host, installation ?? { home: defaultHome(env), env, settings }),
+      folder: await folderOf(host, flags.cd),
+      images: imagesOf(flags, host, env),
+      otherHosts: host.far ? undefined : () => farHosts(settings, env, true),
+    };
+    needTerminal(env, NO_TERMINAL);
+    let window: Window | undefined;
+    const open = () => {
+      window = new Window(host, options);
+      return window;
+    };
+    const last = await show(open, host, options.folder);
+    const far = window?.host.far;
+    await sayHowToReturn(last, far ? { host: far.name } : flags);
+  } finally {
+    close();
+  }
 }
 
 async function sayHowToReturn(last: ChatState | undefined, flags: PageFlags): Promise<void> {
   if (!last?.thread.id || last.thread.turns.length === 0) return;
   const { join } = await import('shlex');
   const where = {
+    '--host': flags.host,
     '--codex-home': flags.codexHome,
     '--remote': flags.remote,
     '--remote-auth-token-env': flags.remoteAuthTokenEnv,

@@ -12,6 +12,7 @@ function columns(text: string): number {
 }
 
 const CHAT_COMMANDS = ['resume', 'fork', 'agents'];
+const ONLY_HERE = ['demo', 'render', 'serve', 'completion', 'login', 'logout'];
 /** The first words of the bridge's commands, known here so that a prompt need not wait for their schemas. */
 export const OPERATION_WORDS =
   'answer archive bin cancel checkpoints deliver diff export goals interrupt land liveness queue queued read rename requests rewind run search send steer threads unarchive unqueue usage wait watch worktrees'.split(
@@ -27,6 +28,7 @@ function firstWord(args: string[], options: readonly Option[]): string | undefin
 
 /** The program takes -m and -C wherever they stand, but they mean something only to a chat or beside their long form. */
 function appliesTo(command: Command, option: Option): boolean {
+  if (option.long === '--host') return !ONLY_HERE.includes(command.name());
   const longForm = { '-m': '--model', '-C': '--cwd' }[option.short ?? ''];
   const isChat = !command.parent || CHAT_COMMANDS.includes(command.name());
   return !longForm || isChat || command.options.some(({ long }) => long === longForm);
@@ -54,7 +56,8 @@ function buildProgram(): Command {
       },
     })
     .hook('preAction', refuseIdleOptions)
-    .option('--codex-home <folder>', 'the Codex home (default: the setting, CODEX_HOME, then ~/.codex)');
+    .option('--codex-home <folder>', 'the Codex home (default: the setting, CODEX_HOME, then ~/.codex)')
+    .option('--host <name>', 'work on that machine: a host in the settings, or an ssh destination');
 
   program
     .argument('[prompt]', 'open the chat and send this')
@@ -132,7 +135,13 @@ function buildProgram(): Command {
   program
     .command('mcp-server')
     .description('serve the bridge as MCP tools on stdio')
-    .action(async () => (await import('./mcp-server.ts')).serveMcp(program.opts().codexHome));
+    .action(async () => (await import('./mcp-server.ts')).serveMcp(program.opts()));
+
+  program
+    .command('serve')
+    .description('offer this machine to a codexy elsewhere, which starts this itself for --host')
+    .requiredOption('--stdio', 'speak on the standard streams; no port is opened')
+    .action(async () => (await import('./serve.ts')).serveStdio(program.opts().codexHome));
 
   addSetupCommands(program);
   return program;

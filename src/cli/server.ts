@@ -1,14 +1,15 @@
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodexyError } from '../base/errors.ts';
-import { findInstallation } from '../codex/installation.ts';
-import { type RunningTask, serverStatus } from '../codex/rpc/server-status.ts';
-import { oldServer, stopServer } from '../codex/server.ts';
+import type { HostChoice } from '../bridge/far/choose-host.ts';
+import { withHost } from '../bridge/far/choose-host.ts';
+import type { Host } from '../bridge/host.ts';
+import type { RunningTask } from '../codex/rpc/server-status.ts';
+import { oldServer } from '../codex/server.ts';
 import { isTooOld } from '../codex/version.ts';
 import { safeText } from '../terminal/safe-text.ts';
 
-interface Options {
-  readonly codexHome?: string;
+interface Options extends HostChoice {
   readonly json?: boolean;
   readonly yes?: boolean;
   readonly force?: boolean;
@@ -28,9 +29,11 @@ function describe({ id, name, preview, status }: RunningTask): string {
 
 const listOf = (tasks: readonly RunningTask[]) => ['Running tasks:', ...tasks.map(describe)].join('\n  ');
 
-export async function showServer({ codexHome, json }: Options): Promise<void> {
-  const { home } = await findInstallation(process.env, codexHome);
-  const server = await serverStatus(home);
+export const showServer = (options: Options) => withHost(process.env, options, (host) => show(host, options));
+export const endServer = (options: Options) => withHost(process.env, options, (host) => end(host, options));
+
+async function show({ call }: Host, { json }: Options): Promise<void> {
+  const [home, server] = await Promise.all([call('codexHome'), call('readServer')]);
   if (json)
     return printJson({ running: Boolean(server), codexHome: home, version: null, pid: null, tasks: [], ...server });
   if (!server) return print(noServer(home));
@@ -40,9 +43,9 @@ export async function showServer({ codexHome, json }: Options): Promise<void> {
   print(tasks.length > 0 ? listOf(tasks) : 'No task is running.');
 }
 
-export async function endServer({ codexHome, json, force, yes = force }: Options): Promise<void> {
-  const { home } = await findInstallation(process.env, codexHome);
-  const asking = serverStatus(home).then((server) => server?.tasks ?? []);
+async function end({ call }: Host, { json, force, yes = force }: Options): Promise<void> {
+  const home = await call('codexHome');
+  const asking = call('readServer').then((server) => server?.tasks ?? []);
   const known = await (force ? Promise.race([asking.catch(() => null), sleep(FORCE_WAIT_MS, null)]) : asking);
   const tasks = known ?? [];
   if (tasks.length > 0 && !json) print(listOf(tasks));
@@ -51,7 +54,7 @@ export async function endServer({ codexHome, json, force, yes = force }: Options
     const problem = `The server was not stopped, since tasks are running${which}.`;
     throw new CodexyError('not_confirmed', problem, 'Wait for them, or interrupt them with --yes.');
   }
-  const stopped = await stopServer(home, force);
+  const stopped = await call('endServer', { force });
   if (json) printJson({ stopped, codexHome: home, tasks: known });
   else print(stopped ? 'The server has stopped.' : noServer(home));
 }

@@ -1,13 +1,14 @@
 import { once } from 'node:events';
 import { openBrowser } from '../base/browser.ts';
 import { CodexyError } from '../base/errors.ts';
-import { openHost } from '../bridge/dispatch.ts';
-import type { TrajectoryFeed } from '../bridge/host.ts';
-import { findInstallation } from '../codex/installation.ts';
+import { chooseHost } from '../bridge/far/choose-host.ts';
+import type { Host, TrajectoryFeed } from '../bridge/host.ts';
+import type { Subject } from '../bridge/trajectory/subject.ts';
 import { safeText } from '../terminal/safe-text.ts';
 
 export interface TrajectoryFlags {
   readonly codexHome?: string;
+  readonly host?: string;
   readonly json?: boolean;
   readonly web?: boolean;
   readonly html?: string;
@@ -17,7 +18,7 @@ export interface TrajectoryFlags {
 export async function trajectory(reference: string | undefined, flags: TrajectoryFlags): Promise<void> {
   const { json, web, html, trace } = flags;
   const isPage = !json && !web && html === undefined && trace === undefined;
-  if (isPage) return (await import('./pages.ts')).showTrajectory(reference, flags.codexHome);
+  if (isPage) return (await import('./pages.ts')).showTrajectory(reference, flags);
   if (reference === undefined) {
     throw new CodexyError(
       'usage',
@@ -25,24 +26,39 @@ export async function trajectory(reference: string | undefined, flags: Trajector
       'Run `codexy threads` to list the threads.',
     );
   }
-  const installation = await findInstallation(process.env, flags.codexHome);
-  const subject = await (await import('../bridge/trajectory/subject.ts')).findSubject(installation, reference);
+  const { host, installation, close } = await chooseHost(process.env, {
+    ...flags,
+    reconnects: web,
+    mayAsk: process.stdin.isTTY,
+  });
+  try {
+    const subject =
+      installation && (await (await import('../bridge/trajectory/subject.ts')).findSubject(installation, reference));
+    await give(host, reference, flags, subject);
+  } finally {
+    close();
+  }
+}
+
+/** `subject` is the thread where it is on this machine. */
+async function give(host: Host, thread: string, { json, web, html, trace }: TrajectoryFlags, subject?: Subject) {
   const { checkOutput, writeOutput } = await import('../bridge/trajectory/output.ts');
   const [htmlPath, tracePath] = [html, trace].map((out) =>
-    out === undefined ? out : checkOutput(out, installation.env, subject),
+    out === undefined ? out : checkOutput(out, process.env, subject),
   );
   if (htmlPath && htmlPath === tracePath) {
     throw new CodexyError('usage', '--html and --trace name the same file.', 'Give each its own.');
   }
   const say = (text: string) => (json ? process.stderr : process.stdout).write(`${safeText(text)}\n`);
   const withSource = async (use: (source: TrajectoryFeed) => Promise<void>) => {
-    const source = await openHost(installation).watch('trajectory', { thread: reference });
+    const source = await host.watch('trajectory', { thread });
     await use(source).finally(() => source.close());
   };
 
   if (tracePath) {
-    const { trajectoryTrace } = await import('../bridge/trajectory/whole-thread.ts');
-    await writeOutput(tracePath, await trajectoryTrace(subject));
+    const pieces: string[] = [];
+    await host.call('writeTrajectory', { thread, form: 'trace' }, { write: (piece) => pieces.push(piece) });
+    await writeOutput(tracePath, pieces);
     say(`Wrote ${tracePath}. Open it in Perfetto. It holds the start of every message and command.`);
   }
   if (htmlPath) {
@@ -51,9 +67,8 @@ export async function trajectory(reference: string | undefined, flags: Trajector
     say(`Wrote ${htmlPath}. It holds the whole conversation, with every tool's output, so share it with care.`);
   }
   if (json) {
-    const { trajectoryJson } = await import('../bridge/trajectory/whole-thread.ts');
-    for (const piece of await trajectoryJson(subject))
-      if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
+    const write = (piece: string) => process.stdout.write(piece) || once(process.stdout, 'drain');
+    await host.call('writeTrajectory', { thread, form: 'json' }, { write });
   }
   if (web) await withSource(serve);
 }

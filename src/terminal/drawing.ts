@@ -1,4 +1,5 @@
 // The contract between the layout, which places images, and the media engines, which make them.
+import type { Found } from '../base/picture-files.ts';
 
 /** One terminal row of an image. The PNG covers exactly `columns` cells by one row. */
 export interface Stripe {
@@ -36,7 +37,15 @@ export interface Picture {
   readonly source: string;
 }
 
+/** A machine other than this one, whose files a picture's path names. */
+export interface Machine {
+  readonly name: string;
+  readonly home: string;
+  find(paths: readonly string[]): Promise<Found>;
+}
+
 export interface PicturePlace {
+  readonly machine?: Machine;
   readonly maxColumns: number;
   readonly maxRows?: number;
   /** Where a relative path starts. Without it, such a path stays a label. */

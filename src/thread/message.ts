@@ -8,6 +8,8 @@ export interface Attachments {
 /** What a person sends. */
 export interface Message extends Attachments {
   readonly text: string;
+  /** Codex records it with the message. Whoever may lose sight of a message chooses it. */
+  readonly clientId?: string;
 }
 
 /** The most characters that the engine takes in one message. */

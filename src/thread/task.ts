@@ -65,6 +65,10 @@ export interface Task {
   readonly approval?: Approval;
   /** Missing until it has been read, which comes after the first rows. */
   readonly inbox?: InboxFacts;
+  /** In a list of several machines, the other one that it is on. Its ids are then made by `onHost`. */
+  readonly host?: string;
+  /** That machine does not answer, so this is how the task was last seen. */
+  readonly isStale?: boolean;
 }
 
 export const isUnread = ({ status, inbox }: Task) => inbox?.unread === true && !isRunning(status);
@@ -86,3 +90,6 @@ export interface TaskDetails {
   readonly missing: boolean;
   readonly forkOf?: string;
 }
+
+/** A thread's id or a folder, told apart from the same one on another machine. */
+export const onHost = (subject: string, host: string | undefined) => (host ? `${subject}@${host}` : subject);

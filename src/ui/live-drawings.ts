@@ -1,6 +1,5 @@
 import type { Env } from '../base/paths.ts';
 import { Store } from '../base/store.ts';
-import type { Host } from '../bridge/host.ts';
 import type { Diagrams } from '../media/diagrams/diagrams.ts';
 import type { Media } from '../media/media.ts';
 import type { Pictures } from '../media/pictures/pictures.ts';
@@ -20,29 +19,12 @@ import type { Tty } from '../terminal/tty.ts';
 /** The rows of the window that a picture leaves for its label and the composer. */
 const SPARE_ROWS = 8;
 
-/** What every page of a window works with. */
-export interface Surface {
-  readonly host: Host;
-  readonly tty: Tty;
-  readonly drawings: LiveDrawings;
-  readonly env: Env;
-  /** What lasts from one chat to the next: the transcript's form and settings, and the warnings that were shown. */
-  readonly reading: {
-    isFull: boolean;
-    readonly editor?: string;
-    readonly redraws?: boolean;
-    readonly warned: Set<string>;
-  };
-}
-
 /** The images of a page. It follows what the terminal says about itself, and loads the engines on first need. */
 export class LiveDrawings implements Drawings {
   /** Counts up whenever something that was pending may be ready. */
   readonly progress = new Store(0);
   readonly #tty: Tty;
   readonly #env: Env;
-  /** Where the host has no files to give, a thread's paths would name other files here. */
-  readonly #hasFiles: boolean;
   #loading: Promise<Media> | undefined;
   #media: Media | undefined;
   #loadingPictures: Promise<void> | undefined;
@@ -52,8 +34,7 @@ export class LiveDrawings implements Drawings {
   #wanted = false;
   #isForLiveRegion = false;
 
-  constructor(tty: Tty, env: Env, { missing }: Host) {
-    this.#hasFiles = !missing.findFile;
+  constructor(tty: Tty, env: Env) {
     this.#tty = tty;
     this.#env = env;
     tty.permission.subscribe(() => this.#advance());
@@ -73,8 +54,6 @@ export class LiveDrawings implements Drawings {
   }
 
   picture(picture: Picture, place: PicturePlace): ShownPicture | 'pending' {
-    if (!this.#hasFiles && !/^(data|https?):/i.test(picture.source))
-      return { reason: 'the file is on the remote machine' };
     this.#loadPictures();
     const maxRows = Math.min(place.maxRows ?? Infinity, Math.max(2, this.#tty.size.get().rows - SPARE_ROWS));
     const shown = this.#pictures?.picture(picture, { ...place, maxRows }) ?? 'pending';

@@ -1,10 +1,11 @@
 import manifest from '../../package.json' with { type: 'json' };
 import { messageOf } from '../base/errors.ts';
 import type { Env } from '../base/paths.ts';
-import type { ChatFeed, Host, InputOf, TrajectoryFeed } from '../bridge/host.ts';
+import type { ChatFeed, FarHost, Host, InputOf, TrajectoryFeed } from '../bridge/host.ts';
 import { paint } from '../terminal/style.ts';
 import { Tty } from '../terminal/tty.ts';
 import type { Thread } from '../thread/model.ts';
+import { onHost } from '../thread/task.ts';
 import type { Agents } from './agents/agents.ts';
 import {
   type ChatState,
@@ -14,7 +15,8 @@ import {
   openingIn,
   type TaskPage,
 } from './chat/context.ts';
-import { LiveDrawings, type Surface } from './live-drawings.ts';
+import { LiveDrawings } from './live-drawings.ts';
+import { type Surface, surfaceOn } from './surface.ts';
 import type { runTrajectory } from './trajectory/trajectory-page.tsx';
 
 export interface WindowOptions {
@@ -33,6 +35,8 @@ export interface WindowOptions {
   readonly images?: string[];
   /** Sent in the first chat. */
   readonly prompt?: string;
+  /** The machines whose tasks the agents page lists too. */
+  otherHosts?(): Promise<FarHost[]>;
   /** Shown at the top of each chat. */
   readonly notice?: string;
 }
@@ -50,7 +54,10 @@ const TITLES = { resume: 'Resume a thread', fork: 'Fork a thread', review: 'Revi
 
 /** One terminal, and the pages that take turns in it. Each page's code is loaded when it is first shown. */
 export class Window {
-  readonly #surface: Surface;
+  readonly #home: Surface;
+  readonly #drawings: LiveDrawings;
+  /** That of the chat, which may be on another machine of the agents page. */
+  #surface: Surface;
   readonly #options: WindowOptions;
   /** The page is as the user left it when they come back from a chat. */
   #agents: Agents | undefined;
@@ -65,26 +72,30 @@ export class Window {
       redraws: options.redrawOnResize,
       warned: new Set<string>(),
     };
-    this.#surface = { host, tty, env, reading, drawings: new LiveDrawings(tty, env, host) };
+    this.#drawings = new LiveDrawings(tty, env);
+    this.#home = surfaceOn({ tty, env, reading, drawings: this.#drawings }, host);
+    this.#surface = this.#home;
     this.#options = options;
   }
 
   /** Gives the state of the last chat, when the user quits. */
   async run(start: Start | 'new' | 'agents'): Promise<ChatState | undefined> {
-    const { host, tty } = this.#surface;
-    const { settings, folder } = this.#options;
+    const { tty } = this.#home;
+    const { settings } = this.#options;
     try {
       let next =
         start === 'new' ? await this.#startNew() : await (start === 'agents' ? this.#showAgents() : this.#open(start));
       let last: ChatState | undefined;
       while (next !== 'quit' && next !== 'back') {
         const opening = typeof next === 'object' ? next : undefined;
+        if (opening?.host) this.#surface = this.#surfaceOn(opening.host);
+        const { host } = this.#surface;
         const given = typeof start === 'object' && !last ? settings : opening && this.#carriedTo(opening);
         const feed = await host.watch(
           'chat',
           opening?.threadId
             ? { ...given, threadId: opening.threadId }
-            : { ...this.#newSettings(), cwd: opening?.cwd ?? folder },
+            : { ...this.#newSettings(), cwd: opening?.cwd ?? this.#folder },
         );
         next = await this.#showChat(feed, opening, !last).finally(feed.close);
         last = feed.get();
@@ -112,6 +123,25 @@ export class Window {
     } finally {
       await this.#close();
     }
+  }
+
+  /** The machine of the last chat. */
+  get host(): Host {
+    return this.#surface.host;
+  }
+
+  get #folder(): string {
+    return (this.#surface !== this.#home && this.host.far?.folder) || this.#options.folder;
+  }
+
+  /** The folders in the flags are those of the window's own machine. */
+  get #settings(): WindowOptions['settings'] {
+    const { settings } = this.#options;
+    return this.#surface === this.#home ? settings : { ...settings, cwd: undefined, addDirs: undefined };
+  }
+
+  #surfaceOn(host: Host): Surface {
+    return host === this.#home.host ? this.#home : surfaceOn({ ...this.#home, drawings: this.#drawings }, host);
   }
 
   async #startNew(): Promise<Destination> {
@@ -143,20 +173,20 @@ export class Window {
   }
 
   async #pickThread({ verb, all }: Start): Promise<string | undefined> {
-    const purpose = { title: TITLES[verb], verb, folder: this.#options.folder, opens: true, all };
+    const purpose = { title: TITLES[verb], verb, folder: this.#folder, opens: true, all };
     return (await import('./picker/picker-page.tsx')).runPicker(this.#surface, purpose, async (threadId) => threadId);
   }
 
   /** A new thread starts with what was last chosen with /model in this window. */
   #newSettings(): WindowOptions['settings'] {
-    const { settings } = this.#options;
+    const settings = this.#settings;
     const { model = settings?.model, effort } = this.#modelChoice ?? {};
     return { ...settings, model, ...(effort && { config: { ...settings?.config, model_reasoning_effort: effort } }) };
   }
 
   /** A thread keeps its model, except that a config would make the engine forget it. */
   #carriedTo(opening: Opening) {
-    const { settings } = this.#options;
+    const settings = this.#settings;
     const { cwd, chosen, model = settings?.model } = opening;
     return opening.keepsSettings ? {} : { ...settings, cwd, chosen, model: settings?.config && model };
   }
@@ -186,36 +216,48 @@ export class Window {
   }
 
   async #showAgents(from?: Thread): Promise<Destination> {
-    const [{ Agents }, { runAgents }] = await Promise.all([
+    const [{ AllHosts }, { Agents }, { runAgents }, others = []] = await Promise.all([
+      import('./tasks/all-hosts.ts'),
       import('./agents/agents.ts'),
       import('./agents/agents-page.tsx'),
+      this.#agents ? [] : this.#options.otherHosts?.(),
     ]);
-    const page = this.#agents ?? new Agents(await this.#surface.host.watch('tasks'), this.#surface);
+    const { host: home, env } = this.#home;
+    const page = this.#agents ?? new Agents(new AllHosts(home, await home.watch('tasks'), others, env), this.#home);
     this.#agents = page;
     const { settings, folder: cwd, worktree } = this.#options;
     const visit = { settings: { ...settings, cwd, worktree }, canGoBack: from !== undefined };
-    if (from?.id) page.list.select(from.id);
+    if (from?.id) page.list.select(onHost(from.id, this.#surface === this.#home ? undefined : this.host.far?.name));
     for (;;) {
-      const exit = await runAgents(this.#surface, page, visit);
+      const exit = await runAgents(this.#home, page, visit);
       const fail = (error: unknown) => page.notices.say('error', messageOf(error));
-      if (typeof exit === 'string') return exit;
-      if ('trajectory' in exit) await this.#showTrajectory({ thread: exit.trajectory, canGoBack: true }).catch(fail);
-      else if ('page' in exit) {
-        const next = await this.#showTaskPage(exit).catch(fail);
-        if (next && next !== 'back') return next;
-      } else return { ...exit, keepsSettings: true };
+      if (exit === 'new') return { host: home };
+      if (typeof exit === 'string' || 'host' in exit) return exit;
+      const { host, threadId } = page.hosts.locate('trajectory' in exit ? exit.trajectory : exit.threadId);
+      const surface = this.#surfaceOn(host);
+      // A host that is down must not take the window with it.
+      const show = async (): Promise<Destination> => {
+        if (host.far) await host.call('findThread', { thread: threadId });
+        if (!('trajectory' in exit)) return this.#showTaskPage({ page: 'chat', ...exit, threadId }, surface);
+        await this.#showTrajectory({ thread: threadId, canGoBack: true }, surface);
+        return 'back';
+      };
+      const next = await show().catch(fail);
+      if (next && next !== 'back') return next;
     }
   }
 
   /** Gives the task's chat, or `back`. */
-  async #showTaskPage({ page, threadId }: TaskPage | { page: 'chat'; threadId: string }): Promise<Destination> {
-    const surface = this.#surface;
-    if (page === 'chat') return { threadId, keepsSettings: true };
+  async #showTaskPage(
+    { page, threadId }: TaskPage | { page: 'chat'; threadId: string },
+    surface = this.#surface,
+  ): Promise<Destination> {
+    if (page === 'chat') return { threadId, keepsSettings: true, host: surface.host };
     if (page === 'attempts') {
       const exit = await (await import('./landing/attempts-page.tsx')).runAttempts(surface, threadId);
-      const next = exit === 'back' ? undefined : await this.#showTaskPage(exit);
+      const next = exit === 'back' ? undefined : await this.#showTaskPage(exit, surface);
       return exit !== 'back' && next === 'back'
-        ? this.#showTaskPage({ page, threadId: exit.threadId })
+        ? this.#showTaskPage({ page, threadId: exit.threadId }, surface)
         : (next ?? 'back');
     }
     const exit =
@@ -223,15 +265,15 @@ export class Window {
         ? await (await import('./landing/land-page.tsx')).runLanding(surface, threadId)
         : await (await import('./review/review-page.tsx')).runReview(surface, { threadId });
     await surface.host.call('markSeen', { threadId });
-    return exit === 'back' ? exit : this.#showTaskPage({ page: exit, threadId });
+    return exit === 'back' ? exit : this.#showTaskPage({ page: exit, threadId }, surface);
   }
 
-  async #showTrajectory(options: Parameters<typeof runTrajectory>[1]) {
-    return (await import('./trajectory/trajectory-page.tsx')).runTrajectory(this.#surface, options);
+  async #showTrajectory(options: Parameters<typeof runTrajectory>[1], surface = this.#surface) {
+    return (await import('./trajectory/trajectory-page.tsx')).runTrajectory(surface, options);
   }
 
   async #close(): Promise<void> {
     await this.#agents?.close();
-    await Promise.all([this.#surface.tty.close(), this.#surface.drawings.close()]);
+    await Promise.all([this.#surface.tty.close(), this.#drawings.close()]);
   }
 }

@@ -41,7 +41,7 @@ export async function trajectoryHtml(root: TrajectoryFeed, maxBytes = MAX_EXPORT
     for (const record of trajectory.sections.flatMap(({ records }) => records)) {
       const read = await source.call('readRecord', { id: record.id, withRaw: true });
       details.push(spend([record.id, read]));
-      const drawn = await drawer.draw(read.whole ?? record, trajectory.thread.cwd);
+      const drawn = await drawer.draw(read.whole ?? record, source);
       if (drawn.length > 0) figures.push(spend([record.id, drawn]));
     }
     const changes: string[] = [];

@@ -1,8 +1,11 @@
 // Draws the pictures and diagrams of a record's Markdown for the page, which can name no file of its own choosing.
+
 import type { Env } from '../base/paths.ts';
+import type { TrajectoryFeed } from '../bridge/host.ts';
 import { piecesOf } from '../markdown/parse/document.ts';
 import { findPictures } from '../markdown/render.ts';
 import { diagramSvg } from '../media/diagrams/diagram-svg.ts';
+import { machineOf } from '../media/pictures/machine.ts';
 import { Pictures } from '../media/pictures/pictures.ts';
 import type { TrajectoryRecord } from '../trajectory/model.ts';
 import { partsOf } from '../trajectory/parts.ts';
@@ -15,8 +18,8 @@ export class FigureDrawer {
     this.#pictures = new Pictures({ env });
   }
 
-  /** `folder` is where a relative path starts. */
-  async draw({ item }: TrajectoryRecord, folder: string | undefined): Promise<Figures> {
+  async draw({ item }: TrajectoryRecord, source: TrajectoryFeed): Promise<Figures> {
+    const place = { folder: source.get().thread.cwd, machine: machineOf(source) };
     const figures = new Map<string, Figure>();
     for (const { form, text } of partsOf(item)) {
       if (form !== 'markdown') continue;
@@ -24,7 +27,7 @@ export class FigureDrawer {
         if (block.kind === 'diagram') figures.set(diagramKey(block.diagram.source), await drawDiagram(block.diagram));
       for (const picture of findPictures(text)) {
         const key = pictureKey(picture.source);
-        if (!figures.has(key)) figures.set(key, await this.#pictures.forPage(picture, folder));
+        if (!figures.has(key)) figures.set(key, await this.#pictures.forPage(picture, place));
       }
     }
     return [...figures];

@@ -85,7 +85,7 @@ export async function serveTrajectory(source: TrajectoryFeed): Promise<Trajector
         if (!record) return send(response, 404, 'text/plain', 'The thread has no such record.');
         const details = await opened.call('readRecord', { id: record.id, withRaw: route === 'details' });
         const found =
-          route === 'details' ? details : await drawer.draw(details.whole ?? record, opened.get().thread.cwd);
+          route === 'details' ? details : await drawer.draw(details.whole ?? record, opened);
         return sendJson(found);
       }
       default:

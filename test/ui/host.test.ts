@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { askToRun, gate, openLab, sayInParts } from '../support/lab.ts';
+import { askToRun, CODEXY, gate, openLab, sayInParts } from '../support/lab.ts';
 import { KEY } from '../support/pty-terminal.ts';
 
-test('chat, agents and the trajectory work through a host whose every value makes a JSON round trip', async () => {
+test('chat, agents and the trajectory work through `serve`, and only changes cross the link', async () => {
   const rest = gate();
   const long = Array.from({ length: 200 }, (_, n) => `Paragraph ${n} of a long answer.\n\n`);
   const lab = await openLab({
@@ -13,8 +13,9 @@ test('chat, agents and the trajectory work through a host whose every value make
   });
   writeFileSync(join(lab.project, 'notes.txt'), '');
   const log = join(lab.root, 'crossings');
-  const args = ['--import', import.meta.resolve('tsx'), resolve('test/support/json-window.ts'), log];
-  const window = lab.openProgram(process.execPath, args, { env: { TSX_TSCONFIG_PATH: resolve('tsconfig.json') } });
+  const serve = ['sh', '-c', '"$0" "$1" serve --stdio | tee "$2"', process.execPath, CODEXY, log];
+  lab.configure(`[hosts.box]\ncommand = ${JSON.stringify(serve)}`);
+  const window = lab.open(['--host', 'box']);
   const step = (keys, wanted) => {
     window.write(keys);
     return window.until(wanted);
@@ -55,13 +56,8 @@ test('chat, agents and the trajectory work through a host whose every value make
   expect(await window.exited).toMatchObject({ exitCode: 0 });
   expect(['allowed', 'beside'].map((name) => existsSync(join(lab.project, name)))).toEqual([true, true]);
 
-  const crossings = readFileSync(log, 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => line.split(' '));
-  const rows = 'chat sendMessage queueMessage answerRequest completePath renameThread gitChanges trajectory readRecord';
-  const more = 'tasks taskPreview taskSearch startTask answerTask binPut binRestore';
-  expect(crossings.map(([row]) => row)).toEqual(expect.arrayContaining(`${rows} ${more}`.split(' ')));
-  // The answer crosses about once, and not again with each later change.
-  expect(crossings.filter(([row, size]) => row === 'chat' && size > long.join('').length).length).toBeLessThan(3);
+  const frames = readFileSync(log, 'utf8').split('\n');
+  const copies = frames.filter((frame) => frame.includes('Paragraph 77 ') && /"(thread|turns)"/.test(frame));
+  // As it streams, as the turn's final message, and in the previews: not again with each later change.
+  expect(copies.length).toBeLessThan(8);
 });

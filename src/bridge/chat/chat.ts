@@ -9,7 +9,7 @@ import type { Subagent } from '../../codex/rpc/side-work.ts';
 import type { QueueEntry } from '../../codex/rpc/thread-queue.ts';
 import { markSeen, startInbox } from '../inbox/seen.ts';
 import type { Conversation, ConversationState, Question } from './conversation.ts';
-import { History } from './history.ts';
+import { History, type HistoryState } from './history.ts';
 import { OutsideChanges } from './outside-changes.ts';
 import { Sender } from './sender.ts';
 
@@ -47,10 +47,10 @@ export class Chat {
   #question: Question | undefined;
   #modelChoice: ModelChoice | undefined;
 
-  constructor(conversation: Conversation) {
+  constructor(conversation: Conversation, seen?: HistoryState) {
     const { link, queue, sideWork } = conversation;
     this.conversation = conversation;
-    this.history = new History(conversation);
+    this.history = new History(conversation, seen);
     this.sender = new Sender(conversation);
     this.outside = new OutsideChanges(conversation, this.history);
     this.state = new Store(this.#snapshot());

@@ -63,13 +63,14 @@ export class Conversation {
   /** The items that had ended at the last step. The next one need not read further back. */
   #checked = new Set<string>();
 
-  constructor(installation: Installation, target: ThreadTarget) {
+  /** With `seen`, it catches up from there. */
+  constructor(installation: Installation, target: ThreadTarget, seen = EMPTY_THREAD) {
     this.installation = installation;
     this.#target = target;
     this.link = new Link(installation, (listener) => this.#open(listener));
     this.state = new Store({
       ...this.link.state.get(),
-      thread: EMPTY_THREAD,
+      thread: seen,
       signedOut: false,
       hasEarlierTurns: false,
     });

@@ -33,9 +33,14 @@ export class History {
   /** Whether it is settled which turns the engine tells. */
   #joined: boolean;
 
-  constructor(conversation: Conversation) {
+  /** After `seen`, there are turns before the conversation's own, which only the rollout tells whole. */
+  #hasUnseenPast: boolean;
+
+  /** `seen` is what the conversation began with. */
+  constructor(conversation: Conversation, seen?: HistoryState) {
     const { target, installation } = conversation;
-    const resumed = 'threadId' in target && !installation.remote && target.threadId;
+    const resumed = 'threadId' in target && !installation.remote && !seen && target.threadId;
+    this.#hasUnseenPast = seen?.hasEarlierTurns ?? false;
     this.#conversation = conversation;
     this.#joined = !resumed;
     this.#unsubscribe = conversation.state.subscribe(() => this.#publish());
@@ -53,6 +58,7 @@ export class History {
   }
 
   async loadEarlierTurns(): Promise<void> {
+    if (this.#hasUnseenPast) return this.#loadUnseenPast();
     if (!this.#recording) {
       await (await this.#conversation.link.connect()).loadEarlierTurns();
       return this.#conversation.state.patch({ hasEarlierTurns: false });
@@ -77,6 +83,17 @@ export class History {
   close(): void {
     this.#closed.abort();
     this.#unsubscribe();
+  }
+
+  async #loadUnseenPast(): Promise<void> {
+    const { installation, thread } = this.#conversation;
+    const recording = (await import('./recording.ts')).Recording.find(installation, thread.id ?? '');
+    await recording?.read(this.#closed.signal);
+    await recording?.readAll(this.#closed.signal);
+    const turns = recording?.turns() ?? [];
+    const first = turns.findIndex(({ id }) => id === thread.turns[0]?.id);
+    this.#hasUnseenPast = false;
+    this.#conversation.apply([{ type: 'history', turns: ended(turns.slice(0, first + 1)), position: 'earlier' }]);
   }
 
   async #readPast(threadId: string): Promise<void> {
@@ -142,10 +159,10 @@ export class History {
     const recording = this.#recording;
     if (recording && this.#joined) this.#takeLateEnds(thread);
     const turns = [...this.#recorded, ...(this.#joined ? this.#liveTurns() : [])];
-    const earlierMacros = recording?.hasEarlierTurns ? this.#earlierMacros : undefined;
+    const earlierMacros = recording?.hasEarlierTurns ? this.#earlierMacros : thread.earlierMacros;
     this.state.set({
       thread: { ...recording?.facts, ...thread, turns, earlierMacros, approvals: this.#joined ? thread.approvals : [] },
-      hasEarlierTurns: recording ? recording.hasEarlierTurns : this.#joined && hasEarlierTurns,
+      hasEarlierTurns: recording ? recording.hasEarlierTurns : this.#hasUnseenPast || (this.#joined && hasEarlierTurns),
     });
   }
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { aborted } from 'node:util';
 import { CodexyError, codeOf } from '../../base/errors.ts';
+import { fileOfImage } from '../../base/kept-images.ts';
 import { Sequence } from '../../base/sequence.ts';
 import { when } from '../../base/store.ts';
 import type { Installation } from '../../codex/installation.ts';
@@ -42,7 +43,8 @@ export class Sender {
   }
 
   /** Resolves once the message is recorded, or queued behind a review or a compaction, which cannot be steered. */
-  send(message: Message, caller: Caller = {}): Promise<void> {
+  async send(given: Message, caller: Caller = {}): Promise<void> {
+    const message = this.#withFiles(given);
     return this.#steerOrStart(message, caller).catch((error) => {
       if (!isUnsteerable(error)) throw error;
       return this.enqueue(message, { progress: caller.progress });
@@ -50,9 +52,10 @@ export class Sender {
   }
 
   /** Resolves once the message is in Codex's queue, where it waits for a turn of its own. */
-  async enqueue(message: Message, caller: Caller = {}): Promise<void> {
+  async enqueue(given: Message, caller: Caller = {}): Promise<void> {
+    const message = this.#withFiles(given);
     const { queue } = this.#conversation;
-    const clientId = randomUUID();
+    const { clientId = randomUUID() } = message;
     let isAdded = false;
     await this.#handOver(message, caller, async (link) => {
       await enqueue(link, message, clientId);
@@ -85,7 +88,7 @@ export class Sender {
   }
 
   async #steerOrStart(message: Message, caller: Caller): Promise<void> {
-    const clientId = randomUUID();
+    const { clientId = randomUUID() } = message;
     const turn = (id: string | undefined) => this.#thread.turns.findLast((one) => one.id === id);
     const isRecorded = () => holdsMessage(this.#thread, clientId);
     let turnId: string | undefined;
@@ -106,6 +109,13 @@ export class Sender {
       // Where only the link broke, the turn runs on and may yet read it.
       turnId ??= runningTurn(this.#thread)?.id;
     }
+  }
+
+  #withFiles(message: Message): Message {
+    return {
+      ...message,
+      images: message.images?.map((image) => fileOfImage(image, this.#conversation.installation.env)),
+    };
   }
 
   #handOver({ text, images }: Message, { signal, progress }: Caller, give: (link: ThreadLink) => Promise<void>) {

@@ -108,7 +108,7 @@ export function answerRequest(
 
 /** Codex names the thread in a command's environment and in an MCP call. What it runs without that name is refused too. */
 function refuseOwn({ home, env }: Installation, threadId: string, serverPid: number | null, caller: Caller): void {
-  const asking = caller.mcp?.threadId || env.CODEX_THREAD_ID;
+  const asking = caller.threadId || env.CODEX_THREAD_ID;
   const isOwn = asking ? lineOf(home, asking).at(-1) === lineOf(home, threadId).at(-1) : descendsFrom(serverPid);
   if (isOwn) throw new CodexyError('own_request', 'A task cannot answer its own request.', 'Leave it to the user.');
 }

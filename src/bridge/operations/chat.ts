@@ -13,19 +13,20 @@ import type { Message } from '../../thread/message.ts';
 import type { Reply } from '../../thread/model.ts';
 import { Chat } from '../chat/chat.ts';
 import { Conversation } from '../chat/conversation.ts';
+import type { HistoryState } from '../chat/history.ts';
 import type { Caller } from './operation.ts';
 
 const PARTING_MS = 2000;
 
-/** A stored thread keeps its own settings, except those that are given. `chosen` comes from `forkChat`. */
+/** A stored thread keeps its own settings, except those that are given. `chosen` comes from `forkChat`, and `seen` from a chat whose link to this machine broke. */
 export function chat(
   installation: Installation,
-  { chosen, ...target }: ThreadTarget & { chosen?: ChosenSettings['chosen'] },
+  { chosen, seen, ...target }: ThreadTarget & { chosen?: ChosenSettings['chosen']; seen?: HistoryState },
 ) {
   if (target.cwd && !installation.remote) needFolder(target.cwd);
-  const conversation = new Conversation(installation, target);
+  const conversation = new Conversation(installation, target, seen?.thread);
   conversation.settings.chosen = chosen;
-  return new Chat(conversation);
+  return new Chat(conversation, seen);
 }
 
 /** Gives the thread's id. */

@@ -1,6 +1,7 @@
 // What can be asked of a chat's thread, besides messages and settings.
 import { CodexyError } from '../../base/errors.ts';
 import type { ThreadLink } from '../../codex/rpc/client.ts';
+import * as phones from '../../codex/rpc/remote-control.ts';
 import { type SignInMethod, signIn, signOutOf } from '../../codex/rpc/sign-in.ts';
 import * as reports from '../../codex/rpc/thread-reports.ts';
 import * as work from '../../codex/rpc/thread-work.ts';
@@ -22,6 +23,7 @@ export const goal = connected(work.readGoal);
 export const setGoal = connected(work.setGoal);
 export const stopCommand = connected(work.stopCommand);
 export const shellCommand = connected(workspace.runShellCommand);
+export const remoteControl = connected(phones.remoteControl);
 export const skills = connected(workspace.listSkills);
 export const completePath = connected(workspace.findFiles);
 

@@ -32,8 +32,10 @@ export interface Caller {
   readonly signal?: AbortSignal;
   /** Hears a line of outside text about each step of a long wait. */
   progress?(message: string): void;
-  /** It is an MCP client, and where that is Codex, this thread of it. */
-  readonly mcp?: { readonly threadId?: string };
+  /** It is an MCP client. */
+  readonly mcp?: boolean;
+  /** It is this thread of Codex. */
+  readonly threadId?: string;
   /** Takes a long text piece by piece. The next is made only once it settles. */
   write?(text: string): unknown;
   /** About how much of a long text one result should hold, where a cursor leads to the rest. */

@@ -22,6 +22,7 @@ const thread = z.object({
     .describe('what its ended turns changed, by their checkpoints'),
   overlaps: z.array(z.string()).describe('the other unlanded tasks that touch the same files'),
   worktree: worktreeSchema.nullable(),
+  host: z.string().nullable().optional().describe('with allHosts, the host that has it; null for this machine'),
 });
 
 export const threads = operation({
@@ -39,6 +40,7 @@ export const threads = operation({
       .optional()
       .describe('only those with activity in the last so many minutes'),
     archived: z.boolean().default(false).describe('also list archived threads'),
+    allHosts: z.boolean().optional().describe('also those of each host in the settings'),
   }),
   output: z.object({
     codexHome: z.string(),
@@ -48,7 +50,13 @@ export const threads = operation({
     threads: z.array(thread),
     warnings: z.array(z.string()),
   }),
-  run: async (installation, input) => (await import('../inspect/list-threads.ts')).listThreads(installation, input),
+  async run(installation, { allHosts, ...request }, { signal }) {
+    const local = () =>
+      import('../inspect/list-threads.ts').then(({ listThreads }) => listThreads(installation, request));
+    return allHosts
+      ? (await import('../far/all-threads.ts')).withAllHosts(installation, request, local(), signal)
+      : local();
+  },
   text: ({ codexHome, executable, goalCount, total, threads, warnings }) =>
     [
       `home: ${codexHome}`,
@@ -58,6 +66,7 @@ export const threads = operation({
       ...threads.map(({ title, id, status, goal, updatedAt, bytes, archived, automations, ...inbox }) =>
         listLine(title, {
           id,
+          host: inbox.host,
           goal,
           last: age(updatedAt),
           size: size(bytes),

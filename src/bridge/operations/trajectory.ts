@@ -5,6 +5,7 @@ import type { Link } from '../../trajectory/link.ts';
 import type { Details } from '../../trajectory/model.ts';
 import { searchPass, surveyPass } from '../trajectory/pass.ts';
 import { openTrajectory, type TrajectorySource } from '../trajectory/source.ts';
+import { findSubject } from '../trajectory/subject.ts';
 import type { Caller } from './operation.ts';
 
 export const trajectory = (installation: Installation, { thread }: { thread: string }) =>
@@ -36,4 +37,15 @@ export async function readRecord(
     whole: clipped ? await source.whole(id) : undefined,
     pictures: await Promise.all(pictures.map(async (picture) => (await readPicture(picture)) ?? null)),
   };
+}
+
+/** Gives a whole thread to the caller's `write`, as JSON or in Chrome's trace format. */
+export async function writeTrajectory(
+  installation: Installation,
+  { thread, form }: { thread: string; form: 'json' | 'trace' },
+  { write }: Caller,
+) {
+  const { trajectoryJson, trajectoryTrace } = await import('../trajectory/whole-thread.ts');
+  const subject = await findSubject(installation, thread);
+  for (const piece of await (form === 'json' ? trajectoryJson : trajectoryTrace)(subject)) await write?.(piece);
 }

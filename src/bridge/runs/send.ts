@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../base/errors.ts';
 import { needFolder } from '../../base/files.ts';
-import { checkImage } from '../../base/kept-images.ts';
+import { checkImage, fileOfImage } from '../../base/kept-images.ts';
 import { resolvePath } from '../../base/paths.ts';
 import type { CatalogEntry } from '../../codex/catalog-entry.ts';
 import { readIndexEntry } from '../../codex/catalog-index.ts';
@@ -142,7 +142,9 @@ async function nameThread(installation: Installation, threadId: string, name: st
 }
 
 async function readAttached({ env }: Installation, request: RunRequest) {
-  const image = request.image?.map((path) => resolvePath(path, env));
+  const image = request.image?.map((path) =>
+    path.startsWith('data:') ? fileOfImage(path, env) : resolvePath(path, env),
+  );
   for (const path of image ?? []) checkImage(path, 'Check the path.');
   return { image, outputSchema: request.outputSchema ? await readOutputSchema(request.outputSchema, env) : undefined };
 }

@@ -12,12 +12,12 @@ const refusal = (problem: string, cause?: unknown) =>
   new CodexyError('bad_output', problem, 'Name another file to write.', { cause });
 
 /** The absolute path of a file to export to. It is never a rollout: this thread's, under any name, or another's. */
-export function checkOutput(named: string, env: Env, subject: Subject): string {
+export function checkOutput(named: string, env: Env, subject?: Subject): string {
   const path = resolvePath(named, env);
   if (!isFolder(dirname(path))) throw refusal(`${dirname(path)} is not a folder.`);
   const there = statSync(path, { throwIfNoEntry: false });
   if (there && !there.isFile()) throw refusal(`${path} is not a file.`);
-  const source = subject.path && locateRollout(subject.path);
+  const source = subject?.path && locateRollout(subject.path);
   const read = source ? statSync(source) : undefined;
   const isSource = there && there.ino === read?.ino && there.dev === read.dev;
   if (isSource || rolloutIdOf(path) || (there && readRolloutHead(path))) {

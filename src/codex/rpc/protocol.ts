@@ -47,6 +47,10 @@ export interface Calls {
   "account/logout": { params: undefined; reply: unknown };
   "thread/queue/delete": { params: ThreadQueueDeleteParams; reply: ThreadQueueDeleteResponse };
   "thread/queue/start": { params: ThreadQueueStartParams; reply: unknown };
+  "remoteControl/enable": { params: RemoteControlEnableParams; reply: RemoteControlEnableResponse };
+  "remoteControl/disable": { params: RemoteControlDisableParams; reply: unknown };
+  "remoteControl/status/read": { params: undefined; reply: RemoteControlStatusReadResponse };
+  "remoteControl/pairing/start": { params: RemoteControlPairingStartParams; reply: RemoteControlPairingStartResponse };
 }
 
 export interface Notifications {
@@ -308,6 +312,13 @@ export type ReasoningSummary = "auto" | "concise" | "detailed" | "none";
 export type ReasoningSummaryPartAddedNotification = { threadId: string, turnId: string, itemId: string, summaryIndex: number, };
 export type ReasoningSummaryTextDeltaNotification = { threadId: string, turnId: string, itemId: string, delta: string, summaryIndex: number, };
 export type ReasoningTextDeltaNotification = { threadId: string, turnId: string, itemId: string, delta: string, contentIndex: number, };
+export type RemoteControlConnectionStatus = "disabled" | "connecting" | "connected" | "errored";
+export type RemoteControlDisableParams = { ephemeral?: boolean, };
+export type RemoteControlEnableParams = { ephemeral?: boolean, };
+export type RemoteControlEnableResponse = { status: RemoteControlConnectionStatus, serverName: string, installationId: string, environmentId: string | null, };
+export type RemoteControlPairingStartParams = { manualCode?: boolean, };
+export type RemoteControlPairingStartResponse = { pairingCode: string, manualPairingCode: string | null, environmentId: string, expiresAt: bigint, };
+export type RemoteControlStatusReadResponse = { status: RemoteControlConnectionStatus, serverName: string, installationId: string, environmentId: string | null, };
 export type RequestId = string | number;
 export type RequestPermissionProfile = { network: AdditionalNetworkPermissions | null, fileSystem: AdditionalFileSystemPermissions | null, };
 export type Resource = { annotations?: JsonValue, description?: string, mimeType?: string, name: string, size?: number, title?: string, uri: string, icons?: Array<JsonValue>, _meta?: JsonValue, };

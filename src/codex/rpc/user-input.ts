@@ -7,7 +7,7 @@ export function encodeInput({ text, images = [] }: Message): Wire.UserInput[] {
   return text ? [...input, { type: 'text', text, text_elements: [] }] : input;
 }
 
-export function decodeInput(input: readonly Wire.UserInput[]): Required<Message> {
+export function decodeInput(input: readonly Wire.UserInput[]): Required<Omit<Message, 'clientId'>> {
   return {
     text: input.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n'),
     images: input.flatMap(imageOf),

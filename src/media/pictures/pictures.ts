@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Env } from '../../base/paths.ts';
+import { type Found, findFile, findInline, isInline, pathsOf, reasonOf } from '../../base/picture-files.ts';
 import { Store } from '../../base/store.ts';
-import type { CellStyle, Picture, PicturePlace, ShownPicture, Stripe } from '../../terminal/drawing.ts';
+import type { CellStyle, Machine, Picture, PicturePlace, ShownPicture, Stripe } from '../../terminal/drawing.ts';
 import type { MarkerTable } from '../../terminal/markers.ts';
 import { type Bounds, cutStripes, drawForPage, isPdf, measure, type Patience } from './decode.ts';
-import { type Found, findFile, findInline, isInline, pathsOf, reasonOf } from './read.ts';
 
 /** The columns keep a stripe under the 1 MiB that a terminal takes in one sequence. */
 const LARGEST: Bounds = { columns: 100, rows: 20 };
@@ -29,6 +29,7 @@ interface Request {
   readonly source: string;
   readonly paths: readonly string[];
   readonly bounds: Bounds;
+  readonly machine?: Machine;
 }
 
 export interface PicturesOptions {
@@ -85,7 +86,8 @@ export class Pictures {
     held.set(key, result);
     if (place.since === undefined && result.checkedAt < performance.now() - RECHECK_MS)
       this.#start(key, request, false);
-    const { path, reason, stripes } = result;
+    const { reason, stripes } = result;
+    const path = place.machine ? undefined : result.path;
     if (!stripes) return { path, reason };
     const rows = stripes.map((stripe) => this.#canvas?.markers.cells(stripe));
     if (!rows.every((row) => row !== undefined)) return { path, reason: 'too many pictures at once' };
@@ -101,8 +103,11 @@ export class Pictures {
   }
 
   /** The picture for a web page, as a data URL, or why there is none. A remote one has neither. */
-  async forPage({ source }: Picture, folder: string | undefined): Promise<{ url?: string; reason?: string }> {
-    const request = this.#requestOf({ source }, { folder, maxColumns: LARGEST.columns });
+  async forPage(
+    { source }: Picture,
+    place: Pick<PicturePlace, 'folder' | 'machine'>,
+  ): Promise<{ url?: string; reason?: string }> {
+    const request = this.#requestOf({ source }, { ...place, maxColumns: LARGEST.columns });
     if (!request) return {};
     const patience = { timeoutMs: this.#timeoutMs, signal: this.#closing.signal };
     try {
@@ -122,16 +127,19 @@ export class Pictures {
     return this.#closing.signal.aborted;
   }
 
-  #requestOf({ source }: Picture, { folder, maxColumns, maxRows = LARGEST.rows }: PicturePlace): Request | undefined {
-    const paths = pathsOf(source, folder, this.#env);
+  #requestOf(
+    { source }: Picture,
+    { folder, machine, maxColumns, maxRows = LARGEST.rows }: PicturePlace,
+  ): Request | undefined {
+    const paths = pathsOf(source, folder, machine ? { HOME: machine.home } : this.#env);
     if (paths.length === 0 && !isInline(source)) return undefined;
     const within = (wanted: number, most: number) => Math.max(1, Math.min(wanted, most));
     const bounds = { columns: within(maxColumns, LARGEST.columns), rows: within(maxRows, LARGEST.rows) };
-    return { source, paths, bounds: this.#canvas ? bounds : LARGEST };
+    return { source, paths, machine, bounds: this.#canvas ? bounds : LARGEST };
   }
 
-  #keyOf({ source, paths, bounds }: Request): string {
-    return `${bounds.columns}x${bounds.rows} ${paths.join('\0') || this.#digestOf(source)}`;
+  #keyOf({ source, paths, bounds, machine }: Request): string {
+    return `${bounds.columns}x${bounds.rows} ${machine?.name} ${paths.join('\0') || this.#digestOf(source)}`;
   }
 
   #digestOf(url: string): string {
@@ -159,8 +167,8 @@ export class Pictures {
     return task.done;
   }
 
-  async #find({ source, paths }: Request): Promise<Found> {
-    return paths.length > 0 ? findFile(paths) : findInline(source);
+  async #find({ source, paths, machine }: Request): Promise<Found> {
+    return paths.length > 0 ? (machine?.find ?? findFile)(paths) : findInline(source);
   }
 
   async #decodable(file: Buffer, patience: Patience) {

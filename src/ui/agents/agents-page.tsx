@@ -15,7 +15,7 @@ import { Footer, type Hint, Hints, NoticeText, Page, Split } from '../kit/page.t
 import { MIN_WIDTH, PageLoop } from '../kit/page-loop.ts';
 import { Rows, useWindow } from '../kit/rows.tsx';
 import { proseRows, rule } from '../kit/text-rows.ts';
-import type { Surface } from '../live-drawings.ts';
+import type { Surface } from '../surface.ts';
 import type { Row } from '../tasks/listing.ts';
 import { SIDE_BY_SIDE } from '../tasks/preview-rows.ts';
 import type { Agents, AgentsExit, Entry, Visit } from './agents.ts';
@@ -27,6 +27,7 @@ import { emptyText, entryRows } from './task-rows.ts';
 
 /** How often ages are drawn again. */
 const CLOCK_MS = 20_000;
+const HOST_PROBLEMS = 2;
 const MAX_LIST_WIDTH = 100;
 /** A lower window has no preview. */
 const MIN_SPLIT_HEIGHT = 10;
@@ -44,7 +45,7 @@ export async function runAgents(
   };
   const loop: PageLoop<AgentsExit> = new PageLoop(tty, { view, handle: (input) => handleAgentsKey(page, input) });
   page.visit = { ...visit, leave: loop.leave, lend: (other) => loop.visit(other) };
-  loop.redrawOn(...page.stores, page.details, approvals.armed, page.writing, page.starts.preparing);
+  loop.redrawOn(...page.stores, page.details, approvals.armed, page.writing, page.starts.preparing, page.hosts.states);
   loop.keep(followAttention(page.board, tty));
   process.on('exit', drafts.release);
   const running = loop.run('quit', () => page.finish());
@@ -67,7 +68,7 @@ export function AgentsPage({ page }: { page: Agents }) {
   const { columns, rows: height } = useWindow();
   const { list, help, approvals } = page;
   const row = !help.isOpen && height >= MIN_SPLIT_HEIGHT ? list.current : undefined;
-  page.previewTask(row?.task.id);
+  page.previewTask(row?.task.isStale ? undefined : row?.task.id);
   // At the least width, the window may be narrower still and cut the page.
   const canAnswer = !page.entry && page.notices.state.get().questions.length === 0 && columns > MIN_WIDTH;
   const drawPane = (shown: Row) => (width: number, room: number) => {
@@ -118,6 +119,7 @@ function AgentsFooter({ page }: { page: Agents }) {
   const news = notice?.code === 'server_silent' ? undefined : notice;
   const told = (
     <>
+      {!entry && <HostProblems page={page} />}
       <Preparing page={page} />
       <NoticeText
         notice={news ?? (problem ? { level: 'error', text: problem } : undefined)}
@@ -145,6 +147,15 @@ function AgentsFooter({ page }: { page: Agents }) {
       <Hints of={page} hints={hintsOf(page)} />
     </Footer>
   );
+}
+
+/** A row for each of the first hosts that are not well. */
+function HostProblems({ page }: { page: Agents }) {
+  const unwell = page.hosts.states.get().filter(({ problem }) => problem);
+  const lines = unwell.slice(0, HOST_PROBLEMS).map(({ name }) => safeLine(page.problemOf(name)));
+  if (lines.length === 0) return null;
+  const draw = (width: number) => lines.map((line) => paint.yellow(truncate(` ! ${line}`, width - 1)));
+  return <Rows height={lines.length} draw={draw} />;
 }
 
 function Preparing({ page }: { page: Agents }) {
@@ -195,7 +206,7 @@ function hintsOf({ help, list }: Agents): Hint<Agents>[] {
   if (tab !== 'tasks') return [...Object.values(tab === 'bin' ? BIN : ARCHIVE), LIST.back, LIST.help];
   const { approve, open, reply, stop, start, review, land, bin, trajectory, archive, pin, nextFilter, group } = TASKS;
   if (list.marked.size > 0) return [LIST.back, bin, archive, [stop, 'stop'], pin, LIST.help];
-  const onTask = [approve, open, reply, stop, start, review, bin, LIST.back, land, trajectory, archive];
+  const onTask = [approve, open, reply, stop, start, LIST.nextHost, review, bin, LIST.back, land, trajectory, archive];
   return [LIST.refresh, ...onTask, LIST.showBin, LIST.search, nextFilter, group, LIST.quit, LIST.help];
 }
 
@@ -205,7 +216,8 @@ function followAttention(board: TasksFeed, tty: Tty): Unsubscribe {
   let busy: Map<string, TaskStatus> | undefined;
   const look = () => {
     const now = new Map<string, TaskStatus>();
-    for (const { id, status, title, parentId } of board.get().tasks) {
+    for (const { id, status, title, parentId, isStale } of board.get().tasks) {
+      if (isStale) continue;
       const before = busy?.get(id);
       if (isRunning(status)) now.set(id, status);
       if (before === 'working' && status === 'needs-you') attention.notify(`Needs you: ${title}`);

@@ -1,27 +1,31 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf, messageOf } from '../../base/errors.ts';
+import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
 import { shortenPath } from '../../base/paths.ts';
 import { Store } from '../../base/store.ts';
 import { oneLine } from '../../base/text.ts';
-import type { InputOf } from '../../bridge/host.ts';
+import type { Host, InputOf } from '../../bridge/host.ts';
 import { safeLine } from '../../terminal/safe-text.ts';
 import type { Decision } from '../../thread/model.ts';
-import { isRunning, type Task, type TaskDetails } from '../../thread/task.ts';
+import { isRunning, onHost, type Task, type TaskDetails } from '../../thread/task.ts';
 import type { Needs, TaskPage } from '../chat/context.ts';
 import { TextField } from '../field/text-field.ts';
 import { Help } from '../kit/help.tsx';
+import type { Surface } from '../surface.ts';
+import { surfaceOn } from '../surface.ts';
+import type { AllHosts } from '../tasks/all-hosts.ts';
 import { TaskBrowser } from '../tasks/browser.ts';
 import { nameOf } from '../tasks/labels.ts';
 import { ApprovalGuard } from './approval-guard.ts';
 import { type MessageDraft, MessageDrafts } from './message-drafts.ts';
 import { Removals } from './removals.ts';
-import { type Choices, TaskComposer } from './task-composer.ts';
+import { type Choices, type Recipient, TaskComposer } from './task-composer.ts';
 import { TaskStarts } from './task-starts.ts';
 
 /** How long leaving waits for the engine to take what the user asked for. */
 const FINISH_MS = 5000;
 
-export type AgentsExit = { threadId: string } | TaskPage | { trajectory: string } | 'new' | 'back' | 'quit';
+export type AgentsExit =
+  { threadId: string } | { host: Host; cwd: string } | TaskPage | { trajectory: string } | 'new' | 'back' | 'quit';
 
 /** One stay on the page, between two chats. */
 export interface Visit {
@@ -40,6 +44,7 @@ export type Entry = { readonly label: string; readonly placeholder: string } & (
 
 /** The state of the agents page, and what can be done to a task from it. It knows nothing of the terminal. */
 export class Agents extends TaskBrowser {
+  readonly hosts: AllHosts;
   readonly help = new Help();
   readonly approvals = new ApprovalGuard();
   readonly removals = new Removals(this);
@@ -56,12 +61,57 @@ export class Agents extends TaskBrowser {
   readonly #choices = new Map<string, Store<Choices>>();
   readonly #askedVersions = new Map<string, string>();
 
+  constructor(hosts: AllHosts, surface: Surface) {
+    super(hosts.board, surface);
+    this.hosts = hosts;
+  }
+
   get task(): Task | undefined {
     return this.list.current?.task;
   }
 
-  showFolder(path: string): string {
-    return safeLine(shortenPath(path, this.surface.env));
+  /** The other machine that the list is narrowed to. */
+  get shownHost(): string | undefined {
+    return this.list.options.get().host ?? undefined;
+  }
+
+  override surfaceOf({ host }: Task): Surface {
+    return host ? surfaceOn(this.surface, this.hosts.hostNamed(host)) : this.surface;
+  }
+
+  showFolder(path: string, host?: string): string {
+    const { far } = this.hosts.hostNamed(host);
+    const short = shortenPath(path, far ? { HOME: far.home || '/' } : this.surface.env);
+    return safeLine(host ? `${host}:${short}` : short);
+  }
+
+  problemOf(host: string | undefined): string {
+    const { problem } = this.hosts.states.get().find(({ name }) => name === host) ?? {};
+    if (!problem) return 'Connecting…';
+    const asks = problem.code === 'host_needs_prompt' ? `Refresh to let ssh ask. ` : '';
+    return problem.code.startsWith('host_') ? asks + problem.message : `${host}: ${problem.message}`;
+  }
+
+  cycleHost(): void {
+    const hosts = [undefined, null, ...this.hosts.states.get().map(({ name }) => name)];
+    this.list.show({ host: hosts[hosts.indexOf(this.list.options.get().host) + 1] });
+  }
+
+  /** As `refresh`, but ssh gets the terminal where it has something to ask. */
+  async reconnect(): Promise<void> {
+    const asking = this.hosts.needingPrompt;
+    if (asking.length > 0)
+      await this.visit.lend(() =>
+        this.surface.tty.lend(async () => {
+          for (const host of asking) await host.connect(true).catch(() => {});
+        }),
+      );
+    await this.refresh();
+  }
+
+  newChat(name: string | undefined, cwd?: string): AgentsExit {
+    const host = this.hosts.hostNamed(name);
+    return name && host.far ? { host, cwd: cwd ?? host.far.folder } : 'new';
   }
 
   /** What is known so far. It asks again when the task has changed. */
@@ -69,9 +119,11 @@ export class Agents extends TaskBrowser {
     const version = `${updatedAt} ${status} ${archived}`;
     if (this.#askedVersions.get(id) !== version) {
       this.#askedVersions.set(id, version);
-      this.notices.attempt(
-        this.board.call('taskDetails', { threadId: id }).then((known) => this.details.patch({ [id]: known })),
-      );
+      const asking = this.board
+        .call('taskDetails', { threadId: id })
+        .then((known) => this.details.patch({ [id]: known }));
+      // A host that is down says so itself.
+      this.notices.attempt(asking.catch((error) => codeOf(error)?.startsWith('host_') || Promise.reject(error)));
     }
     return this.details.get()[id] ?? { missing: false };
   }
@@ -94,16 +146,22 @@ export class Agents extends TaskBrowser {
     this.notices.say('done', news);
   }
 
-  writeNewTask(): void {
-    const { worktree, ...settings } = this.visit.settings;
-    const composer = this.#composerFor(settings, { model: settings.model, worktree }, async () => {
-      if (!composer.draft.field.text.trim()) return this.visit.leave('new');
+  /** On another machine, it takes none of this one's folders. */
+  async writeNewTask(host: string | undefined, folder?: string): Promise<void> {
+    const { worktree, ...own } = this.visit.settings;
+    const { far } = this.hosts.hostNamed(host);
+    if (host && !far?.home) await this.hosts.on(host).call('findFolder', { path: '~' });
+    const there = host && { cwd: far?.folder ?? '', addDirs: undefined };
+    const settings = { ...own, ...there, ...(folder && { cwd: folder }) };
+    const composer = this.#composerFor({ ...settings, host }, { model: settings.model, worktree }, async () => {
+      if (!composer.draft.field.text.trim()) return this.visit.leave(this.newChat(host, settings.cwd));
       this.find('');
-      this.list.show({ filter: 'all' });
+      const isHidden = ![undefined, host ?? null].includes(this.list.options.get().host);
+      this.list.show({ filter: 'all', ...(isHidden && { host: undefined }) });
       const select = this.list.selectLater();
       const { worktree: isApart, attempts } = composer.choices.get();
       const work = composer
-        .send((message, choices) => this.starts.start(message, settings, choices))
+        .send((message, choices) => this.starts.start(message, { ...settings, host }, choices))
         .then(({ threadId, news }) => {
           select(threadId);
           this.notices.say('done', news);
@@ -112,14 +170,14 @@ export class Agents extends TaskBrowser {
       if (isApart || attempts) work.catch((error) => this.notices.say('error', messageOf(error)));
       else await work;
     });
-    const label = `New task in ${this.showFolder(settings.cwd)}`;
+    const label = `New task in ${this.showFolder(settings.cwd, host)}`;
     const placeholder = 'What should Codex do? @ for files, / for the model and attempts';
     this.entry = { kind: 'message', label, placeholder, composer };
   }
 
   writeReply(task: Task): void {
-    const { id: threadId, cwd } = task;
-    const composer = this.#composerFor({ cwd, threadId }, {}, async () => {
+    const { id: threadId, cwd, host } = task;
+    const composer = this.#composerFor({ cwd, threadId, host }, {}, async () => {
       if (!composer.draft.field.text.trim()) return;
       await composer.send((message, mode) => this.board.call('replyToTask', { ...message, mode, threadId }));
       this.notices.say('done', `Sent to ${nameOf([task])}`);
@@ -128,31 +186,48 @@ export class Agents extends TaskBrowser {
     this.entry = { kind: 'message', label: `Reply to ${nameOf([task])}`, placeholder, composer };
   }
 
-  #composerFor(
-    { cwd, threadId }: { cwd: string; threadId?: string },
-    first: Choices,
-    send: () => unknown,
-  ): TaskComposer {
-    const subject = threadId ?? cwd;
+  #composerFor({ cwd, threadId, host }: Omit<Recipient, 'choices'>, first: Choices, send: () => unknown): TaskComposer {
+    const subject = host && threadId ? threadId : onHost(threadId ?? cwd, this.hosts.hostNamed(host).far?.name);
     const draft = this.drafts.on(subject);
     const known = this.#composers.get(draft);
     if (known) return known;
-    const { board, notices } = this;
+    const { notices } = this;
+    const board = this.hosts.on(host);
     const { env, tty } = this.surface;
     const changed = () => this.writing.set({});
     const close = () => {
       this.entry = undefined;
     };
+    const moveTo = (argument: string) => this.#moveDraft(draft, argument);
     const choices = this.#choices.get(subject) ?? new Store(first);
     if (!this.#choices.has(subject)) choices.subscribe(changed);
     const composer = new TaskComposer(
-      { board, notices, env, tty, visit: (other) => this.visit.lend(other), changed, close, send },
+      { board, notices, env, tty, visit: (other) => this.visit.lend(other), changed, close, send, moveTo },
       draft,
-      { cwd, threadId, choices },
+      { cwd, threadId, host, choices },
     );
     this.#choices.set(subject, choices);
     this.#composers.set(draft, composer);
     return composer;
+  }
+
+  /** `argument` is a host or `here`, and perhaps a folder on it. */
+  async #moveDraft({ field }: MessageDraft, argument: string): Promise<void> {
+    const [, name = '', path] = /^(\S*)(?:\s+(.+))?$/s.exec(argument) ?? [];
+    const names = this.hosts.states.get().map((state) => state.name);
+    if (name !== 'here' && !names.includes(name))
+      throw new CodexyError(
+        'usage',
+        `Write /host and one of ${['here', ...names].join(', ')}.`,
+        'A folder may follow.',
+      );
+    const host = names.includes(name) ? name : undefined;
+    const from = host ? this.hosts.hostNamed(host).far?.folder : this.visit.settings.cwd;
+    await this.writeNewTask(host, path && (await this.hosts.on(host).call('findFolder', { path, from })));
+    const next = this.entry?.kind === 'message' ? this.entry.composer.draft.field : field;
+    if (next === field || !field.text) return;
+    next.restore(field.text);
+    field.set('');
   }
 
   writeName(task: Task): void {
@@ -213,10 +288,11 @@ export class Agents extends TaskBrowser {
 
   back(): void {
     const { list, visit } = this;
-    const { query, tab, filter } = list.options.get();
+    const { query, tab, filter, host } = list.options.get();
     if (list.marked.size > 0) list.marked.clear();
     else if (query) this.find('');
     else if (tab !== 'tasks') list.show({ tab: 'tasks' });
+    else if (host !== undefined) list.show({ host: undefined });
     else if (visit.canGoBack) visit.leave('back');
     else if (filter !== 'all') list.show({ filter: 'all' });
   }

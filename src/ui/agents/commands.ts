@@ -39,12 +39,19 @@ export const LIST = commands<Agents>()({
     run: ({ list }) => list.toggleTab('bin'),
   },
   showArchive: { keys: ['v'], help: 'Show or leave the archive', run: ({ list }) => list.toggleTab('archive') },
+  nextHost: {
+    keys: ['h'],
+    help: 'Show the next machine, or all',
+    hint: 'host',
+    when: ({ hosts }) => hosts.states.get().length > 0,
+    run: (page) => page.cycleHost(),
+  },
   undo: { keys: ['u', 'alt+z'], help: 'Undo a bin or an archive', run: ({ removals }) => removals.undo() },
   refresh: {
     keys: ['ctrl+r'],
     help: 'Refresh',
-    hint: ({ board }) => board.get().link === 'offline' && 'reconnect',
-    run: (page) => page.refresh(),
+    hint: ({ board, hosts }) => (board.get().link === 'offline' || hosts.needingPrompt.length > 0) && 'reconnect',
+    run: (page) => page.reconnect(),
   },
   help: { keys: ['?'], help: 'Show the keys', hint: 'help', run: ({ help }) => help.open() },
   back: {
@@ -72,8 +79,8 @@ export const TASKS = commands<Agents>()({
     hint: 'open',
     ...onTask(({ visit }, { id }) => visit.leave({ threadId: id })),
   },
-  start: { keys: ['n'], help: 'Start a task from here', hint: 'new', run: (page) => page.writeNewTask() },
-  newChat: { keys: ['c'], help: 'Open a new chat', run: ({ visit }) => visit.leave('new') },
+  start: { keys: ['n'], help: 'Start a task from here', hint: 'new', run: (page) => page.writeNewTask(page.shownHost) },
+  newChat: { keys: ['c'], help: 'Open a new chat', run: (page) => page.visit.leave(page.newChat(page.shownHost)) },
   reply: { keys: ['m'], help: 'Reply with a message', hint: 'reply', ...onTask((page, task) => page.writeReply(task)) },
   approve: {
     keys: ['y'],

@@ -26,11 +26,12 @@ export function ComposerView({ composer, tasks, placeholder, maxRows }: Props) {
   const size = useWindow();
   const { panel } = composer.panels.shown.get();
   if (panel) return panel.view(size);
-  const { cwd, threadId } = composer.recipient;
+  const { cwd, threadId, host } = composer.recipient;
   const choices = composer.choices.get();
   const isNew = threadId === undefined;
   const isHere = isNew && !choices.worktree && !choices.attempts;
-  const isShared = isHere && tasks.some((task) => isRunning(task.status) && overlap(task.cwd, cwd));
+  const isShared =
+    isHere && tasks.some((task) => isRunning(task.status) && task.host === host && overlap(task.cwd, cwd));
   const advice = `Another task is working in this folder. ${keyOf(NEW_TASK.worktree)} gives this one a worktree.`;
   const words = choiceWords(choices, isNew);
   const notes = [

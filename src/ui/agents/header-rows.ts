@@ -12,9 +12,9 @@ const ABOUT = {
   bin: 'A task is deleted 30 days after it was moved here.',
 };
 
-export function headerRows({ board, list, state }: Agents, width: number): string[] {
+export function headerRows({ board, list, state, hosts }: Agents, width: number): string[] {
   const { link, recovery, complete, total } = board.get();
-  const { tab, filter, grouping, query } = list.options.get();
+  const { tab, filter, grouping, query, host } = list.options.get();
   const { counts, rows } = list.listing;
   // Until every row is in, a count of them would be wrong.
   const figure = (amount: number) => (complete ? formatNumber(amount) : '…');
@@ -25,11 +25,16 @@ export function headerRows({ board, list, state }: Agents, width: number): strin
     tabLabel('archive', `Archive ${figure(counts.archive)}`),
     tabLabel('bin', `Bin ${figure(counts.bin)}`),
   ];
+  const others = hosts.states.get();
+  const down = others.filter(({ isUp, problem }) => !isUp && problem).length;
+  const where = host === null ? 'this machine' : (host ?? board.far?.name);
   const summary = [
+    where && paint.cyan(`on ${safeLine(where)}`),
+    down > 0 && paint.yellow(`${count(down, 'host')} down`),
     (link === 'offline' || recovery === 'trying') && paint.red('offline'),
     counts.unread > 0 && paint.bold(`${formatNumber(counts.unread)} unread`),
     total > 0 && paint.dim(count(complete ? counts.all : total, 'thread')),
-    tab === 'tasks' && width >= 80 && paint.dim(`by ${grouping}`),
+    tab === 'tasks' && width >= (where || down > 0 ? 110 : 80) && paint.dim(`by ${grouping}`),
   ];
 
   const chip = (name: Filter, short: boolean) => {

@@ -21,7 +21,7 @@ export function requestRows(page: Agents, task: Task, width: number) {
   const keys = { open: keyOf(TASKS.open), answers: TASKS.answer.keys?.map(keyLabel) ?? [] };
   return remember(
     [approval, exchange, width],
-    () => approval && exchange?.approvalRows(approval, exchange.previewView(page.surface, task, width), keys),
+    () => approval && exchange?.approvalRows(approval, exchange.previewView(page.surfaceOf(task), task, width), keys),
   );
 }
 
@@ -36,6 +36,10 @@ export function previewPane(
   const work = workRows(page, task);
   if (head.length > 0) head.splice(-1, 0, ...work);
   else if (!task.approval && height > 2 * work.length) head.push(...work);
+  if (task.isStale)
+    return {
+      rows: [...head, ...proseRows(`This is how it was last seen. ${page.problemOf(task.host)}`, width, paint.yellow)],
+    };
   if (entry?.blocked) head.push(...proseRows(entry.blocked, width, paint.yellow), '');
   const { asked, answers } = requestRows(page, task, width) ?? {};
   if (!asked || !answers) {
@@ -83,7 +87,7 @@ function headingRows(page: Agents, task: Task, entry: Row['entry']): string[] {
   const putAway = entry ? `In the bin, ${timeLeft(entry, Date.now())}` : task.archived && 'Archived';
   const facts = [
     putAway || style(`${mark} ${task.status === 'held' ? HELD : label}`),
-    paint.dim(page.showFolder(task.inbox?.worktree ? projectOf(task) : task.cwd)),
+    paint.dim(page.showFolder(task.inbox?.worktree ? projectOf(task) : task.cwd, task.host)),
     model && paint.dim(safeLine(model)),
   ];
   const goal =

@@ -32,6 +32,8 @@ export interface Choices {
 export interface Recipient {
   readonly cwd: string;
   readonly threadId?: string;
+  /** Another machine of the list. */
+  readonly host?: string;
   readonly choices: Store<Choices>;
 }
 
@@ -43,6 +45,8 @@ interface Page extends Needs<'env' | 'tty' | 'visit'> {
   close(): void;
   /** Takes the draft, which is empty or fit to send. */
   send(): unknown;
+  /** Makes the draft that of a new task elsewhere. */
+  moveTo(place: string): Promise<void>;
 }
 
 export const MESSAGE = commands<TaskComposer>()({
@@ -72,6 +76,11 @@ export const NEW_TASK = commands<TaskComposer>()({
       choices.patch({ worktree: !worktree && !attempts, attempts: undefined });
     },
   },
+  host: {
+    slash: 'host',
+    help: 'Start it on a host or `here`, and in a folder if one follows',
+    run: (composer, argument) => composer.moveTo(argument),
+  },
   attempts: {
     slash: 'attempts',
     help: 'Try it in 2 to 8 worktrees: give a number, or models',
@@ -87,19 +96,21 @@ export class TaskComposer {
   readonly commands: Commands<TaskComposer>;
   readonly input: ComposerInput;
   readonly panels = new Panels({ hasDraft: () => this.draft.field.text !== '', pass: (input) => this.#compose(input) });
+  readonly moveTo: Page['moveTo'];
   readonly #page: Page;
 
   constructor(page: Page, draft: MessageDraft, recipient: Recipient) {
     const { board, notices, env, tty, visit } = page;
     const { cwd, threadId, choices } = recipient;
     this.#page = page;
+    this.moveTo = page.moveTo;
     this.draft = draft;
     this.recipient = recipient;
     this.choices = choices;
     this.commands = threadId ? MESSAGE : { ...MESSAGE, ...NEW_TASK };
     const folder: Folder = {
       path: () => cwd,
-      isLocal: true,
+      host: board,
       skills: () => board.call('folderSkills', { cwd }),
       files: (query) => board.call('folderFiles', { cwd, query }),
     };

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { count, formatNumber } from '../../base/text.ts';
 import { paint, unstyled } from '../../terminal/style.ts';
 import { fit, textWidth, truncate } from '../../terminal/width.ts';
-import { isUnread, shownStatus, type TaskDetails } from '../../thread/task.ts';
+import { isUnread, shownStatus, type Task, type TaskDetails } from '../../thread/task.ts';
 import { keyOf } from '../kit/commands.ts';
 import { DOT, shortLine, spread } from '../kit/text-rows.ts';
 import {
@@ -42,15 +42,16 @@ export function entryRows(page: Agents, at: number, width: number, height: numbe
 function headingRows(page: Agents, { heading }: Row, width: number): string[] {
   if (!heading) return [];
   const look = heading.kind === 'status' && heading.name !== 'pinned' ? STATUS_STYLES[heading.name] : undefined;
-  const label = heading.kind === 'project' ? page.showFolder(heading.name) : (look?.label ?? 'Pinned');
+  const label = heading.kind === 'project' ? page.showFolder(heading.name, heading.host) : (look?.label ?? 'Pinned');
   const size = page.board.get().complete ? formatNumber(heading.size) : '';
   return [` ${paint.bold(truncate(label, width - 10))} ${paint.dim(size)}`];
 }
 
 function taskRows(page: Agents, row: Row, current: boolean, width: number, now: number): string[] {
   const { task, entry, branch, stem } = row;
-  const details = entry ? { missing: false } : page.detailsOf(task);
-  const { mark, style } = styleOf(task);
+  const details = entry || task.isStale ? { missing: false } : page.detailsOf(task);
+  const { mark, style: own } = styleOf(task);
+  const style = task.isStale ? paint.dim : own;
   const marked = page.list.marked.has(task.id);
   const gutter = `${current ? '›' : ' '}${marked ? paint.cyan('■') : ' '}`;
 
@@ -61,10 +62,11 @@ function taskRows(page: Agents, row: Row, current: boolean, width: number, now: 
   const when = entry ? timeLeft(entry, now).padStart(12) : ageOf(task, now).padStart(4);
   const work = [overlaps?.[0] && paint.yellow(OVERLAP), changes && changeLabel(changes)].filter(Boolean).join(' ');
   const place = paint.dim(work && width < NARROW ? when : `${project} ${when}`.trimStart());
-  const right = work ? `${work}  ${place}` : place;
+  const right = [work, place, hostColumn(page, task, width)].filter(Boolean).join('  ');
 
   const subagents = entry && entry.members.length > 1 && `+${count(entry.members.length - 1, 'subagent')}`;
   const tags = [
+    task.isStale && 'stale',
     isUnread(task) && 'unread',
     details.forkOf && 'fork',
     task.headless && 'headless',
@@ -77,7 +79,7 @@ function taskRows(page: Agents, row: Row, current: boolean, width: number, now: 
   const lead = `${gutter}${paint.dim(branch)}${style(mark)} `;
   const room = width - textWidth(lead) - textWidth(right) - 3 - (tags ? tags.length + 1 : 0);
   const emphasis = marked ? paint.cyan : isUnread(task) ? paint.bold : task.title ? String : paint.dim.italic;
-  const title = (page.list.leaving.has(task.id) ? paint.dim : emphasis)(truncate(titleOf(task), room));
+  const title = (page.list.leaving.has(task.id) || task.isStale ? paint.dim : emphasis)(truncate(titleOf(task), room));
 
   const first = spread(`${lead}${title}${tags && ` ${paint.dim.italic(tags)}`}`, right, width - 1);
   const note = noteOf(row, details);
@@ -85,10 +87,20 @@ function taskRows(page: Agents, row: Row, current: boolean, width: number, now: 
   return note ? [shown, fit(`  ${paint.dim(stem)}  ${note}`, width - 1)] : [shown];
 }
 
+/** Blank for this machine's tasks, and missing where there is no other. */
+function hostColumn({ hosts }: Agents, { host = '', isStale }: Task, width: number): string {
+  const most = Math.min(width >> 3, Math.max(0, ...hosts.states.get().map(({ name }) => name.length)));
+  return most > 0 ? (isStale ? paint.dim : paint.cyan)(truncate(host, most).padEnd(most)) : '';
+}
+
 function noteOf({ task, entry, snippet }: Row, { missing }: TaskDetails): string {
   const status = shownStatus(task);
   const { activity = status === 'failed' ? task.inbox?.error : undefined, goal } = task;
-  const tone = status === 'needs-you' || status === 'failed' ? STATUS_STYLES[status].style : paint.dim;
+  const tone = task.isStale
+    ? paint.dim
+    : status === 'needs-you' || status === 'failed'
+      ? STATUS_STYLES[status].style
+      : paint.dim;
   const parts = [
     entry?.blocked && paint.yellow(shortLine(entry.blocked)),
     missing && paint.red(MISSING),

@@ -8,12 +8,13 @@ import type { Choices } from './task-composer.ts';
 
 const TRUST_MEANS = 'Its own Codex settings, hooks and rules then take effect, and they can run commands.';
 
-type Settings = InputOf<'startTask'>['settings'];
+/** With the other machine that it is for. */
+type Settings = InputOf<'startTask'>['settings'] & { readonly host?: string };
 
 interface Page {
-  readonly board: TasksFeed;
+  readonly hosts: { on(host: string | undefined): TasksFeed };
   readonly notices: Notices;
-  showFolder(path: string): string;
+  showFolder(path: string, host?: string): string;
 }
 
 /** One task in a worktree, as far as it has come. */
@@ -63,17 +64,16 @@ export class TaskStarts {
   }
 
   async #startApart(message: Message, settings: Settings, choices: Choices): Promise<Started> {
-    const { board } = this.#page;
-    const { cwd } = settings;
-    await this.#withTrust((trusted) => board.call('trustFolder', { cwd, trusted }));
-    const key = JSON.stringify([message, choices.attempts]);
+    const { cwd, host } = settings;
+    await this.#withTrust(host, (board, trusted) => board.call('trustFolder', { cwd, trusted }));
+    const key = JSON.stringify([message, choices.attempts, cwd, host]);
     const batch: Batch = this.#unfinished.get(key) ?? {
       id: choices.attempts && randomUUID(),
       attempts: (choices.attempts ?? [{}]).map((attempt) => ({ ...attempt })),
     };
     this.#unfinished.delete(key);
     const run = async (attempt: Attempt) => {
-      attempt.made ??= await this.#makeWorktree({ cwd, prompt: message.text, attempts: batch.id });
+      attempt.made ??= await this.#makeWorktree({ cwd, prompt: message.text, attempts: batch.id }, host);
       // An effort belongs to the model that it was chosen for.
       const own = attempt.model ? { model: attempt.model, planning: choices.planning } : choices;
       attempt.threadId ??= await this.#startIn(message, { ...settings, cwd: attempt.made.cwd }, own);
@@ -92,30 +92,38 @@ export class TaskStarts {
     return { threadId: started[0] ?? '', news: [`Started ${what}`, ...warnings].join('\n') };
   }
 
-  async #makeWorktree(request: InputOf<'createWorktree'> & { prompt: string }) {
+  async #makeWorktree(request: InputOf<'createWorktree'> & { prompt: string }, host?: string) {
     this.preparing.set([...this.preparing.get(), request]);
     try {
-      return await this.#page.board.call('createWorktree', request, { signal: this.#cancelled.signal });
+      return await this.#page.hosts.on(host).call('createWorktree', request, { signal: this.#cancelled.signal });
     } finally {
       this.preparing.set(this.preparing.get().filter((one) => one !== request));
     }
   }
 
-  async #startIn(message: Message, given: Settings, { model, effort, planning }: Choices): Promise<string> {
+  async #startIn(
+    message: Message,
+    { host, ...given }: Settings,
+    { model, effort, planning }: Choices,
+  ): Promise<string> {
     const settings = { ...given, model: model ?? given.model };
-    const { threadId = '' } = await this.#withTrust((trusted) =>
-      this.#page.board.call('startTask', { ...message, settings, mode: { effort, planning }, trusted }),
+    const { threadId = '' } = await this.#withTrust(host, (board, trusted) =>
+      board.call('startTask', { ...message, settings, mode: { effort, planning }, trusted }),
     );
     return threadId;
   }
 
-  async #withTrust<Result extends { askTrust?: string }>(call: (trusted?: string) => Promise<Result>): Promise<Result> {
-    let result = await call();
+  async #withTrust<Result extends { askTrust?: string }>(
+    host: string | undefined,
+    call: (board: TasksFeed, trusted?: string) => Promise<Result>,
+  ): Promise<Result> {
+    const board = this.#page.hosts.on(host);
+    let result = await call(board);
     while (result.askTrust) {
-      const question = `Do you trust ${this.#page.showFolder(result.askTrust)}? ${TRUST_MEANS}`;
+      const question = `Do you trust ${this.#page.showFolder(result.askTrust, host)}? ${TRUST_MEANS}`;
       if (!(await this.#page.notices.ask(question, 'trust it and start')))
         throw new CodexyError('trust_undecided', 'No thread was started.', 'Say first whether you trust the folder.');
-      result = await call(result.askTrust);
+      result = await call(board, result.askTrust);
     }
     return result;
   }

@@ -14,7 +14,7 @@ import { MIN_WIDTH, PageLoop } from '../kit/page-loop.ts';
 import { rememberLast } from '../kit/remember-last.ts';
 import { Rows, useWindow } from '../kit/rows.tsx';
 import { proseRows } from '../kit/text-rows.ts';
-import type { Surface } from '../live-drawings.ts';
+import type { Surface } from '../surface.ts';
 import { Chat } from './chat.ts';
 import { followPlans } from './commands/plan.ts';
 import { CHAT } from './commands/table.ts';
@@ -221,7 +221,7 @@ function ChatPage({ chat }: { chat: Chat }) {
   const maxRows = Math.max(1, Math.min(COMPOSER_ROWS, Math.floor(size.rows / 3)));
   const agents = CHAT.agents.keys?.[0] === 'left' ? '←' : keyOf(CHAT.agents);
   const placeholder = `Ask Codex anything · ${agents} agents · ${keyOf(COMPOSER.shortcuts)} keys`;
-  const footer = hint ? paint.yellow(hint) : footerLine(chat.parts.feed.get(), chat.parts.env, size.columns - 2);
+  const footer = hint ? paint.yellow(hint) : footerLine(chat.parts.feed, chat.parts.env, size.columns - 2);
   return (
     <Box flexDirection="column" marginTop={1} width={size.columns}>
       {!panel && <Status chat={chat} />}

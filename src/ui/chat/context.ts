@@ -1,5 +1,5 @@
 import type { Env } from '../../base/paths.ts';
-import type { ChatFeed, InputOf, OutputOf, StateOf } from '../../bridge/host.ts';
+import type { ChatFeed, Host, InputOf, OutputOf, StateOf } from '../../bridge/host.ts';
 import type { Tty } from '../../terminal/tty.ts';
 import type { Message } from '../../thread/message.ts';
 import { runningTurn } from '../../thread/model.ts';
@@ -18,6 +18,8 @@ export interface Opening extends Pick<InputOf<'chat'>, 'cwd' | 'model' | 'chosen
   readonly draft?: string;
   /** The window's own settings are not put on it. */
   readonly keepsSettings?: boolean;
+  /** The machine that it is on. By default, that of the chat before. */
+  readonly host?: Host;
 }
 
 /** Where the user goes from a page. `clear` is a new chat on an empty screen. */

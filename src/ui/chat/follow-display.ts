@@ -1,6 +1,6 @@
 import { follow, type Unsubscribe } from '../../base/store.ts';
 import { keyOf } from '../kit/commands.ts';
-import type { Surface } from '../live-drawings.ts';
+import type { Surface } from '../surface.ts';
 import { CHAT } from './commands/table.ts';
 import type { Needs } from './context.ts';
 

@@ -97,7 +97,7 @@ async function offerWayOn(chat: Parts, threadId: string, options: PanelOptions) 
     const way = { label: 'Fork it', description: 'Go on in a copy, with your current provider', value: fork };
     await offer("This thread's provider is gone", problem.message, [way, READ]);
   } else if (!problem && cwd && !feed.missing.findFile && (await feed.call('findFile', { path: cwd })) !== 'folder') {
-    const here = process.cwd();
+    const here = feed.far?.folder ?? process.cwd();
     chat.say(
       'warning',
       `The folder ${cwd} is gone, so commands will fail. Put it back, or run \`codexy resume ${threadId} -C FOLDER\`.`,

@@ -1,5 +1,6 @@
 import { type Env, shortenPath } from '../../base/paths.ts';
 import { count, formatSeconds } from '../../base/text.ts';
+import type { ChatFeed } from '../../bridge/host.ts';
 import { safeLine } from '../../terminal/safe-text.ts';
 import { paint } from '../../terminal/style.ts';
 import { textWidth, truncate } from '../../terminal/width.ts';
@@ -43,6 +44,7 @@ function linkRows(state: ChatState, width: number): string[] {
   const unknown = runningTurn(thread) ? ' How the turn went on is not known yet.' : '';
   if (problem?.code === 'server_silent')
     return warn(`${problem.message}\nYour text is kept. What is on its way goes on when it answers.`);
+  if (recovery === 'trying' && problem?.code.startsWith('host_')) return warn(`${problem.message} Reconnecting…`);
   if (recovery === 'trying') return warn(`The link to the Codex server broke. Reconnecting…${unknown}`);
   if (recovery === 'stopped')
     return warn(`The Codex server was shut down. Your draft is kept. ${send} starts it again.`);
@@ -181,24 +183,26 @@ function fit(join: (folder: string) => string, path: string, width: number): str
   return truncate(join(''), width);
 }
 
-export function footerLine(state: ChatState, env: Env, width: number): string {
+export function footerLine({ get, far }: ChatFeed, env: Env, width: number): string {
+  const state = get();
   const { model, effort, planning, cwd = '' } = state.thread;
   const left = contextLeft(state.thread);
   const label = stateLabel(state);
   const others = state.waiting.length;
-  return rememberLine([model, effort, planning, cwd, left, label, others, env, width], () => {
+  return rememberLine([model, effort, planning, cwd, left, label, others, env, far, width], () => {
     const name = safeLine([model, effort].filter(Boolean).join(' '));
     const context = left === undefined ? '' : `${Math.round(left * 100)}% context left`;
     const waiting = others > 0 && paint.yellow(`${count(others, 'task')} waiting (${keyOf(CHAT.next)})`);
     const join = (folder: string) =>
       [
         planning && paint.magenta('Plan mode'),
+        far && paint.cyan(safeLine(far.name)),
         ...[name, folder, context].map((part) => part && paint.dim(part)),
         label,
         waiting,
       ]
         .filter(Boolean)
         .join(paint.dim(' · '));
-    return fit(join, shortenPath(cwd, env), width);
+    return fit(join, shortenPath(cwd, far ? { HOME: far.home } : env), width);
   });
 }

@@ -8,7 +8,7 @@ import { Footer, Hints, NoticeText, Page } from '../kit/page.tsx';
 import { PageLoop } from '../kit/page-loop.ts';
 import { Rows } from '../kit/rows.tsx';
 import { hang, proseRows, shortLine } from '../kit/text-rows.ts';
-import type { Surface } from '../live-drawings.ts';
+import type { Surface } from '../surface.ts';
 import { ATTEMPTS, type Attempt, Attempts, type AttemptsExit } from './attempts.ts';
 import { changedFileRow } from './file-row.ts';
 

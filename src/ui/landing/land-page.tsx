@@ -7,7 +7,7 @@ import { Footer, Hints, NoticeText, Page } from '../kit/page.tsx';
 import { PageLoop } from '../kit/page-loop.ts';
 import { Rows, useWindow } from '../kit/rows.tsx';
 import { spread } from '../kit/text-rows.ts';
-import type { Surface } from '../live-drawings.ts';
+import type { Surface } from '../surface.ts';
 import { changedFileRow } from './file-row.ts';
 import { LAND, type LandExit, Landing } from './landing.ts';
 

@@ -13,7 +13,7 @@ import { Footer, Hints, NoticeText, Page, Split } from '../kit/page.tsx';
 import { PageLoop } from '../kit/page-loop.ts';
 import { Rows, useWindow } from '../kit/rows.tsx';
 import { DOT, spread } from '../kit/text-rows.ts';
-import type { Surface } from '../live-drawings.ts';
+import type { Surface } from '../surface.ts';
 import { ageOf, titleOf } from '../tasks/labels.ts';
 import { projectOf, type Row } from '../tasks/listing.ts';
 import { HEADED, previewRows, SIDE_BY_SIDE } from '../tasks/preview-rows.ts';

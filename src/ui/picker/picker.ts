@@ -2,7 +2,7 @@ import type { TasksFeed } from '../../bridge/host.ts';
 import type { Input } from '../../terminal/input.ts';
 import { TextField } from '../field/text-field.ts';
 import { commands, press } from '../kit/commands.ts';
-import type { Surface } from '../live-drawings.ts';
+import type { Surface } from '../surface.ts';
 import { TaskBrowser } from '../tasks/browser.ts';
 
 /** What a thread is picked for: the page's title, and the word beside Enter. */

@@ -10,7 +10,7 @@ import { Footer, Hints, lineAt, NoticeText, Page, Split } from '../kit/page.tsx'
 import { PageLoop } from '../kit/page-loop.ts';
 import { Rows, useWindow } from '../kit/rows.tsx';
 import { shortLine } from '../kit/text-rows.ts';
-import type { Surface } from '../live-drawings.ts';
+import type { Surface } from '../surface.ts';
 import { REVIEW, VERDICT } from './commands.ts';
 import { placeOf } from './notes.ts';
 import { Review, type ReviewExit } from './review.ts';

@@ -1,7 +1,8 @@
 import { follow, type Readable, Store } from '../../base/store.ts';
 import type { StateOf, TasksFeed } from '../../bridge/host.ts';
+import type { Task } from '../../thread/task.ts';
 import { Notices } from '../kit/notices.ts';
-import type { Surface } from '../live-drawings.ts';
+import type { Surface } from '../surface.ts';
 import type * as Exchange from './exchange-rows.ts';
 import { TaskList } from './task-list.ts';
 
@@ -31,6 +32,11 @@ export class TaskBrowser {
     this.board = board;
     this.surface = surface;
     this.list = new TaskList(board);
+  }
+
+  /** For the pictures and links of a task's preview. */
+  surfaceOf(_task: Task): Surface {
+    return this.surface;
   }
 
   get stores(): Readable<unknown>[] {

@@ -12,7 +12,7 @@ import { itemRows, noticeRows, type StillItem } from '../chat/transcript/item-ro
 import { subjectRows } from '../chat/transcript/subject-rows.ts';
 import { type View, viewOf } from '../chat/transcript/view.ts';
 import { exactRows, hang, proseRows } from '../kit/text-rows.ts';
-import type { Surface } from '../live-drawings.ts';
+import type { Surface } from '../surface.ts';
 
 const MORE = paint.dim('  …');
 /** Under this height, items have no blank row between them. */

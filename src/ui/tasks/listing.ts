@@ -3,7 +3,7 @@ import type { StateOf } from '../../bridge/host.ts';
 import { awaitsReview, isUnread, shownStatus, type Task, worksIn } from '../../thread/task.ts';
 
 export type BoardState = StateOf<'tasks'>;
-export type BinEntry = BoardState['bin'][number];
+export type BinEntry = BoardState['bin'][number] & Pick<Task, 'host'>;
 
 const STATUSES = ['needs-you', 'working', 'ready', 'failed', 'held', 'inactive'] as const;
 /** What needs the user comes first. */
@@ -20,13 +20,16 @@ export interface ListOptions {
   readonly query: string;
   /** Only the tasks that work in this folder. */
   readonly folder?: string;
+  /** Only the tasks of this host, or with `null` those of this machine. */
+  readonly host?: string | null;
   readonly showsInternal?: boolean;
   /** A snippet for each thread whose messages hold the query. */
   readonly hits: Readonly<Record<string, string>>;
 }
 
 export type Group =
-  { readonly kind: 'status'; readonly name: Section | 'pinned' } | { readonly kind: 'project'; readonly name: string };
+  | { readonly kind: 'status'; readonly name: Section | 'pinned' }
+  | { readonly kind: 'project'; readonly name: string; readonly host?: string };
 
 export interface Row {
   readonly task: Task;
@@ -54,12 +57,11 @@ export function sectionOf(task: Task): Section {
 }
 
 /** `keep` stays listed though its status has left the filter, so that a row never slips away under the cursor. */
-export function listTasks(
-  { tasks, bin }: Pick<BoardState, 'tasks' | 'bin'>,
-  options: ListOptions,
-  keep?: string,
-): Listing {
-  const { tab, filter, hits } = options;
+export function listTasks(board: Pick<BoardState, 'tasks' | 'bin'>, options: ListOptions, keep?: string): Listing {
+  const { tab, filter, hits, host } = options;
+  const onIt = <One extends { host?: string }>(all: readonly One[]) =>
+    host === undefined ? all : all.filter((one) => (one.host ?? null) === host);
+  const [tasks, bin] = [onIt(board.tasks), onIt<BinEntry>(board.bin)];
   const binned = new Set(bin.flatMap((entry) => entry.members));
   // A thread with no file cannot be archived, so only its record says that it is in the bin.
   const isBinned = (task: Task) => binned.has(task.id) && task.status === 'inactive';
@@ -81,7 +83,7 @@ export function listTasks(
     if (options.folder && !worksIn(options.folder, task.cwd, task.inbox)) return false;
     if (words.length === 0 || hits[task.id] !== undefined) return true;
     const text =
-      `${task.title}\n${task.cwd}\n${task.inbox?.repository ?? ''}\n${task.goal?.objective ?? ''}`.toLowerCase();
+      `${task.title}\n${task.cwd}\n${task.inbox?.repository ?? ''}\n${task.goal?.objective ?? ''}\n${task.host ?? ''}`.toLowerCase();
     return words.every((word) => text.includes(word) || word === task.id);
   };
   if (tab === 'bin') return { counts, rows: bin.map((entry) => binRow(entry, hits)).filter(({ task }) => found(task)) };
@@ -103,7 +105,7 @@ export function listTasks(
   const groups = new Map<string, Task[]>(['pinned', ...SECTIONS].map((name) => [name, []]));
   const statusGroups = groups.size;
   for (const root of roots) {
-    const name = byStatus ? sectionOfFamily(root) : `:${projectOf(root)}`;
+    const name = byStatus ? sectionOfFamily(root) : `${root.host ?? ''}:${projectOf(root)}`;
     append(groups, root.pinned && tab === 'tasks' ? 'pinned' : name, root);
   }
 
@@ -117,7 +119,8 @@ export function listTasks(
   for (const [index, [name, members]] of [...groups].entries()) {
     const start = rows.length;
     for (const root of members) add(root, '', '');
-    const group = (index < statusGroups ? { kind: 'status', name } : { kind: 'project', name: name.slice(1) }) as Group;
+    const project = { kind: 'project', name: name.slice(name.indexOf(':') + 1), host: members[0]?.host };
+    const group = (index < statusGroups ? { kind: 'status', name } : project) as Group;
     const first = rows[start];
     if (first) first.heading = { ...group, size: rows.length - start };
   }
@@ -156,8 +159,8 @@ function append(lists: Map<string, Task[]>, key: string, task: Task): void {
 }
 
 function binRow(entry: BinEntry, hits: ListOptions['hits']): Row {
-  const { id, name, title, cwd, binnedAt } = entry;
+  const { id, name, title, cwd, binnedAt, host } = entry;
   const flags = { parentId: null, headless: false, pinned: false, archived: true };
-  const task: Task = { id, name, title, cwd, updatedAt: binnedAt, status: 'inactive', ...flags };
+  const task: Task = { id, name, title, cwd, host, updatedAt: binnedAt, status: 'inactive', ...flags };
   return { task, branch: '', stem: '', entry, snippet: hits[id] };
 }

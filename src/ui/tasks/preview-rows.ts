@@ -23,7 +23,7 @@ export function previewRows(browser: TaskBrowser, task: Task, width: number, hei
     [turn, thread?.earlierMacros, width, height, browser.surface.drawings.progress.get(), unapproved],
     () => {
       const view = {
-        ...exchange.previewView(browser.surface, task, width),
+        ...exchange.previewView(browser.surfaceOf(task), task, width),
         macros: exchange.macrosBeforeLastTurn(thread),
       };
       return exchange.exchangeRows(turn, view, height, unapproved);

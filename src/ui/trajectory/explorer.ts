@@ -11,7 +11,7 @@ import { Help } from '../kit/help.tsx';
 import { Notices } from '../kit/notices.ts';
 import { rememberLast } from '../kit/remember-last.ts';
 import { nearestIndex } from '../kit/scroll.ts';
-import type { LiveDrawings } from '../live-drawings.ts';
+import type { PageDrawings } from '../surface.ts';
 import { GraphWalk } from './graph-walk.ts';
 import { Inspector, type Subject, timeOf } from './inspector.ts';
 import { LedgerList } from './ledger-list.ts';
@@ -33,7 +33,7 @@ interface PageState {
 /** What the page around an explorer does for it. */
 export interface Frame {
   readonly env: Env;
-  readonly drawings: LiveDrawings;
+  readonly drawings: PageDrawings;
   /** How many subagents deep it is. */
   readonly depth: number;
   /** Missing where Esc does not leave. */

@@ -5,7 +5,7 @@ import { HelpView } from '../kit/help.tsx';
 import { Footer, type Hint, Hints, lineAt, NoticeText, Page, Split } from '../kit/page.tsx';
 import { PageLoop } from '../kit/page-loop.ts';
 import { Rows, useWindow } from '../kit/rows.tsx';
-import type { Surface } from '../live-drawings.ts';
+import type { Surface } from '../surface.ts';
 import { GRAPH, handleTrajectoryKey, INSPECTOR, LEDGER, TIME, TRAJECTORY } from './commands.ts';
 import { Explorer } from './explorer.ts';
 import { graphRows } from './view/graph-rows.ts';

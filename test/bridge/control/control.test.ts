@@ -30,7 +30,7 @@ test('a run that asks is listed, steered, answered and interrupted', async () =>
   const request = requests[0].id;
   const asTask = openHost({ ...installation, env: { ...lab.env, CODEX_THREAD_ID: threadId } });
   expect(await codeOf(asTask.call('answer', { request, decision: 'accept' }))).toBe('own_request');
-  expect(await codeOf(call('answer', { request, decision: 'accept' }, { mcp: {} }))).toBe('answer_not_allowed');
+  expect(await codeOf(call('answer', { request, decision: 'accept' }, { mcp: true }))).toBe('answer_not_allowed');
   expect(await codeOf(call('answer', { request, decision: 'perhaps' }))).toBe('usage');
   await call('answer', { request, decision: 'Accept' });
   expect(await codeOf(call('answer', { request, decision: 'accept' }))).toBe('request_not_found');

@@ -1,11 +1,12 @@
 import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { writeFile as replaceFile } from 'atomically';
 import { CodexyError, codeOf, messageOf } from '../../../base/errors.ts';
 import { isFolder } from '../../../base/files.ts';
 import { resolvePath, shortenPath } from '../../../base/paths.ts';
 import { count } from '../../../base/text.ts';
 import { threadMarkdown } from '../../../markdown/thread-markdown.ts';
+import { isHere } from '../../surface.ts';
 import type { Needs } from '../context.ts';
 import { choose, confirm } from '../panels/choose.tsx';
 import { copyAndSay } from './copy.ts';
@@ -16,7 +17,7 @@ export async function exportThread(chat: Needs<'feed' | 'panels' | 'env' | 'say'
   const { turns } = thread;
   if (turns.length === 0) throw new CodexyError('no_turns', 'There is nothing to export yet.', 'Send a message first.');
   const markdown = threadMarkdown(thread);
-  const name = `codex-${thread.id}.md`;
+  const name = `codex-${basename(thread.id ?? '')}.md`;
   const choices = [
     { label: 'To a file', description: name, value: 'file' },
     { label: 'To the clipboard', value: 'clipboard' },
@@ -24,7 +25,7 @@ export async function exportThread(chat: Needs<'feed' | 'panels' | 'env' | 'say'
   const place = argument ? 'file' : await choose(chat.panels, { title: 'Export the thread as Markdown', choices });
   if (place === 'clipboard') return copyAndSay(chat, 'the thread', markdown);
   if (!place) return;
-  const folder = !chat.feed.missing.findFile && thread.cwd && isFolder(thread.cwd) ? thread.cwd : '.';
+  const folder = isHere(chat.feed) && thread.cwd && isFolder(thread.cwd) ? thread.cwd : '.';
   const given = resolvePath(argument.replace(/^(["'])(.*)\1$/, '$2'), chat.env, folder);
   const path = isFolder(given) ? join(given, name) : given;
   const shown = shortenPath(path, chat.env);

@@ -222,6 +222,11 @@ export const CHAT = commands<Context>()({
   },
   login: { slash: 'login', help: 'Sign in to Codex', run: lazy(() => import('./account.ts'), 'login') },
   logout: { slash: 'logout', help: 'Sign out of Codex', run: lazy(() => import('./account.ts'), 'logout') },
+  remoteControl: {
+    slash: 'rc',
+    help: "Let a phone drive Codex, by Codex's own remote control; also `off`, `status`",
+    run: lazy(() => import('./remote-control.ts'), 'remoteControl'),
+  },
   help: { slash: 'help', help: 'List the keys and commands', run: help },
   quit: {
     keys: ['ctrl+d'],

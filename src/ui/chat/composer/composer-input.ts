@@ -72,7 +72,7 @@ export class ComposerInput {
     const { text } = composer;
     // After a command, a path is its argument, except in a task to plan.
     const mayAttach = input.kind === 'paste' && !/^(!|\/(?!plan\s)[a-z]+\s)/.test(text);
-    const images = mayAttach ? pastedImages(input.text, env, folder.path()) : [];
+    const images = mayAttach ? pastedImages(input.text, env, folder.host.far ? undefined : folder.path()) : [];
     if (images.length > 0) composer.insert(attach('', keepCopies(images, env)));
     else if (!composer.handle(input)) return false;
     if (input.kind === 'key' && composer.text !== text) this.completions.update();

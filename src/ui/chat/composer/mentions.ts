@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { isImage } from '../../../base/kept-images.ts';
+import { farImage, IMAGE_NAME, isImage } from '../../../base/kept-images.ts';
 import type { OutputOf } from '../../../bridge/host.ts';
 import { withoutMarks } from '../../field/attachments.ts';
 import type { MenuItem } from '../../kit/dialog.tsx';
@@ -32,7 +32,7 @@ export function mentionFinder(folder: Folder): (query: string) => Promise<Comple
     return [
       ...files
         .sort((a, b) => rankOf(a, wanted) - rankOf(b, wanted))
-        .map((file) => fileCompletion(file, folder.path() ?? '.', folder.isLocal)),
+        .map((file) => fileCompletion(file, folder.path() ?? '.', folder.host)),
       ...skills
         .filter(({ name }) => name.toLowerCase().includes(wanted))
         .map(({ name, description }) => ({ label: `$${name}`, description, text: withoutMarks(`$${name} `) })),
@@ -40,9 +40,12 @@ export function mentionFinder(folder: Folder): (query: string) => Promise<Comple
   };
 }
 
-function fileCompletion({ path, isFolder }: FoundFile, cwd: string, mayAttach: boolean): Completion {
+function fileCompletion({ path, isFolder }: FoundFile, cwd: string, { far, missing }: Folder['host']): Completion {
   const label = isFolder ? `${path}/` : path;
   const written = withoutMarks(/\s/.test(label) ? `"${label}"` : label);
-  const image = mayAttach && isImage(join(cwd, path)) ? join(cwd, path) : undefined;
-  return { label, text: `${written} `, image };
+  const whole = join(cwd, path);
+  const image = far
+    ? IMAGE_NAME.test(label) && farImage(far.name, whole)
+    : !missing.findFile && isImage(whole) && whole;
+  return { label, text: `${written} `, image: image || undefined };
 }

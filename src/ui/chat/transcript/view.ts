@@ -4,7 +4,8 @@ import { fileLinks } from '../../../markdown/layout/links.ts';
 import type { Layout } from '../../../markdown/stream.ts';
 import { visibleText } from '../../../terminal/safe-text.ts';
 import { link } from '../../../terminal/style.ts';
-import type { Surface } from '../../live-drawings.ts';
+import type { Surface } from '../../surface.ts';
+import { isHere } from '../../surface.ts';
 
 /** What a transcript's rows depend on, besides the thread. */
 export interface View extends Required<Pick<Layout, 'fileLink'>>, Omit<Layout, 'fileLink'> {
@@ -30,8 +31,7 @@ export function viewOf(surface: Surface, width: () => number, folder: () => stri
     showPath: show,
     fileLink(path, at) {
       const { url } = fileLinks({ folder: folder(), home: env.HOME, editor: reading.editor })(path, at);
-      // Where the host has no files to give, the path would name another file here.
-      return { name: show(path), url: host.missing.findFile ? undefined : url };
+      return { name: show(path), url: isHere(host) ? url : undefined };
     },
   };
 }

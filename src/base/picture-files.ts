@@ -4,8 +4,8 @@ import { open, stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import { unescape as percentDecoded } from 'node:querystring';
 import { fileURLToPath } from 'node:url';
-import { codeOf, messageOf } from '../../base/errors.ts';
-import { type Env, resolvePath } from '../../base/paths.ts';
+import { codeOf, messageOf } from './errors.ts';
+import { type Env, resolvePath } from './paths.ts';
 
 const MAX_BYTES = 64 << 20;
 const TOO_LARGE = 'larger than 64 MiB';
