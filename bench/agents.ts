@@ -3,7 +3,6 @@
 
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { execa } from 'execa';
 import { writeRecord } from '../src/base/files.ts';
@@ -17,12 +16,10 @@ import { startScriptedModel } from '../src/setup/scripted-model.ts';
 import { addManyThreads } from '../test/support/many-threads.ts';
 import { PtyTerminal } from '../test/support/pty-terminal.ts';
 import { CODEXY, makeHome } from './support/home.ts';
-import { median, timed } from './support/measure.ts';
+import { median, pressKeys, timed } from './support/measure.ts';
 
 const HOMES = [{ size: 2000 }, { size: 20_000 }, { size: 2000, worktrees: 50 }];
 const ROUNDS = 5;
-const KEYS = 20;
-const KEY_GAP_MS = 50;
 
 async function addWorktrees({ env, home, project }, threadIds) {
   const installation = await findInstallation(env);
@@ -40,22 +37,6 @@ async function addWorktrees({ env, home, project }, threadIds) {
     }
   }
   database.close();
-}
-
-async function pressKeys(terminal) {
-  const times = [];
-  for (let key = 0; key < KEYS; key++) {
-    const marked = () =>
-      terminal
-        .screen()
-        .split('\n')
-        .findIndex((row) => /^\s*›/.test(row));
-    const before = marked();
-    terminal.write(key % 2 ? '\x1b[A' : '\x1b[B');
-    times.push(await timed(() => terminal.until(() => marked() !== before)));
-    await sleep(KEY_GAP_MS);
-  }
-  return times;
 }
 
 async function measure({ env, project: cwd, worktrees }) {

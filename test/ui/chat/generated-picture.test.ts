@@ -1,30 +1,16 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { startScriptedModel } from '../../../src/setup/scripted-model.ts';
 import { scratchFolder } from '../../media/open-media.ts';
+import { signIn } from '../../support/chatgpt.ts';
 import { openLab } from '../../support/lab.ts';
 import { needPrograms } from '../../support/needs.ts';
 import { GREEN, solid, stripesIn } from '../../support/pictures.ts';
-
-/** The engine offers its image tool only to a ChatGPT account. */
-function signIn(home) {
-  const claims = {
-    exp: 4e9,
-    email: 'a@example.com',
-    'https://api.openai.com/auth': { chatgpt_plan_type: 'plus', chatgpt_account_id: 'a' },
-  };
-  const token = [{ alg: 'none' }, claims, {}].map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'));
-  const tokens = { id_token: token.join('.'), access_token: token.join('.'), refresh_token: '', account_id: 'a' };
-  writeFileSync(
-    join(home, 'auth.json'),
-    JSON.stringify({ auth_mode: 'chatgptAuthTokens', tokens, last_refresh: new Date() }),
-  );
-}
 
 /** An account's service must speak HTTPS. */
 function loopbackCertificate() {
