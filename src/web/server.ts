@@ -84,8 +84,7 @@ export async function serveTrajectory(source: TrajectoryFeed): Promise<Trajector
           ?.records.find(isIt);
         if (!record) return send(response, 404, 'text/plain', 'The thread has no such record.');
         const details = await opened.call('readRecord', { id: record.id, withRaw: route === 'details' });
-        const found =
-          route === 'details' ? details : await drawer.draw(details.whole ?? record, opened);
+        const found = route === 'details' ? details : await drawer.draw(details.whole ?? record, opened);
         return sendJson(found);
       }
       default:
