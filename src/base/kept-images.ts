@@ -13,7 +13,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream';
 import { attempt, CodexyError } from './errors.ts';
 import { makePrivateFolder } from './files.ts';
@@ -25,7 +25,7 @@ const BYTES_KEPT = 8 * IMAGE_BYTES;
 /** So much is copied between two keys without being felt. */
 const AT_ONCE_BYTES = 8 * 1024 * 1024;
 /** A copy is `images/<time>-<stamp>/<the original's path>`, so a draft that names it knows the original too. */
-const COPY = /\/images\/\d{13}-(\d+-\d+)(\/.+)$/s;
+const COPY = /^(?=\/).*?\/images\/\d{13}-(\d+-\d+)(\/.+)$/s;
 
 const stampOf = ({ size, ctimeNs }: BigIntStats) => `${size}-${ctimeNs}`;
 const statsOf = (path: string) => attempt(() => statSync(path, { bigint: true }));
@@ -98,10 +98,7 @@ export function fileToSend(image: string): string {
 export function fileOfImage(image: string, env: Env): string {
   if (image.startsWith('/')) return image;
   const [head, type = ''] = /^data:image\/(\w+);base64,/.exec(image) ?? [];
-  if (!head) {
-    const problem = 'That message has an image that is not on this machine.';
-    throw new CodexyError('image_elsewhere', problem, 'Send or edit it where that image is.');
-  }
+  if (!head) throw imageElsewhere();
   return keepImage(Buffer.from(image.slice(head.length), 'base64'), type, env);
 }
 
@@ -109,8 +106,15 @@ export const IMAGE_NAME = /\.(png|jpe?g|gif|webp)$/i;
 
 export const isImage = (path: string) => IMAGE_NAME.test(path) && statsOf(path)?.isFile() === true;
 
-/** An attached image that lies on another machine. */
-export const farImage = (host: string, path: string) => `${host}:${path}`;
+/** An attached image that lies on another machine. No `..` is left to lead from there to a file of this one. */
+export const farImage = (host: string, path: string) => `${host}:${resolve('/', path)}`;
+
+export const imageElsewhere = () =>
+  new CodexyError(
+    'image_elsewhere',
+    'That message has an image that is not on this machine.',
+    'Send or edit it where that image is.',
+  );
 
 export function checkImage(image: string, remedy = 'Put it back, or delete its label.'): void {
   if (!image.startsWith('/')) return;

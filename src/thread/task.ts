@@ -1,3 +1,4 @@
+import { fieldsOf } from '../base/fields.ts';
 import type { Approval, ChangeSize } from './model.ts';
 
 /** The status of a thread that the shared server has loaded. */
@@ -69,6 +70,21 @@ export interface Task {
   readonly host?: string;
   /** That machine does not answer, so this is how the task was last seen. */
   readonly isStale?: boolean;
+}
+
+export const STATUSES = ['needs-you', 'working', 'ready', 'failed', 'held', 'inactive'] as const;
+
+/** For a row from another machine, or from a file. */
+export function isTask(row: unknown): row is Task {
+  const { id, title, cwd, updatedAt, status, inbox } = fieldsOf(row);
+  return (
+    typeof id === 'string' &&
+    typeof title === 'string' &&
+    typeof cwd === 'string' &&
+    typeof updatedAt === 'number' &&
+    STATUSES.includes(status as TaskStatus) &&
+    Array.isArray(fieldsOf(inbox).overlaps ?? [])
+  );
 }
 
 export const isUnread = ({ status, inbox }: Task) => inbox?.unread === true && !isRunning(status);

@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { fieldsOf, stringsOf } from '../../base/fields.ts';
-import { checkImage, farImage, fileToSend } from '../../base/kept-images.ts';
+import { checkImage, farImage, fileToSend, imageElsewhere } from '../../base/kept-images.ts';
 import { type Env, resolvePath } from '../../base/paths.ts';
 import type { Message } from '../../thread/message.ts';
 import type { OutputOf } from '../host.ts';
@@ -11,6 +11,7 @@ import type { OutputOf } from '../host.ts';
 export async function withFilesInside(input: object, host: string, env: Env): Promise<object> {
   const pack = async (image: string) => {
     if (image.startsWith(farImage(host, '/'))) return image.slice(host.length + 1);
+    if (/^[^/]+:\//.test(image)) throw imageElsewhere();
     const path = resolvePath(image, env);
     checkImage(path);
     const bytes = await readFile(fileToSend(path));

@@ -99,6 +99,7 @@ export class Connection {
         await waiting?.write?.(write);
         this.#isHeldUp = false;
       }
+      if (done && feed && feed.state === undefined) throw new Error('it opened a feed with no state');
       if (failure) waiting?.reject(errorOf(failure));
       else if (done) waiting?.resolve(output);
       if (failure || done) this.#waiting.delete(id);

@@ -5,6 +5,7 @@ import type { StateOf } from '../host.ts';
 import type { LinkState } from '../link.ts';
 import type { Connection } from './connection.ts';
 import type { FarLink } from './far-link.ts';
+import { fitsFeed } from './states.ts';
 
 export interface Place {
   readonly connection: Connection;
@@ -78,6 +79,8 @@ export class FarFeed {
   }
 
   #take(state: unknown, isAgain: boolean): void {
+    // This ends the connection, and the page keeps the last state that was whole.
+    if (!fitsFeed(this.#row, state)) throw new Error(`it sent a ${this.#row} state that cannot be read`);
     // The old rows are better than the first few of the new.
     if (isAgain && this.#row === 'tasks' && !(state as Tasks).complete && !(state as Tasks).problem) return;
     this.#told = state;

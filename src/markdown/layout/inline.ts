@@ -62,7 +62,7 @@ function paintOne(node: Inline, painting: Painting): string {
     case 'awaited':
       return `${paintLabel(inner)} ${paint.dim(awaitedMark(node.label))}`;
     case 'url':
-      return paintFileLink(node.href, '', painting) ?? paintLabel(node.text, openable(safeLine(node.href)));
+      return paintFileLink(node.href, '', painting) ?? paintLabel(node.text, openable(safeLine(node.href), painting));
     case 'link':
     case 'image':
       return paintLink(node, inner, painting);
@@ -83,7 +83,9 @@ function script(text: string, convert: (text: string) => string | undefined, mar
 }
 
 /** A file URL with a host would have the terminal fetch from that machine. */
-function openable(target: string): string | undefined {
+function openable(target: string, { fileLink }: Painting): string | undefined {
+  // Where no path is a link, the files are another machine's.
+  if (/^file:/i.test(target) && !fileLink('/', {}).url) return undefined;
   return /^(?:https?:|mailto:|file:\/\/\/)/i.test(target) && target.length <= LONGEST_TARGET ? target : undefined;
 }
 
@@ -102,7 +104,7 @@ function paintLink(
   const isName = target.includes(splitPlace(written).path) && !inner.includes(SLOT);
   const file = kind === 'link' && paintFileLink(href, isName ? safeLine(written) : inner, painting);
   if (file) return file;
-  const url = openable(target);
+  const url = openable(target, painting);
   const name = target.replace(/^(data:[^,]{0,40},).+/i, '$1…');
   const label = kind === 'image' ? `[image${inner && `: ${inner}`}]` : inner;
   if (target === '' || `mailto:${unstyled(label)}` === target) return paintLabel(label, url);

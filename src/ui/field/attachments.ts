@@ -6,7 +6,7 @@ const CLOSE = '\ufdd1';
 export const ATTACHMENT = /\ufdd0([^\ufdd0\ufdd1]+)\ufdd1/g;
 
 export const imageLabel = (number: number) => `[Image #${number}]`;
-export const attachment = (path: string) => OPEN + path + CLOSE;
+export const attachment = (path: string) => OPEN + withoutMarks(path) + CLOSE;
 export const isAttachmentAt = (text: string, at: number) => text[at] === OPEN;
 
 /** Outside text can never attach a file. */

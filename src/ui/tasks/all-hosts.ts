@@ -44,7 +44,7 @@ export class AllHosts {
 
   /** A task of the list as its own host knows it. */
   locate(id: string): { host: Host; name?: string; threadId: string } {
-    const [, threadId = id, name] = /^(.*)@([^@]+)$/s.exec(id) ?? [];
+    const [, threadId = id, name] = /^([^@]*)@(.+)$/s.exec(id) ?? [];
     return name && this.#others.has(name)
       ? { host: this.hostNamed(name), name, threadId }
       : { host: this.#home, threadId: id };

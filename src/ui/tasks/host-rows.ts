@@ -6,7 +6,7 @@ import { shortHash } from '../../base/hash.ts';
 import { codexyHome, type Env } from '../../base/paths.ts';
 import { follow, Store } from '../../base/store.ts';
 import type { FarHost, TasksFeed } from '../../bridge/host.ts';
-import { onHost, type Task } from '../../thread/task.ts';
+import { isTask, onHost, type Task } from '../../thread/task.ts';
 import type { BinEntry } from './listing.ts';
 
 const ROWS_KEPT = 500;
@@ -76,8 +76,8 @@ export class HostRows {
 
   #goDown(problem: Failure | undefined): void {
     this.#save();
-    const tasks = this.#last.tasks.length > 0 ? undefined : readRecord<{ tasks: Task[] }>(this.#file)?.tasks;
-    if (Array.isArray(tasks)) this.#last = { tasks, bin: [], total: tasks.length };
+    const tasks = this.#last.tasks.length > 0 ? undefined : readRecord<{ tasks: unknown }>(this.#file)?.tasks;
+    if (Array.isArray(tasks) && tasks.every(isTask)) this.#last = { tasks, bin: [], total: tasks.length };
     this.#show(false, problem);
   }
 

@@ -1,11 +1,10 @@
 // Which tasks a list shows, and in what order. It is pure, and linear in the number of threads.
 import type { StateOf } from '../../bridge/host.ts';
-import { awaitsReview, isUnread, shownStatus, type Task, worksIn } from '../../thread/task.ts';
+import { awaitsReview, isUnread, STATUSES, shownStatus, type Task, worksIn } from '../../thread/task.ts';
 
 export type BoardState = StateOf<'tasks'>;
 export type BinEntry = BoardState['bin'][number] & Pick<Task, 'host'>;
 
-const STATUSES = ['needs-you', 'working', 'ready', 'failed', 'held', 'inactive'] as const;
 /** What needs the user comes first. */
 const SECTIONS = ['needs-you', 'failed', 'review', 'working', 'ready', 'held', 'inactive'] as const;
 export type Section = (typeof SECTIONS)[number];

@@ -34,6 +34,8 @@ interface PageState {
 export interface Frame {
   readonly env: Env;
   readonly drawings: PageDrawings;
+  /** The thread's paths name files of another machine. */
+  readonly isFar?: boolean;
   /** How many subagents deep it is. */
   readonly depth: number;
   /** Missing where Esc does not leave. */

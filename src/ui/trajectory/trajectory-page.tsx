@@ -51,6 +51,7 @@ export async function runTrajectory(
     const page = new Explorer(feed, {
       env,
       drawings,
+      isFar: Boolean(host.far),
       depth: stack.length,
       back,
       close,

@@ -3,6 +3,7 @@ import { count } from '../../../base/text.ts';
 import { safeLine } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { truncate } from '../../../terminal/width.ts';
+import { withoutMarks } from '../../field/attachments.ts';
 import { hang } from '../../kit/text-rows.ts';
 import type { Needs } from '../context.ts';
 import { choose } from '../panels/choose.tsx';
@@ -31,7 +32,7 @@ export async function pickSkill({
   if (skills.length === 0) return say('info', 'There is no skill. Each is a folder with a SKILL.md in .agents/skills.');
   const choices = skills.map(({ name, description }) => ({ label: name, description, value: name }));
   const name = await choose(panels, { title: 'Choose a skill to name in your message', choices });
-  if (name) composer.insert(`$${name} `);
+  if (name) composer.insert(withoutMarks(`$${name} `));
 }
 
 const NONE = 'No command is running in the background.';

@@ -18,7 +18,7 @@ export interface View extends Required<Pick<Layout, 'fileLink'>>, Omit<Layout, '
 /** `width` and `folder` are asked each time: the window can change, and the engine names the folder late. */
 export function viewOf(surface: Surface, width: () => number, folder: () => string | undefined): View {
   const { drawings, env, host, reading } = surface;
-  const show = (path: string) => showPath(path, folder(), env);
+  const show = (path: string) => showPath(path, folder(), host.far ? { HOME: host.far.home || '/' } : env);
   return {
     get width() {
       return width();

@@ -1,7 +1,7 @@
 import { formatNumber } from '../../../base/text.ts';
 import { wrapRow } from '../../../markdown/wrap.ts';
 import type { Drawings, Picture, PicturePlace } from '../../../terminal/drawing.ts';
-import { safeText } from '../../../terminal/safe-text.ts';
+import { safeLine, safeText } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { textWidth, truncate } from '../../../terminal/width.ts';
 import { sectionTitle, shownState } from '../../../trajectory/format.ts';
@@ -27,7 +27,8 @@ export function inspectorRows(
   width: number,
   height: number,
 ): string[] {
-  const { drawings } = page.frame;
+  const { drawings, isFar } = page.frame;
+  const fileLink = isFar ? (path: string) => ({ name: safeLine(path) }) : undefined;
   const { inspector, subject } = page;
   inspector.show(subject);
   const { inspection, wrap, shift, depth, pager } = inspector;
@@ -40,7 +41,7 @@ export function inspectorRows(
     const macros = hasProse ? parts?.macrosOfRecord(record, page.trajectory) : undefined;
     const folder = page.trajectory.thread.cwd;
     const laidOut = inspection.parts.map((part) =>
-      parts?.partBlocks(part, { width, drawings, folder, macros, wrap, shift, depth }),
+      parts?.partBlocks(part, { width, drawings, folder, fileLink, macros, wrap, shift, depth }),
     );
     inspector.levels = Math.max(0, ...laidOut.map((part) => part?.levels ?? 0));
     const partBlocks = inspection.parts.flatMap(({ title }, part): Block[] => [
