@@ -38,13 +38,20 @@ export async function chooseHost(env: Env, { host: name, codexHome, remote, reco
     throw new CodexyError('usage', problem, "Give one of them. A host's home is set in its own settings.");
   }
   const host = await farHost(settings, name, env, reconnects);
+  // ssh is in a group of its own, so it does not hear the key.
+  const interrupt = () => {
+    host.close();
+    process.kill(process.pid, 'SIGINT');
+  };
+  if (mayAsk) process.once('SIGINT', interrupt);
   await host
     .connect()
     .catch((error) => (mayAsk && codeOf(error) === 'host_needs_prompt' ? host.connect(true) : Promise.reject(error)))
     .catch((error) => {
       host.close();
       throw error;
-    });
+    })
+    .finally(() => process.off('SIGINT', interrupt));
   return { host: host as Host, settings, installation: undefined, close: host.close };
 }
 

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { isAlive } from '../../../src/base/processes.ts';
 import { CODEXY, openLab } from '../../support/lab.ts';
 import { RED, solid } from '../../support/pictures.ts';
 import { openWorktreeLab } from '../worktrees/worktree-lab.ts';
@@ -83,4 +84,16 @@ test("an older host's rows work, and what it lacks or a protocol that does not f
     detail: expect.stringContaining(': usage.'),
   });
   expect(next.error).toMatchObject({ code: 'host_version', message: expect.stringContaining('Update codexy here') });
+});
+
+test('Ctrl+C while a host has not answered ends its command too', async () => {
+  const lab = await openLab();
+  const file = join(lab.root, 'pid');
+  lab.configure(`[hosts.slow]\ncommand = ${JSON.stringify(['sh', '-c', 'echo $$ > "$0"; exec sleep 60', file])}`);
+  const page = lab.open(['--host', 'slow']);
+  const pid = () => Number(readFileSync(file, 'utf8'));
+  await expect.poll(pid).toBeGreaterThan(0);
+  page.write('\x03');
+  await page.exited;
+  await expect.poll(() => isAlive(pid())).toBe(false);
 });
