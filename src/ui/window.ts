@@ -1,5 +1,5 @@
 import manifest from '../../package.json' with { type: 'json' };
-import { messageOf } from '../base/errors.ts';
+import { CodexyError, codeOf, messageOf } from '../base/errors.ts';
 import type { Env } from '../base/paths.ts';
 import type { ChatFeed, FarHost, Host, InputOf, TrajectoryFeed } from '../bridge/host.ts';
 import { paint } from '../terminal/style.ts';
@@ -61,6 +61,7 @@ export class Window {
   readonly #options: WindowOptions;
   /** The page is as the user left it when they come back from a chat. */
   #agents: Agents | undefined;
+  #chat: ChatFeed | undefined;
   #modelChoice: ChatState['modelChoice'];
 
   constructor(host: Host, options: WindowOptions) {
@@ -88,17 +89,14 @@ export class Window {
       let last: ChatState | undefined;
       while (next !== 'quit' && next !== 'back') {
         const opening = typeof next === 'object' ? next : undefined;
-        if (opening?.host) this.#surface = this.#surfaceOn(opening.host);
-        const { host } = this.#surface;
-        const given = typeof start === 'object' && !last ? settings : opening && this.#carriedTo(opening);
-        const feed = await host.watch(
-          'chat',
-          opening?.threadId
-            ? { ...given, threadId: opening.threadId }
-            : { ...this.#newSettings(), cwd: opening?.cwd ?? this.#folder },
-        );
-        next = await this.#showChat(feed, opening, !last).finally(feed.close);
-        last = feed.get();
+        const given = typeof start === 'object' && !last ? settings : undefined;
+        const opened = await this.#openChat(opening, given).catch((error) => this.#goBack(error, opening));
+        if ('instead' in opened) {
+          next = opened.instead;
+          continue;
+        }
+        next = await this.#showChat(opened.feed, opened.opening, !last);
+        last = opened.feed.get();
         this.#modelChoice = last.modelChoice ?? this.#modelChoice;
         if (next === 'clear') tty.clear();
       }
@@ -106,6 +104,43 @@ export class Window {
     } finally {
       await this.#close();
     }
+  }
+
+  /** Where another machine may not answer, the chat before stays open until this one is. */
+  async #openChat(opening: Opening | undefined, given: WindowOptions['settings']) {
+    const before = this.#surface;
+    if (opening?.host) this.#surface = this.#surfaceOn(opening.host);
+    const { threadId, cwd = this.#folder } = opening ?? {};
+    if (!this.host.far || (threadId && threadId === this.#chat?.get().thread.id)) this.#closeChat();
+    const input =
+      opening && threadId ? { ...(given ?? this.#carriedTo(opening)), threadId } : { ...this.#newSettings(), cwd };
+    const feed = await this.host.watch('chat', input).catch((error) => {
+      this.#surface = before;
+      throw error;
+    });
+    this.#closeChat();
+    this.#chat = feed;
+    return { feed, opening };
+  }
+
+  /** A host that is down leaves the user where they were, with the text that was meant for the new chat. */
+  async #goBack(
+    error: unknown,
+    wanted: Opening | undefined,
+  ): Promise<{ feed: ChatFeed; opening: Opening } | { instead: Destination }> {
+    if (!codeOf(error)?.startsWith('host_')) throw error;
+    const notice = `The chat could not be opened. ${error instanceof CodexyError ? error.problem : ''}`;
+    const feed = this.#chat;
+    if (feed)
+      return { feed, opening: { threadId: feed.get().thread.id, notice, draft: wanted?.draft ?? wanted?.prompt } };
+    if (!this.#agents) throw error;
+    this.#agents.notices.say('error', notice);
+    return { instead: await this.#showAgents() };
+  }
+
+  #closeChat(): void {
+    this.#chat?.close();
+    this.#chat = undefined;
   }
 
   /** Shows one trajectory, or without one those that the user picks, until they quit. */
@@ -232,7 +267,12 @@ export class Window {
       const exit = await runAgents(this.#home, page, visit);
       const fail = (error: unknown) => page.notices.say('error', messageOf(error));
       if (exit === 'new') return { host: home };
-      if (typeof exit === 'string' || 'host' in exit) return exit;
+      if (typeof exit === 'string') return exit;
+      if ('host' in exit) {
+        // Its folder is known only once it has answered.
+        if (await exit.host.call('findFolder', { path: '~' }).catch(fail)) return exit;
+        continue;
+      }
       const { host, threadId } = page.hosts.locate('trajectory' in exit ? exit.trajectory : exit.threadId);
       const surface = this.#surfaceOn(host);
       // A host that is down must not take the window with it.
@@ -273,6 +313,7 @@ export class Window {
   }
 
   async #close(): Promise<void> {
+    this.#closeChat();
     await this.#agents?.close();
     await Promise.all([this.#surface.tty.close(), this.#drawings.close()]);
   }

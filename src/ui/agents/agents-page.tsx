@@ -18,12 +18,13 @@ import { proseRows, rule } from '../kit/text-rows.ts';
 import type { Surface } from '../surface.ts';
 import type { Row } from '../tasks/listing.ts';
 import { SIDE_BY_SIDE } from '../tasks/preview-rows.ts';
-import type { Agents, AgentsExit, Entry, Visit } from './agents.ts';
+import type { Agents } from './agents.ts';
 import { ARCHIVE, BIN, handleAgentsKey, LIST, TASKS } from './commands.ts';
 import { ComposerView } from './composer-view.tsx';
 import { headerRows } from './header-rows.ts';
 import { previewPane, requestRows } from './preview-pane.ts';
 import { emptyText, entryRows } from './task-rows.ts';
+import type { AgentsExit, Entry, Visit } from './visit.ts';
 
 /** How often ages are drawn again. */
 const CLOCK_MS = 20_000;

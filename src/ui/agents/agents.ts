@@ -1,46 +1,26 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
+import { codeOf } from '../../base/errors.ts';
 import { shortenPath } from '../../base/paths.ts';
 import { Store } from '../../base/store.ts';
 import { oneLine } from '../../base/text.ts';
-import type { Host, InputOf } from '../../bridge/host.ts';
 import { safeLine } from '../../terminal/safe-text.ts';
 import type { Decision } from '../../thread/model.ts';
-import { isRunning, onHost, type Task, type TaskDetails } from '../../thread/task.ts';
-import type { Needs, TaskPage } from '../chat/context.ts';
+import { isRunning, type Task, type TaskDetails } from '../../thread/task.ts';
 import { TextField } from '../field/text-field.ts';
 import { Help } from '../kit/help.tsx';
-import type { Surface } from '../surface.ts';
-import { surfaceOn } from '../surface.ts';
+import { type Surface, surfaceOn } from '../surface.ts';
 import type { AllHosts } from '../tasks/all-hosts.ts';
 import { TaskBrowser } from '../tasks/browser.ts';
 import { nameOf } from '../tasks/labels.ts';
 import { ApprovalGuard } from './approval-guard.ts';
-import { type MessageDraft, MessageDrafts } from './message-drafts.ts';
+import { Composers } from './composers.ts';
+import { MessageDrafts } from './message-drafts.ts';
 import { Removals } from './removals.ts';
-import { type Choices, type Recipient, TaskComposer } from './task-composer.ts';
 import { TaskStarts } from './task-starts.ts';
+import type { AgentsExit, Entry, Visit } from './visit.ts';
 
 /** How long leaving waits for the engine to take what the user asked for. */
 const FINISH_MS = 5000;
-
-export type AgentsExit =
-  { threadId: string } | { host: Host; cwd: string } | TaskPage | { trajectory: string } | 'new' | 'back' | 'quit';
-
-/** One stay on the page, between two chats. */
-export interface Visit {
-  /** For a new task. */
-  readonly settings: InputOf<'startTask'>['settings'] & { readonly worktree?: boolean };
-  readonly canGoBack: boolean;
-  leave(exit: AgentsExit): void;
-  readonly lend: Needs<'visit'>['visit'];
-}
-
-/** A text field that has the keys. */
-export type Entry = { readonly label: string; readonly placeholder: string } & (
-  | { readonly kind: 'message'; readonly composer: TaskComposer }
-  | { readonly kind: 'name' | 'search'; readonly field: TextField; accept?(): unknown }
-);
 
 /** The state of the agents page, and what can be done to a task from it. It knows nothing of the terminal. */
 export class Agents extends TaskBrowser {
@@ -52,13 +32,11 @@ export class Agents extends TaskBrowser {
   /** Of the tasks that have been in view. */
   readonly details = new Store<Readonly<Record<string, TaskDetails>>>({});
   readonly starts = new TaskStarts(this);
+  readonly composers: Composers = new Composers(this);
   /** Replaced whenever a composer may look different. */
   readonly writing = new Store({});
   visit!: Visit;
   entry: Entry | undefined;
-  readonly #composers = new WeakMap<MessageDraft, TaskComposer>();
-  /** By subject. They outlast a draft, which is let go when the page is left. */
-  readonly #choices = new Map<string, Store<Choices>>();
   readonly #askedVersions = new Map<string, string>();
 
   constructor(hosts: AllHosts, surface: Surface) {
@@ -110,14 +88,13 @@ export class Agents extends TaskBrowser {
   }
 
   newChat(name: string | undefined, cwd?: string): AgentsExit {
-    const host = this.hosts.hostNamed(name);
-    return name && host.far ? { host, cwd: cwd ?? host.far.folder } : 'new';
+    return name ? { host: this.hosts.hostNamed(name), cwd } : 'new';
   }
 
-  /** What is known so far. It asks again when the task has changed. */
-  detailsOf({ id, updatedAt, status, archived }: Task): TaskDetails {
+  /** What is known so far. It asks again when the task has changed, but never dials a host that is down. */
+  detailsOf({ id, updatedAt, status, archived, isStale }: Task): TaskDetails {
     const version = `${updatedAt} ${status} ${archived}`;
-    if (this.#askedVersions.get(id) !== version) {
+    if (!isStale && this.#askedVersions.get(id) !== version) {
       this.#askedVersions.set(id, version);
       const asking = this.board
         .call('taskDetails', { threadId: id })
@@ -144,90 +121,6 @@ export class Agents extends TaskBrowser {
   async reveal(made: Promise<string>, news: string): Promise<void> {
     await made.then(this.list.selectLater());
     this.notices.say('done', news);
-  }
-
-  /** On another machine, it takes none of this one's folders. */
-  async writeNewTask(host: string | undefined, folder?: string): Promise<void> {
-    const { worktree, ...own } = this.visit.settings;
-    const { far } = this.hosts.hostNamed(host);
-    if (host && !far?.home) await this.hosts.on(host).call('findFolder', { path: '~' });
-    const there = host && { cwd: far?.folder ?? '', addDirs: undefined };
-    const settings = { ...own, ...there, ...(folder && { cwd: folder }) };
-    const composer = this.#composerFor({ ...settings, host }, { model: settings.model, worktree }, async () => {
-      if (!composer.draft.field.text.trim()) return this.visit.leave(this.newChat(host, settings.cwd));
-      this.find('');
-      const isHidden = ![undefined, host ?? null].includes(this.list.options.get().host);
-      this.list.show({ filter: 'all', ...(isHidden && { host: undefined }) });
-      const select = this.list.selectLater();
-      const { worktree: isApart, attempts } = composer.choices.get();
-      const work = composer
-        .send((message, choices) => this.starts.start(message, { ...settings, host }, choices))
-        .then(({ threadId, news }) => {
-          select(threadId);
-          this.notices.say('done', news);
-        });
-      // A set-up command may take minutes, which leaving the page does not wait for.
-      if (isApart || attempts) work.catch((error) => this.notices.say('error', messageOf(error)));
-      else await work;
-    });
-    const label = `New task in ${this.showFolder(settings.cwd, host)}`;
-    const placeholder = 'What should Codex do? @ for files, / for the model and attempts';
-    this.entry = { kind: 'message', label, placeholder, composer };
-  }
-
-  writeReply(task: Task): void {
-    const { id: threadId, cwd, host } = task;
-    const composer = this.#composerFor({ cwd, threadId, host }, {}, async () => {
-      if (!composer.draft.field.text.trim()) return;
-      await composer.send((message, mode) => this.board.call('replyToTask', { ...message, mode, threadId }));
-      this.notices.say('done', `Sent to ${nameOf([task])}`);
-    });
-    const placeholder = 'Your message; it steers a turn that is running';
-    this.entry = { kind: 'message', label: `Reply to ${nameOf([task])}`, placeholder, composer };
-  }
-
-  #composerFor({ cwd, threadId, host }: Omit<Recipient, 'choices'>, first: Choices, send: () => unknown): TaskComposer {
-    const subject = host && threadId ? threadId : onHost(threadId ?? cwd, this.hosts.hostNamed(host).far?.name);
-    const draft = this.drafts.on(subject);
-    const known = this.#composers.get(draft);
-    if (known) return known;
-    const { notices } = this;
-    const board = this.hosts.on(host);
-    const { env, tty } = this.surface;
-    const changed = () => this.writing.set({});
-    const close = () => {
-      this.entry = undefined;
-    };
-    const moveTo = (argument: string) => this.#moveDraft(draft, argument);
-    const choices = this.#choices.get(subject) ?? new Store(first);
-    if (!this.#choices.has(subject)) choices.subscribe(changed);
-    const composer = new TaskComposer(
-      { board, notices, env, tty, visit: (other) => this.visit.lend(other), changed, close, send, moveTo },
-      draft,
-      { cwd, threadId, host, choices },
-    );
-    this.#choices.set(subject, choices);
-    this.#composers.set(draft, composer);
-    return composer;
-  }
-
-  /** `argument` is a host or `here`, and perhaps a folder on it. */
-  async #moveDraft({ field }: MessageDraft, argument: string): Promise<void> {
-    const [, name = '', path] = /^(\S*)(?:\s+(.+))?$/s.exec(argument) ?? [];
-    const names = this.hosts.states.get().map((state) => state.name);
-    if (name !== 'here' && !names.includes(name))
-      throw new CodexyError(
-        'usage',
-        `Write /host and one of ${['here', ...names].join(', ')}.`,
-        'A folder may follow.',
-      );
-    const host = names.includes(name) ? name : undefined;
-    const from = host ? this.hosts.hostNamed(host).far?.folder : this.visit.settings.cwd;
-    await this.writeNewTask(host, path && (await this.hosts.on(host).call('findFolder', { path, from })));
-    const next = this.entry?.kind === 'message' ? this.entry.composer.draft.field : field;
-    if (next === field || !field.text) return;
-    next.restore(field.text);
-    field.set('');
   }
 
   writeName(task: Task): void {

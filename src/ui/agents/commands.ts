@@ -6,7 +6,8 @@ import { type Command, commands, isKeyOf, keyOf, press } from '../kit/commands.t
 import { ENTRY } from '../kit/field.tsx';
 import { QUESTION } from '../kit/notices.ts';
 import { nameOf } from '../tasks/labels.ts';
-import type { Agents, Entry } from './agents.ts';
+import type { Agents } from './agents.ts';
+import type { Entry } from './visit.ts';
 
 /** For the task under the cursor. */
 const onTask = (run: (page: Agents, task: Task, nth: number) => unknown): Pick<Command<Agents>, 'when' | 'run'> => ({
@@ -79,9 +80,19 @@ export const TASKS = commands<Agents>()({
     hint: 'open',
     ...onTask(({ visit }, { id }) => visit.leave({ threadId: id })),
   },
-  start: { keys: ['n'], help: 'Start a task from here', hint: 'new', run: (page) => page.writeNewTask(page.shownHost) },
+  start: {
+    keys: ['n'],
+    help: 'Start a task from here',
+    hint: 'new',
+    run: (page) => page.composers.writeNewTask(page.shownHost),
+  },
   newChat: { keys: ['c'], help: 'Open a new chat', run: (page) => page.visit.leave(page.newChat(page.shownHost)) },
-  reply: { keys: ['m'], help: 'Reply with a message', hint: 'reply', ...onTask((page, task) => page.writeReply(task)) },
+  reply: {
+    keys: ['m'],
+    help: 'Reply with a message',
+    hint: 'reply',
+    ...onTask((page, task) => page.composers.writeReply(task)),
+  },
   approve: {
     keys: ['y'],
     help: 'Approve what it asks, once',

@@ -21,6 +21,8 @@ export class Notes {
   readonly writes = new Sequence();
   readonly #host: Host;
   readonly #threadId: string;
+  /** The comments whose last change is not stored. Each write takes them along. */
+  readonly #unsaved = new Map<string, Comment>();
   #isLoaded = false;
 
   constructor(host: Host, threadId: string) {
@@ -46,7 +48,18 @@ export class Notes {
   put(...comments: Comment[]): Promise<void> {
     const byId = new Map([...this.comments, ...comments].map((comment) => [comment.id, comment]));
     this.comments = [...byId.values()].filter(({ text }) => text.trim());
-    return this.writes.run(() => this.#host.call('noteReview', { threadId: this.#threadId, comments }));
+    for (const comment of comments) this.#unsaved.set(comment.id, comment);
+    return this.writes.run(async () => {
+      const due = [...this.#unsaved.values()];
+      if (due.length > 0) await this.#host.call('noteReview', { threadId: this.#threadId, comments: due });
+      for (const comment of due) if (this.#unsaved.get(comment.id) === comment) this.#unsaved.delete(comment.id);
+    });
+  }
+
+  /** Tries once more, and gives the comments that are still not stored. */
+  async flush(): Promise<Comment[]> {
+    await this.put().catch(() => {});
+    return [...this.#unsaved.values()].filter(({ text }) => text.trim());
   }
 
   mark(findings: readonly Note[], mark: Changes['marks'][string]): Promise<void> {

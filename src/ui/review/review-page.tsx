@@ -9,7 +9,7 @@ import { QUESTION } from '../kit/notices.ts';
 import { Footer, Hints, lineAt, NoticeText, Page, Split } from '../kit/page.tsx';
 import { PageLoop } from '../kit/page-loop.ts';
 import { Rows, useWindow } from '../kit/rows.tsx';
-import { shortLine } from '../kit/text-rows.ts';
+import { proseRows, shortLine } from '../kit/text-rows.ts';
 import type { Surface } from '../surface.ts';
 import { REVIEW, VERDICT } from './commands.ts';
 import { placeOf } from './notes.ts';
@@ -52,10 +52,16 @@ export async function runReview({ host, tty }: Surface, { threadId }: { threadId
   });
   review.leave = loop.leave;
   loop.redrawOn(notices.state);
-  return loop.run('back', () => {
+  const exit = await loop.run('back', () => {
     save();
     return notices.finish();
   });
+  const unsaved = (await review.notes.flush()).map((comment) => `${placeOf(comment)}\n${comment.text}`);
+  if (unsaved.length > 0) {
+    const text = ['Your comments could not be saved, so here they are:', ...unsaved].join('\n');
+    tty.screen.paint(proseRows(text, tty.size.get().columns), []);
+  }
+  return exit;
 }
 
 function ReviewPage({ review }: { review: Review }) {

@@ -42,16 +42,24 @@ test('one agents page has the tasks of both machines, and keeps those of one tha
   await page.until('1 file changed in this task');
   await step(KEY.left, 'Agents');
 
+  await step('R', /Codex Y +Review[^]*beside/);
   ssh.state.isDown = true;
   ssh.cut();
+  await step('c', /Comment on/);
+  await step('mind the gap', 'mind the gap');
+  await step(KEY.enter, /link to box broke|box cannot be reached/);
+  page.write('q');
   await page.until(/1 host down[^]*far job stale[^]*box cannot be reached/);
   page.write('q');
   expect(await page.exited).toMatchObject({ exitCode: 0 });
+  expect(page.history()).toMatch(/could not be saved[^]*mind the gap/);
   expect(page.history()).toMatch(/codexy resume \S+ --host box/);
   await expect.poll(ssh.processes).toEqual([]);
 
   const again = near.open(['agents']);
   await again.until(/far job stale[^]*near thread|near thread[^]*far job stale/);
+  await stepper(again)('hh', 'on box');
+  await stepper(again)('c', /■ box cannot be reached/);
   ssh.state.isDown = false;
   await again.until(/far job(?! stale).* box/);
   expect(

@@ -54,13 +54,21 @@ test('a link that is cut in mid-stream, in mid-approval and in mid-send loses no
   await chat.until(/echo: arrives[^]*Ask Codex[^]*ready/);
 
   ssh.state.loses = 'out';
-  chat.submit('is lost');
-  await chat.until('Ask Codex');
+  await step('is lost', '› is lost');
+  await step(KEY.enter, 'Ask Codex');
   await whileDown();
   await chat.until(/before the message arrived[^]*› is lost/);
   await step(KEY.enter, /echo: is lost[^]*ready/);
   expect(prompts()).toEqual(['stream', 'ask', 'arrives', 'is lost']);
   expect(chat.history().match(/echo: arrives/g)).toHaveLength(1);
+
+  await whileDown(() => {
+    chat.submit('/new');
+    return chat.until('The chat could not be opened');
+  });
+  chat.submit('still here');
+  await chat.until(/echo: still here[^]*ready/);
+  expect(JSON.stringify(far.requests.at(-1).body)).toContain('is lost');
 
   expect(ssh.processes()).not.toEqual([]);
   chat.child.kill('SIGKILL');
