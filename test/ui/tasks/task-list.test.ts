@@ -8,6 +8,7 @@ import { AgentsPage } from '../../../src/ui/agents/agents-page.tsx';
 import { ApprovalGuard } from '../../../src/ui/agents/approval-guard.ts';
 import { REACTION_MS } from '../../../src/ui/kit/commands.ts';
 import { Frames } from '../../../src/ui/kit/rows.tsx';
+import { AllHosts } from '../../../src/ui/tasks/all-hosts.ts';
 import * as exchange from '../../../src/ui/tasks/exchange-rows.ts';
 import { TaskList } from '../../../src/ui/tasks/task-list.ts';
 import { TEXT_ONLY } from '../../markdown/fake-drawings.ts';
@@ -90,10 +91,12 @@ test('at any size the page fills the window, holds the cursor, and offers only a
   const looked = new Set();
   const call = async (_, { threadId }) => looked.add(threadId) && { missing: false };
   const { get, subscribe } = stateOf(tasks);
-  const page = new Agents(
-    { get, subscribe, call },
-    { env: {}, host: { missing: {} }, reading: {}, drawings: { ...TEXT_ONLY, progress: new Store(0) } },
-  );
+  const page = new Agents(new AllHosts({ missing: {} }, { get, subscribe, call }, [], {}), {
+    env: {},
+    host: { missing: {} },
+    reading: {},
+    drawings: { ...TEXT_ONLY, progress: new Store(0) },
+  });
   page.visit = { canGoBack: false };
   page.state.patch({ exchange });
   const frames = new Frames();
