@@ -32,7 +32,7 @@ const program = build({
   format: 'cjs',
   supported: { 'dynamic-import': false },
   define: { ...forNode.define, 'import.meta.url': 'programUrl' },
-  banner: { js: '(function (require, programUrl) {"use strict";' },
+  banner: { js: '(function (require, programUrl, earlyComposer) {"use strict";' },
   footer: { js: '})' },
 });
 

@@ -7,7 +7,7 @@ import type { Plugin } from 'esbuild';
 /** The module is put in the place of the one named. */
 const REPLACED: Record<string, string> = {
   // Importing node:process as a module reads every property of it, which opens all three standard streams.
-  'node:process': 'module.exports = process;',
+  'node:process': 'export default process; export const { cwd, env, execArgv, execPath, hrtime, platform } = process;',
 };
 
 const SEGMENTER = fileURLToPath(new URL('../src/terminal/quick-segmenter.ts', import.meta.url));

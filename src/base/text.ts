@@ -44,3 +44,9 @@ export function formatSpan(minutes: number): string {
   if (minutes >= 2 * DAY_MINUTES) return count(Math.round(minutes / DAY_MINUTES), 'day');
   return formatSeconds(minutes * 60).replace(/ 0[ms]$/, '');
 }
+
+/** Orders by the numbers in two texts, as in versions. `localeCompare` would first load locale data. */
+export function compareNumbered(one: string, other: string): number {
+  const [first = [], second = []] = [one, other].map((text) => (text.match(/\d+/g) ?? []).map(Number));
+  return first.map((number, at) => number - (second[at] ?? -1)).find(Boolean) ?? first.length - second.length;
+}

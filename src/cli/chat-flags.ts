@@ -1,9 +1,12 @@
 import { Option } from 'commander';
+import type { EarlyComposer } from '../terminal/early-composer.ts';
 
 const SANDBOXES = ['read-only', 'workspace-write', 'danger-full-access'] as const;
 const APPROVALS = ['untrusted', 'on-request', 'never'] as const;
 
 export interface PageFlags {
+  /** No flag: the stand-in that has taken the keys so far. */
+  readonly early?: EarlyComposer;
   readonly codexHome?: string;
   readonly host?: string;
   readonly model?: string;

@@ -1,24 +1,33 @@
-// Runs the bundled program, with the bytecode that an earlier run has left.
+// Runs the bundled program, with the bytecode that an earlier run has left. A new chat takes keys before that loads.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
-import { readCode, saveCode } from '../base/code-cache.ts';
+import { EarlyComposer } from '../terminal/early-composer.ts';
 
 /** Set by the build. The name holds a hash of the contents. */
 declare const PROGRAM_FILE: string;
 
-const filename = join(__dirname, PROGRAM_FILE);
-const cachedData = readCode(process.env, PROGRAM_FILE);
-const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
-const knownBytes = script.cachedDataRejected ? 0 : (cachedData?.length ?? 0);
+/** The commonest ways to open an empty chat. Any other line has to be parsed before anything is shown. */
+const EMPTY_CHAT = /^(\0(--yolo|--search|(-[mCsacp]|--model|--cd|--sandbox|--profile)\0[^\0]*))*$/;
 
-// Saving takes a moment, which only a person at a terminal can spare. By then the page has saved its draft.
-process.once('beforeExit', () => {
-  if (!process.stdout.isTTY) return;
-  const code = script.createCachedData();
-  // V8 compiles a function when it first runs, so the code grows as more of the program is used.
-  if (code.length > knownBytes * 1.05) saveCode(process.env, PROGRAM_FILE, code);
+const isEmptyChat = EMPTY_CHAT.test(['', ...process.argv.slice(2)].join('\0'));
+const canShow = isEmptyChat && process.stdout.isTTY && process.stdin.isTTY && process.env.TERM !== 'dumb';
+const early = canShow ? new EarlyComposer() : undefined;
+
+void import('../base/code-cache.ts').then(({ readCode, saveCode }) => {
+  const filename = join(__dirname, PROGRAM_FILE);
+  const cachedData = readCode(process.env, PROGRAM_FILE);
+  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+  const knownBytes = script.cachedDataRejected ? 0 : (cachedData?.length ?? 0);
+
+  // Saving takes a moment, which only a person at a terminal can spare. By then the page has saved its draft.
+  process.once('beforeExit', () => {
+    if (!process.stdout.isTTY) return;
+    const code = script.createCachedData();
+    // V8 compiles a function when it first runs, so the code grows as more of the program is used.
+    if (code.length > knownBytes * 1.05) saveCode(process.env, PROGRAM_FILE, code);
+  });
+
+  setImmediate(script.runInThisContext(), require, pathToFileURL(filename).href, early);
 });
-
-script.runInThisContext()(require, pathToFileURL(filename).href);

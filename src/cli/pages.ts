@@ -76,7 +76,16 @@ async function inWindow(
     const { keys, notifications, transcript, editor, redrawOnResize } = settings;
     if (keys) (await import('../ui/keys.ts')).rebind(keys, settingsPath(env));
     const options = {
-      ...{ env, prompt, notifications, transcript, editor, redrawOnResize, worktree: flags.worktree },
+      ...{
+        env,
+        prompt,
+        notifications,
+        transcript,
+        editor,
+        redrawOnResize,
+        worktree: flags.worktree,
+        early: flags.early,
+      },
       settings: await settingsOf(flags, host, installation ?? { home: defaultHome(env), env, settings }),
       folder: await folderOf(host, flags.cd),
       images: imagesOf(flags, host, env),

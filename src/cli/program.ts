@@ -1,6 +1,7 @@
 import { Argument, Command, CommanderError, Help, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { CodexyError } from '../base/errors.ts';
+import type { EarlyComposer } from '../terminal/early-composer.ts';
 import { chatOptions } from './chat-flags.ts';
 import { reportFailure } from './report.ts';
 
@@ -43,7 +44,7 @@ function refuseIdleOptions(program: Command, command: Command): void {
 }
 
 /** Declares every command. Each action imports its code only when it runs. */
-function buildProgram(): Command {
+function buildProgram(early?: EarlyComposer): Command {
   const program = new Command('codexy')
     .description("A terminal client for OpenAI's Codex, with typeset math.")
     .version(manifest.version)
@@ -63,7 +64,7 @@ function buildProgram(): Command {
     .argument('[prompt]', 'open the chat and send this')
     .option('-m, --model <name>', 'the model to use')
     .option('-C, --cd <folder>', 'the folder to work in')
-    .action(async (prompt) => (await import('./pages.ts')).openPage('new', program.opts(), prompt));
+    .action(async (prompt) => (await import('./pages.ts')).openPage('new', { ...program.opts(), early }, prompt));
 
   for (const [verb, description] of [
     ['resume', 'open the chat on an existing thread'],
@@ -181,13 +182,13 @@ function addSetupCommands(program: Command): void {
     });
 }
 
-export async function runProgram(args: string[]): Promise<void> {
+export async function runProgram(args: string[], early?: EarlyComposer): Promise<void> {
   // As a prompt, this word would cost a turn.
   if (args[0] === 'help' && !args.includes('--')) return runProgram([...args.slice(1), '--help']);
   // A reader that has seen enough, such as `head`, is no failure.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => error.code === 'EPIPE' && process.exit(0));
   try {
-    const program = buildProgram();
+    const program = buildProgram(early);
     const chatFlags = chatOptions();
     const word = firstWord(args, [...program.options, ...chatFlags]) ?? '';
     const isOperation = OPERATION_WORDS.includes(word);
@@ -200,6 +201,7 @@ export async function runProgram(args: string[]): Promise<void> {
     if (wantsHelp) (await import('./examples.ts')).addExamples(program);
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
+    early?.abandon();
     if (error instanceof CommanderError && error.exitCode === 0) return;
     const options = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
     reportFailure(error instanceof CommanderError ? usageError(error) : error, options.includes('--json'));

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { listFolder } from '../base/files.ts';
+import { compareNumbered } from '../base/text.ts';
 
 /** Codex's databases use a write-ahead log, so a reader waits only for a recovery or a migration. */
 const BUSY_TIMEOUT_MS = 250;
@@ -12,7 +13,7 @@ export type Query = <Row>(sql: string, ...values: (string | number)[]) => Row[];
 export function findDatabase(home: string, family: string): string | undefined {
   const name = listFolder(home)
     .filter((file) => file.startsWith(family) && file.endsWith('.sqlite'))
-    .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
+    .sort(compareNumbered)
     .at(-1);
   return name && join(home, name);
 }

@@ -4,6 +4,7 @@ import type { Env } from '../base/paths.ts';
 import { follow, Store } from '../base/store.ts';
 import { Attention } from './attention.ts';
 import { chooseDisplay, chooseStyling, type Display, forcedProtocol, richMediaOff } from './display.ts';
+import type { EarlyComposer } from './early-composer.ts';
 import { watchEndings } from './endings.ts';
 import { Flush } from './flush.ts';
 import { askPermission } from './image-permission.ts';
@@ -52,6 +53,7 @@ export class Tty {
   /** Where the display asks for permission, images wait until this is `answered`. */
   readonly permission = new Store<'unasked' | 'asking' | 'answered'>('unasked');
   readonly #env: Env;
+  readonly #early: EarlyComposer | undefined;
   readonly #inquiry = new Inquiry();
   readonly #reader = new InputReader({
     input: (input) => this.#input(input),
@@ -69,15 +71,17 @@ export class Tty {
   #lent = false;
   #restoreMainScreen: (() => void) | undefined;
 
-  constructor(env: Env, { notifications = true }: { notifications?: boolean } = {}) {
+  constructor(env: Env, { notifications = true, early }: { notifications?: boolean; early?: EarlyComposer } = {}) {
     this.#env = env;
+    this.#early = early;
     this.attention = new Attention(env, notifications);
     this.size = new Store(windowSize());
     this.flush = new Flush(chooseStyling(env, process.stdout));
-    this.screen = new Screen(this.flush, (bytes) => this.#open && process.stdout.write(bytes));
+    this.screen = new Screen(this.flush, (bytes) => this.#open && process.stdout.write((early?.end() ?? '') + bytes));
     follow(this.size, (size) => this.screen.resized(size));
     this.ending = watchEndings({ release: () => this.#release(), isLent: () => this.#lent });
 
+    for (const chunk of early?.chunks ?? []) this.#reader.push(chunk);
     process.stdin.setEncoding('utf8').on('data', (chunk: string) => this.#reader.push(chunk));
     process.stdout.on('resize', () => {
       this.size.patch(windowSize());
@@ -191,6 +195,7 @@ export class Tty {
 
   #release(): void {
     if (!this.#open) return;
+    this.#early?.abandon();
     this.leaveAlternateScreen();
     // The page may not have painted since the last resize.
     this.screen.eraseResized(this.reflow);

@@ -1,7 +1,9 @@
+import { setImmediate } from 'node:timers/promises';
 import manifest from '../../package.json' with { type: 'json' };
 import { CodexyError, codeOf, messageOf } from '../base/errors.ts';
 import type { Env } from '../base/paths.ts';
 import type { ChatFeed, FarHost, Host, InputOf, TrajectoryFeed } from '../bridge/host.ts';
+import type { EarlyComposer } from '../terminal/early-composer.ts';
 import { paint } from '../terminal/style.ts';
 import { Tty } from '../terminal/tty.ts';
 import type { Thread } from '../thread/model.ts';
@@ -21,6 +23,7 @@ import type { runTrajectory } from './trajectory/trajectory-page.tsx';
 
 export interface WindowOptions {
   readonly env: Env;
+  readonly early?: EarlyComposer;
   readonly notifications?: boolean;
   readonly transcript?: 'compact' | 'full';
   readonly editor?: string;
@@ -51,6 +54,18 @@ export interface Start {
 }
 
 const TITLES = { resume: 'Resume a thread', fork: 'Fork a thread', review: 'Review a task' };
+
+/** Between two steps, keys are echoed and the server's answers are taken up, so the link opens while the page loads. */
+async function loadInSteps(): Promise<void> {
+  const steps = [
+    () => import('react'),
+    () => import('ink'),
+    () => import('../markdown/stream.ts'),
+    () => import('./chat/chat-page.tsx'),
+  ];
+  for (const load of steps) await setImmediate().then<unknown>(load);
+  await setImmediate();
+}
 
 /** One terminal, and the pages that take turns in it. Each page's code is loaded when it is first shown. */
 export class Window {
@@ -227,6 +242,7 @@ export class Window {
   }
 
   async #showChat(feed: ChatFeed, opening: Opening | undefined, isFirst: boolean): Promise<Destination> {
+    if (isFirst) await loadInSteps();
     const [{ runChat }, { proseRows }] = await Promise.all([
       import('./chat/chat-page.tsx'),
       import('./kit/text-rows.ts'),

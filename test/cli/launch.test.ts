@@ -31,3 +31,19 @@ test('a run at a terminal keeps its bytecode, which is used only while it is who
   expect(readCode(lab.env, 'one build')?.toString()).toBe('code');
   expect(readCode(lab.env, 'another')).toBeUndefined();
 });
+
+test('keys that are typed before the chat has loaded are shown at once, and reach its composer once', async () => {
+  const lab = await openLab();
+  const chat = lab.open();
+  await chat.until('›');
+  chat.write('early 行x', '\x7f');
+  await chat.until(/› early 行\n[^]*ready/);
+  expect(chat.history().match(/Codex Y|›/g)).toEqual(['Codex Y', '›']);
+  chat.write('\r');
+  await chat.until('echo: early 行');
+
+  lab.configure('allowNudge = "maybe"');
+  const failed = lab.open();
+  expect((await failed.exited).exitCode).toBe(1);
+  expect(failed.history()).toMatch(/^codexy: .*settings\.toml/s);
+});

@@ -1,4 +1,5 @@
 import { CodexyError } from '../../base/errors.ts';
+import { batchDeltas } from '../../thread/delta-batches.ts';
 import type { ThreadEvent } from '../../thread/events.ts';
 import type { FileChange, Reply, Turn } from '../../thread/model.ts';
 import type { Installation } from '../installation.ts';
@@ -60,11 +61,16 @@ export class Session {
 
   /** With only a home, it can only watch. */
   static async open(installation: Reach, target: ThreadTarget, options: SessionOptions): Promise<Session> {
-    const session = new Session(options);
+    const { take, flush } = batchDeltas(options.events);
+    const session = new Session({ ...options, events: take });
     const listener: RpcListener = {
       notification: (notification) => session.#inOrder(() => session.#notified(notification)),
       request: (request) => session.#inOrder(() => session.#asked(request)),
-      lost: (error) => session.#inOrder(() => options.lost(error)),
+      lost: (error) =>
+        session.#inOrder(() => {
+          flush();
+          options.lost(error);
+        }),
       silent: options.silent,
     };
     const client = await (options.onlyWatches || !('env' in installation)

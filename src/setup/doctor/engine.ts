@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Env } from '../../base/paths.ts';
+import { compareNumbered } from '../../base/text.ts';
 import { type Executable, HOST_NAME, hostOf } from '../../codex/executable.ts';
 import { serverStatus } from '../../codex/rpc/server-status.ts';
 import { hasControlSocket } from '../../codex/rpc/socket.ts';
@@ -11,7 +12,7 @@ import { type Finding, fail, ok, warn } from './finding.ts';
 
 export function checkNode(version = process.versions.node): Finding {
   const oldest = manifest.engines.node.replace(/^\D+/, '');
-  return version.localeCompare(oldest, 'en', { numeric: true }) < 0
+  return compareNumbered(version, oldest) < 0
     ? fail(`Node ${version} is too old.`, `Install Node ${oldest} or later.`)
     : ok(`Node ${version} on ${process.platform} ${process.arch}`);
 }

@@ -61,9 +61,11 @@ export class PageLoop<Exit> {
     this.keep(tty.permission.subscribe(() => queueMicrotask(this.#draw)));
     tty.ending.addEventListener('abort', end);
     if (isFullScreen) tty.enterAlternateScreen();
-    this.#draw();
+    // What was typed ahead is in a chat's first frame. A full page needs its layout to act on a key.
+    if (isFullScreen) this.#draw();
     if (tty.ending.aborted) end();
     this.#takeKeys();
+    if (!isFullScreen) this.#draw();
     const exit = await leaving;
     await this.#visit?.catch(() => {});
     await finish?.();

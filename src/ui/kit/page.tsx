@@ -6,7 +6,7 @@ import { textWidth } from '../../terminal/width.ts';
 import { type Command, keyOf } from './commands.ts';
 import type { Notice } from './notices.ts';
 import { Rows, useWindow } from './rows.tsx';
-import { hang, proseRows } from './text-rows.ts';
+import { hang, proseRows, rule } from './text-rows.ts';
 
 type Children = { readonly children: ReactNode };
 
@@ -57,8 +57,10 @@ export function Split({
   );
 }
 
+/** Its line is a leaf and not a border, which Ink would draw anew, cell by cell, for each key. */
 export const Footer = ({ children }: Children) => (
-  <Box flexDirection="column" flexShrink={0} {...lineAt('Top')}>
+  <Box flexDirection="column" flexShrink={0}>
+    <Rows height={1} draw={(width) => [rule(width)]} />
     {children}
   </Box>
 );
