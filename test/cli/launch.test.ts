@@ -2,13 +2,13 @@ import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readCode, saveCode } from '../../src/base/code-cache.ts';
-import { openLab } from '../support/lab.ts';
+import { CODEXY, openLab } from '../support/lab.ts';
 
 test('a run at a terminal keeps its bytecode, which is used only while it is whole and of this build', async () => {
   const lab = await openLab();
   const path = join(lab.env.CODEXY_HOME, 'cache', 'program.bin');
   const start = async () => {
-    const terminal = lab.open(['--version']);
+    const terminal = lab.openProgram(process.execPath, [CODEXY, '--version']);
     expect((await terminal.exited).exitCode).toBe(0);
     expect(terminal.screen()).toMatch(/^\d+\.\d+\.\d+$/);
   };

@@ -11,6 +11,7 @@ import { findInstallation } from '../../src/codex/installation.ts';
 import { joinServer, stopServer, withEngine } from '../../src/codex/server.ts';
 import { makeScriptedHome } from '../../src/setup/scripted-home.ts';
 import { startScriptedModel } from '../../src/setup/scripted-model.ts';
+import { keepBytecode, lendBytecode } from './bytecode.ts';
 import { openConversation } from './conversation.ts';
 import { PtyTerminal } from './pty-terminal.ts';
 import { makeScratch } from './scratch.ts';
@@ -44,6 +45,11 @@ export async function openLab(turns = {}, config = {}) {
       env: { ...env, ...options.env },
     });
 
+  const codexy = (args) => {
+    lendBytecode(env.CODEXY_HOME);
+    return [CODEXY, ...args];
+  };
+
   const lab = {
     root: scratch.path,
     home,
@@ -51,13 +57,13 @@ export async function openLab(turns = {}, config = {}) {
     env,
     requests,
     /** Runs codexy with no terminal. */
-    run: (args, options) => run(process.execPath, [CODEXY, ...args], options),
+    run: (args, options) => run(process.execPath, codexy(args), options),
     json: async (args, options) => JSON.parse((await lab.run([...args, '--json'], options)).stdout),
     /** Runs the stock Codex command. */
     codex: (args, options) => run(CODEX, args, options),
 
     /** Opens codexy in a terminal. */
-    open: (args = [], options = {}) => lab.openProgram(process.execPath, [CODEXY, ...args], options),
+    open: (args = [], options = {}) => lab.openProgram(process.execPath, codexy(args), options),
     openProgram(command, args, options = {}) {
       const terminal = new PtyTerminal(command, args, { cwd: project, ...options, env: { ...env, ...options.env } });
       closers.push(() => terminal.close());
@@ -115,6 +121,7 @@ export async function openLab(turns = {}, config = {}) {
     await Promise.all(closers.map((close) => close()));
     model.close();
     await stopServer(home);
+    keepBytecode(env.CODEXY_HOME);
     scratch.remove();
   });
   return lab;
