@@ -80,8 +80,8 @@ test('an answer that streams on across a broken link loses no word and repeats n
 });
 
 test('a command that outlives its turn is not called interrupted after a broken link', async () => {
-  const lab = await openLab({ serve: [runCommand('sleep 600', { yield_time_ms: 250 }), 'it serves'] });
-  const { chat, cutDuring } = await openRelayed(lab, 'serve');
+  const lab = await openLab({ listen: [runCommand('sleep 600', { yield_time_ms: 250 }), 'it serves'] });
+  const { chat, cutDuring } = await openRelayed(lab, 'listen');
   await chat.until(/1 background command[^]*ready/);
   await cutDuring(async () => {});
   chat.submit('more');
@@ -118,8 +118,8 @@ test('a subagent’s request is asked again after a broken link', async () => {
 });
 
 test('a command that outlived its turn and died with the server gets its row', async () => {
-  const lab = await openLab({ serve: [runCommand('exec sleep 5', { yield_time_ms: 250 }), 'it serves'] });
-  const chat = lab.open(['serve']);
+  const lab = await openLab({ listen: [runCommand('exec sleep 5', { yield_time_ms: 250 }), 'it serves'] });
+  const chat = lab.open(['listen']);
   await chat.until(/1 background command[^]*ready/);
   process.kill(await lab.serverPid(), 'SIGKILL');
   await chat.until(/interrupted[^]*ready/);

@@ -14,8 +14,7 @@ import { RunStore } from '../runs/run-store.ts';
 async function presenceOf(installation: Installation, threadId: string) {
   const presence = (await readPresence(installation, [threadId]))(threadId);
   if (!presence.held || presence.loaded || presence.runId) return presence;
-  const problem = `Thread ${threadId} is open in a Codex process other than the shared server.`;
-  throw new CodexyError('thread_held', problem, 'Do it there.');
+  throw new CodexyError('thread_held', 'Another Codex process has this task open.', 'Steer or stop it there.');
 }
 
 /** Stops the running turn and its commands. Says whether there was one. */

@@ -16,11 +16,14 @@ const PROMPT_START = /^.{0,120}/su;
 /**
  * Waits until this process closes descriptor 3 or dies, and starts the engine only if the run has its record by then.
  * So no run goes on that nobody could see or cancel. However the engine ends, `after-run` follows where it is named.
+ * The shell then stands for the run, so a watcher kills the engine if the shell is killed.
  */
 const SCRIPT = `read -r line <&3; [ -f "$0" ] || exit; exec 3<&-
 node=$1 after=$2 given=$3; shift 3
 [ -n "$given" ] || exec "$@"
-trap : INT; "$@"; exec "$node" "$after" "$given" </dev/null >/dev/null`;
+trap : INT
+if mkfifo "$0.alive" 2>/dev/null; then (read -r line <"$0.alive" || kill -s KILL 0) & exec 4>"$0.alive"; rm "$0.alive"; fi
+"$@" 4>&-; (echo >&4) 2>/dev/null; exec "$node" "$after" "$given" </dev/null >/dev/null`;
 
 export interface Launch extends Pick<RunRecord, 'owed' | 'usageBefore'> {
   readonly executable: string;

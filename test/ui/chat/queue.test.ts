@@ -106,9 +106,9 @@ test.for(['v1', 'v2'])('a %s subagent and a background command show while they r
   const lab = await openLab({
     delegate: kind === 'v1' ? spawnV1('scout') : spawnV2('scout'),
     [task]: [exec(waitFor('found'), 30_000)],
-    serve: [exec(waitFor('served'), 250)],
+    listen: [exec(waitFor('served'), 250)],
   });
-  const chat = lab.open(['-m', SUBAGENT_MODELS[kind], 'serve'], SMALL);
+  const chat = lab.open(['-m', SUBAGENT_MODELS[kind], 'listen'], SMALL);
   await chat.until(/1 background command running · \/ps .* \/stop[^]*ready/);
   chat.submit('delegate');
   await chat.until(kind === 'v1' ? /◦ (?!Subagent)\w+ is running until/ : '◦ scout is running until');
