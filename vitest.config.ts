@@ -1,13 +1,34 @@
 import { defineConfig } from 'vitest/config';
 
+const SLOW = [
+  // Installs, faults and soaks.
+  'test/{install,faults}/**/*',
+  'test/bridge/**/model',
+  'test/media/**/{corpus,long-life,missing-pieces,lifetime,guards,caches}',
+  'test/ui/chat/{lifecycle,reconnect}',
+  'test/cli/{doctor,demo}',
+  'test/bridge/queue/*',
+  // What drives a browser, sshd or many runs of git.
+  'test/web/*',
+  'test/cli/render-pixels',
+  'test/bridge/{checkpoints,worktrees,inbox}/*',
+  'test/bridge/far/{agents,dropped-link,shell}',
+  'test/ui/{landing,review/review-page}',
+].map((pattern) => `${pattern}.test.ts`);
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: SLOW } },
+      { extends: true, test: { name: 'slow', include: SLOW } },
+    ],
+    reporters: ['default', './test/support/skip-reporter.ts'],
     // These only end a hang: no test asserts a time.
-    testTimeout: 90_000,
+    testTimeout: 120_000,
     hookTimeout: 90_000,
     expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 25 } },
-    maxWorkers: 3,
+    // Most tests wait for other processes for part of their time.
+    maxWorkers: 4,
     // No test mocks a module, so the files of a worker can share what it has imported.
     isolate: false,
   },

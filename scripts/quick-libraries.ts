@@ -50,7 +50,9 @@ export const quickLibraries: Plugin = {
   name: 'quick-libraries',
   setup(bundler) {
     const filter = new RegExp(`^(${Object.keys(REPLACED).join('|')})$`);
-    bundler.onResolve({ filter }, ({ path, kind }) => (kind === 'import-statement' ? { path, namespace: 'replaced' } : undefined));
+    bundler.onResolve({ filter }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'replaced' } : undefined,
+    );
     bundler.onLoad({ filter, namespace: 'replaced' }, ({ path }) => ({ contents: REPLACED[path] }));
     bundler.onLoad({ filter: new RegExp(EDITS.map(({ file }) => file.source).join('|')) }, async ({ path }) => {
       let contents = await readFile(path, 'utf8');

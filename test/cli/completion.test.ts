@@ -10,7 +10,7 @@ const CASES = {
   'server st': ['status', 'stop'],
   'bin re': ['restore'],
   'server stop --y': ['--yes'],
-  '--codex-home bin ser': ['server'],
+  '--codex-home bin sea': ['search'],
   'send --wait': ['--wait-ms'],
   'resume --sandbox w': ['workspace-write'],
   'render --sand': [],

@@ -15,7 +15,7 @@ export function needPrograms(context, ...names) {
   if (missing.length === 0) return;
   const reason = `${missing.join(' and ')} not found on PATH`;
   if (process.env.CODEXY_TEST_NO_SKIP) throw new Error(reason);
-  context.skip(reason);
+  context.skip(`${reason}; \`.ci/run\` installs what the tests need`);
 }
 
 export const needTex = (context) => needPrograms(context, 'pdflatex', 'pdftocairo');

@@ -25,8 +25,12 @@ export function openAgents(lab, options = {}) {
     async goTo(text) {
       const find = () => tasks().findIndex((row) => row.includes(text));
       await terminal.until(() => find() >= 0);
-      terminal.write('\x1b[H', KEY.down.repeat(find()));
-      await terminal.until(() => current().includes(text));
+      // The rows may move meanwhile, as the inbox is read.
+      do {
+        const place = find();
+        terminal.write('\x1b[H', KEY.down.repeat(Math.max(0, place)));
+        await terminal.until(() => current().includes(text) || find() !== place);
+      } while (!current().includes(text));
     },
   });
 }
