@@ -1,9 +1,9 @@
 // What became of a message whose sender lost its link to this machine before the answer came.
 import { poll } from '../../base/poll.ts';
 import { readCatalog, readCatalogEntry } from '../../codex/catalog.ts';
-import { countQueued } from '../../codex/exec-resume.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { isInQueue } from '../../codex/queue.ts';
+import { countQueued } from '../../codex/queue-count.ts';
 import { RolloutTail } from '../../codex/rollouts/tail.ts';
 import { serverStatus } from '../../codex/rpc/server-status.ts';
 import { holdsMessage, type Thread } from '../../thread/model.ts';

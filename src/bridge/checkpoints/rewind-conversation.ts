@@ -1,9 +1,9 @@
 // The engine can take turns back but not return them, so a fork keeps the thread as it was.
 import { CodexyError } from '../../base/errors.ts';
 import { readCatalogEntry } from '../../codex/catalog.ts';
-import { countQueued } from '../../codex/exec-resume.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { Lifecycle } from '../../codex/lifecycle.ts';
+import { countQueued } from '../../codex/queue-count.ts';
 import { readRolloutHead } from '../../codex/rollouts/files.ts';
 import type { RpcClient } from '../../codex/rpc/client.ts';
 import { joinThread } from '../../codex/rpc/open-thread.ts';

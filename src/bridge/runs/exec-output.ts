@@ -4,8 +4,8 @@ import { codeOf } from '../../base/errors.ts';
 import { readIndexEntry } from '../../codex/catalog-index.ts';
 import { keysBehind } from '../../codex/exec-env.ts';
 import { decodeExecLine, type ExecEvent, type ExecUsage } from '../../codex/exec-events.ts';
-import { readUsageBefore } from '../../codex/exec-resume.ts';
 import { linesBefore, readLines } from '../../codex/rollouts/lines.ts';
+import { readUsageBefore } from '../../codex/rollouts/usage-before.ts';
 import { isRunning } from './run-process.ts';
 import type { Progress, RunRecord, RunSource, RunStore } from './run-store.ts';
 

@@ -2,7 +2,8 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { readIndexEntry } from '../../codex/catalog-index.ts';
 import { providerOf } from '../../codex/exec-env.ts';
-import { countQueued, readOwnSettings } from '../../codex/exec-resume.ts';
+import { countQueued } from '../../codex/queue-count.ts';
+import { readOwnSettings } from '../../codex/rollouts/own-settings.ts';
 import type { RpcClient } from '../../codex/rpc/client.ts';
 import { loadAsItWas, setPolicy } from '../../codex/rpc/headless-turn.ts';
 import { connectServer, withOwnServer } from '../../codex/server.ts';

@@ -5,9 +5,9 @@ import { attempt } from '../../base/errors.ts';
 import { fieldsOf, parseFields } from '../../base/fields.ts';
 import { listFolder, makePrivateFolder, writeRecord } from '../../base/files.ts';
 import { type ExecUsage, threadIdIn } from '../../codex/exec-events.ts';
-import type { ApprovalPolicy } from '../../codex/exec-resume.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { recordsFolder } from '../../codex/records-folder.ts';
+import type { ApprovalPolicy } from '../../codex/rollouts/own-settings.ts';
 import { isRunning, type ProcessMark } from './run-process.ts';
 
 /** A run in the shared server has version 2: a reader of version 1 would cancel it by ending that server. */

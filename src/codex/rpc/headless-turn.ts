@@ -2,8 +2,8 @@
 import { missingHooks } from '../checkpoint-hook.ts';
 import type { ExecSettings, Sandbox } from '../exec-arguments.ts';
 import { commandEnvPolicy } from '../exec-env.ts';
-import type { ApprovalPolicy, OwnSettings } from '../exec-resume.ts';
 import type { Installation } from '../installation.ts';
+import type { ApprovalPolicy, OwnSettings } from '../rollouts/own-settings.ts';
 import { undecidedFolder } from '../trust.ts';
 import type { RpcClient } from './client.ts';
 import type * as Wire from './protocol.ts';

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readCatalog } from '../../../src/codex/catalog.ts';
-import { countQueued } from '../../../src/codex/exec-resume.ts';
+import { countQueued } from '../../../src/codex/queue-count.ts';
 import { connectServer, stopServer } from '../../../src/codex/server.ts';
 import { gate, never, runCommand, sayInParts } from '../../support/lab.ts';
 import { openRunLab, waitMs } from './run-lab.ts';
