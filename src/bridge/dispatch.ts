@@ -39,7 +39,7 @@ export function openHost(installation: Installation): Host {
 /** A public operation's input comes from outside, so it is checked first. */
 export async function dispatch(installation: Installation, row: Operation, input: unknown, caller: Caller = {}) {
   // It needs zod, which a page must not wait for.
-  const { withChoicesSpelt } = await import('./operations/choices.ts');
+  const { withChoicesSpelt } = await import('./operations/enum-spelling.ts');
   const { data, error } = row.input.safeParse(withChoicesSpelt(row.input, input));
   if (data) return row.run(installation, data, caller);
   throw new CodexyError(

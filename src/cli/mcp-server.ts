@@ -10,7 +10,7 @@ import { publicOperations } from '../bridge/dispatch.ts';
 import type { HostChoice } from '../bridge/far/choose-host.ts';
 import { withHost } from '../bridge/far/choose-host.ts';
 import type { AnyHost } from '../bridge/host.ts';
-import { withChoicesSpelt } from '../bridge/operations/choices.ts';
+import { withChoicesSpelt } from '../bridge/operations/enum-spelling.ts';
 import { safeLine } from '../terminal/safe-text.ts';
 import { CutResults, MORE_CONFIG, MORE_TOOL } from './mcp-parts.ts';
 import { clipText, failureResult, resultSchema, successResult } from './mcp-result.ts';

@@ -9,8 +9,8 @@ type Config = { readonly projects?: Record<string, { readonly trust_level?: stri
 /** The folder to ask about: the repository's root, or `cwd` outside one. Nothing when either has its answer. */
 export async function undecidedFolder(client: RpcClient, home: string, cwd: string): Promise<string | undefined> {
   const real = realpathSync(cwd);
-  const root = repositoryRoot(real) ?? real;
-  const folders = [cwd, real, root, repositoryRoot(cwd) ?? cwd];
+  const root = trustRoot(real) ?? real;
+  const folders = [cwd, real, root, trustRoot(cwd) ?? cwd];
   const decides = ({ projects }: Config) => folders.some((folder) => projects?.[folder]?.trust_level);
   // The user's own file nearly always has the answer, which spares the start a round trip.
   if (decides(peekConfig(home))) return undefined;
@@ -23,10 +23,13 @@ export async function storeTrust(client: RpcClient, folder: string, isTrusted: b
   await client.call('config/batchWrite', { edits: [{ keyPath: 'projects', value, mergeStrategy: 'upsert' }] });
 }
 
-/** A linked worktree shares the trust of its main repository. */
-function repositoryRoot(folder: string): string | undefined {
+/**
+ * A linked worktree shares the trust of its main repository. Unlike `findCheckout`, this keeps a path as it was written,
+ * since the config is keyed by it, and finds no root for a submodule.
+ */
+function trustRoot(folder: string): string | undefined {
   const git = join(folder, '.git');
-  if (!existsSync(git)) return folder === dirname(folder) ? undefined : repositoryRoot(dirname(folder));
+  if (!existsSync(git)) return folder === dirname(folder) ? undefined : trustRoot(dirname(folder));
   if (isFolder(git)) return folder;
   const worktrees = dirname(resolve(folder, readFileSync(git, 'utf8').replace('gitdir:', '').trim()));
   return basename(worktrees) === 'worktrees' ? dirname(dirname(worktrees)) : undefined;

@@ -3,7 +3,7 @@ import { CodexyError } from '../../base/errors.ts';
 import { poll } from '../../base/poll.ts';
 import { settingsPath } from '../../base/settings.ts';
 import type { Installation } from '../../codex/installation.ts';
-import { presentRequest, replyOf } from '../control/choices.ts';
+import { presentRequest, replyOf } from '../control/request-words.ts';
 import { resolveThread } from '../threads/stored.ts';
 import { clamped, operation } from './operation.ts';
 import { labelledLines, threadSchema } from './wording.ts';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { presentRequest, replyOf } from '../../../src/bridge/control/choices.ts';
+import { presentRequest, replyOf } from '../../../src/bridge/control/request-words.ts';
 import { openHost } from '../../../src/bridge/dispatch.ts';
 import { askToRun, CODEXY, gate, never, openLab, runCommand } from '../../support/lab.ts';
 import { connectMcp } from '../../support/mcp-client.ts';
