@@ -1,5 +1,6 @@
 // What `codexy serve --stdio` and its client say to each other: a greeting, and then one JSON object on each line.
 import type { Failure } from '../../base/errors.ts';
+import { LineSplitter } from '../../base/line-splitter.ts';
 import type { Caller } from '../operations/operation.ts';
 import type { ProcessMark } from '../runs/run-process.ts';
 import type { Change } from './changes.ts';
@@ -9,7 +10,7 @@ export const PROTOCOL = 1;
 /** What a shell prints before this is skipped. */
 export const GREETING = 'codexy-serve ';
 /** Room for the largest picture, in base64. */
-export const MOST_FRAME_BYTES = 256 * 1024 * 1024;
+const MOST_FRAME_BYTES = 256 * 1024 * 1024;
 /** The client pings this often, and either side gives up after so many silent beats. A suspend counts as one beat. */
 export const BEAT_MS = 5000;
 
@@ -55,18 +56,12 @@ export interface HostFrame {
   readonly output?: unknown;
 }
 
-/** Splits at line feeds alone, and throws at a line past the limit. */
+/** Throws at a line past the limit. */
 export async function* linesOf(stream: AsyncIterable<Buffer>, onBytes?: () => void): AsyncGenerator<string> {
-  let parts: Buffer[] = [];
-  let size = 0;
-  for await (let chunk of stream) {
+  const splitter = new LineSplitter();
+  for await (const chunk of stream) {
     onBytes?.();
-    for (let end = chunk.indexOf(10); end >= 0; end = chunk.indexOf(10)) {
-      yield Buffer.concat([...parts, chunk.subarray(0, end)]).toString();
-      [parts, size, chunk] = [[], 0, chunk.subarray(end + 1)];
-    }
-    parts.push(chunk);
-    size += chunk.length;
-    if (size > MOST_FRAME_BYTES) throw new Error('a frame is over 256 MiB');
+    yield* splitter.push(chunk);
+    if (splitter.heldBytes > MOST_FRAME_BYTES) throw new Error('a frame is over 256 MiB');
   }
 }

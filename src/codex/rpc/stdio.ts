@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import { stripVTControlCharacters } from 'node:util';
 import { isFolder } from '../../base/files.ts';
+import { LineSplitter } from '../../base/line-splitter.ts';
 import { findExecutable } from '../executable.ts';
 import { engineEnv, type Installation } from '../installation.ts';
 import type { Transport } from './client.ts';
@@ -37,13 +38,9 @@ export async function openStdioServer(installation: Installation, flags: string[
     ended,
     isOwn: true,
     listen(onMessage, onClose) {
-      // Not readline, which also splits at U+2028 inside a JSON string.
-      let rest = '';
-      child.stdout.setEncoding('utf8').on('data', (text: string) => {
-        const [first, ...others] = text.split('\n');
-        const lines = [rest + first, ...others];
-        rest = lines.pop() ?? '';
-        for (const line of lines) onMessage(line);
+      const splitter = new LineSplitter();
+      child.stdout.on('data', (chunk: Buffer) => {
+        for (const line of splitter.push(chunk)) onMessage(line);
       });
       ended.then(onClose);
     },
