@@ -43,11 +43,12 @@ export class RunReader {
   readonly #record: RunRecord;
   readonly #worktree: Run['worktree'];
 
-  constructor(store: RunStore, record: RunRecord) {
+  /** Readers that are made together share `findWorktree`, since making one reads every record. */
+  constructor(store: RunStore, record: RunRecord, findWorktree = worktreeFinder(store.installation)) {
     this.#store = store;
     this.#record = record;
     this.source = record.turn ? new ServerTurn(store, record, record.turn) : new ExecOutput(store, record);
-    const worktree = worktreeFinder(store.installation)(record.cwd);
+    const worktree = findWorktree(record.cwd);
     this.#worktree = worktree ? presentWorktree(worktree) : null;
   }
 

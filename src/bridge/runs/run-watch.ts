@@ -53,6 +53,7 @@ export class RunWatch {
     const record = this.#inServer.has(runId) ? undefined : this.#store.read(runId);
     if (record?.turn) this.#inServer.add(runId);
     if (!record || record.turn) return undefined;
-    return new (await import('./run-reader.ts')).RunReader(this.#store, record);
+    // A `ShownRun` has no worktree.
+    return new (await import('./run-reader.ts')).RunReader(this.#store, record, () => undefined);
   }
 }

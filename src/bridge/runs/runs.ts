@@ -3,6 +3,7 @@ import { poll } from '../../base/poll.ts';
 import { cannotKeep } from '../../base/storage.ts';
 import type { Installation } from '../../codex/installation.ts';
 import type { Caller } from '../operations/operation.ts';
+import { worktreeFinder } from '../worktrees/records.ts';
 import { endProcess, isRunning } from './run-process.ts';
 import { type Run, RunReader } from './run-reader.ts';
 import { type RunRecord, RunStore } from './run-store.ts';
@@ -14,7 +15,8 @@ const POLL_MS = 40;
 export function listRuns(installation: Installation, limit: number): Promise<Run[]> {
   const store = new RunStore(installation);
   const records = store.list().slice(0, limit);
-  return Promise.all(records.map((record) => new RunReader(store, record).read()));
+  const findWorktree = worktreeFinder(installation);
+  return Promise.all(records.map((record) => new RunReader(store, record, findWorktree).read()));
 }
 
 /** The run once it has ended, or as it stands after `waitMs` or an abort, neither of which stops it. */
@@ -31,7 +33,8 @@ export async function waitForRuns(
   { signal, progress }: Caller,
 ): Promise<Run[]> {
   const store = new RunStore(installation);
-  const readers = runIds.map((runId) => new RunReader(store, findRun(store, runId)));
+  const findWorktree = worktreeFinder(installation);
+  const readers = runIds.map((runId) => new RunReader(store, findRun(store, runId), findWorktree));
   let runs: Run[] = [];
   const read = (reader: RunReader, at: number) =>
     runs[at] && runs[at].status !== 'running' ? runs[at] : reader.read((text) => progress?.(`${runIds[at]}: ${text}`));

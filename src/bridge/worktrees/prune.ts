@@ -15,7 +15,14 @@ import { findUncommittable, removeWorktree } from '../../workspace/worktree.ts';
 import { Records } from '../bin/records.ts';
 import { keptThreads } from '../checkpoints/kept-threads.ts';
 import { readPresence } from '../inspect/presence.ts';
-import { listWorktrees, presentWorktree, type WorktreeRecord, worktreeFinder, writeWorktree } from './records.ts';
+import {
+  listWorktrees,
+  presentWorktree,
+  readWorktree,
+  type WorktreeRecord,
+  worktreeFinder,
+  writeWorktree,
+} from './records.ts';
 import { discardWorktree, withRepository } from './remove.ts';
 
 /** Each worktree with its tasks, the latest first. */
@@ -37,7 +44,7 @@ export async function surveyWorktrees(installation: Installation, prune: boolean
   const rows = [];
   for (const { record: seen, tasks } of tasksByWorktree(installation)) {
     const look = async () => {
-      const record = listWorktrees(installation).find(({ name }) => name === seen.name) ?? seen;
+      const record = readWorktree(installation, seen.name) ?? seen;
       const { landed, keptFor } = await judge(installation, record, tasks, binned).catch((error) => ({
         landed: false,
         keptFor: messageOf(error),

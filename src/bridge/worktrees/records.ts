@@ -36,6 +36,9 @@ export function writeWorktree(installation: Installation, record: WorktreeRecord
 export const forgetWorktree = (installation: Installation, { name }: WorktreeRecord) =>
   rmSync(worktreeFolder(installation, `${name}.json`), { force: true });
 
+export const readWorktree = (installation: Installation, name: string) =>
+  readRecord<WorktreeRecord>(worktreeFolder(installation, `${name}.json`));
+
 /** Oldest first. */
 export const listWorktrees = (installation: Installation) =>
   listFolder(worktreeFolder(installation))
