@@ -3,6 +3,12 @@ export const formatNumber = (amount: number) => String(amount).replace(/\B(?=(\d
 
 export const count = (amount: number, noun: string) => `${formatNumber(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 
+/** `+1,041 -7`: the lines that a change added and removed. */
+export const formatLines = (added: number, removed: number) => `+${formatNumber(added)} -${formatNumber(removed)}`;
+
+export const formatChange = ({ files, added, removed }: Record<'files' | 'added' | 'removed', number>) =>
+  `${count(files, 'file')} ${formatLines(added, removed)}`;
+
 /** It splits no surrogate pair, and costs the same however long the text is. */
 export const firstCharacters = (text: string, length: number) =>
   [...text.slice(0, 2 * length)].slice(0, length).join('');

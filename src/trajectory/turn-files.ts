@@ -1,4 +1,4 @@
-import { count } from '../base/text.ts';
+import { count, formatLines } from '../base/text.ts';
 import { patchedFiles } from './filter.ts';
 import type { Section, TurnChanges } from './model.ts';
 import type { Part } from './parts.ts';
@@ -8,7 +8,7 @@ export function changeParts({ root, files, patch, problem }: TurnChanges, { reco
   const patched = records.filter(({ state }) => state === 'completed').flatMap(patchedFiles);
   const lines = files.map(({ path, status, added, removed }) => {
     const calls = patched.filter((each) => each === path || each === `${root}/${path}`).length;
-    const size = added === null ? 'binary' : `+${added} -${removed}`;
+    const size = added === null || removed === null ? 'binary' : formatLines(added, removed);
     const by = calls > 0 ? count(calls, 'patch call') : `no ${partial ? 'loaded ' : ''}patch names it`;
     return `${path}  ${status} ${size} · ${by}`;
   });

@@ -19,7 +19,7 @@ test('three tasks on one repository: an overlap, a comment, two landings and a c
   const marks = () =>
     page
       .tasks()
-      .filter((row) => row.includes('1 file +1 −1'))
+      .filter((row) => row.includes('1 file +1 -1'))
       .map((row) => row.includes('⇄'));
   await page.until(() => `${marks()}` === 'true,false,true');
 

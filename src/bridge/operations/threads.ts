@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { count } from '../../base/text.ts';
+import { formatChange } from '../../base/text.ts';
 import { clamped, operation } from './operation.ts';
 import { age, listLine, size, warningLines, worktreeSchema } from './wording.ts';
 
@@ -72,8 +72,7 @@ export const threads = operation({
           size: size(bytes),
           auto: automations.map(({ id, status }) => `${id}:${status ?? 'unknown'}`).join(','),
           branch: inbox.worktree?.branch,
-          changes:
-            inbox.changes && `${count(inbox.changes.files, 'file')} +${inbox.changes.added} -${inbox.changes.removed}`,
+          changes: inbox.changes && formatChange(inbox.changes),
           overlaps: inbox.overlaps.join(','),
           unread: inbox.unread ? 'yes' : null,
           status: archived ? 'archived' : status,

@@ -1,6 +1,6 @@
 // How operations put times, sizes and outside text into their results.
 import * as z from 'zod';
-import { count, cut, formatAge, oneLine } from '../../base/text.ts';
+import { cut, formatAge, formatChange, oneLine } from '../../base/text.ts';
 import { type ChangedFile, sizeOf } from '../../workspace/changes.ts';
 
 export const isoTime = (at: number) => new Date(at).toISOString();
@@ -39,8 +39,7 @@ export const changedFileSchema = z.object({
 });
 
 export function describeFiles(files: readonly ChangedFile[]): string {
-  const { added, removed } = sizeOf(files);
-  return files.length > 0 ? `${count(files.length, 'file')} +${added} -${removed}` : 'no changes';
+  return files.length > 0 ? formatChange(sizeOf(files)) : 'no changes';
 }
 
 export const worktreeSchema = z.object({

@@ -3,19 +3,10 @@ import { count, formatNumber } from '../../base/text.ts';
 import { paint, unstyled } from '../../terminal/style.ts';
 import { fit, textWidth, truncate } from '../../terminal/width.ts';
 import { isUnread, shownStatus, type Task, type TaskDetails } from '../../thread/task.ts';
+import { changeLabel } from '../kit/change-labels.ts';
 import { keyOf } from '../kit/commands.ts';
 import { DOT, shortLine, spread } from '../kit/text-rows.ts';
-import {
-  ageOf,
-  changeLabel,
-  HELD,
-  MISSING,
-  OVERLAP,
-  STATUS_STYLES,
-  styleOf,
-  timeLeft,
-  titleOf,
-} from '../tasks/labels.ts';
+import { ageOf, HELD, MISSING, OVERLAP, STATUS_STYLES, styleOf, timeLeft, titleOf } from '../tasks/labels.ts';
 import { projectOf, type Row } from '../tasks/listing.ts';
 import type { Agents } from './agents.ts';
 import { LIST, TASKS } from './commands.ts';

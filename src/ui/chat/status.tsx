@@ -7,6 +7,7 @@ import { textWidth, truncate } from '../../terminal/width.ts';
 import { workOf } from '../../thread/activity.ts';
 import type { Thread } from '../../thread/model.ts';
 import { CHECKPOINT_STATUS, contextLeft, type Item, isProse, runningTurn, type Turn } from '../../thread/model.ts';
+import { changeLabel } from '../kit/change-labels.ts';
 import { keyOf } from '../kit/commands.ts';
 import { rememberLast } from '../kit/remember-last.ts';
 import { Rows, useWindow } from '../kit/rows.tsx';
@@ -15,7 +16,6 @@ import type { Chat } from './chat.ts';
 import { CHAT } from './commands/table.ts';
 import { type ChatState, isReadOnly, workingTurn } from './context.ts';
 import { noticeRows } from './transcript/item-rows.ts';
-import { sizeLabel } from './transcript/patch-rows.ts';
 import { livePlanRows, openPlan } from './transcript/plan-rows.ts';
 
 /** A longer list shows its end and a count, so the composer keeps its place in a small window. */
@@ -154,7 +154,7 @@ function workingRow(thread: Thread, turn: Turn, width: number): string {
   const { startedAt, patched } = turn;
   const seconds = startedAt && Math.max(0, Math.floor((Date.now() - startedAt) / 1000));
   const details = [seconds !== undefined && formatSeconds(seconds), `${keyOf(CHAT.interrupt)} to interrupt`];
-  const size = patched?.files ? `${DOT}${paint.dim(count(patched.files, 'file'))} ${sizeLabel(patched)}` : '';
+  const size = patched?.files ? `${DOT}${changeLabel(patched)}` : '';
   const ending = paint.dim(`(${details.filter(Boolean).join(' · ')})`) + size;
   const doing = truncate(brief(doingOf(thread, turn), width), Math.max(12, width - 3 - textWidth(ending)));
   return `${paint.cyan(Math.floor(Date.now() / 1000) % 2 ? '◦' : '•')} ${doing} ${ending}`;

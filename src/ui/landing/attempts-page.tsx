@@ -2,7 +2,7 @@ import { count, formatNumber, formatSeconds } from '../../base/text.ts';
 import { safeLine } from '../../terminal/safe-text.ts';
 import { paint } from '../../terminal/style.ts';
 import { fit, textWidth, truncate } from '../../terminal/width.ts';
-import { sizeLabel } from '../chat/transcript/patch-rows.ts';
+import { sizeLabel } from '../kit/change-labels.ts';
 import { QUESTION } from '../kit/notices.ts';
 import { Footer, Hints, NoticeText, Page } from '../kit/page.tsx';
 import { PageLoop } from '../kit/page-loop.ts';

@@ -1,7 +1,7 @@
 import type { OutputOf } from '../../bridge/host.ts';
 import { safeLine } from '../../terminal/safe-text.ts';
 import { paint } from '../../terminal/style.ts';
-import { sizeLabel } from '../chat/transcript/patch-rows.ts';
+import { sizeLabel } from '../kit/change-labels.ts';
 import { spread } from '../kit/text-rows.ts';
 
 const LETTERS = {

@@ -1,8 +1,9 @@
 // The panes of the review page, as rows.
-import { count, formatNumber } from '../../base/text.ts';
+import { count } from '../../base/text.ts';
 import { safeLine } from '../../terminal/safe-text.ts';
 import { paint, unstyled } from '../../terminal/style.ts';
 import { textWidth } from '../../terminal/width.ts';
+import { addedLabel, removedLabel } from '../kit/change-labels.ts';
 import { centredOn } from '../kit/scroll.ts';
 import { DOT, hang, proseRows, shortLine, spread } from '../kit/text-rows.ts';
 import { type Changes, isComment, type Note, placeOf } from './notes.ts';
@@ -19,11 +20,10 @@ const LETTERS = {
 };
 const BOXES = { open: '[ ]', ticked: paint.green('[x]'), sent: paint.dim('[sent]') };
 
-function sizeLabel(files: readonly File[]): string {
+function totalLabel(files: readonly File[]): string {
   const sum = (side: 'added' | 'removed') => files.reduce((total, file) => total + (file[side] ?? 0), 0);
   const [added, removed] = [sum('added'), sum('removed')];
-  const parts = [added && paint.green(`+${formatNumber(added)}`), removed && paint.red(`−${formatNumber(removed)}`)];
-  return parts.filter(Boolean).join(' ');
+  return [added && addedLabel(added), removed && removedLabel(removed)].filter(Boolean).join(' ');
 }
 
 function scopeOf({ comparison, turns }: Changes): string {
@@ -34,7 +34,7 @@ function scopeOf({ comparison, turns }: Changes): string {
 }
 
 export function headerRows({ changes, seen, notes }: Review, width: number): string[] {
-  const size = `${count(changes.files.length, 'file')} ${sizeLabel(changes.files)}`.trim();
+  const size = `${count(changes.files.length, 'file')} ${totalLabel(changes.files)}`.trim();
   const tally = [
     seen.size > 0 && `${seen.size} seen`,
     notes.comments.length > 0 && count(notes.comments.length, 'comment'),
@@ -58,7 +58,7 @@ export function fileRows({ changes: { files }, fileIndex, seen, notes }: Review,
   const top = centredOn(fileIndex, height, files.length);
   return files.slice(top, top + height).map((file, at) => {
     const noted = notes.all.filter(({ path }) => path === file.path).length;
-    const right = `${noted ? paint.magenta(`●${noted} `) : ''}${sizeLabel([file])}`;
+    const right = `${noted ? paint.magenta(`●${noted} `) : ''}${totalLabel([file])}`;
     const path = pathIn(file.path, width - 7 - textWidth(right));
     const left = seen.has(file.path) ? `${paint.green('✓')} ${paint.dim(path)}` : `${LETTERS[file.status]} ${path}`;
     const line = spread(left, right, width - 3);

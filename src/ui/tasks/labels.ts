@@ -1,7 +1,6 @@
-import { count, formatAge, formatNumber, formatTimeLeft } from '../../base/text.ts';
+import { count, formatAge, formatTimeLeft } from '../../base/text.ts';
 import { paint } from '../../terminal/style.ts';
 import { truncate } from '../../terminal/width.ts';
-import type { ChangeSize } from '../../thread/model.ts';
 import type { Task } from '../../thread/task.ts';
 import { shortLine } from '../kit/text-rows.ts';
 import { type BinEntry, type Section, sectionOf } from './listing.ts';
@@ -31,9 +30,6 @@ export function styleOf(task: Task) {
   const ending = section === 'inactive' && task.inbox?.ending;
   return ending ? SEEN_ENDINGS[ending] : STATUS_STYLES[section];
 }
-
-export const changeLabel = ({ files, added, removed }: ChangeSize) =>
-  `${paint.dim(count(files, 'file'))} ${paint.green(`+${formatNumber(added)}`)} ${paint.red(`−${formatNumber(removed)}`)}`;
 
 export const OVERLAP = '⇄';
 export const HELD = 'Open in another process';

@@ -11,7 +11,7 @@ test('a task is read, searched, marked, partly discarded and commented on', asyn
   await task.turn('$ sed -i "s/line 2$/two/; s/line 18/eighteen/" a.txt');
   await task.turn('$ echo needle >> b.txt');
   let page = lab.open(['review', task.thread], { cols: 160 });
-  await page.until(/2 files \+3 −2[^]*2 - line 2 +│ 2 \+ two/);
+  await page.until(/2 files \+3 -2[^]*2 - line 2 +│ 2 \+ two/);
   page.write(']d');
   await page.until('Discarded a hunk of a.txt');
   expect(read('a.txt')).toBe(LINES({ 2: 'two' }));

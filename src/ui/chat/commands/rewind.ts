@@ -1,5 +1,5 @@
 import { CodexyError, messageOf } from '../../../base/errors.ts';
-import { count, cut, formatNumber, oneLine } from '../../../base/text.ts';
+import { count, cut, formatChange, oneLine } from '../../../base/text.ts';
 import type { InputOf, OutputOf } from '../../../bridge/host.ts';
 import { needIdle } from '../../../thread/model.ts';
 import { draftOf } from '../../field/attachments.ts';
@@ -20,9 +20,7 @@ function describeChanges({ checkpoint }: Point): string | undefined {
   if (!checkpoint) return undefined;
   const { size, problem } = checkpoint;
   if (!size) return problem === undefined ? 'its end was not saved' : 'no checkpoint';
-  return size.files > 0
-    ? `${count(size.files, 'file')} +${formatNumber(size.added)} -${formatNumber(size.removed)}`
-    : 'no changes';
+  return size.files > 0 ? formatChange(size) : 'no changes';
 }
 
 /** Goes back to before a turn, whose prompt returns to the composer. `argument` may be its number, or `undo`. */

@@ -5,11 +5,11 @@ import { paint } from '../../../terminal/style.ts';
 import { truncate } from '../../../terminal/width.ts';
 import type { ItemOf, Turn } from '../../../thread/model.ts';
 import { standingFailures } from '../../../thread/outcome.ts';
+import { sizeLabel } from '../../kit/change-labels.ts';
 import { DOT, hang, shortLine } from '../../kit/text-rows.ts';
 import type { CallNumbers } from './call-numbers.ts';
 import { callTag, MARKS } from './call-rows.ts';
 import { noticeRows } from './item-rows.ts';
-import { sizeLabel } from './patch-rows.ts';
 import { pathLink, type View } from './view.ts';
 
 const NAMED = { files: 5, commands: 3 };

@@ -1,9 +1,10 @@
-import { count, formatNumber } from '../../../base/text.ts';
+import { count } from '../../../base/text.ts';
 import { type DiffLine, diffLines, diffRows, sizeOf } from '../../../markdown/diff.ts';
 import { wrapRow } from '../../../markdown/wrap.ts';
 import { paint } from '../../../terminal/style.ts';
 import { truncate } from '../../../terminal/width.ts';
 import { type FileChange, type ItemOf, isUnannounced } from '../../../thread/model.ts';
+import { sizeLabel } from '../../kit/change-labels.ts';
 import { hang } from '../../kit/text-rows.ts';
 import { detailRows, endingOf, MARKS } from './call-rows.ts';
 import { failureRows, foldRow } from './output-rows.ts';
@@ -17,9 +18,6 @@ const VERBS = {
 /** The lines that a patch's files share, each one's least, a new file's and a failure's; how many files get any, or a name. */
 const BUDGET = { lines: 5, leastLines: 3, newLines: 2, whyLines: 3, filesWithLines: 4, namedFiles: 5 };
 const FULL_LINES = 120;
-
-export const sizeLabel = ({ added, removed }: { added: number; removed: number }) =>
-  `${paint.green(`+${formatNumber(added)}`)} ${paint.red(`-${formatNumber(removed)}`)}`;
 
 interface FileStyle {
   readonly mark: string;

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import { messageOf } from '../../../base/errors.ts';
-import { count } from '../../../base/text.ts';
+import { count, formatLines } from '../../../base/text.ts';
 import type { TurnChanges } from '../../../trajectory/model.ts';
 import type { Feed } from '../feed.ts';
 import { PartView } from './part-view.tsx';
@@ -26,7 +26,8 @@ export function Changes({ feed, sectionId, onFile }: { feed: Feed; sectionId: st
     <>
       <h3>{count(files.length, 'file')} changed</h3>
       {files.slice(0, limit).map(({ path, status, added, removed }, index) => {
-        const title = `${path} · ${status}${added === null ? '' : ` · +${added} −${removed}`}`;
+        const size = added === null || removed === null ? '' : ` · ${formatLines(added, removed)}`;
+        const title = `${path} · ${status}${size}`;
         const text = (isPaired && diffs[index]?.replace(/^.*?\n(?=@@ )/s, '')) || '';
         return (
           <PartView key={path} part={{ title, form: 'diff', text }}>

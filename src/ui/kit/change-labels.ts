@@ -1,0 +1,11 @@
+import { count, formatNumber } from '../../base/text.ts';
+import { paint } from '../../terminal/style.ts';
+import type { ChangeSize } from '../../thread/model.ts';
+
+export const addedLabel = (lines: number) => paint.green(`+${formatNumber(lines)}`);
+export const removedLabel = (lines: number) => paint.red(`-${formatNumber(lines)}`);
+
+export const sizeLabel = ({ added, removed }: Omit<ChangeSize, 'files'>) =>
+  `${addedLabel(added)} ${removedLabel(removed)}`;
+
+export const changeLabel = (size: ChangeSize) => `${paint.dim(count(size.files, 'file'))} ${sizeLabel(size)}`;
