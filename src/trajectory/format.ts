@@ -24,6 +24,9 @@ export function formatCompact(count: number | undefined): string {
   return count < 999_950 ? `${(count / 1e3).toFixed(1)}k` : `${(count / 1e6).toFixed(1)}M`;
 }
 
+/** Rounded down, so that only finished work reads `100%`. */
+export const formatProgress = (share = 0) => `${Math.floor(share * 100)}%`;
+
 /** Local time: `14:03:07`, or `14:03:07.250`. */
 export function formatClock(at: number | undefined, withMs = false): string {
   if (at === undefined) return '';

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react';
+import { formatProgress } from '../../trajectory/format.ts';
 import type { Progress } from '../../trajectory/model.ts';
 import type { Pass } from './feed.ts';
 
@@ -48,7 +49,7 @@ export function PassProgress({ of, name }: { of: Running<unknown>; name: string 
   return (
     <span className="pass muted">
       {of.stopped ? (
-        `Stopped at ${Math.floor(of.progress * 100)}%`
+        `Stopped at ${formatProgress(of.progress)}`
       ) : (
         <progress aria-label={`Progress of the ${name}`} value={of.progress} />
       )}

@@ -2,7 +2,7 @@ import { count, formatNumber } from '../../../base/text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { truncate } from '../../../terminal/width.ts';
 import { filterWords } from '../../../trajectory/filter.ts';
-import { formatDuration } from '../../../trajectory/format.ts';
+import { formatDuration, formatProgress } from '../../../trajectory/format.ts';
 import { countRecords } from '../../../trajectory/ledger.ts';
 import { keyOf } from '../../kit/commands.ts';
 import { DOT, shortLine, spread } from '../../kit/text-rows.ts';
@@ -25,7 +25,7 @@ export function headerRows(page: Explorer, width: number): string[] {
         width >= 100 && count(summary.toolCalls, 'tool call'),
         summary.totalTokens !== undefined && count(summary.totalTokens, 'token'),
       ]
-    : [`counting ${Math.floor(counted * 100)}%`];
+    : [`counting ${formatProgress(counted)}`];
   const tabs = VIEWS.map((one, index) =>
     one === view ? paint.inverse.bold(` ${index + 1} ${TABS[one]} `) : paint.dim(` ${index + 1} ${TABS[one]} `),
   );
@@ -39,11 +39,9 @@ export function headerRows(page: Explorer, width: number): string[] {
       ),
     loading &&
       paint.dim(
-        share === undefined ? 'loading…' : `loading ${Math.floor(share * 100)}% · ${keyOf(TRAJECTORY.back)} stops`,
+        share === undefined ? 'loading…' : `loading ${formatProgress(share)} · ${keyOf(TRAJECTORY.back)} stops`,
       ),
-    page.ledger.isAround &&
-      page.hits.isRunning &&
-      paint.dim(`searching ${Math.floor((page.hits.state?.progress ?? 0) * 100)}%`),
+    page.ledger.isAround && page.hits.isRunning && paint.dim(`searching ${formatProgress(page.hits.state?.progress)}`),
     page.failures.isRunning && progressText(page.failures.state, false),
     warnings.length > 0 && paint.yellow(`! ${formatNumber(warnings.length)}`),
     live && (follows ? paint.green('● following') : paint.yellow('○ not following')),

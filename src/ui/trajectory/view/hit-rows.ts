@@ -2,7 +2,7 @@ import { count, formatNumber } from '../../../base/text.ts';
 import { paint, unstyled } from '../../../terminal/style.ts';
 import { fit } from '../../../terminal/width.ts';
 import { turnWords } from '../../../trajectory/findings.ts';
-import { withoutFolder } from '../../../trajectory/format.ts';
+import { formatProgress, withoutFolder } from '../../../trajectory/format.ts';
 import { keyOf } from '../../kit/commands.ts';
 import { scrolledTo } from '../../kit/scroll.ts';
 import { shortLine, spread } from '../../kit/text-rows.ts';
@@ -12,7 +12,7 @@ import { nameOf, STATES, styleOf, took, withExcerpt } from './styles.ts';
 
 /** How far a pass has come, unless it is through. */
 export function progressText(state: { progress: number; problem?: string } | undefined, isStopped: boolean): string {
-  const share = `${Math.floor((state?.progress ?? 0) * 100)}%`;
+  const share = formatProgress(state?.progress);
   if (state?.problem) return paint.yellow(shortLine(state.problem));
   if (state?.progress === 1) return '';
   return paint.yellow(isStopped ? `stopped at ${share}` : `reading ${share} · ${keyOf(TRAJECTORY.back)} stops`);

@@ -4,7 +4,7 @@ import type { Drawings, Picture, PicturePlace } from '../../../terminal/drawing.
 import { safeLine, safeText } from '../../../terminal/safe-text.ts';
 import { paint } from '../../../terminal/style.ts';
 import { textWidth, truncate } from '../../../terminal/width.ts';
-import { sectionTitle, shownState } from '../../../trajectory/format.ts';
+import { formatProgress, sectionTitle, shownState } from '../../../trajectory/format.ts';
 import type { Inspection } from '../../../trajectory/inspect.ts';
 import { rememberLast } from '../../kit/remember-last.ts';
 import { rule, shortLine, spread } from '../../kit/text-rows.ts';
@@ -69,7 +69,7 @@ export function inspectorRows(
     tally,
     record && inspector.raw && 'raw',
     !wrap && 'no wrap',
-    shown.progress < 1 && (shown.progress < 0.01 ? 'more ↓' : `${Math.floor(shown.progress * 100)}% ↓`),
+    shown.progress < 1 && (shown.progress < 0.01 ? 'more ↓' : `${formatProgress(shown.progress)} ↓`),
   ];
   return [spread(title, paint.dim(notes.filter(Boolean).join(' · ')), width), ...shown.rows];
 }

@@ -2,6 +2,7 @@ import { count, formatNumber } from '../../../base/text.ts';
 import { paint, type Style } from '../../../terminal/style.ts';
 import { fit } from '../../../terminal/width.ts';
 import { type Finding, troubleGroups, turnWords } from '../../../trajectory/findings.ts';
+import { formatProgress } from '../../../trajectory/format.ts';
 import type { Trajectory } from '../../../trajectory/model.ts';
 import { tokenBuckets } from '../../../trajectory/stats.ts';
 import { scrolledTo } from '../../kit/scroll.ts';
@@ -68,7 +69,7 @@ function totalRows(
   bar: (share: number, style: Style) => string,
 ): string[] {
   const title = ` ${paint.bold('Whole thread')}`;
-  if (!summary) return [title, paint.dim(`  Counting… ${Math.floor(counted * 100)}%`)];
+  if (!summary) return [title, paint.dim(`  Counting… ${formatProgress(counted)}`)];
   const { totalTokens, tokens, ownTokens, inheritedTokens, badLines } = summary;
   const counts = [
     count(summary.turns, 'turn'),

@@ -2,7 +2,7 @@
 
 import { paint, type Style } from '../../../terminal/style.ts';
 import { fit } from '../../../terminal/width.ts';
-import { formatClock, formatDuration, formatTime, turnSpan } from '../../../trajectory/format.ts';
+import { formatClock, formatDuration, formatProgress, formatTime, turnSpan } from '../../../trajectory/format.ts';
 import type { LedgerRow } from '../../../trajectory/ledger.ts';
 import type { Span as Mark } from '../../../trajectory/timeline.ts';
 import { rememberLast } from '../../kit/remember-last.ts';
@@ -69,7 +69,7 @@ export function overviewRows(page: Explorer, width: number): string[] {
   const strip =
     progress === 1
       ? stretchRow(overview, cells, loaded)
-      : paint.dim(page.survey.isStopped ? 'stopped' : `reading ${Math.floor((progress ?? 0) * 100)}%`);
+      : paint.dim(page.survey.isStopped ? 'stopped' : `reading ${formatProgress(progress)}`);
   const whole = isPart ? [`${paint.dim('thread'.padStart(left - 1))} ${strip}`] : [];
   return [...whole, ...rows, ' '.repeat(left) + ruler.join(''), fit(at, left) + paint.dim(ends)];
 }
