@@ -15,6 +15,8 @@ export const firstCharacters = (text: string, length: number) =>
 
 export const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
 
+export const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
 /** At most `length` characters, with an ellipsis as the last where more were given. */
 export function cut(text: string, length: number): string {
   return firstCharacters(text, length) === text ? text : `${firstCharacters(text, length - 1)}…`;

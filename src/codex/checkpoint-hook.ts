@@ -29,7 +29,7 @@ export const hookCommand = (installation: Installation) =>
  * Writes the script that the hook runs, or removes it when checkpoints are off, and says whether there is one. It runs
  * before every request, so it starts Node only where there is work: not for a subagent, and not for a turn's later requests.
  */
-export function writeHookScript(installation: Installation): boolean {
+function writeHookScript(installation: Installation): boolean {
   const { settings, remote, home, env } = installation;
   const path = scriptPath(installation);
   if (remote) return false;

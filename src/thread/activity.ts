@@ -38,7 +38,7 @@ export function requestOf({ subject }: Approval): string {
 }
 
 /** A summary is made of parts that each begin with a bold line. Raw reasoning has none, and gives its first. */
-export function titleOfReasoning(text: string): string {
+function titleOfReasoning(text: string): string {
   const titles = text.slice(-20 * LINE_LENGTH).match(/^\*\*[^*\n]+\*\*(?=[ \t\r]*$)/gm);
   return firstLine(titles?.at(-1) ?? text).replaceAll('**', '');
 }

@@ -37,7 +37,7 @@ export const isFailure = ({ state, item }: TrajectoryRecord) =>
   state === 'failed' && !(item.kind === 'command' && foundNothing(item));
 
 /** The last record of a turn that failed stands for the turn. */
-export const endsFailedTurn = (record: TrajectoryRecord, { state, records }: Section) =>
+const endsFailedTurn = (record: TrajectoryRecord, { state, records }: Section) =>
   state === 'failed' && record === records.at(-1);
 
 /** Only a patch records which files it is for. What a command changed is not known. */

@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../base/text.ts';
 import type { Item } from '../thread/model.ts';
 import { formatDuration, sectionTitle, shownState, withoutEscapes } from './format.ts';
 import { detached } from './link.ts';
@@ -8,7 +9,7 @@ let compiled = { query: '', pattern: /(?:)/ };
 /** Plain text in any case. A pattern spares a lower-case copy of every output. */
 export function patternOf(query: string): RegExp {
   if (query !== compiled.query) {
-    compiled = { query, pattern: new RegExp(query.trim().replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i') };
+    compiled = { query, pattern: new RegExp(escapeRegExp(query.trim()), 'i') };
   }
   return compiled.pattern;
 }

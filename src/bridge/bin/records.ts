@@ -2,10 +2,11 @@ import { closeSync, fsyncSync, openSync, readFileSync, rmSync, statSync } from '
 import { dirname, join } from 'node:path';
 import { codeOf, messageOf } from '../../base/errors.ts';
 import { listFolder, writeRecord } from '../../base/files.ts';
+import { DAY_MS } from '../../base/text.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { realHome, recordsFolder } from '../../codex/records-folder.ts';
 
-export const KEEP_MS = 30 * 86_400_000;
+export const KEEP_MS = 30 * DAY_MS;
 const FORMAT_VERSION = 1;
 const LATEST_DATE = 8.64e15;
 

@@ -1,9 +1,10 @@
 import { messageOf } from '../../base/errors.ts';
+import { DAY_MS } from '../../base/text.ts';
 import { isPutAway, isUntouched, readFile, readMembers } from './family.ts';
 import { type BinAccess, deleteIfUntouched, refuseIfSpared, restore, withStates } from './moves.ts';
 import { type BinRecord, isReadable, KEEP_MS, type Member } from './records.ts';
 
-const CLOCK_SLACK_MS = 86_400_000;
+const CLOCK_SLACK_MS = DAY_MS;
 const INTERRUPTED = 'It does not expire, since its move to the bin was interrupted. Restore it, or bin it again.';
 
 /** Brings each record up to date and deletes what has expired. A record that fails stays, with the reason. */

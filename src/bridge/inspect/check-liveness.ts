@@ -1,6 +1,6 @@
 import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
 import { settingsPath } from '../../base/settings.ts';
-import { cut } from '../../base/text.ts';
+import { cut, DAY_MS } from '../../base/text.ts';
 import { readAutomations } from '../../codex/automations.ts';
 import { type CatalogEntry, readCatalog } from '../../codex/catalog.ts';
 import { titleOf } from '../../codex/catalog-entry.ts';
@@ -32,7 +32,7 @@ export async function checkLiveness(installation: Installation, request: Request
     const remedy = `Set allowNudge = true in ${settingsPath(env)}, or check without a nudge.`;
     throw new CodexyError('nudge_not_allowed', 'Nudging is turned off.', remedy);
   }
-  const idleMs = Math.min(86_400_000, Math.max(60_000, request.idleMs ?? settings.liveness?.idleMs ?? 1_800_000));
+  const idleMs = Math.min(DAY_MS, Math.max(60_000, request.idleMs ?? settings.liveness?.idleMs ?? 1_800_000));
   const thresholds = { idleMs, lockFreshMs: settings.liveness?.lockFreshMs ?? 120_000 };
   const { goals, unreadable } = readGoals(home);
   const goalOf = new Map(goals.map((goal) => [goal.threadId, goal]));

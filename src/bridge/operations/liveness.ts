@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { formatAge } from '../../base/text.ts';
+import { DAY_MS, formatAge } from '../../base/text.ts';
 import { VERDICTS } from '../inspect/verdict.ts';
 import { clamped, operation } from './operation.ts';
 import { age, listLine, warningLines } from './wording.ts';
@@ -21,7 +21,7 @@ export const liveness = operation({
       )
       .optional()
       .describe('the threads to check (default: those with a goal or an automation, and those in the settings)'),
-    idleMs: clamped(60_000, 86_400_000)
+    idleMs: clamped(60_000, DAY_MS)
       .optional()
       .describe('the quiet time after which an active goal is stalled, 1 minute to 24 hours (default: 30 minutes)'),
     nudge: z.boolean().default(false).describe('tell each stalled thread to go on; needs the allowNudge setting'),

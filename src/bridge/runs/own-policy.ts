@@ -12,7 +12,7 @@ import type { RunRecord, RunStore } from './run-store.ts';
 /** Nothing but the one setting may come of loading the thread. */
 const QUIET = ['--disable=goals', '--disable=hooks'];
 
-export const owesPolicy = (store: RunStore, { runId, owed }: RunRecord) =>
+const owesPolicy = (store: RunStore, { runId, owed }: RunRecord) =>
   owed !== undefined && !existsSync(store.file(runId, 'restored'));
 
 /** The thread's last run, if that was killed before it could put the policy back. */

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { attempt } from '../../base/errors.ts';
 import { fieldsOf, parseFields } from '../../base/fields.ts';
 import { listFolder, makePrivateFolder, writeRecord } from '../../base/files.ts';
+import { DAY_MS } from '../../base/text.ts';
 import { type ExecUsage, threadIdIn } from '../../codex/exec-events.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { recordsFolder } from '../../codex/records-folder.ts';
@@ -14,9 +15,9 @@ import { isRunning, type ProcessMark } from './run-process.ts';
 const FORMAT_VERSIONS = [1, 2];
 const RUN_ID = /^run-[\da-f]{8}$/;
 const KEPT_RUNS = 200;
-const KEPT_MS = 30 * 24 * 3_600_000;
+const KEPT_MS = 30 * DAY_MS;
 /** However many runs follow it, whoever started one has this long to read its result. */
-const KEPT_AT_LEAST_MS = 24 * 3_600_000;
+const KEPT_AT_LEAST_MS = DAY_MS;
 const HEAD_BYTES = 256;
 
 /** What is known when a run starts. How it goes on is read from the process and from what that writes. */

@@ -1,6 +1,6 @@
 import { codeOf } from '../../base/errors.ts';
 import { stringOf } from '../../base/fields.ts';
-import { oneLine } from '../../base/text.ts';
+import { escapeRegExp, oneLine } from '../../base/text.ts';
 import { startsTurn } from './decode-record.ts';
 import { readLines } from './lines.ts';
 import { type Message, messageIn } from './messages.ts';
@@ -46,7 +46,7 @@ export async function* searchRollouts(
 ): AsyncGenerator<Match> {
   const words = text.split(/\s+/).filter(Boolean);
   if (words.length === 0 || perThread < 1) return;
-  const pattern = new RegExp(words.map(literal).join('\\s+'), 'iu');
+  const pattern = new RegExp(words.map(escapeRegExp).join('\\s+'), 'iu');
   const mayMatch = prefilter(text);
   for (const { threadId, path } of files) {
     signal?.throwIfAborted();
@@ -65,13 +65,12 @@ export async function* searchRollouts(
 }
 
 const startOf = (line: Buffer) => line.toString('latin1', 0, TYPE_REACH);
-const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
 /** Looks at a line's bytes for the longest piece of the text that JSON and case leave alone, or for an escape. */
 function prefilter(text: string): (line: Buffer) => boolean {
   const pieces = text.match(/[a-z\d]+|\p{Lo}+/giu) ?? [];
   const piece = pieces.filter((each) => /^(\w+|\p{Lo}+)$/u.test(each)).sort((a, b) => b.length - a.length)[0] ?? '';
-  const bytes = new RegExp(`${literal(Buffer.from(piece).toString('latin1'))}|\\\\u`, 'i');
+  const bytes = new RegExp(`${escapeRegExp(Buffer.from(piece).toString('latin1'))}|\\\\u`, 'i');
   return (line) => bytes.test(line.toString('latin1'));
 }
 

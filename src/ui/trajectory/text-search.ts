@@ -1,4 +1,4 @@
-import { firstCharacters } from '../../base/text.ts';
+import { escapeRegExp, firstCharacters } from '../../base/text.ts';
 import { paint, STYLE_OR_LINK } from '../../terminal/style.ts';
 import { rememberLast } from '../kit/remember-last.ts';
 
@@ -76,8 +76,7 @@ const BETWEEN_WORDS = String.raw`[\s│]+`;
 
 function patternOf(query: string): RegExp {
   const words = firstCharacters(query, LONGEST_QUERY).trim().split(/\s+/);
-  const escaped = (character: string) => character.replace(/[\\^$.*+?()[\]{}|]/, '\\$&');
-  return new RegExp(words.map((word) => [...word].map(escaped).join(IN_WORD)).join(BETWEEN_WORDS), 'giu');
+  return new RegExp(words.map((word) => [...word].map(escapeRegExp).join(IN_WORD)).join(BETWEEN_WORDS), 'giu');
 }
 
 function matchesOf(query: string, searched: readonly Searchable[]): Matches {
