@@ -19,7 +19,9 @@ import { ATTEMPTS } from './landing/attempts.ts';
 import { LAND } from './landing/landing.ts';
 import { PICKER } from './picker/picker.ts';
 import { REVIEW, VERDICT } from './review/commands.ts';
-import { GRAPH, INSPECTOR, LEDGER, TIME, TRAJECTORY } from './trajectory/commands.ts';
+import { TRAJECTORY } from './trajectory/commands.ts';
+import { INSPECTOR } from './trajectory/inspector-commands.ts';
+import { GRAPH, LEDGER, TIME } from './trajectory/view-commands.ts';
 
 export const KEYS = {
   ...{ field: FIELD, chat: CHAT, composer: COMPOSER, completion: COMPLETION, history: HISTORY },

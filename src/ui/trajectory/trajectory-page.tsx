@@ -6,8 +6,10 @@ import { Footer, type Hint, Hints, lineAt, NoticeText, Page, Split } from '../ki
 import { PageLoop } from '../kit/page-loop.ts';
 import { Rows, useWindow } from '../kit/rows.tsx';
 import type { Surface } from '../surface.ts';
-import { GRAPH, handleTrajectoryKey, INSPECTOR, LEDGER, TIME, TRAJECTORY } from './commands.ts';
+import { TRAJECTORY } from './commands.ts';
 import { Explorer } from './explorer.ts';
+import { handleTrajectoryKey } from './handle-key.ts';
+import { INSPECTOR } from './inspector-commands.ts';
 import { graphRows } from './view/graph-rows.ts';
 import { headerRows } from './view/header-rows.ts';
 import { hitRows } from './view/hit-rows.ts';
@@ -16,6 +18,7 @@ import { ledgerViewRows } from './view/ledger-rows.ts';
 import type * as Parts from './view/part-blocks.ts';
 import { statisticsRows } from './view/statistics-rows.ts';
 import { overviewRows } from './view/time-rows.ts';
+import { GRAPH, LEDGER, TIME } from './view-commands.ts';
 
 const ANIMATION_MS = 90;
 /** From these widths the inspector is beside a view. Otherwise it takes the view's place while it has the keys. */
