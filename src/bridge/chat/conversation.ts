@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodexyError, codeOf, messageOf } from '../../base/errors.ts';
-import { poll } from '../../base/poll.ts';
 import { Store } from '../../base/store.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { AccountNews, type LimitHit } from '../../codex/rpc/account-news.ts';
@@ -14,14 +13,13 @@ import { listBackgroundCommands } from '../../codex/rpc/thread-reports.ts';
 import { storeTrust, undecidedFolder } from '../../codex/trust.ts';
 import { catchUp } from '../../thread/catch-up.ts';
 import type { ThreadEvent } from '../../thread/events.ts';
-import { EMPTY_THREAD, isUnannounced, runningTurn, type Thread, type Turn } from '../../thread/model.ts';
+import { EMPTY_THREAD, runningTurn, type Thread, type Turn } from '../../thread/model.ts';
 import { reduce } from '../../thread/reduce.ts';
 import { checkpointOf, readTurn } from '../checkpoints/records.ts';
 import { Link, type LinkListener, type LinkState } from '../link.ts';
 import { writeNote } from './notes.ts';
+import { UnannouncedFailures } from './unannounced.ts';
 
-/** The engine announces a step a moment before it has written all of it. */
-const WRITE_WAIT = { everyMs: 10, forMs: 200 };
 /** It may need the network, and a chat must open without. */
 const ACCOUNT_MS = 1500;
 const TAIL_BYTES = { first: 32 * 1024, most: 4 * 1024 * 1024 };
@@ -57,11 +55,10 @@ export class Conversation {
   ask: ((question: Question) => Promise<boolean | undefined>) | undefined;
   readonly #target: ThreadTarget;
   readonly #trackers: Tracker[] = [this.queue, this.sideWork, this.settings, this.accountNews];
+  readonly #unannounced = new UnannouncedFailures(this);
   /** Missing where the server is on another machine. */
   #rolloutPath: string | undefined;
   #signingIn: Promise<void> | undefined;
-  /** The items that had ended at the last step. The next one need not read further back. */
-  #checked = new Set<string>();
 
   /** With `seen`, it catches up from there. */
   constructor(installation: Installation, target: ThreadTarget, seen = EMPTY_THREAD) {
@@ -148,7 +145,7 @@ export class Conversation {
       ...listener,
       lastSeen,
       trackers: this.#trackers,
-      afterStep: () => this.#addUnannounced(),
+      afterStep: () => this.#unannounced.add(),
       ending: this.installation.remote ? undefined : (turnId) => this.#findCheckpoint(turnId),
       prepare: (client) => this.#settleTrust(client),
       events: (events) => this.apply(events.flatMap(withCatchUp)),
@@ -216,33 +213,6 @@ export class Conversation {
     if (isTrusted === undefined)
       throw new CodexyError('trust_undecided', 'No thread was started.', 'Say first whether you trust the folder.');
     await storeTrust(client, folder, isTrusted);
-  }
-
-  /** A failed script, or a patch that does not apply, makes no item. Only the rollout has it. */
-  async #addUnannounced(): Promise<void> {
-    const { usage } = this.thread;
-    const turn = runningTurn(this.thread);
-    if (!turn || !usage) return;
-    const isEnough = ({ turns }: Thread) =>
-      turns.some(
-        ({ id, partial, items }) => id === turn.id && (!partial || items.some((one) => this.#checked.has(one.id))),
-      );
-    let recorded: Thread | undefined;
-    await poll(async () => {
-      recorded = await this.readRecorded(isEnough);
-      return !recorded || (recorded.usage?.total.total ?? 0) >= usage.total.total;
-    }, WRITE_WAIT);
-    if (!recorded) return;
-    const { shownTurns } = await import('../../codex/rollouts/shown-turns.ts');
-    const steps = shownTurns(recorded).find(({ id }) => id === turn.id)?.items ?? [];
-    const known = new Set(turn.items.map(({ id }) => id));
-    // The rollout may be some steps ahead of what has been heard.
-    const heard = steps.findIndex((item) => !isUnannounced(item) && !known.has(item.id) && item.kind !== 'notice');
-    const news = steps
-      .slice(0, heard < 0 || !recorded.turns.at(-1)?.itemised ? undefined : heard)
-      .filter((item) => isUnannounced(item) && item.kind !== 'plan' && item.state === 'failed' && !known.has(item.id));
-    this.#checked = new Set(turn.items.filter(({ state }) => state !== 'running').map(({ id }) => id));
-    if (news.length > 0) this.apply(news.map((item) => ({ type: 'item', turnId: turn.id, item })));
   }
 
   async #findCheckpoint(turnId: string): Promise<Partial<Turn>> {
