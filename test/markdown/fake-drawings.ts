@@ -23,6 +23,8 @@ export function visible(rows: string[]): string[] {
   );
 }
 
+export const styled = (text: string) => renderMarkdown(text, { width: 80, drawings: TEXT_ONLY }).join('\n');
+
 export function shown(text: string, width = 40, drawings = TEXT_ONLY): string[] {
   return visible(renderMarkdown(text, { width, drawings }));
 }

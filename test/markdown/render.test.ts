@@ -1,9 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { nestsTooDeep, renderMarkdown } from '../../src/markdown/render.ts';
+import { nestsTooDeep } from '../../src/markdown/render.ts';
 import { link, paint } from '../../src/terminal/style.ts';
-import { IMAGES, shown, TEXT_ONLY } from './fake-drawings.ts';
-
-const styled = (text) => renderMarkdown(text, { width: 80, drawings: TEXT_ONLY }).join('\n');
+import { IMAGES, shown, styled } from './fake-drawings.ts';
 
 describe('blocks', () => {
   test('blank rows separate blocks and never lead, trail or repeat', () => {

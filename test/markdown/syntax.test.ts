@@ -1,10 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findCodeBlocks, findFormulas, findPictures, renderMarkdown } from '../../src/markdown/render.ts';
+import { findCodeBlocks, findFormulas, findPictures } from '../../src/markdown/render.ts';
 import { paint } from '../../src/terminal/style.ts';
-import { shown, shownStreamed, TEXT_ONLY } from './fake-drawings.ts';
-
-const styled = (text) => renderMarkdown(text, { width: 80, drawings: TEXT_ONLY }).join('\n');
+import { shown, shownStreamed, styled } from './fake-drawings.ts';
 
 function expectShown(text: string, wanted: string) {
   expect(shown(text, 100).join('\n')).toBe(wanted);

@@ -1,24 +1,19 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeEach, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { CODE_MODE_CONFIG } from '../support/code-mode.ts';
 import { gate, never, openLab, runCommand, sayInParts } from '../support/lab.ts';
-import { needPrograms } from '../support/needs.ts';
-import { launchBrowser, openWebPage } from '../support/web-page.ts';
+import { shareBrowser } from '../support/shared-browser.ts';
+import { openWebPage } from '../support/web-page.ts';
 
 const SOON = { timeout: 20_000 };
 const TICKS = 'until [ -e stop ]; do echo tick-$((6*7)); sleep 0.1; done';
 
-let browser;
-beforeEach(async (context) => {
-  needPrograms(context, 'chromium');
-  browser ??= await launchBrowser();
-});
-afterAll(() => browser?.close());
+const browser = shareBrowser();
 
 async function follow(lab, thread) {
   const source = await (await lab.host()).watch('trajectory', { thread });
-  const { page, close } = await openWebPage(browser, source, { width: 1000, height: 700, reducedMotion: 'reduce' });
+  const { page, close } = await openWebPage(browser(), source, { width: 1000, height: 700, reducedMotion: 'reduce' });
   lab.onClose(() => Promise.all([close(), source.close()]));
   return {
     source,

@@ -2,20 +2,15 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import sharp from 'sharp';
-import { afterAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { trajectoryHtml } from '../../src/web/export.ts';
 import { writeBigRollout } from '../support/big-rollout.ts';
 import { applyPatch, openLab, runCommand } from '../support/lab.ts';
-import { needPrograms } from '../support/needs.ts';
+import { shareBrowser } from '../support/shared-browser.ts';
 import { SUBAGENT_CONFIG, SUBAGENT_TURNS, spawnTree } from '../support/subagents.ts';
-import { launchBrowser, manySections, openPage, openWebPage, sourceOf } from '../support/web-page.ts';
+import { manySections, openPage, openWebPage, sourceOf } from '../support/web-page.ts';
 
-let browser;
-beforeEach(async (context) => {
-  needPrograms(context, 'chromium');
-  browser ??= await launchBrowser();
-});
-afterAll(() => browser?.close());
+const browser = shareBrowser();
 
 async function sourceFor(lab, thread) {
   const source = await (await lab.host()).watch('trajectory', { thread });
@@ -40,12 +35,12 @@ async function drive(opening) {
   };
 }
 
-const served = (source, options) => drive(openWebPage(browser, source, options));
+const served = (source, options) => drive(openWebPage(browser(), source, options));
 
 async function exported(lab, source, options) {
   const path = join(lab.root, 'the 线程.html');
   writeFileSync(path, await trajectoryHtml(source));
-  return drive(openPage(browser, pathToFileURL(path).href, options));
+  return drive(openPage(browser(), pathToFileURL(path).href, options));
 }
 
 test('math keeps its lines, and has the macros of earlier records, units and diagrams', async () => {

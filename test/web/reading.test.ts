@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { afterAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { Store } from '../../src/base/store.ts';
 import { trajectoryHtml } from '../../src/web/export.ts';
 import { serveTrajectory } from '../../src/web/server.ts';
@@ -9,16 +9,11 @@ import { openCheckpointLab } from '../bridge/checkpoints/checkpoint-lab.ts';
 import { writeBigRollout } from '../support/big-rollout.ts';
 import { CODE_MODE_CONFIG } from '../support/code-mode.ts';
 import { applyPatch, openLab, runCommand } from '../support/lab.ts';
-import { needPrograms } from '../support/needs.ts';
+import { shareBrowser } from '../support/shared-browser.ts';
 import { START, tenSecondTurn } from '../support/timed-turns.ts';
-import { launchBrowser, manySections, openPage, sourceOf } from '../support/web-page.ts';
+import { manySections, openPage, sourceOf } from '../support/web-page.ts';
 
-let browser;
-beforeEach(async (context) => {
-  needPrograms(context, 'chromium');
-  browser ??= await launchBrowser();
-});
-afterAll(() => browser?.close());
+const browser = shareBrowser();
 
 async function serve(source) {
   const server = await serveTrajectory(source);
@@ -33,7 +28,7 @@ async function save(lab, source) {
 }
 
 async function open(url, options) {
-  const { page, errors, close } = await openPage(browser, await url, {
+  const { page, errors, close } = await openPage(browser(), await url, {
     timezoneId: 'UTC',
     reducedMotion: 'reduce',
     width: 1000,
