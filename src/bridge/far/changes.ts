@@ -1,5 +1,5 @@
 // A feed's state crosses a link once, and after that only what has changed in it.
-import type { Fields } from '../../base/fields.ts';
+import { type Fields, isFields } from '../../base/fields.ts';
 
 /**
  * A string is added to a text. An object has a change for some fields, or for some places of a list. `[value]` is a new
@@ -9,8 +9,7 @@ export type Change = string | { readonly [key: string]: Change } | [] | [value: 
 /** A stretch of the old list, one of its entries changed, or a new entry. */
 type Piece = [from: number, count: number] | { readonly at: number; readonly change: Change } | [value: unknown];
 
-const isRecord = (value: unknown): value is Fields => typeof value === 'object' && !!value && !Array.isArray(value);
-const keyOf = (entry: unknown) => (isRecord(entry) && typeof entry.id === 'string' ? entry.id : undefined);
+const keyOf = (entry: unknown) => (isFields(entry) && typeof entry.id === 'string' ? entry.id : undefined);
 
 /** What is unchanged is known by its identity, so this costs little more than the change. */
 export function changeOf(before: unknown, after: unknown): Change | undefined {
@@ -21,7 +20,7 @@ export function changeOf(before: unknown, after: unknown): Change | undefined {
     const isInPlace = before.length === after.length && after.every((entry, at) => keyOf(entry) === keyOf(before[at]));
     return isInPlace ? changesIn(before, after, after.keys()) : rebuilt(before, after);
   }
-  if (isRecord(before) && isRecord(after)) return changesIn(before, after, Object.keys({ ...before, ...after }));
+  if (isFields(before) && isFields(after)) return changesIn(before, after, Object.keys({ ...before, ...after }));
   return after === undefined ? [] : [after];
 }
 
@@ -60,7 +59,7 @@ export function applyChange(before: unknown, change: Change): unknown {
     if (change.length < 2) return change[0];
     return Array.isArray(before) ? (change.slice(1) as Piece[]).flatMap((piece) => entriesOf(before, piece)) : misfit();
   }
-  if (!isRecord(change)) return misfit();
+  if (!isFields(change)) return misfit();
   if (Array.isArray(before)) {
     const list = before.slice();
     for (const [key, inner] of Object.entries(change)) {
@@ -69,7 +68,7 @@ export function applyChange(before: unknown, change: Change): unknown {
     }
     return list;
   }
-  if (!isRecord(before)) return misfit();
+  if (!isFields(before)) return misfit();
   const changed = Object.entries(change).map(([key, inner]) => [key, applyChange(own(before, key), inner)]);
   return { ...before, ...Object.fromEntries(changed) };
 }

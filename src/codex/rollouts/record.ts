@@ -1,6 +1,7 @@
 import { type Fields, fieldsOf, numberOf, parseFields, stringOf } from '../../base/fields.ts';
 
 const STRING_LIMIT = 1024 * 1024;
+const TYPE_REACH = 1024;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 
@@ -18,6 +19,9 @@ export interface RolloutRecord {
   readonly bare?: boolean;
   readonly clipped?: boolean;
 }
+
+/** A record names its type before its bulk, so this much tells whether a line is worth parsing. */
+export const startOfLine = (line: Buffer) => line.toString('latin1', 0, TYPE_REACH);
 
 /** Strings are cut to `limit` bytes before they are parsed, so that a huge line never reaches the heap. */
 export function parseRecord(line: Buffer | undefined, limit = STRING_LIMIT): RolloutRecord | 'blank' | 'bad' {

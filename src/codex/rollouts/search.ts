@@ -4,7 +4,7 @@ import { escapeRegExp, oneLine } from '../../base/text.ts';
 import { startsTurn } from './decode-record.ts';
 import { readLines } from './lines.ts';
 import { type Message, messageIn } from './messages.ts';
-import { isOlderThan, parseRecord } from './record.ts';
+import { isOlderThan, parseRecord, startOfLine } from './record.ts';
 import { hasUnmarkedReplay, isInherited, lastSegment, type Segment, segmentBefore } from './segments.ts';
 import { ToolMatcher } from './tool-matches.ts';
 
@@ -32,8 +32,6 @@ const BEFORE = 40;
 const AFTER = 100;
 const COMPACTED = /"type": ?"compacted"/;
 const MESSAGE_TYPES = /"(message|user_message|agent_message|UserMessage|AgentMessage)"/;
-/** A record names its type before its bulk. */
-const TYPE_REACH = 1024;
 
 /**
  * Finds text in messages and tool calls, in the order of `files`. Case is ignored, and any run of white space
@@ -64,8 +62,6 @@ export async function* searchRollouts(
   }
 }
 
-const startOf = (line: Buffer) => line.toString('latin1', 0, TYPE_REACH);
-
 /** Looks at a line's bytes for the longest piece of the text that JSON and case leave alone, or for an escape. */
 function prefilter(text: string): (line: Buffer) => boolean {
   const pieces = text.match(/[a-z\d]+|\p{Lo}+/giu) ?? [];
@@ -90,7 +86,7 @@ async function* matchesIn(
     for await (const lines of readLines(segment.path, { end: segment.end, signal })) {
       for (const { bytes } of lines) {
         if (!bytes) continue;
-        const start = startOf(bytes);
+        const start = startOfLine(bytes);
         if (isCopy?.(bytes, start)) continue;
         const isMessage = MESSAGE_TYPES.test(start);
         const inTool = tools?.match(bytes, start);

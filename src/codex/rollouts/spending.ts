@@ -5,15 +5,13 @@ import type { RateLimit } from '../../thread/usage.ts';
 import { usageIn } from './decode-record.ts';
 import { headOf, isContinuation, type RolloutHead } from './files.ts';
 import { readLines } from './lines.ts';
-import { parseRecord, type RolloutRecord, timeOf } from './record.ts';
+import { parseRecord, type RolloutRecord, startOfLine, timeOf } from './record.ts';
 import { followReplay, type Replay, totalsIn } from './replay.ts';
 import { hasUnmarkedReplay } from './segments.ts';
 import { spentSince } from './tally.ts';
 
 /** Every time zone's day starts at a multiple of it. */
 const SLOT_MS = 15 * 60_000;
-/** A record names its type before its bulk. */
-const TYPE_REACH = 1024;
 const WANTED = /"(session_meta|turn_context|token_count|task_started|turn_started)"/;
 const ANSWER = /"type": ?"(token_usage_record|reasoning|\w+_call)"|"role": ?"assistant"/;
 
@@ -69,7 +67,7 @@ export async function readSpending(path: string, spending: Spending, { signal, p
   };
   for await (const lines of readLines(path, { start: spending.next, signal })) {
     for (const { bytes, end, open } of lines) {
-      const start = bytes?.toString('latin1', 0, TYPE_REACH) ?? '';
+      const start = bytes ? startOfLine(bytes) : '';
       const mayAnswer = spending.continues && !spending.hasAnswered && ANSWER.test(start);
       const record = open || mayAnswer || WANTED.test(start) ? parseRecord(bytes) : 'blank';
       if (record === 'bad' && open) return;
