@@ -1,11 +1,10 @@
 // npm runs this in a checkout, before it packs, and twice in the temporary clone of a git URL.
 import '../bin/check-node.js';
-import { execSync } from 'node:child_process';
 import { lstatSync, mkdirSync, readdirSync, realpathSync, renameSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { run } from './run.js';
 
 const { env } = process;
-const run = (command) => execSync(command, { stdio: ['ignore', 2, 2] });
 
 /**
  * For `npm install -g GIT_URL`, npm starts a second npm to install the clone's devDependencies. That one inherits `-g`,
@@ -31,7 +30,8 @@ async function repairGlobalInstall() {
 const isSecondNpm = env._PACOTE_NO_PREPARE_;
 if (isSecondNpm && (env.npm_config_global === 'true' || env.npm_config_location === 'global')) {
   await repairGlobalInstall();
-} else {
+} else if (!env.CODEXY_BUILDS_NEXT) {
+  // ensure-built.js sets that, and then builds only what its command needs.
   run('npm run --silent build');
   run('npm run --silent build:types');
 }
