@@ -31,3 +31,6 @@ export function shortenPath(path: string, env: Env): string {
 export function codexyHome(env: Env): string {
   return resolvePath(env.CODEXY_HOME || '~/.codex-y', env);
 }
+
+/** The Codex home that the installer makes, apart from that of the user's own Codex. */
+export const ownHome = (env: Env) => join(codexyHome(env), 'codex');

@@ -2,7 +2,8 @@ import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { expect, onTestFinished, test } from 'vitest';
-import { makeOwnHome, ownHome } from '../../src/setup/install/install.ts';
+import { ownHome } from '../../src/base/paths.ts';
+import { homeChoice, makeOwnHome } from '../../src/setup/install/install.ts';
 import { makeScratch } from '../support/scratch.ts';
 
 function userWith(config) {
@@ -90,4 +91,13 @@ hooks = [{ type = "command", command = "notify --token visible" }]
 test('a config.toml that is not TOML is refused by its line, which is not quoted', () => {
   const { env } = userWith('model = "a"\nbearer_token = hush\n');
   expect(() => makeOwnHome(env)).toThrow(/config\.toml is not valid TOML at line 2\. Correct that line\.$/);
+});
+
+test.for([
+  ['/u/.codex', {}, /is shared with.*same threads.*--separate$/s],
+  ['/work', { CODEX_HOME: '/work' }, /is shared with/],
+  ['/u/.codex-y/codex', {}, /is separate from.*\/u\/\.codex: neither sees.*--shared$/s],
+  ['/chosen', {}, /is separate from.*remove codexHome from \/u\/\.codex-y\/settings\.toml/s],
+])('setup says what the home %s means, and how to switch', ([home, env, said]) => {
+  expect(homeChoice(home, { HOME: '/u', ...env }).join('\n')).toMatch(said);
 });

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Failure, failureOf } from '../../base/errors.ts';
+import { ownHome } from '../../base/paths.ts';
 import { poll } from '../../base/poll.ts';
 import { Store } from '../../base/store.ts';
 import type { CatalogEntry } from '../../codex/catalog-entry.ts';
@@ -31,6 +32,8 @@ export interface BoardState extends LinkState {
   /** False while `tasks` has only the first rows. */
   readonly complete: boolean;
   readonly bin: readonly BinEntry[];
+  /** The home is the installer's, so the official client's threads are not in it. */
+  readonly isHomeSeparate?: boolean;
 }
 
 /** Joins what is stored in a home with what its shared server is doing. Until `refresh`, it only has the first rows. */
@@ -224,6 +227,7 @@ export class Board {
       total: total + this.rows.unstored.length,
       complete,
       bin: this.#binEntries,
+      isHomeSeparate: this.installation.home === ownHome(this.installation.env),
       link,
       recovery,
       problem: problem ?? this.#problems.home ?? this.#problems.expiry,

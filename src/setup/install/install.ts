@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import { quote } from 'shlex';
 import { stringify } from 'smol-toml';
 import { makePrivateFolder } from '../../base/files.ts';
-import { codexyHome, type Env, resolvePath } from '../../base/paths.ts';
+import { type Env, ownHome, resolvePath } from '../../base/paths.ts';
 import { loadSettings, settingsPath } from '../../base/settings.ts';
 import type { Settings } from '../../base/settings-schema.ts';
 import { readConfig } from '../../codex/config-file.ts';
@@ -80,7 +80,7 @@ export async function install(options: InstallOptions): Promise<void> {
   if (earlier && !isSameFile(earlier, command)) removeLauncher(earlier);
   await removeOldParts([release, changes.executable ?? settings.executable], env);
   say(`${earlier ? 'Upgraded' : 'Installed'} ${command}. Its Codex home is ${home}.`);
-  for (const line of nextSteps(command, home, env)) say(line);
+  for (const line of [...homeChoice(home, env), ...nextSteps(command, home, env)]) say(line);
 }
 
 /** With no flag, an upgrade keeps the home that is in use, and so does a first install where the user has set one. */
@@ -99,6 +99,23 @@ function restorerOf(path: string): () => void {
 }
 
 const isSameFile = (one: string, other: string) => existsSync(one) && realpathSync(one) === realpathSync(other);
+
+/** What the choice of home means, and how to make the other one. */
+export function homeChoice(home: string, env: Env): string[] {
+  const official = officialHome(env);
+  if (home === official) {
+    return [
+      'That home is shared with the official `codex`: both have the same threads, sign-in and config.toml.',
+      'To keep them apart, run: npm run setup -- --separate',
+    ];
+  }
+  return [
+    `That home is separate from the official \`codex\`'s, ${official}: neither sees the other's threads.`,
+    home === ownHome(env)
+      ? 'To work on the same threads, with the same sign-in, run: npm run setup -- --shared'
+      : `To work on the same threads, remove codexHome from ${settingsPath(env)}.`,
+  ];
+}
 
 function nextSteps(command: string, home: string, env: Env): string[] {
   const steps: string[] = [];
@@ -121,13 +138,13 @@ function nextSteps(command: string, home: string, env: Env): string[] {
   return steps;
 }
 
-export const ownHome = (env: Env) => join(codexyHome(env), 'codex');
+const officialHome = (env: Env) => resolvePath(env.CODEX_HOME || '~/.codex', env);
 
 const listed = (heading: string, keys: readonly string[]) => (keys.length > 0 ? [[heading, ...keys].join('\n  ')] : []);
 
 /** Makes codexy's Codex home, with the settings of the user's `config.toml`. Gives what to tell the user. */
 export function makeOwnHome(env: Env): string[] {
-  const home = resolvePath(env.CODEX_HOME || '~/.codex', env);
+  const home = officialHome(env);
   const [original, copy] = [join(home, 'config.toml'), join(ownHome(env), 'config.toml')];
   makePrivateFolder(ownHome(env));
   if (!existsSync(original)) return [];

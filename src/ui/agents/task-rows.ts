@@ -18,6 +18,10 @@ const HEADED = 3;
 /** Under this width, the size of a change takes the project's place. */
 const NARROW = 64;
 const WORKTREE = '↳';
+const SEPARATE_HOME = `codexy has a Codex home of its own, so the official client's threads are not listed.
+
+To share them, remove codexHome from codexy's settings.toml, or run this in its clone:
+npm run setup -- --shared`;
 
 /** A task, under its group's heading if it is the first. */
 export function entryRows(page: Agents, at: number, width: number, height: number): string[] {
@@ -102,9 +106,9 @@ function noteOf({ task, entry, snippet }: Row, { missing }: TaskDetails): string
   return parts.filter(Boolean).join(DOT);
 }
 
-export function emptyText({ board, list, state }: Agents): string {
+export function emptyText({ board, list, state, shownHost }: Agents): string {
   const { tab, filter, query } = list.options.get();
-  const { complete, problem } = board.get();
+  const { complete, problem, isHomeSeparate } = board.get();
   if (!complete)
     return problem ? `The threads could not be listed. ${keyOf(LIST.refresh)} tries again.` : 'Reading the threads…';
   if (query)
@@ -116,5 +120,6 @@ export function emptyText({ board, list, state }: Agents): string {
   if (tab === 'archive') return `The archive is empty. ${keyOf(TASKS.archive)} on a task moves it here.`;
   if (filter !== 'all')
     return `No task is in “${STATUS_STYLES[filter].label}”. ${keyOf(TASKS.nextFilter)} shows the next filter.`;
-  return `No tasks yet. Press ${keyOf(TASKS.start)} to start one here, or ${keyOf(TASKS.newChat)} to open a chat.`;
+  const start = `No tasks yet. Press ${keyOf(TASKS.start)} to start one here, or ${keyOf(TASKS.newChat)} to open a chat.`;
+  return isHomeSeparate && !shownHost ? `${start}\n\n${SEPARATE_HOME}` : start;
 }
