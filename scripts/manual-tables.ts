@@ -6,7 +6,7 @@ import type { Operation } from '../src/bridge/operations/operation.ts';
 import { KEYS } from '../src/ui/keys.ts';
 import { type Command, keyLabel, WINDOW } from '../src/ui/kit/commands.ts';
 
-export const PAGES = ['CODEX-Y.md', 'docs/bridge.md'];
+export const PAGES = ['docs/keys.md', 'docs/bridge.md'];
 
 const table = (head: string[], rows: string[][]) =>
   [head, head.map(() => '---'), ...rows]
