@@ -1,5 +1,6 @@
 // The ways in which a process ends while a page has the terminal.
 import { constants } from 'node:os';
+import { outlastBlocking } from './blocked-output.ts';
 import { safeText } from './safe-text.ts';
 
 /** How long a page may take to tidy up after a signal. */
@@ -25,6 +26,7 @@ export function watchEndings({ release, isLent }: Owner): AbortSignal {
     ending.abort();
   };
   for (const signal of FATAL_SIGNALS) process.on(signal, end);
+  for (const stream of [process.stdout, process.stderr]) outlastBlocking(stream, ending.signal);
   // Either stream fails only when the terminal is gone.
   for (const stream of [process.stdin, process.stdout]) stream.on('error', () => end('SIGHUP'));
   return ending.signal;
