@@ -19,11 +19,14 @@ export function isRefusedIn(folder: string, error: unknown): boolean {
   return (codeOf(error) ?? '') in REMEDIES && ((error as NodeJS.ErrnoException).path ?? folder).startsWith(folder);
 }
 
+/** The system's path is that of a temporary file, unless something is in the way. */
+export function reasonOf(cause: unknown): string {
+  return REMEDIES[codeOf(cause) ?? ''] === CLEAR_WAY ? messageOf(cause) : messageOf(cause).replace(/ \(\/.*\)$/s, '');
+}
+
 /** The error for a folder of codexy's home that takes no change. */
 export function cannotKeep(code: string, what: string, folder: string, cause: unknown): CodexyError {
-  const reason = messageOf(cause);
-  // The system's path is that of a temporary file, unless something is in the way.
   const remedy = REMEDIES[codeOf(cause) ?? ''] ?? MAKE_WRITABLE;
-  const problem = `codexy cannot keep ${what} in ${folder}: ${remedy === CLEAR_WAY ? reason : reason.replace(/ \(\/.*\)$/s, '')}.`;
+  const problem = `codexy cannot keep ${what} in ${folder}: ${reasonOf(cause)}.`;
   return new CodexyError(code, problem, remedy, { cause });
 }

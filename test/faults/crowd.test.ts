@@ -7,9 +7,8 @@ import { History } from '../../src/ui/chat/composer/history.ts';
 import { watchedTex } from '../media/open-media.ts';
 import { openLab } from '../support/lab.ts';
 import { needTex } from '../support/needs.ts';
+import { EIGHT, together } from './fault-lab.ts';
 
-const EIGHT = [0, 1, 2, 3, 4, 5, 6, 7];
-const together = (work) => Promise.all(EIGHT.map(work));
 const numbered = (word) => EIGHT.map((n) => `${word} ${n}`);
 const sorted = (list, field) => list.map((each) => each[field]).sort();
 

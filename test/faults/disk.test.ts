@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -7,18 +6,7 @@ import { Records } from '../../src/bridge/bin/records.ts';
 import { RecycleBin } from '../../src/bridge/bin/recycle-bin.ts';
 import { openRunLab, waitMs } from '../bridge/runs/run-lab.ts';
 import { CODEXY, never, openLab, sayInParts } from '../support/lab.ts';
-import { expectCause, keptFile } from './fault-lab.ts';
-
-/** Makes CODEXY_HOME a tiny disk in a private mount namespace. Gives the arguments with which `nsenter` runs a program there. */
-async function mountSmallDisk(context, lab) {
-  mkdirSync(lab.env.CODEXY_HOME);
-  const mount = ['-rm', 'sh', '-c', 'mount -t tmpfs -o size=256k tmpfs "$0" && echo && read end', lab.env.CODEXY_HOME];
-  const holder = execa('unshare', mount, { reject: false });
-  lab.onClose(() => holder.stdin.end());
-  const refusal = await Promise.race([holder, once(holder.stdout, 'data').then(() => undefined)]);
-  if (refusal) context.skip(`no private mount is allowed here: ${refusal.stderr || refusal.shortMessage}`);
-  return ['-t', `${holder.pid}`, '-U', '-m', '--preserve-credentials', `--wd=${lab.project}`];
-}
+import { expectCause, keptFile, mountSmallDisk } from './fault-lab.ts';
 
 test('a full or read-only home is named, and keeps its records, a piped message and a draft', async (context) => {
   const lab = await openLab({ hang: sayInParts('Working', never) });
@@ -43,7 +31,7 @@ test('a full or read-only home is named, and keeps its records, a piped message 
       codexy(['bin', 'restore', binned]),
     ]);
     for (const { stderr } of refused)
-      expectCause(stderr, new RegExp(`cannot keep .* in ${lab.env.CODEXY_HOME}.*${cause}`));
+      expectCause(stderr, new RegExp(`^codexy cannot keep .* in ${lab.env.CODEXY_HOME}.*${cause}`));
     expect(readFileSync(keptFile(refused[0].stderr), 'utf8')).toBe('piped in');
     expect((await json('bin', 'list')).entries).toMatchObject([{ id: binned, blocked: null }]);
     chat.write('draft ');
@@ -51,6 +39,11 @@ test('a full or read-only home is named, and keeps its records, a piped message 
   }
   await shell('cat /dev/zero > "$CODEXY_HOME/filler"');
   await expectRefusals('no space left on device');
+  const doctor = ['env', 'CODEXY_RICH_MEDIA=0', `CODEX_BIN=${lab.root}/none`, process.execPath, CODEXY, 'doctor'];
+  expectCause(
+    (await inside([...doctor, '--codex-home', lab.env.CODEXY_HOME])).stdout,
+    /fail settings .*\(no space left on device\).*fail home .*\(no space left on device\).*Failed: settings/,
+  );
   expectCause((await codexy(['cancel', runId])).stderr, /no space left on device.*was stopped all the same/);
   expect((await shell('rm "$CODEXY_HOME/filler" && mount -o remount,ro "$CODEXY_HOME"')).stderr).toBe('');
   expect((await json('run')).runs).toMatchObject([{ runId, status: 'failed' }]);

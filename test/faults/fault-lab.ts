@@ -1,8 +1,19 @@
-import { watch } from 'node:fs';
+import { once } from 'node:events';
+import { mkdirSync, watch } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import fc from 'fast-check';
 import { expect } from 'vitest';
+
+/** FUZZ=100 makes a hundred times the runs. */
+export const SOAK = Number(process.env.FUZZ ?? 1);
+export const runs = (count) => ({ seed: 1, numRuns: count * SOAK });
+export const words = (text) => text.split(/\s+/);
+export const shuffled = (pieces, maxLength) =>
+  fc.array(fc.constantFrom(...pieces), { maxLength, size: 'max' }).map((list) => list.join(''));
+
+export const EIGHT = [0, 1, 2, 3, 4, 5, 6, 7];
+export const together = (work) => Promise.all(EIGHT.map(work));
 
 /** Seeded delays, one from each equal part of `0..longestMs`. They choose when a fault strikes; no result depends on them. */
 export function moments(count, longestMs) {
@@ -18,6 +29,23 @@ export async function strikeDuring(command, folder, delayMs, strike = () => comm
   await sleep(delayMs);
   strike();
   return command;
+}
+
+/** Makes CODEXY_HOME a tiny disk in a private mount namespace. Gives the arguments with which `nsenter` runs a program there. */
+export async function mountSmallDisk(context, lab, size = '256k') {
+  mkdirSync(lab.env.CODEXY_HOME);
+  const mount = [
+    '-rm',
+    'sh',
+    '-c',
+    `mount -t tmpfs -o size=${size} tmpfs "$0" && echo && read end`,
+    lab.env.CODEXY_HOME,
+  ];
+  const holder = execa('unshare', mount, { reject: false });
+  lab.onClose(() => holder.stdin.end());
+  const refusal = await Promise.race([holder, once(holder.stdout, 'data').then(() => undefined)]);
+  if (refusal) context.skip(`no private mount is allowed here: ${refusal.stderr || refusal.shortMessage}`);
+  return ['-t', `${holder.pid}`, '-U', '-m', '--preserve-credentials', `--wd=${lab.project}`];
 }
 
 /** The text names the cause, with no stack trace and no errno. Rows that a terminal wrapped count as one. */

@@ -19,12 +19,7 @@ import {
   search,
   textsOf,
 } from '../codex/rollouts/rollout-files.ts';
-
-/** FUZZ=100 makes a hundred times the runs. */
-const runs = (count) => ({ seed: 1, numRuns: count * Number(process.env.FUZZ ?? 1) });
-const words = (text) => text.split(/\s+/);
-const shuffled = (pieces, maxLength) =>
-  fc.array(fc.constantFrom(...pieces), { maxLength, size: 'max' }).map((list) => list.join(''));
+import { runs, shuffled, words } from './fault-lab.ts';
 
 test('math spans are pieces of the text, in order and apart, and no formula holds a control', () => {
   const marks = words(String.raw`$ $ $$ \( \) \[ \] \begin{align} \end{align} { } \ \$ x ^2 5 ]( ) www. | > - * 长`);
