@@ -91,12 +91,13 @@ export function spansOf(points: readonly Point[], place: Place | undefined, now:
   });
 }
 
+/** `points` spares a second reading of the thread, which only one that another program holds needs. */
 export async function refuseIfBusy(
   installation: Installation,
-  { id }: CatalogEntry,
-  points: readonly Point[],
+  entry: CatalogEntry,
+  points?: readonly Point[],
 ): Promise<void> {
-  const family = new Set([id]);
+  const family = new Set([entry.id]);
   const subagents = readCatalog(installation.home).filter(({ parentId }) => parentId);
   for (const parent of family) for (const child of subagents) if (child.parentId === parent) family.add(child.id);
   const presence = await readPresence(installation, [...family]);
@@ -107,6 +108,7 @@ export async function refuseIfBusy(
       'A subagent of the task is running.',
       'Wait for its end, or stop it on the agents page.',
     );
-  if (!isRunning(status) && !(status === 'held' && points.at(-1)?.isRunning)) return;
+  const last = status === 'held' ? (points ?? (await pointsOf(installation, entry))).at(-1) : undefined;
+  if (!isRunning(status) && !last?.isRunning) return;
   throw new CodexyError('turn_running', 'A turn is running.', 'Wait for its end, or interrupt it.');
 }

@@ -3,15 +3,13 @@ import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, CodexyError } from '../../base/errors.ts';
 import type { Installation } from '../../codex/installation.ts';
-import { isRunning, statusOf } from '../../thread/task.ts';
 import type { ChangedFile } from '../../workspace/changes.ts';
 import { type FileVersion, idOf, LINK_MODE, versionOnDisk } from '../../workspace/file-version.ts';
 import { Git } from '../../workspace/git.ts';
 import { type HunkRange, withoutHunk } from '../../workspace/hunks.ts';
 import { restore, type Step } from '../../workspace/restore.ts';
 import { Shadow } from '../../workspace/shadow.ts';
-import { pointsOf } from '../checkpoints/turns.ts';
-import { readPresence } from '../inspect/presence.ts';
+import { refuseIfBusy } from '../checkpoints/turns.ts';
 import { resolveThread } from '../threads/stored.ts';
 import { type Comparison, versionsOf } from './comparison.ts';
 import { reviewFolder, withReview } from './records.ts';
@@ -37,7 +35,7 @@ export function discard(installation: Installation, request: DiscardRequest): Pr
       ? changedSince(path, 'that turn', 'Discard it from the whole task.')
       : changedSince(path, 'it was shown', 'Look at it again.');
   return withReview(installation, threadId, async ({ discards }, save) => {
-    await refuseIfRunning(installation, threadId);
+    await refuseIfBusy(installation, resolveThread(installation.home, threadId));
     const { before } = await versionsOf(installation, comparison, file);
     const now = versionOnDisk(join(root, file.path));
     if (idOf(now) !== version) throw stale(file.path);
@@ -72,7 +70,7 @@ export const undoDiscard = (installation: Installation, threadId: string) =>
   withReview(installation, threadId, async ({ discards }, save) => {
     const last = discards.at(-1);
     if (!last) throw new CodexyError('nothing_to_undo', 'Nothing was discarded.', 'There is nothing to undo.');
-    await refuseIfRunning(installation, threadId);
+    await refuseIfBusy(installation, resolveThread(installation.home, threadId));
     const [left] = await restore(storeOf(installation, threadId, last.root), last.steps);
     save({ discards: [...(left ? [last] : []), ...discards.slice(0, -1)] });
     if (left) throw changedSince(left, 'the discard', 'Take that edit back, and undo again.');
@@ -83,13 +81,6 @@ function storeOf(installation: Installation, threadId: string, root: string): Sh
   const shadow = new Shadow(reviewFolder(installation, threadId, 'discarded'), root, installation.env);
   shadow.prepare();
   return shadow;
-}
-
-async function refuseIfRunning(installation: Installation, id: string): Promise<void> {
-  const status = statusOf((await readPresence(installation, [id]))(id));
-  const points = status === 'held' ? await pointsOf(installation, resolveThread(installation.home, id)) : [];
-  if (isRunning(status) || points.at(-1)?.isRunning)
-    throw new CodexyError('turn_running', 'The task is running.', 'Wait for its end, or interrupt it.');
 }
 
 /** The repository has such a file in another form, as with LFS, and codexy runs no filter. */

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { CodexyError } from '../../base/errors.ts';
+import { attempt, CodexyError } from '../../base/errors.ts';
 import { needFolder } from '../../base/files.ts';
 import { shortHash } from '../../base/hash.ts';
 import { cut } from '../../base/text.ts';
@@ -8,7 +8,7 @@ import type { Installation } from '../../codex/installation.ts';
 import { Git } from '../../workspace/git.ts';
 import { advance, checkoutOf, commitIn, commitMerge, findInTheWay } from '../../workspace/land.ts';
 import { bringBaseIn, mergeWork } from '../../workspace/merge.ts';
-import { pointsOf, refuseIfBusy } from '../checkpoints/turns.ts';
+import { refuseIfBusy } from '../checkpoints/turns.ts';
 import { resolveThread } from '../threads/stored.ts';
 import { presentWorktree, type WorktreeRecord, worktreeFinder, worktreeFolder, writeWorktree } from './records.ts';
 import { landedRef, withRepository } from './remove.ts';
@@ -70,7 +70,8 @@ export function land(installation: Installation, { thread, message: given, keepB
     await new Git(record.commonFolder, env).run(['update-ref', landedRef(record), work]);
     const noted = writeWorktree(installation, { ...record, landings: [...(record.landings ?? []), { work, commit }] });
     await advance(record, merge, commit, env);
-    writeWorktree(installation, { ...noted, landedAt: Date.now(), marked: undefined });
+    // It has landed, even where the disk has no room to say when.
+    attempt(() => writeWorktree(installation, { ...noted, landedAt: Date.now(), marked: undefined }));
     return { ...result, landed: true, commit };
   });
 }
@@ -122,7 +123,7 @@ async function withWork<Result>(
     );
   };
   return withRepository(installation, find(), async () => {
-    await refuseIfBusy(installation, entry, await pointsOf(installation, entry));
+    await refuseIfBusy(installation, entry);
     return work(find(), entry);
   });
 }

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { writeWorktree } from '../../../src/bridge/worktrees/records.ts';
 import { COMMIT_ALL, LINES, openCheckpointLab } from '../../bridge/checkpoints/checkpoint-lab.ts';
 import { never } from '../../support/lab.ts';
+import { spawnV1 } from '../../support/subagents.ts';
 
 test('a task is read, searched, marked, partly discarded and commented on', async () => {
   const { lab, openTask, read, write } = await openCheckpointLab({ 'a.txt': LINES(), 'b.txt': LINES() });
@@ -77,7 +78,7 @@ test('a worktree is compared with its base, and a discard keeps bytes and waits 
   const old = Buffer.from(LINES({ 10: 'caf\xe9' }).replaceAll('\n', '\r\n').trimEnd(), 'latin1');
   const { lab, shell, openTask, files } = await openCheckpointLab(
     { a: old, gone: 'gone\n', moved: LINES() },
-    { wait: () => never },
+    { wait: () => never, delegate: [spawnV1('wait')[0], 'Delegated.'] },
   );
   await shell(`${COMMIT_ALL}; git checkout -qb work; git mv moved there; git commit -qm moved; rm gone`);
   await shell('sed -i "s/line 1\\r/one\\r/; s/line 20/end/" a; printf "\\0" > new; chmod 700 new');
@@ -104,6 +105,12 @@ test('a worktree is compared with its base, and a discard keeps bytes and waits 
   for (let left = 5; left > 0; left--) await host.call('restoreChange', { threadId });
   expect(files()).toEqual(edited);
   await task.conversation.send('wait');
-  await expect.poll(() => lab.requests.at(-1).prompt, { timeout: 20_000 }).toBe('wait');
+  const waits = () => lab.requests.filter(({ prompt }) => prompt === 'wait').length;
+  await expect.poll(waits).toBe(1);
   await expect(discard(changed[0])).rejects.toMatchObject({ code: 'turn_running' });
+  await task.conversation.interrupt();
+  await task.ended(2);
+  await task.turn('delegate');
+  await expect.poll(waits).toBe(2);
+  await expect(discard(changed[0])).rejects.toThrow('A subagent of the task is running');
 });
