@@ -42,15 +42,21 @@ function writeHookScript(installation: Installation): boolean {
 event=$(cat) failed=
 start=\${event%%,\\"cwd\\":*}
 field() { value=\${start#*\\"$1\\":\\"}; value=\${value%%\\"*}; }
-case $start in *'"thread_id":'*)
-  field session_id; thread=$value
+field session_id; thread=$value
+field turn_id; turn=$value
+# A later request must not make up for a failure: by then the turn may have changed files.
+marks=\${TMPDIR:-/tmp}/codexy-unsaved-$thread
+case $start in
+*'"thread_id":'*)
   field thread_id; [ "$value" = "$thread" ] || exit 0
-  field turn_id; [ ! -e ${quote(join(dirname(path), 'threads'))}/"$thread/$value.json" ] || exit 0
-  # A later request must not make up for a failure: by then the turn may have changed files.
-  failed=\${TMPDIR:-/tmp}/codexy-unsaved-$value
+  [ ! -e ${quote(join(dirname(path), 'threads'))}/"$thread/$turn.json" ] || exit 0
+  failed=$marks-$turn
   [ ! -e "$failed" ] || exit 0
+  # No hook sees the end of a turn that fails.
+  for mark in "$marks"-*; do [ ! -d "$mark" ] || rmdir "$mark" 2>/dev/null; done;;
+*) [ ! -d "$marks-$turn" ] || { rmdir "$marks-$turn" 2>/dev/null; set -- unsaved; };;
 esac
-printf %s "$event" | ${node} ${program} ${quote(given)} || { [ -z "$failed" ] || mkdir "$failed" 2>/dev/null; exit 1; }
+printf %s "$event" | ${node} ${program} ${quote(given)} "$@" || { [ -z "$failed" ] || mkdir "$failed" 2>/dev/null; exit 1; }
 `;
   if (attempt(() => readFileSync(path, 'utf8')) === script) return true;
   const isWritten = attempt(() => {

@@ -1,7 +1,7 @@
 // The two snapshots of a turn. Several hooks may run for one event, and each step is done once.
 import { realpathSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { messageOf } from '../../base/errors.ts';
+import { attempt, messageOf } from '../../base/errors.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { netChange } from '../../workspace/net-change.ts';
 import { readTurn, type TurnKey, writeTurn } from './records.ts';
@@ -26,6 +26,13 @@ export async function saveBefore(installation: Installation, key: TurnKey, cwd: 
       writeTurn(installation, { ...record, problem: messageOf(error) });
     }
   });
+}
+
+/** For a turn whose first hook failed. Should another hook prolong it, this keeps a late snapshot from passing for its start. */
+export async function noteUnsaved(installation: Installation, key: TurnKey, cwd: string): Promise<void> {
+  const record = { ...key, ...(await placeOf(installation, cwd)), startedAt: Date.now(), problem: 'Saving it failed.' };
+  // The first hook has given the reason.
+  if (!readTurn(installation, key)) attempt(() => writeTurn(installation, record));
 }
 
 /** Another hook can prolong a turn, so the last end counts. */

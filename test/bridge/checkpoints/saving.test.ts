@@ -202,14 +202,17 @@ test('without git, or in the home, the turn goes on and says once that it has no
 
 test('a hook that fails costs only the checkpoint, one that is left behind does nothing, and a setting turns it off', async () => {
   const { lab, openTask } = await openCheckpointLab();
+  lab.env.TMPDIR = join(lab.root, 'tmp');
+  mkdirSync(lab.env.TMPDIR);
   const installation = await lab.installation();
   const task = await openTask();
   writeFileSync(checkpointFolder(installation, 'locks'), '');
   const failed = await task.turn('$ true');
-  expect(failed).toMatchObject({ state: 'completed', checkpoint: { problem: '' } });
-  expect(JSON.stringify(failed.items)).toMatch(/No checkpoint was saved.*cannot keep its checkpoints/);
+  expect(failed).toMatchObject({ state: 'completed', checkpoint: { problem: 'Saving it failed.' } });
+  const notices = failed.items.filter((item) => /No checkpoint was saved.*cannot keep its/.test(JSON.stringify(item)));
+  expect(notices).toHaveLength(1);
+  expect(readdirSync(lab.env.TMPDIR).filter((name) => name.startsWith('codexy'))).toEqual([]);
 
-  rmSync(`/tmp/codexy-unsaved-${failed.id}`, { recursive: true });
   rmSync(lab.env.CODEXY_HOME, { recursive: true });
   expect(await execa('sh', ['-c', hookCommand(installation)], { input: '{}', all: true })).toMatchObject({
     exitCode: 0,
