@@ -25,6 +25,9 @@ export interface FileDiff {
   readonly note?: string;
 }
 
+/** The parser drops a space from the end of a name that is not in quotes. */
+const NAME_LINES = /\nindex [^\n]*\n--- [^\n]*\n\+\+\+ [^\n]*/g;
+
 const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 
 /** Reads the output of `--raw --numstat -z`, which lists the files once in each form. */
@@ -48,7 +51,8 @@ export function readChangedFiles(fields: readonly string[]): ChangedFile[] {
 /** The files of a patch, with their paths from `root`. */
 export async function readPatch(patch: string, root: string): Promise<FileDiff[]> {
   const { parsePatch } = await import('diff');
-  return patch ? parsePatch(`${patch.replace(/\n$/, '')}\n`).map((file) => diffOf(file, root)) : [];
+  const quoted = patch.replace(NAME_LINES, (lines) => lines.replace(/(?<=\n[-+]{3} )[ab]\/[^\t\n]*/g, '"$&"'));
+  return patch ? parsePatch(`${quoted.replace(/\n$/, '')}\n`).map((file) => diffOf(file, root)) : [];
 }
 
 function diffOf(file: StructuredPatch, root: string): FileDiff {

@@ -91,6 +91,7 @@ export class Connection {
       const [feed, waiting] = [this.#feeds.get(id), this.#waiting.get(id)];
       if (feed && change !== undefined) {
         feed.state = applyChange(feed.state, change);
+        if (feed.state === undefined) throw new Error('it left a feed with no state');
         feed.tell(feed.state);
       }
       if (typeof progress === 'string') waiting?.progress?.(progress);
