@@ -13,6 +13,8 @@ const WAIT_MS = 60_000;
 interface Subject {
   readonly code: string;
   readonly what: string;
+  /** Where that is kept, if not beside the lock. */
+  readonly keptIn?: string;
 }
 
 /**
@@ -20,7 +22,7 @@ interface Subject {
  * unlike a lock file it is not taken for stale after a suspend or a change of the clock.
  */
 export async function withLock<Result>(folder: string, subject: Subject, work: () => Promise<Result>): Promise<Result> {
-  const { code, what } = subject;
+  const { code, what, keptIn = folder } = subject;
   let database: Database | undefined;
   let isHeld = false;
   try {
@@ -37,8 +39,8 @@ export async function withLock<Result>(folder: string, subject: Subject, work: (
       );
     return await work();
   } catch (error) {
-    const isFolders = isHeld ? isRefusedIn(folder, error) : !(error instanceof CodexyError);
-    throw isFolders ? cannotKeep(`${code}_unwritable`, what, folder, error) : error;
+    const isFolders = isHeld ? isRefusedIn(keptIn, error) : !(error instanceof CodexyError);
+    throw isFolders ? cannotKeep(`${code}_unwritable`, what, keptIn, error) : error;
   } finally {
     database?.close();
   }

@@ -9,6 +9,9 @@ const OUTPUT_LIMIT = 64 * 1024 * 1024;
 const NAMES_A_REPOSITORY =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX|(ALTERNATE_)?OBJECT_DIRECTOR.*)$/;
 
+/** A checkout that fails gives no reason. */
+const NO_SPACE = /No space left|Out of diskspace|quota exceeded|unable to write (new.)?(index )?file/i;
+
 /** A repository's config can name programs for git to run. Filters have no such switch. */
 export const NO_PROGRAMS = { 'core.fsmonitor': 'false', 'core.hooksPath': '/dev/null' };
 
@@ -88,6 +91,12 @@ export class Git {
     const said = (stderr.toString() || output.toString()).trim().slice(-2000);
     if (said.includes('not a git repository'))
       throw new CodexyError('not_a_repository', 'This folder is not in a git repository.', '`git init` makes it one.');
+    if (NO_SPACE.test(said))
+      throw new CodexyError(
+        'git_failed',
+        `git ${args[0]} failed: ${said}\n`,
+        'The disk may be full. Free some space, and try again.',
+      );
     throw new CodexyError('git_failed', `git ${args[0]} failed:`, said || error.message);
   }
 }

@@ -43,10 +43,9 @@ export interface Rewind {
   readonly warnings: readonly string[];
 }
 
-const LOCK = { code: 'rewind', what: 'its rewinds' };
-
 export function rewind(installation: Installation, request: RewindRequest): Promise<Rewind> {
-  return withLock(checkpointFolder(installation, 'locks', 'rewind'), LOCK, async () => {
+  const subject = { code: 'rewind', what: 'its rewinds', keptIn: checkpointFolder(installation) };
+  return withLock(checkpointFolder(installation, 'locks', 'rewind'), subject, async () => {
     const finished = await finishCutShort(installation, resolveThread(installation.home, request.thread));
     if (finished) {
       const warnings = ['A rewind had been cut short. It is finished now, and nothing else was done.'];

@@ -12,7 +12,6 @@ import { takeSnapshot } from '../../workspace/snapshot.ts';
 import { withLock } from '../lock.ts';
 import { checkpointFolder } from './records.ts';
 
-const LOCK = { code: 'checkpoints', what: 'its checkpoints' };
 const DEFAULT_BYTES = 2 * 1024 ** 3;
 
 export interface Place {
@@ -44,7 +43,12 @@ export const withStore = <Result>(
   installation: Installation,
   place: Place,
   work: (shadow: Shadow) => Promise<Result>,
-) => withLock(checkpointFolder(installation, 'locks', place.store), LOCK, () => work(shadowOf(installation, place)));
+) =>
+  withLock(
+    checkpointFolder(installation, 'locks', place.store),
+    { code: 'checkpoints', what: 'its checkpoints', keptIn: checkpointFolder(installation) },
+    () => work(shadowOf(installation, place)),
+  );
 
 export function snapshot(installation: Installation, shadow: Shadow): Promise<string> {
   const { env, home } = installation;

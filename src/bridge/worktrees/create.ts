@@ -48,25 +48,30 @@ export async function createWorktree(
     .match(/[a-z0-9]{1,16}/g)
     ?.slice(0, NAME_WORDS) ?? ['task'];
   const name = [...words, randomBytes(3).toString('hex')].join('-');
-  makePrivateFolder(worktreeFolder(installation, name));
-  const path = join(realpathSync(worktreeFolder(installation, name)), basename(repository));
-  const place = { path, branch: `codexy/${name}`, base };
-  const record = writeWorktree(installation, {
-    name,
-    ...place,
-    repository,
-    commonFolder,
-    attempts,
-    createdAt: Date.now(),
-    phase: 'creating',
-    pid: process.pid,
+  const branch = `codexy/${name}`;
+  const record = await withRepository(installation, checkout, async () => {
+    const path = join(realpathSync(worktreeFolder(installation)), name, basename(repository));
+    const place = { name, path, branch, base, repository, commonFolder };
+    return writeWorktree(installation, {
+      ...place,
+      attempts,
+      createdAt: Date.now(),
+      phase: 'creating',
+      pid: process.pid,
+    });
   });
+  const { path } = record;
   try {
-    const warnings = await withRepository(installation, record, () => addWorktree(repository, place, env));
+    const warnings = await withRepository(installation, record, () => {
+      makePrivateFolder(worktreeFolder(installation, name));
+      return addWorktree(repository, { path, branch, base }, env);
+    });
     await setUp(installation, record, signal);
     const inside = join(path, relative(here.root, realpathSync(cwd)));
     mkdirSync(inside, { recursive: true });
-    writeWorktree(installation, { ...record, phase: 'ready', pid: undefined });
+    await withRepository(installation, record, async () =>
+      writeWorktree(installation, { ...record, phase: 'ready', pid: undefined }),
+    );
     return { worktree: presentWorktree(record), cwd: inside, warnings };
   } catch (error) {
     await withRepository(installation, record, () => discardWorktree(installation, record)).catch(() => {});
