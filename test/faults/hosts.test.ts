@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { isAlive } from '../../src/base/processes.ts';
 import { chooseHost } from '../../src/bridge/far/choose-host.ts';
+import { RunStore } from '../../src/bridge/runs/run-store.ts';
 import { CODEXY, openLab } from '../support/lab.ts';
 import { EIGHT, expectCause, moments, SOAK, together } from './fault-lab.ts';
 
@@ -44,12 +45,12 @@ test('eight links to one host each send once, although some are killed', { timeo
       if (n < 4) await expect.poll(() => links[n].host.link.get().link).toBe('offline');
     });
 
-  // The host lists each message that arrived, and its run needed no link to end.
+  // The host has a run for each message that arrived, and it needed no link to end.
   const { host } = links[0];
   await host.connect();
-  const listed = async () => (await host.call('run', {})).runs;
-  await expect.poll(async () => (await listed()).filter(({ status }) => status === 'running')).toEqual([]);
-  const done = (await listed()).filter(({ status }) => status === 'completed').map(({ promptStart }) => promptStart);
+  const stored = new RunStore(await lab.installation()).list();
+  const runs = await Promise.all(stored.map(({ runId }) => host.call('run', { runId, follow: true })));
+  const done = runs.filter(({ status }) => status === 'completed').map(({ promptStart }) => promptStart);
   const prompts = lab.requests.map(({ prompt }) => prompt);
   expect(done.sort()).toEqual([...new Set(prompts)].sort());
   expect([prompts.length, done]).toEqual([done.length, expect.arrayContaining(answered)]);
