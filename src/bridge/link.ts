@@ -1,9 +1,10 @@
+import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type CodexyError, codeOf, type Failure, failureOf } from '../base/errors.ts';
-import { poll } from '../base/poll.ts';
+import { FilePoll } from '../base/file-poll.ts';
 import { Store } from '../base/store.ts';
 import type { Installation } from '../codex/installation.ts';
-import { hasControlSocket, openControlSocket } from '../codex/rpc/socket.ts';
+import { controlSocket, hasControlSocket, openControlSocket } from '../codex/rpc/socket.ts';
 
 /** The first wait also lets a server that is shutting down remove its socket. */
 const DELAYS_MS = [400, 800, 1600, 3200];
@@ -115,7 +116,10 @@ export class Link<Connection extends { close(): void }> {
     if (delay && wasUp && !remote && !hasControlSocket(home)) this.state.patch({ recovery: 'stopped' });
     if (this.state.get().recovery !== 'trying') {
       const probe = () => openControlSocket(home).catch(() => undefined);
-      (await poll(probe, { everyMs: WATCH_MS, signal, isBackground: true }))?.close();
+      const paths = () => [dirname(controlSocket(home))];
+      // A socket that is there may begin to answer with no change on the disk.
+      const restMs = () => (hasControlSocket(home) ? WATCH_MS : undefined);
+      (await new FilePoll().run(probe, { everyMs: WATCH_MS, signal, paths, restMs }))?.close();
     }
     if (!signal.aborted) await this.connect();
   }

@@ -18,6 +18,12 @@ export function findDatabase(home: string, family: string): string | undefined {
   return name && join(home, name);
 }
 
+/** The files that change when a database is written to. Not its `-shm`, which a reader writes too. */
+export function databasePaths(home: string, family: string): string[] {
+  const path = findDatabase(home, family);
+  return path ? [path, `${path}-wal`] : [home];
+}
+
 /**
  * The library cannot finalize a statement, so a connection that is closed keeps its files until the garbage collector
  * comes. A process that reads again and again would run out of them, hence one connection for each database.

@@ -11,7 +11,9 @@ export default class SkipReporter {
   onTestRunEnd(modules) {
     const { projects, config, logger } = this.#vitest;
     // A test that a name filter leaves out has no note either.
-    const unnamed = config.testNamePattern ? undefined : 'they need TeX, a shell or another system; `.ci/run` installs the programs';
+    const unnamed = config.testNamePattern
+      ? undefined
+      : 'they need TeX, a shell or another system; `.ci/run` installs the programs';
     const skipped = modules.flatMap((module) => [...module.children.allTests('skipped')]);
     const reasons = skipped.flatMap((test) => test.result().note ?? unnamed ?? []);
     for (const reason of new Set(reasons))

@@ -26,11 +26,17 @@ export const isTask = ({ parentId, source }: CatalogEntry) => !parentId && sourc
 export class Endings {
   readonly #installation: Installation;
   readonly #known = new Map<string, Known>();
+  #restless: readonly string[] = [];
   #start: number | undefined;
   #seenStamp: string | undefined;
 
   constructor(installation: Installation) {
     this.#installation = installation;
+  }
+
+  /** What a check reads, while the entries stay the same. */
+  get paths(): string[] {
+    return [inboxFolder(this.#installation, 'seen'), ...this.#restless];
   }
 
   of(threadId: string): Pick<InboxFacts, 'ending' | 'error' | 'unread'> | undefined {
@@ -53,6 +59,7 @@ export class Endings {
     const seenStamp = fileStamp(inboxFolder(this.#installation, 'seen'));
     const wasSeen = seenStamp !== this.#seenStamp;
     this.#seenStamp = seenStamp;
+    const restless: string[] = [];
     let hasChanged = false;
     for (const entry of entries) {
       if (signal?.aborted) break;
@@ -62,11 +69,13 @@ export class Endings {
         before?.updatedAt === entry.updatedAt &&
         before.turn?.state !== 'running' &&
         Date.now() - before.writtenAt > LAG_MS;
+      if (!isAtRest) restless.push(entry.path);
       if (isAtRest && !(wasSeen && this.of(entry.id)?.unread)) continue;
       const now = await this.#read(entry, start, before);
       this.#known.set(entry.id, now);
       hasChanged ||= now.turn !== before?.turn || now.seenAt !== before?.seenAt;
     }
+    this.#restless = restless;
     return hasChanged;
   }
 

@@ -40,6 +40,20 @@ export class Inbox {
     this.#places = { stamp: fileStamp(worktreeFolder(installation)), of: placeFinder(installation) };
   }
 
+  /** What a look reads, while the entries stay the same. */
+  get paths(): string[] {
+    const installation = this.#installation;
+    const recent = [...this.#changes].filter(([, { updatedAt }]) => Date.now() - updatedAt <= LAG_MS);
+    return [
+      worktreeFolder(installation),
+      checkpointFolder(installation, 'rewinds'),
+      checkpointFolder(installation, 'threads'),
+      ...recent.map(([id]) => checkpointFolder(installation, 'threads', id)),
+      ...this.#endings.paths,
+      ...this.#uncommitted.paths,
+    ];
+  }
+
   /** One look at a time. It tells the quick facts first, and then those that may need git. */
   async look(entries: readonly CatalogEntry[], wanted = entries): Promise<void> {
     const stamp = fileStamp(worktreeFolder(this.#installation));

@@ -13,6 +13,8 @@ type Files = ReadonlyMap<string, number>;
 
 /** Tells which files of the tasks that have no worktree are still to be committed. */
 export class Uncommitted {
+  /** The files whose change makes it ask git again. */
+  paths: readonly string[] = [];
   readonly #env: Env;
   readonly #known = new Map<string, { stamp: string; files?: Files }>();
 
@@ -33,16 +35,19 @@ export class Uncommitted {
       const { first = at, last = at } = times.get(root) ?? {};
       times.set(root, { first: Math.min(first, at), last: Math.max(last, at) });
     }
+    const paths: string[] = [];
     let hasAsked = false;
     for (const [root, { first, last }] of times) {
       const checkout = findCheckout(root);
-      const stamps = checkout && ['index', 'logs/HEAD'].map((name) => fileStamp(join(checkout.gitFolder, name)));
-      const stamp = [first, last, stamps].join();
+      const stamped = checkout ? ['index', 'logs/HEAD'].map((name) => join(checkout.gitFolder, name)) : [];
+      paths.push(...stamped);
+      const stamp = [first, last, stamped.map(fileStamp)].join();
       if (this.#known.get(root)?.stamp === stamp) continue;
       const files = checkout?.root === root ? await this.#read(root, first).catch(() => undefined) : undefined;
       this.#known.set(root, { stamp, files });
       hasAsked = true;
     }
+    this.paths = paths;
     return hasAsked;
   }
 

@@ -1,6 +1,7 @@
-import { poll } from '../../base/poll.ts';
+import { FilePoll } from '../../base/file-poll.ts';
 import type { CatalogEntry } from '../../codex/catalog-entry.ts';
 import { readNewest } from '../../codex/catalog-index.ts';
+import { databasePaths } from '../../codex/database.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { askStatuses } from '../../codex/rpc/server-status.ts';
 import { databaseStamp } from '../tasks/home-reader.ts';
@@ -19,13 +20,16 @@ export async function followWaiting(installation: Installation, tell: (ids: stri
   let index: { stamp?: string; entries: readonly CatalogEntry[] } = { entries: [] };
   /** The open turns that the server had nothing to ask for, with the time of their last write. */
   const quiet = new Map<string, number | undefined>();
+  /** No file tells that a running turn has begun to ask. */
+  let mayAsk = false;
 
   const findAsking = async () => {
     const ids = index.entries.flatMap(({ id }) => {
       const at = endings.openAt(id);
       return at && (quiet.get(id) !== at || Date.now() - at < LAG_MS) ? id : [];
     });
-    const statuses = ids.length > 0 ? await askStatuses(home, ids) : undefined;
+    mayAsk = ids.length > 0;
+    const statuses = mayAsk ? await askStatuses(home, ids) : undefined;
     for (const id of ids) quiet.set(id, statuses?.get(id) ? undefined : endings.openAt(id));
     return ids.filter((id) => statuses?.get(id) === 'needs-you');
   };
@@ -45,5 +49,10 @@ export async function followWaiting(installation: Installation, tell: (ids: stri
     const asking = await findAsking().catch(() => []);
     tell([...new Set([...asking.map(taskOf), ...failed, ...unread])]);
   };
-  await poll(() => look().catch(() => {}), { everyMs: CHECK_MS, signal, isBackground: true });
+  await new FilePoll().run(() => look().catch(() => {}), {
+    everyMs: CHECK_MS,
+    signal,
+    paths: () => [...databasePaths(home, 'state'), ...endings.paths],
+    restMs: () => (mayAsk ? CHECK_MS : undefined),
+  });
 }

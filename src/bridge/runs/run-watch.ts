@@ -26,6 +26,14 @@ export class RunWatch {
     this.#store = new RunStore(installation);
   }
 
+  get folder(): string {
+    return this.#store.folder;
+  }
+
+  get hasRunning(): boolean {
+    return [...this.#known.values()].some(({ run }) => run.status === 'running');
+  }
+
   async check(): Promise<void> {
     const known = new Map<string, { reader: RunReader; run: Run }>();
     for (const runId of this.#store.ids()) {

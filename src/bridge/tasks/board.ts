@@ -1,12 +1,13 @@
+import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type Failure, failureOf } from '../../base/errors.ts';
+import { FilePoll } from '../../base/file-poll.ts';
 import { ownHome } from '../../base/paths.ts';
-import { poll } from '../../base/poll.ts';
-import { Store } from '../../base/store.ts';
+import { Store, type Unsubscribe } from '../../base/store.ts';
 import type { CatalogEntry } from '../../codex/catalog-entry.ts';
 import type { Installation } from '../../codex/installation.ts';
 import type { ServerWatch } from '../../codex/rpc/server-watch.ts';
-import { hasControlSocket } from '../../codex/rpc/socket.ts';
+import { controlSocket, hasControlSocket } from '../../codex/rpc/socket.ts';
 import type { Task } from '../../thread/task.ts';
 import { Records } from '../bin/records.ts';
 import { type BinEntry, RecycleBin } from '../bin/recycle-bin.ts';
@@ -18,7 +19,7 @@ import { RunWatch } from '../runs/run-watch.ts';
 import { fileStamp, HomeReader } from './home-reader.ts';
 import { TaskRows } from './task-rows.ts';
 
-/** The server says nothing of what other processes do, so the home is checked this often. */
+/** The server says nothing of what other processes do, so the home is checked, at most this often. */
 const CHECK_MS = 1000;
 /** What happens within this time makes one change of state. */
 const BATCH_MS = 40;
@@ -50,6 +51,8 @@ export class Board {
   watch: ServerWatch | undefined;
   readonly #reader: HomeReader;
   readonly #closed = new AbortController();
+  readonly #files = new FilePoll();
+  readonly #followed = new Set<() => readonly string[]>();
   readonly #binFolder: string;
   #binStamp: string | undefined;
   #binEntries: readonly BinEntry[] = [];
@@ -71,6 +74,7 @@ export class Board {
     this.link.reconnects = true;
     this.link.state.subscribe(() => {
       if (this.link.state.get().link === 'offline') this.#dropWatch();
+      this.#files.wake();
       this.#publish();
     });
     this.bin = new RecycleBin(installation);
@@ -82,10 +86,11 @@ export class Board {
   /** Reads everything again, follows the server, and lets the bin expire what is due. A failure shows in `state`. */
   async refresh(): Promise<void> {
     if (this.#closed.signal.aborted) return;
-    this.#polling ??= poll(() => this.#check(false), {
+    this.#polling ??= this.#files.run(() => this.#check(false), {
       everyMs: CHECK_MS,
       signal: this.#closed.signal,
-      isBackground: true,
+      paths: () => this.#paths(),
+      restMs: () => (this.#mayChangeUnseen() ? CHECK_MS : undefined),
     });
     await Promise.allSettled([this.#check(true), this.link.connect()]);
     if (this.#closed.signal.aborted) return;
@@ -109,6 +114,13 @@ export class Board {
     return this.#reader.catalog;
   }
 
+  /** Has a change of these files lead to a look too. */
+  lookOnChange(paths: () => readonly string[]): Unsubscribe {
+    this.#followed.add(paths);
+    this.#files.wake();
+    return () => this.#followed.delete(paths);
+  }
+
   close(): void {
     this.#closed.abort();
     clearTimeout(this.#batch?.timer);
@@ -121,6 +133,23 @@ export class Board {
     this.watch = await ServerWatch.open(this.installation, { ...listener, changed: (stored) => this.#soon(stored) });
     this.#serverPid = this.watch.pid;
     return this.watch;
+  }
+
+  #paths(): string[] {
+    return [
+      ...this.#reader.paths,
+      ...(this.#inbox?.paths ?? []),
+      ...[...this.#followed].flatMap((paths) => paths()),
+      this.#binFolder,
+      this.runs.folder,
+      dirname(controlSocket(this.installation.home)),
+    ];
+  }
+
+  /** No file tells that a process was killed, or that a failure has passed. */
+  #mayChangeUnseen(): boolean {
+    const isHeld = [...this.#reader.holders.values()].some((pid) => !this.watch || pid !== this.#serverPid);
+    return isHeld || this.runs.hasRunning || this.#problems.home !== undefined;
   }
 
   #dropWatch(): void {
@@ -176,6 +205,7 @@ export class Board {
       const { Inbox } = await import('../inbox/inbox.ts');
       this.#inbox = new Inbox(this.installation, this.#closed.signal);
       this.#inbox.facts.subscribe(() => this.#publish());
+      this.#inbox.facts.subscribe(this.#files.wake);
     }
     while (this.#inboxLook === 'due' && !this.#closed.signal.aborted) {
       this.#inboxLook = 'running';

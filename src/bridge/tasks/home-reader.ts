@@ -2,9 +2,9 @@ import { statSync } from 'node:fs';
 import { loadCatalog, namesFile } from '../../codex/catalog.ts';
 import { type CatalogEntry, newestFirst } from '../../codex/catalog-entry.ts';
 import { readIndexStamp, readNewest } from '../../codex/catalog-index.ts';
-import { findDatabase } from '../../codex/database.ts';
+import { databasePaths, findDatabase } from '../../codex/database.ts';
 import { type Goal, readGoals } from '../../codex/goals.ts';
-import { HolderWatch } from '../../codex/locks.ts';
+import { HolderWatch, lockFolder } from '../../codex/locks.ts';
 import type { RolloutHead } from '../../codex/rollouts/files.ts';
 
 /** More than any window shows. A thread that is written to is among the newest. */
@@ -29,6 +29,11 @@ export class HomeReader {
     const newest = readNewest(home, NEWEST);
     this.catalog = newest?.entries ?? [];
     this.total = newest?.total ?? 0;
+  }
+
+  get paths(): string[] {
+    const home = this.#home;
+    return [...databasePaths(home, 'state'), ...databasePaths(home, 'goals'), namesFile(home), lockFolder(home)];
   }
 
   /** Reads what has changed, or with `whole` everything, which also finds rollouts that were copied in. */

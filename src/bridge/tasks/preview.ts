@@ -35,9 +35,11 @@ export class TaskPreview {
     this.#board = board;
     this.#id = id;
     const unfollow = follow(board.looks, () => this.#update());
+    const unwatch = board.lookOnChange(() => this.#tail?.paths ?? []);
     this.close = () => {
       this.#isClosed = true;
       unfollow();
+      unwatch();
     };
   }
 

@@ -1,7 +1,7 @@
 // A search or a survey of a whole thread. Each reads it once, keeps little of it, and goes on as it grows.
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../base/errors.ts';
-import { poll } from '../../base/poll.ts';
+import { FilePoll } from '../../base/file-poll.ts';
 import { Store } from '../../base/store.ts';
 import { lineAt } from '../../codex/rollouts/read.ts';
 import { Scan } from '../../codex/rollouts/scan.ts';
@@ -37,17 +37,19 @@ class Pass<Data extends object> {
     this.state = new Store({ ...empty, progress: 0 });
     const signal = AbortSignal.any([this.#stop.signal, source.closing]);
     let [path, read]: [string?, (() => Promise<void>)?] = [];
-    let seen: string | undefined;
+    let seen: number | undefined;
     const look = async () => {
-      if (seen === source.version) return;
-      seen = source.version;
+      if (seen === source.version.get()) return;
+      seen = source.version.get();
       if (source.path !== path) [path, read] = [source.path, this.#reader(source, gatherer(signal), signal)];
       await (read ? read() : this.#show({}, 1));
     };
     const fail = (error: unknown) => signal.aborted || this.#show({ problem: messageOf(error) }, 1);
-    void poll(() => signal.aborted || look().catch(fail), { everyMs: FOLLOW_MS, signal, isBackground: true }).catch(
-      fail,
-    );
+    const changes = new FilePoll();
+    void changes
+      .run(() => signal.aborted || look().catch(fail), { everyMs: FOLLOW_MS, signal, paths: () => [] })
+      .catch(fail)
+      .finally(source.version.subscribe(changes.wake));
   }
 
   close(): void {

@@ -10,6 +10,7 @@ const REJOIN_MS = 2000;
 export class RunningItems {
   readonly #subject: Subject;
   readonly #closed: AbortSignal;
+  readonly #onNews: () => void;
   #watch: ServerWatch | 'joining' | undefined;
   #triedAt = -Infinity;
   /** The server's latest turn. */
@@ -19,7 +20,8 @@ export class RunningItems {
   #shown = new Set<string>();
   #made: { recorded: Turn; told: Turn; turn: Turn } | undefined;
 
-  constructor(subject: Subject, closed: AbortSignal) {
+  constructor(subject: Subject, closed: AbortSignal, onNews: () => void) {
+    this.#onNews = onNews;
     this.#subject = subject;
     this.#closed = closed;
     closed.addEventListener('abort', () => this.#leave());
@@ -68,6 +70,7 @@ export class RunningItems {
       this.#told = { ...rest, turns: turns.slice(-1) };
     }
     this.#hasNews = true;
+    this.#onNews();
   }
 
   /** Of a command that began before we joined, only the output is told. */
@@ -101,6 +104,7 @@ export class RunningItems {
     this.#watch = undefined;
     this.#told = EMPTY_THREAD;
     this.#hasNews = true;
+    this.#onNews();
     watch.close();
   }
 }

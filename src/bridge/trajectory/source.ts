@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { CodexyError, messageOf } from '../../base/errors.ts';
-import { poll } from '../../base/poll.ts';
+import { FilePoll } from '../../base/file-poll.ts';
 import { Store } from '../../base/store.ts';
 import type { Installation } from '../../codex/installation.ts';
+import { lockFolder } from '../../codex/locks.ts';
 import { type Cursor, readRaw, readWhole } from '../../codex/rollouts/read.ts';
 import { mayUseMacros } from '../../thread/formulas.ts';
 import { EMPTY_THREAD } from '../../thread/model.ts';
@@ -35,12 +36,14 @@ export class TrajectorySource {
     counted: 0,
     warnings: [],
   });
+  /** Counts up whenever a pass over the thread could find something else. */
+  readonly version = new Store(0);
   readonly #subject: Subject;
   readonly #installation: Installation | undefined;
   readonly #part: LoadedPart;
   readonly #writer: Writer;
   readonly #running: RunningItems;
-  #changes = 0;
+  readonly #files = new FilePoll();
   readonly #closing = new AbortController();
   /** Made on first use, so that an export finds each record at once and a live thread pays nothing. */
   readonly #indexes = new WeakMap<readonly Section[], Map<string, TrajectoryRecord>>();
@@ -54,7 +57,12 @@ export class TrajectorySource {
     const look = () => source.#catchUp().catch((error) => signal.aborted || source.#report(messageOf(error)));
     await source.#catchUp();
     source.#publish();
-    void poll(() => signal.aborted || look(), { everyMs: POLL_MS, signal, isBackground: true });
+    void source.#files.run(() => signal.aborted || look(), {
+      everyMs: POLL_MS,
+      signal,
+      paths: () => [...source.#part.tail.paths, lockFolder(subject.home)],
+      restMs: () => source.#writer.restMs,
+    });
     return source;
   }
 
@@ -63,7 +71,7 @@ export class TrajectorySource {
     this.#subject = subject;
     this.#part = new LoadedPart(subject, held, this.closing);
     this.#writer = new Writer(subject, held);
-    this.#running = new RunningItems(subject, this.closing);
+    this.#running = new RunningItems(subject, this.closing, this.#files.wake);
   }
 
   get home(): string {
@@ -81,11 +89,6 @@ export class TrajectorySource {
 
   get closing(): AbortSignal {
     return this.#closing.signal;
-  }
-
-  /** Differs whenever a pass over the thread could find something else. */
-  get version(): string {
-    return `${this.#changes} ${this.state.get().live}`;
   }
 
   async loadEarlier(bytes?: number): Promise<void> {
@@ -193,7 +196,9 @@ export class TrajectorySource {
     // The lock is asked first, so that a turn which ended as its writer left is never shown as unfinished.
     if (isLooking) await this.#writer.lookAtLock();
     const news = await this.#part.catchUp();
-    if (news) this.#changes++;
+    if (news) this.version.set(this.version.get() + 1);
+    // On a network disk it may have come with no event.
+    if (news) this.#files.wake();
     if (news === 'opened') this.#startCount();
     if (news === 'grew') await this.#writer.wrote();
     const recounts = await this.#count?.keepUp(news === 'grew');
@@ -219,6 +224,7 @@ export class TrajectorySource {
         if (!this.state.get().thread.title) this.#publish();
       },
       onDone: () => {
+        this.#files.wake();
         this.#writer.lookAtLog();
         this.#publish();
       },
@@ -265,5 +271,6 @@ export class TrajectorySource {
         ...new Set([...thread.warnings, ...(totals?.warnings ?? []), ...(this.#problem ? [this.#problem] : [])]),
       ]),
     });
+    if (live !== shown.live) this.version.set(this.version.get() + 1);
   }
 }

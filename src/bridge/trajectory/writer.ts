@@ -5,6 +5,8 @@ import type { Subject } from './subject.ts';
 
 /** How often the lock and the log are asked. */
 const LOOK_MS = 1000;
+/** A timer may fire a little early. */
+const TIMER_SLACK_MS = 10;
 /** A writer that takes no lock, as older versions do, counts as there for this long after a write. */
 const UNLOCKED_MS = 60_000;
 
@@ -28,8 +30,13 @@ export class Writer {
     return this.#takesLock ? this.isHeld : performance.now() - this.#grewAt < UNLOCKED_MS;
   }
 
+  /** No file tells that a writer has left. */
+  get restMs(): number | undefined {
+    return this.isLive ? LOOK_MS : undefined;
+  }
+
   get isLookDue(): boolean {
-    return performance.now() - this.#lookedAt >= LOOK_MS;
+    return performance.now() - this.#lookedAt >= LOOK_MS - TIMER_SLACK_MS;
   }
 
   async wrote(): Promise<void> {

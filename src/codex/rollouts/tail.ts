@@ -1,5 +1,6 @@
 import { EMPTY_THREAD, type Thread } from '../../thread/model.ts';
 import { readIndexEntry } from '../catalog-index.ts';
+import { databasePaths } from '../database.ts';
 import { listRollouts, locateRollout, rolloutIdOf } from './files.ts';
 import { type Reading, readTail } from './read.ts';
 
@@ -32,6 +33,12 @@ export class RolloutTail {
 
   get thread(): Thread {
     return this.reading?.thread ?? EMPTY_THREAD;
+  }
+
+  /** The files whose change may give `catchUp` something new. */
+  get paths(): string[] {
+    const { home, threadId } = this.#source;
+    return [...(this.path ? [this.path] : []), ...(threadId ? databasePaths(home, 'state') : [])];
   }
 
   /** Takes in what is new, and says whether that was in a file that it `opened` or in the one that `grew`. */
