@@ -31,8 +31,9 @@ export class MessageFollower {
 
   async look(signal?: AbortSignal): Promise<Sighting> {
     const { threadId, clientId } = this.#message;
-    // A message is given up when nobody holds its thread, so that answer must never be an old one.
-    if (!this.#lull.held) this.#locks.forget();
+    // A message is given up when nobody holds its thread, so that answer must not be an old one, unless the
+    // message is known to wait in the queue. Asking runs lsof on macOS.
+    if (!this.#lull.held && !this.#lull.isQueued) this.#locks.forget();
     // The lock comes first: all that a holder wrote before it let go is then in what is read.
     const held = (await this.#locks.look())?.has(threadId) ?? null;
     const isFirst = !this.#tail.reading;
