@@ -84,7 +84,7 @@ export class MarkdownStream {
       if (this.#head++ < this.#askedUntil) this.#formulasAhead -= formulasOf(piece.block).length;
     }
     this.#dropSettled();
-    if (this.#waiting) this.#lookAhead();
+    if (this.#waiting) this.askAhead();
     return rows;
   }
 
@@ -128,8 +128,8 @@ export class MarkdownStream {
     };
   }
 
-  /** Asks for the formulas further on, so that they are typeset in the same batch as the one that is awaited. */
-  #lookAhead(): void {
+  /** Asks for the formulas further on, so that they are typeset in one batch with the awaited one. Gives their number. */
+  askAhead(): number {
     const tally = { markerCells: 0, pending: false };
     const draw = this.#draw(tally);
     this.#askedUntil = Math.max(this.#askedUntil, this.#head);
@@ -139,12 +139,13 @@ export class MarkdownStream {
       tally.markerCells < LOOK_AHEAD.markerCells
     ) {
       const piece = this.#pieceAt(this.#askedUntil);
-      if (!piece) return;
+      if (!piece) break;
       const formulas = formulasOf(piece.block);
       for (const formula of formulas) draw.formula(formula, marginOf(piece.containers, [], this.#width).room);
       this.#formulasAhead += formulas.length;
       this.#askedUntil++;
     }
+    return this.#formulasAhead;
   }
 
   /** Parses no further than it takes to have that piece. */

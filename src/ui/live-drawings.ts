@@ -31,6 +31,8 @@ export class LiveDrawings implements Drawings {
   #pictures: Pictures | undefined;
   #loadingDiagrams: Promise<void> | undefined;
   #diagrams: Diagrams | undefined;
+  /** What was asked for before the engines had loaded. It is asked for once only, when it lies ahead. */
+  readonly #early = new Map<string, [Formula, number]>();
   #wanted = false;
   #isForLiveRegion = false;
 
@@ -49,6 +51,7 @@ export class LiveDrawings implements Drawings {
     const display = this.#tty.display.get();
     if (richMediaOff(this.#env) || (display && !display.protocol)) return 'text';
     void this.#load();
+    if (!this.#media) this.#early.set(`${formula.display} ${formula.tex}`, [formula, maxColumns]);
     const drawing = this.#media?.formula(formula, maxColumns) ?? 'pending';
     return drawing !== 'text' && this.#mustWait() ? 'pending' : drawing;
   }
@@ -108,7 +111,11 @@ export class LiveDrawings implements Drawings {
     const loading = import('../media/media.ts').then(({ Media }) => {
       const media = new Media({ cell: display.cell, markers: this.#tty.flush.markers, env: this.#env });
       media.subscribe(() => this.#advance());
-      if (this.#loading === loading) this.#media = media;
+      if (this.#loading === loading) {
+        this.#media = media;
+        for (const asked of this.#early.values()) media.formula(...asked);
+        this.#early.clear();
+      }
       this.#advance();
       return media;
     });

@@ -1,4 +1,5 @@
-import { poll } from '../../base/poll.ts';
+import { FilePoll } from '../../base/file-poll.ts';
+import { Sequence } from '../../base/sequence.ts';
 import { Store } from '../../base/store.ts';
 import type { Macros } from '../../math/macros.ts';
 import type { ThreadEvent } from '../../thread/events.ts';
@@ -24,6 +25,8 @@ export class History {
   readonly #conversation: Conversation;
   readonly #closed = new AbortController();
   readonly #opened = new AbortController();
+  readonly #loads = new Sequence();
+  readonly #files = new FilePoll();
   readonly #unsubscribe: () => void;
   #recording: Recording | undefined;
   #recorded: readonly Turn[] = [];
@@ -43,7 +46,10 @@ export class History {
     this.#hasUnseenPast = seen?.hasEarlierTurns ?? false;
     this.#conversation = conversation;
     this.#joined = !resumed;
-    this.#unsubscribe = conversation.state.subscribe(() => this.#publish());
+    this.#unsubscribe = conversation.state.subscribe(() => {
+      this.#files.wake();
+      this.#publish();
+    });
     this.#publish();
     if (!resumed) return;
     // A rollout that cannot be read leaves the telling to the engine, which has its own words for what is wrong.
@@ -57,13 +63,18 @@ export class History {
       });
   }
 
-  async loadEarlierTurns(): Promise<void> {
-    if (this.#hasUnseenPast) return this.#loadUnseenPast();
+  loadEarlierTurns(stop?: AbortSignal): Promise<void> {
+    return this.#loads.run(() => this.#loadEarlierTurns(stop));
+  }
+
+  async #loadEarlierTurns(stop?: AbortSignal): Promise<void> {
+    if (this.#hasUnseenPast) return this.#loadUnseenPast(stop);
     if (!this.#recording) {
-      await (await this.#conversation.link.connect()).loadEarlierTurns();
+      await (await this.#conversation.link.connect()).loadEarlierTurns(stop);
+      stop?.throwIfAborted();
       return this.#conversation.state.patch({ hasEarlierTurns: false });
     }
-    await this.#recording.readAll(this.#closed.signal);
+    await this.#recording.readAll(this.#closed.signal, stop);
     const turns = this.#recording.turns();
     const shown = new Set(this.#recorded.map(({ id }) => id));
     const isOurs = ({ id }: Turn) => shown.has(id) || this.#past?.has(id);
@@ -82,14 +93,15 @@ export class History {
 
   close(): void {
     this.#closed.abort();
+    this.#opened.abort();
     this.#unsubscribe();
   }
 
-  async #loadUnseenPast(): Promise<void> {
+  async #loadUnseenPast(stop?: AbortSignal): Promise<void> {
     const { installation, thread } = this.#conversation;
     const recording = (await import('./recording.ts')).Recording.find(installation, thread.id ?? '');
     await recording?.read(this.#closed.signal);
-    await recording?.readAll(this.#closed.signal);
+    await recording?.readAll(this.#closed.signal, stop);
     const turns = recording?.turns() ?? [];
     const first = turns.findIndex(({ id }) => id === thread.turns[0]?.id);
     this.#hasUnseenPast = false;
@@ -112,7 +124,10 @@ export class History {
     const follow = async () => {
       signal.throwIfAborted();
       if (this.#past) return true;
-      if (await recording.read(signal)) turns = recording.turns();
+      if (await recording.read(signal)) {
+        turns = recording.turns();
+        this.#files.wake();
+      }
       // A running turn is left to the engine, which streams it, for as long as the engine may yet answer.
       const isWaiting = this.#conversation.state.get().link !== 'offline';
       const isLeft = (turn: Turn) =>
@@ -121,7 +136,7 @@ export class History {
       this.#publish();
       return false;
     };
-    await poll(follow, { everyMs: FOLLOW_MS, signal: this.#opened.signal, isBackground: true });
+    await this.#files.run(follow, { everyMs: FOLLOW_MS, signal: this.#opened.signal, paths: () => recording.paths });
     const known = new Set([...(this.#past?.keys() ?? []), ...turns.map(({ id }) => id)]);
     await recording.read(signal);
     const live = new Map(this.#liveTurns().map((turn) => [turn.id, turn]));

@@ -37,6 +37,10 @@ export class Recording {
     this.#installation = installation;
   }
 
+  get paths(): string[] {
+    return this.#tail.paths;
+  }
+
   get hasEarlierTurns(): boolean {
     return this.#skipped > 0 || (this.#tail.reading?.truncated ?? false);
   }
@@ -62,8 +66,10 @@ export class Recording {
     );
   }
 
-  async readAll(signal: AbortSignal): Promise<void> {
-    await this.#tail.readBack(() => false, Infinity, signal);
+  /** After `stop` it ends with the page that it is reading, and a later call goes on from there. */
+  async readAll(signal: AbortSignal, stop?: AbortSignal): Promise<void> {
+    await this.#tail.readBack(() => stop?.aborted, Infinity, signal);
+    stop?.throwIfAborted();
     this.#skipped = 0;
   }
 

@@ -70,7 +70,7 @@ export async function answerRequest({ conversation, sender }: Chat, { id, reply 
 }
 
 export const answerQuestion = (chat: Chat, { answer }: { answer?: boolean }) => chat.answer?.(answer);
-export const loadEarlierTurns = ({ history }: Chat) => history.loadEarlierTurns();
+export const loadEarlierTurns = ({ history }: Chat, _: unknown, { signal }: Caller) => history.loadEarlierTurns(signal);
 
 /** Works also on a thread that the chat could not open. Gives what a chat on the fork is opened with. */
 export async function forkChat({ conversation, state }: Chat, { beforeTurnId }: { beforeTurnId?: string }) {

@@ -107,8 +107,8 @@ export class Session {
     return requiresOpenaiAuth && (await this.#client.call('config/read', {})).config.model_provider === this.#provider;
   }
 
-  async loadEarlierTurns(): Promise<void> {
-    while (this.#earlierTurns)
+  async loadEarlierTurns(signal?: AbortSignal): Promise<void> {
+    while (this.#earlierTurns && !signal?.aborted)
       this.#options.events([{ type: 'history', turns: await this.#earlierPage(), position: 'earlier' }]);
   }
 

@@ -33,6 +33,7 @@ import { type NoticeLevel, noticeRows } from './transcript/item-rows.ts';
 import { openPlan } from './transcript/plan-rows.ts';
 import { still, Transcript } from './transcript/transcript.ts';
 import { type View, viewOf } from './transcript/view.ts';
+import { WholeHistory } from './transcript/whole-history.ts';
 import { TranscriptWriter } from './transcript/writer.ts';
 
 const COMPOSER_ROWS = 10;
@@ -71,14 +72,17 @@ export async function runChat(surface: Surface, options: ChatOptions): Promise<D
     );
   const transcript = new Transcript(view());
   const calls = new CallNumbers();
-  let writer = new TranscriptWriter(transcript, calls, reading.warned);
+  const writer = new TranscriptWriter(transcript, calls, reading.warned);
+  const wholeHistory = new WholeHistory(transcript, feed, calls, view);
   let saidEarlierTurns = false;
   const scrollback = new Scrollback(tty, {
-    transcript,
+    transcript: wholeHistory,
     view,
     redraws: reading.redraws === true,
     liveRows: (most) =>
-      drawings.forLiveRegion(() => transcript.preview(most, writer.running(view(), feed.get().recovery === 'none'))),
+      drawings.forLiveRegion(() =>
+        transcript.preview(most, writer.running(view(), feed.get().recovery === 'none'), wholeHistory.holdsChatBack),
+      ),
     needsFrame: () => loop.invalidate(),
     painted: () => chat.panels.update(),
     update() {
@@ -141,13 +145,7 @@ export async function runChat(surface: Surface, options: ChatOptions): Promise<D
       scrollback.redraw();
       return reading.isFull;
     },
-    async showWholeHistory() {
-      await feed.call('loadEarlierTurns');
-      writer.stop();
-      say('info', 'The whole thread, from its first turn:');
-      writer = new TranscriptWriter(transcript, calls, reading.warned);
-      chat.panels.update();
-    },
+    wholeHistory,
   });
   const { parts, composer, outbox, panels, input } = chat;
   const draft = new DraftFile(env, () => ({ subject: feed.get().subject, text: chat.unsentText }));
@@ -163,6 +161,7 @@ export async function runChat(surface: Surface, options: ChatOptions): Promise<D
     outbox.sending,
     input.completions.list,
     chat.limitWait.until,
+    wholeHistory.doing,
   );
   loop.keep(
     follow(feed, (state) => {
@@ -173,6 +172,7 @@ export async function runChat(surface: Surface, options: ChatOptions): Promise<D
       });
     }),
     drawings.progress.subscribe(scrollback.invalidate),
+    wholeHistory.doing.subscribe(scrollback.invalidate),
     followAccess(parts, resumedId),
     followQuestions(parts),
     followRequests(parts, (approval) => scrollback.shows(writer.placesOf(approval))),
@@ -197,6 +197,7 @@ export async function runChat(surface: Surface, options: ChatOptions): Promise<D
 
   process.off('exit', draft.save);
   const unsaved = draft.save() ? '' : `\nYour draft could not be saved, so here it is:\n${chat.unsentText}`;
+  wholeHistory.stop();
   scrollback.close(unsaved ? proseRows(unsaved, view().width) : []);
   return destination;
 }

@@ -7,6 +7,7 @@ import type { TextField } from '../field/text-field.ts';
 import type { Panels } from './panels/panels.ts';
 import type { NoticeLevel } from './transcript/item-rows.ts';
 import type { View } from './transcript/view.ts';
+import type { WholeHistory } from './transcript/whole-history.ts';
 
 export type ChatState = StateOf<'chat'>;
 
@@ -38,6 +39,7 @@ interface Parts {
   readonly feed: ChatFeed;
   readonly composer: TextField;
   readonly panels: Panels;
+  readonly wholeHistory: Pick<WholeHistory, 'doing' | 'start' | 'stop'>;
   /** Aborts when the user leaves the chat for good. */
   readonly closed: AbortSignal;
   /** Sends a message as if it had been typed. It returns to the composer if that fails. */
@@ -58,7 +60,6 @@ interface Parts {
   redraw(): void;
   /** Prints the transcript anew in its other form, and says whether that is the full one. */
   toggleDetails(): boolean;
-  showWholeHistory(): Promise<void>;
   showAgents(): Promise<unknown>;
   showTaskPage(page: TaskPage['page']): Promise<unknown>;
   pickThread(): Promise<string | undefined>;

@@ -4,8 +4,8 @@ import { paint } from '../../terminal/style.ts';
 import type { Tty } from '../../terminal/tty.ts';
 import { truncate } from '../../terminal/width.ts';
 import type { Canvas } from '../kit/page-loop.ts';
-import type { Transcript } from './transcript/transcript.ts';
 import type { View } from './transcript/view.ts';
+import type { WholeHistory } from './transcript/whole-history.ts';
 
 const FRAME_MS = 40;
 /** Settling stops after this long and goes on in the next turn of the event loop, so keys get in between. */
@@ -24,7 +24,7 @@ const REDRAWN_ROWS = 200;
 const QUESTION_ROWS = 12;
 
 export interface ScrollbackSource {
-  readonly transcript: Transcript;
+  readonly transcript: Pick<WholeHistory, 'settle' | 'waiting' | 'askAhead' | 'shows' | 'rewind' | 'holdsChatBack'>;
   view(): View;
   /** Brings the transcript up to date. */
   update(): void;
@@ -147,17 +147,23 @@ export class Scrollback implements Canvas {
     let settled = transcript.settle(force);
     const progressed = settled.length > 0;
     let more = progressed;
-    while (more && performance.now() - this.#pumpedAt < SLICE_MS && !this.#tty.flush.markers.crowded) {
+    const hasRoom = () => performance.now() - this.#pumpedAt < SLICE_MS && !this.#tty.flush.markers.crowded;
+    while (more && hasRoom()) {
       const rows = transcript.settle();
       settled = settled.concat(rows);
       more = rows.length > 0;
     }
+    let asksMore = transcript.waiting && transcript.askAhead();
+    while (asksMore && hasRoom()) asksMore = transcript.askAhead();
     this.#rowsInView = 0;
-    this.#tail = more ? [] : this.#liveRows();
+    this.#tail = more && !transcript.holdsChatBack ? [] : this.#liveRows();
     this.#paint(settled);
     this.#source.painted();
 
-    if (more) this.#next = setTimeout(() => this.#pump());
+    if (more || asksMore) {
+      clearTimeout(this.#next);
+      this.#next = setTimeout(() => this.#pump());
+    }
     // Rows that had to be forced out are no sign that the engine is keeping up.
     if (!force && (progressed || !transcript.waiting)) this.#waitingSince = undefined;
     this.#keepDeadline(transcript.waiting);

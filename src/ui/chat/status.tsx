@@ -72,6 +72,12 @@ function backgroundRows(amount: number, width: number): string[] {
   return [paint.dim(truncate(`• ${count(amount, 'background command')} running · /ps to list · /stop to end`, width))];
 }
 
+function historyRows(doing: 'loading' | 'printing' | undefined, width: number): string[] {
+  if (!doing) return [];
+  const words = `${doing === 'loading' ? 'Loading' : 'Printing'} the history`;
+  return [truncate(`${paint.cyan('•')} ${words} ${paint.dim(`(${keyOf(CHAT.interrupt)} to stop)`)}`, width)];
+}
+
 function limitRows(until: string | undefined, width: number): string[] {
   if (!until) return [];
   return noticeRows('warning', `Going on when the limit resets, at ${until} · ${keyOf(CHAT.interrupt)} cancels`, width);
@@ -116,8 +122,10 @@ export function Status({ chat }: { chat: Chat }) {
   const isSteering = turn !== undefined && turn.items.length > 0;
   const isUnread = state.thread.approvals.length > 0 && !chat.panels.guard.hasPrompt;
   const plan = turn && openPlan(turn);
+  const history = chat.parts.wholeHistory.doing.get();
   const rows = [
-    ...(turn ? [workingRow(state.thread, turn, width)] : []),
+    ...(turn ? [workingRow(state.thread, turn, width, !history)] : []),
+    ...historyRows(history, width),
     ...(plan ? livePlanRows(plan, width, Math.max(1, Math.min(PLAN_ROWS, Math.floor(height / 5)))) : []),
     ...subagentRows(state.subagents, width),
     ...backgroundRows(state.backgroundCommands, width),
@@ -150,10 +158,10 @@ export function doingOf({ delays = {} }: Thread, { items }: Turn): string {
   return delay || (thought && workOf(thought)) || 'Working';
 }
 
-function workingRow(thread: Thread, turn: Turn, width: number): string {
+function workingRow(thread: Thread, turn: Turn, width: number, hasKey: boolean): string {
   const { startedAt, patched } = turn;
   const seconds = startedAt && Math.max(0, Math.floor((Date.now() - startedAt) / 1000));
-  const details = [seconds !== undefined && formatSeconds(seconds), `${keyOf(CHAT.interrupt)} to interrupt`];
+  const details = [seconds !== undefined && formatSeconds(seconds), hasKey && `${keyOf(CHAT.interrupt)} to interrupt`];
   const size = patched?.files ? `${DOT}${changeLabel(patched)}` : '';
   const ending = paint.dim(`(${details.filter(Boolean).join(' · ')})`) + size;
   const doing = truncate(brief(doingOf(thread, turn), width), Math.max(12, width - 3 - textWidth(ending)));

@@ -213,7 +213,7 @@ export const CHAT = commands<Context>()({
   history: {
     slash: 'history',
     help: 'Print the whole thread, from its first turn',
-    run: (chat) => chat.showWholeHistory(),
+    run: ({ wholeHistory }) => wholeHistory.start(),
   },
   source: {
     slash: 'source',
@@ -259,6 +259,7 @@ async function takeBack({ outbox, hint }: Needs<'hint'> & DraftKeys): Promise<vo
 }
 
 async function interrupt(chat: Context): Promise<void> {
+  if (chat.wholeHistory.stop()) return;
   if (chat.limitWait.until.get()) {
     chat.limitWait.cancel();
     return chat.hint('It will not go on by itself');

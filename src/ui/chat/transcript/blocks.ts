@@ -13,6 +13,8 @@ export interface Block {
   settle(force: boolean): string[];
   /** The last rows of what is not settled yet. */
   preview(maxRows: number): string[];
+  /** Asks for its formulas before its turn has come, and gives their number. */
+  askAhead(): number;
   /** It could settle more, but for an image. */
   readonly waiting: boolean;
   readonly done: boolean;
@@ -43,6 +45,16 @@ export class StillBlock implements Block {
 
   preview(maxRows: number): string[] {
     return this.#layOut().rows.slice(-maxRows);
+  }
+
+  askAhead(): number {
+    let formulas = 0;
+    const formula: Drawings['formula'] = (wanted, maxColumns) => {
+      formulas++;
+      return this.#view.drawings.formula(wanted, maxColumns);
+    };
+    this.#draw({ ...this.#view, drawings: { formula } });
+    return formulas;
   }
 
   #layOut(): { rows: string[]; pending: boolean } {
@@ -119,6 +131,11 @@ export class ProseBlock implements Block {
     const width = this.#view.width - 2;
     const since = item.afterGap ? ['', ...proseRows(`…${item.afterGap.slice(-maxRows * width)}`, width)] : [];
     return markProse(item, [...this.#stream.preview(maxRows), ...since].slice(-maxRows), this.#started);
+  }
+
+  askAhead(): number {
+    this.#feed();
+    return this.#stream.askAhead();
   }
 
   #feed(): void {

@@ -28,6 +28,8 @@ const lettersIn = (text: string) => unstyled(text).replace(/[^\p{L}\p{N}]+/gu, '
 
 /** How many blocks ahead are asked for their images while one waits, so that the images are made in one batch. */
 const LOOK_AHEAD = 40;
+/** Formulas are small, and a run of TeX costs about as much as a hundred of them. */
+const ASK_AHEAD = { formulas: 600, blocks: 4000 };
 
 const gap = (before: string | undefined, run: string | undefined) => (run && run === before ? [] : ['']);
 
@@ -40,6 +42,8 @@ export class Transcript {
   /** The blocks of the entries from `#next` on, made as they are needed. */
   #blocks: Block[] = [];
   #next = 0;
+  /** How many formulas each of the first blocks has asked for ahead, and their sum. */
+  #asked = { each: [] as number[], sum: 0 };
   /** The rows that each entry has settled. */
   readonly #heights: number[] = [];
   #ending: Ending | undefined;
@@ -57,6 +61,15 @@ export class Transcript {
   /** An image holds back rows that could otherwise settle. */
   get waiting(): boolean {
     return this.#blocks[0]?.waiting ?? false;
+  }
+
+  get length(): number {
+    return this.#entries.length;
+  }
+
+  /** How many entries have settled. */
+  get settled(): number {
+    return this.#next;
   }
 
   /** Gives the entry's place. */
@@ -81,6 +94,7 @@ export class Transcript {
     this.#headLetters = 0;
     this.#view = view;
     this.#blocks = [];
+    this.#asked = { each: [], sum: 0 };
     this.#heights.length = from;
     this.#previewed.clear();
     this.#next = from;
@@ -100,6 +114,7 @@ export class Transcript {
       this.#headStarted = !block.done && (this.#headStarted || rows.length > 0);
       if (block.done) {
         this.#blocks.shift();
+        this.#asked.sum -= this.#asked.each.shift() ?? 0;
         this.#next++;
       }
       if (batch.length > 0 || (!block.done && laidOut.length === 0)) return batch;
@@ -107,15 +122,27 @@ export class Transcript {
     return [];
   }
 
+  /** Has one more block ask for its formulas, and says whether there was one within reach. */
+  askAhead(): boolean {
+    const { each, sum } = this.#asked;
+    const block = sum < ASK_AHEAD.formulas && each.length < ASK_AHEAD.blocks && this.#block(each.length);
+    if (!block) return false;
+    const formulas = block.askAhead();
+    each.push(formulas);
+    this.#asked.sum += formulas;
+    return true;
+  }
+
   /** The last rows of all that is not settled, and then of what is `running`, which is no entry yet. */
-  preview(maxRows: number, running: Running = { rows: [] }): string[] {
+  preview(maxRows: number, running: Running = { rows: [] }, isHeldBack = false): string[] {
     const unsettled = this.#entries.length - this.#next;
     // A long history that is still settling shows nothing here: its rows are about to be printed anyway.
-    const shown = unsettled > LOOK_AHEAD ? 0 : unsettled;
+    const shown = unsettled > LOOK_AHEAD && !isHeldBack ? 0 : unsettled;
+    const first = isHeldBack ? Math.max(0, unsettled - LOOK_AHEAD) : 0;
     const rows: string[] = [];
     const starts: [place: number, row: number][] = [];
     let run = this.#run;
-    for (let ahead = 0; ahead < Math.min(unsettled, LOOK_AHEAD); ahead++) {
+    for (let ahead = first; ahead < Math.min(unsettled, first + LOOK_AHEAD); ahead++) {
       const block = this.#block(ahead);
       const part = block?.preview(maxRows) ?? [];
       if (part.length === 0 || shown === 0) continue;

@@ -63,6 +63,7 @@ export class TranscriptWriter {
   readonly #warned: Set<string>;
   #warnings = 0;
   #earlierMacros: Macros | undefined;
+  #turnsAbove = 0;
   #asked = new Set<string | undefined>();
   #running: StillItem[] = [];
   /** The latest run of reads and searches. It is printed when something else follows. */
@@ -84,6 +85,11 @@ export class TranscriptWriter {
     this.#earlierMacros ??= thread.earlierMacros;
     // Turns that are loaded later, as for an export, have no place above those that are printed.
     const firstTold = thread.turns.findIndex(({ id }) => this.#told.has(id));
+    if (firstTold > this.#turnsAbove && !thread.earlierMacros) {
+      const items = thread.turns.slice(0, firstTold).flatMap((turn) => turn.items);
+      this.#earlierMacros = macrosAfter(items, this.#earlierMacros);
+      this.#turnsAbove = firstTold;
+    }
     let macros = NO_MACROS;
     for (const turn of thread.turns.slice(Math.max(0, firstTold))) {
       const told: Told = this.#told.get(turn.id) ?? {
