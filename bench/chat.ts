@@ -1,4 +1,4 @@
-// codexy beside the official TUI, in turns on one engine; then ten times the answer, and pages that stand idle.
+// codexy beside the official TUI, in turns on one engine; then ten times the answer.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { KEY } from '../test/support/pty-terminal.ts';
 import { answerOf, LAST_WORD, SHAPES } from './chat/answers.ts';
@@ -9,9 +9,6 @@ import { median } from './support/measure.ts';
 const ANSWER_BYTES = 50_000;
 const DELTA_GAP_MS = 5;
 const MANY = 2000;
-const IDLE_MS = 10_000;
-/** Node collects the garbage of its start at about 8 s. */
-const SETTLE_MS = 12_000;
 
 const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
 const sinceStart = async (client, wanted) => (await client.shownAt(wanted)) - client.startedAt;
@@ -118,15 +115,6 @@ async function growAnswers(report, rig) {
   }
 }
 
-async function standIdle(client, shown) {
-  await client.until(shown);
-  await sleep(SETTLE_MS);
-  const before = client.usage();
-  await sleep(IDLE_MS);
-  const after = client.usage();
-  return `${after.bytes - before.bytes} bytes, ${after.cpuMs - before.cpuMs} ms of CPU in ${IDLE_MS / 1000} s`;
-}
-
 async function compareBigHome(report) {
   let id: string;
   const lastTurn = `echo: turn-${MANY - 1}.`;
@@ -135,14 +123,6 @@ async function compareBigHome(report) {
       'agents page of 2,000 threads, ms': await rig.inClient(command, ['agents'], (c) => sinceStart(c, 'task no.')),
       'resume of 2,000 turns, ms': await rig.inClient(command, ['resume', id], (c) => sinceStart(c, lastTurn)),
     }));
-    const pages = [
-      ['chat', [], MODEL],
-      ['agents page', ['agents'], 'task no.'],
-      ['trajectory', ['trajectory', id], 'turn-'],
-    ];
-    const idle = ([name, args, shown]) =>
-      rig.inClient(CODEXY, args, async (client) => `idle ${name}: ${await standIdle(client, shown)}`);
-    for (const line of await Promise.all(pages.map(idle))) report(line);
   };
   await withRig(measure, async (rig) => {
     id = await seedThreads(rig, MANY);

@@ -43,7 +43,9 @@ class Client extends PtyTerminal {
       process.platform === 'linux'
         ? ticks().reduce((sum, count) => sum + count * 10, 0)
         : time.split(':').reduce((sum, part) => sum * 60 + Number(part), 0) * 1000;
-    return { cpuMs, megabytes: kilobytes / 1024, bytes: Buffer.byteLength(this.output) };
+    const status = process.platform === 'linux' ? readFileSync(`/proc/${pid}/status`, 'latin1') : '';
+    const wakeUps = Number(/^voluntary_ctxt_switches:\s*(\d+)/m.exec(status)?.[1]);
+    return { cpuMs, wakeUps, megabytes: kilobytes / 1024, bytes: Buffer.byteLength(this.output) };
   }
 }
 
@@ -60,8 +62,8 @@ export async function withRig(work, seed = async (_rig) => {}) {
     project,
     env,
     answer: { text: '', gapMs: 0 },
-    async inClient(command, args, measure) {
-      const client = new Client(command, args, { cwd: project, env });
+    async inClient(command, args, measure, options = {}) {
+      const client = new Client(command, args, { cwd: project, env, ...options });
       return measure(client).finally(() => client.close());
     },
   };
@@ -77,8 +79,8 @@ export async function withRig(work, seed = async (_rig) => {}) {
   }
 }
 
-/** Adds `count` threads, and one of `count` turns that repeats a real one. The engine indexes them when it starts. */
-export async function seedThreads({ home, project, env }, count) {
+/** Adds a thread of `count` turns that repeats a real one. `more` gives what each answer ends with. */
+export async function seedTurns({ home, project, env }, count, more = (_serial) => '') {
   const options = { cwd: project, env, extendEnv: false, input: '' };
   const { stdout } = await execa(OFFICIAL, ['exec', '--json', '--skip-git-repo-check', 'turn-0.'], options);
   const id = JSON.parse(stdout.split('\n')[0]).thread_id;
@@ -96,13 +98,21 @@ export async function seedThreads({ home, project, env }, count) {
       const copy = line
         .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g, renumber)
         .replace(/"msg_\w+/g, `$&_${serial}`)
+        .replaceAll('echo: turn-0.', () => `echo: turn-0.${JSON.stringify(more(serial)).slice(1, -1)}`)
         .replaceAll('turn-0.', `turn-${serial}.`);
       return `${JSON.stringify({ ...JSON.parse(copy), ordinal: ordinal++ })}\n`;
     });
     appendFileSync(path, copies.join(''));
   }
+  for (const name of readdirSync(home)) if (/^(state|thread_history)_/.test(name)) rmSync(join(home, name));
+  return id;
+}
+
+/** Adds `count` threads, and one of `count` turns. The engine indexes them when it starts. */
+export async function seedThreads(rig, count) {
+  const { home, project } = rig;
+  const id = await seedTurns(rig, count);
   for (let serial = 0; serial < count; serial++)
     writeThread(home, { at: Date.now() - (serial + 1) * 600_000, serial, cwd: project, prompt: `task no. ${serial}` });
-  for (const name of readdirSync(home)) if (/^(state|thread_history)_/.test(name)) rmSync(join(home, name));
   return id;
 }
