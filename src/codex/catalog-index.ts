@@ -36,6 +36,21 @@ function select(query: Query, rest: string, ...values: (string | number)[]): Row
   return query<Row>(`SELECT ${selectList(query, 'threads', COLUMNS)} FROM threads ${rest}`, ...values);
 }
 
+/** The library takes four times as long to make the rows as SQLite and `JSON.parse` do. */
+function selectMany(query: Query, rest: string, ...values: (string | number)[]): Row[] {
+  const fields = Object.keys(COLUMNS);
+  const sql = `SELECT json_group_array(json_array("${fields.join('", "')}")) AS json
+    FROM (SELECT ${selectList(query, 'threads', COLUMNS)} FROM threads ${rest})`;
+  const rows: unknown[][] = JSON.parse(query<{ json: string }>(sql, ...values)[0]?.json ?? '[]');
+  return rows.map((cells) => {
+    const row: Record<string, unknown> = {};
+    fields.forEach((field, at) => {
+      row[field] = cells[at];
+    });
+    return row as Row;
+  });
+}
+
 function entryOf(row: Row): CatalogEntry {
   const { source, parentId, agentName } = readSource(row.source.startsWith('{') ? JSON.parse(row.source) : row.source);
   return {
@@ -59,7 +74,7 @@ function entryOf(row: Row): CatalogEntry {
 /** The next `limit` threads in the index's own order, and where to go on from. */
 export function readIndexPage(home: string, after: number, limit: number) {
   return readIndex(home, (query) => {
-    const rows = select(query, 'WHERE ROWID > ? ORDER BY ROWID LIMIT ?', after, limit);
+    const rows = selectMany(query, 'WHERE ROWID > ? ORDER BY ROWID LIMIT ?', after, limit);
     return { entries: rows.map(entryOf), next: rows.length === limit ? rows.at(-1)?.row : undefined };
   });
 }

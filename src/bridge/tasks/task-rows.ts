@@ -56,7 +56,7 @@ export class TaskRows {
       this.#unstored.every((entry) => loaded.includes(entry));
     const tasks = sameRows
       ? this.#touchUp([...this.#lively, ...lively], around)
-      : this.#layOut(catalog, loaded, around);
+      : this.#layOut(catalog, loaded, lively, around);
     this.#lively = lively;
     this.#inbox = around.inbox;
     if (tasks.length !== this.#tasks.length || tasks.some((task, at) => task !== this.#tasks[at])) this.#tasks = tasks;
@@ -73,27 +73,28 @@ export class TaskRows {
     return tasks;
   }
 
-  #layOut(catalog: readonly CatalogEntry[], loaded: CatalogEntry[], around: Surroundings): Task[] {
+  #layOut(catalog: readonly CatalogEntry[], loaded: CatalogEntry[], lively: Set<string>, around: Surroundings): Task[] {
     const unstored = new Map(loaded.map((entry) => [entry.id, entry]));
     if (unstored.size > 0) for (const { id } of catalog) unstored.delete(id);
     const entries = unstored.size > 0 ? [...unstored.values(), ...catalog].sort(newestFirst) : catalog;
-    const tasks = entries.map((entry) => {
-      const before = this.taskOf(entry.id);
-      const isQuiet =
-        !this.#lively.has(entry.id) && !isLively(entry.id, around) && before?.inbox === around.inbox.get(entry.id);
-      return before && isQuiet && entry === this.entryOf(entry.id) ? before : keep(before, taskOf(entry, around));
+    const tasks = entries.map((entry, at) => {
+      const place = entry === this.#entries[at] ? at : (this.#places.get(entry.id) ?? -1);
+      const before = this.#tasks[place];
+      const isQuiet = !this.#lively.has(entry.id) && !lively.has(entry.id) && entry === this.#entries[place];
+      if (!before || !isQuiet) return keep(before, taskOf(entry, around));
+      const inbox = around.inbox.get(entry.id);
+      return inbox === before.inbox ? before : { ...before, inbox };
     });
-    this.#places.clear();
-    for (const [place, { id }] of entries.entries()) this.#places.set(id, place);
+    if (entries !== this.#entries) {
+      this.#places.clear();
+      entries.forEach(({ id }, place) => void this.#places.set(id, place));
+    }
     this.#catalog = catalog;
     this.#entries = entries;
     this.#unstored = [...unstored.values()];
     return tasks;
   }
 }
-
-const isLively = (id: string, { watch, goals, held, runs }: Surroundings) =>
-  watch?.statuses.has(id) || goals.has(id) || held.has(id) || runs.has(id);
 
 function taskOf(entry: CatalogEntry, { watch, goals, held, runs, prompts, inbox }: Surroundings): Task {
   const { id } = entry;
