@@ -8,6 +8,10 @@ import type { Plugin } from 'esbuild';
 const REPLACED: Record<string, string> = {
   // Importing node:process as a module reads every property of it, which opens all three standard streams.
   'node:process': 'export default process; export const { cwd, env, execArgv, execPath, hrtime, platform } = process;',
+  // These two spend 17 ms on their tables as they load. A `require` in a function puts that off until the first answer.
+  'entities/decode': `export const decodeHTMLStrict = (text) => require('entities/decode').decodeHTMLStrict(text);`,
+  marked: `export const getDefaults = () => require('marked').getDefaults();
+    export function Lexer(options) { return new (require('marked').Lexer)(options); }`,
 };
 
 const SEGMENTER = fileURLToPath(new URL('../src/terminal/quick-segmenter.ts', import.meta.url));
@@ -53,7 +57,7 @@ export const quickLibraries: Plugin = {
     bundler.onResolve({ filter }, ({ path, kind }) =>
       kind === 'import-statement' ? { path, namespace: 'replaced' } : undefined,
     );
-    bundler.onLoad({ filter, namespace: 'replaced' }, ({ path }) => ({ contents: REPLACED[path] }));
+    bundler.onLoad({ filter, namespace: 'replaced' }, ({ path }) => ({ contents: REPLACED[path], resolveDir: '.' }));
     bundler.onLoad({ filter: new RegExp(EDITS.map(({ file }) => file.source).join('|')) }, async ({ path }) => {
       let contents = await readFile(path, 'utf8');
       for (const { find, put } of EDITS.filter(({ file }) => file.test(path))) {
@@ -63,5 +67,18 @@ export const quickLibraries: Plugin = {
       }
       return { contents };
     });
+  },
+};
+
+/**
+ * No page needs zod or MCP. The functions of an ES module join the bundle's outermost scope, which every start unpacks
+ * from the bytecode. Those of a CommonJS build stay inside their module.
+ */
+export const schemasApart: Plugin = {
+  name: 'schemas-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(zod|@modelcontextprotocol\/sdk)(\/|$)/ }, ({ path, kind, resolveDir }) =>
+      kind === 'import-statement' ? bundler.resolve(path, { kind: 'require-call', resolveDir }) : undefined,
+    );
   },
 };

@@ -18,7 +18,7 @@ const early = canShow ? new EarlyComposer() : undefined;
 void import('../base/code-cache.ts').then(({ readCode, saveCode }) => {
   const filename = join(__dirname, PROGRAM_FILE);
   const cachedData = readCode(process.env, PROGRAM_FILE);
-  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+  const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
   const knownBytes = script.cachedDataRejected ? 0 : (cachedData?.length ?? 0);
 
   // Saving takes a moment, which only a person at a terminal can spare. By then the page has saved its draft.

@@ -26,8 +26,9 @@ export interface Start {
 async function loadInSteps(): Promise<void> {
   const steps = [
     () => import('react'),
-    () => import('ink'),
     () => import('../markdown/stream.ts'),
+    () => import('./chat/transcript/writer.ts'),
+    () => import('ink'),
     () => import('./chat/chat-page.tsx'),
   ];
   for (const load of steps) await setImmediate().then<unknown>(load);

@@ -6,9 +6,6 @@ export const NOTE_MARK = /(?<!\\)\[\^([^\s[\]]{1,100})\]/g;
 /** A paragraph's start that is a definition, or that more lines could make one. */
 export const DEFINITION_START = /^\[(?:\\[\s\S]|[^[\]\\])*(?:\]:|$)/;
 
-// A tokenizer gets its rules from the lexer that makes it.
-const { tokenizer } = new Lexer(getDefaults()).options;
-
 /** Labels match whatever their case and spacing. This is the form that marked looks up. */
 export function labelKey(label: string): string {
   return label.trim().replace(/\s+/g, ' ').toLowerCase().toUpperCase().toLowerCase();
@@ -19,7 +16,8 @@ export function takeDefinitions(text: string): { blocks: Block[]; rest: string }
   const blocks: Block[] = [];
   let rest = text;
   while (DEFINITION_START.test(rest)) {
-    const found = tokenizer?.def(rest);
+    // A tokenizer gets its rules from the lexer that makes it.
+    const found = new Lexer(getDefaults()).options.tokenizer?.def(rest);
     if (!found) break;
     const { tag, href, title, raw } = found;
     blocks.push({ kind: 'definition', label: labelKey(tag), href, title: title ?? '', source: raw.trimEnd() });

@@ -153,7 +153,7 @@ export async function runChat(surface: Surface, options: ChatOptions): Promise<D
   recoverDraft(parts, draft, input.history, resumedId === undefined);
   if (options.draft) composer.restore(options.draft);
 
-  const onNews = rememberLast<void>();
+  const [onNews, onLink] = [rememberLast<void>(), rememberLast<void>()];
   loop.redrawOn(
     chat.notes,
     composer.buffer,
@@ -170,6 +170,8 @@ export async function runChat(surface: Surface, options: ChatOptions): Promise<D
         scrollback.paintWithFrame();
         loop.invalidate();
       });
+      // A chat that has just opened says so without waiting for the next frame's turn.
+      onLink([state.link, state.thread.model], () => loop.redrawIn(0));
     }),
     drawings.progress.subscribe(scrollback.invalidate),
     wholeHistory.doing.subscribe(scrollback.invalidate),
