@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { Argument, Command, CommanderError, Help, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { CodexyError } from '../base/errors.ts';
@@ -64,7 +65,11 @@ function buildProgram(early?: EarlyComposer): Command {
     .argument('[prompt]', 'open the chat and send this')
     .option('-m, --model <name>', 'the model to use')
     .option('-C, --cd <folder>', 'the folder to work in')
-    .action(async (prompt) => (await import('./pages.ts')).openPage('new', { ...program.opts(), early }, prompt));
+    .action(async (prompt) => {
+      // The early composer echoes keys here.
+      await setImmediate();
+      await (await import('./pages.ts')).openPage('new', { ...program.opts(), early }, prompt);
+    });
 
   for (const [verb, description] of [
     ['resume', 'open the chat on an existing thread'],

@@ -1,25 +1,37 @@
 import type { ThreadEvent } from './events.ts';
 
 /** About a frame. Every listener of a thread runs for each batch, and a model can send ten deltas in this time. */
-const BATCH_MS = 50;
+const BATCH_MS = 66;
+/** With fewer in a batch, waking for each costs little. More could fill the system's buffer and slow the sender. */
+const TRICKLE = { least: 3, most: 100 };
 
-/** Passes events on in order. A delta after a pause goes at once, and those that follow it go together. */
-export function batchDeltas(tell: (events: ThreadEvent[]) => void) {
+/**
+ * Passes events on in order. A delta after a pause goes at once, and those that follow it go together. Between the batches
+ * of a steady stream, `hold` has the source left unread, since waking for a delta costs more than reading it.
+ */
+export function batchDeltas(tell: (events: ThreadEvent[]) => void, hold: (isHeld: boolean) => void) {
   let waiting: ThreadEvent[] = [];
-  let timer: NodeJS.Timeout | undefined;
+  let isStreaming = false;
   const flush = (more: ThreadEvent[] = []) => {
     const events = [...waiting, ...more];
     waiting = [];
     if (events.length > 0) tell(events);
   };
   const tick = () => {
-    timer = waiting.length > 0 ? setTimeout(tick, BATCH_MS).unref() : undefined;
+    isStreaming = waiting.length > 0;
+    if (isStreaming) setTimeout(catchUp, BATCH_MS).unref();
+    if (waiting.length >= TRICKLE.least && waiting.length <= TRICKLE.most) hold(true);
     flush();
+  };
+  const catchUp = () => {
+    hold(false);
+    // By then, what has gathered is read.
+    setImmediate(tick);
   };
   const take = (events: ThreadEvent[]) => {
     if (events.some(({ type }) => type !== 'delta')) return flush(events);
     waiting.push(...events);
-    if (!timer) tick();
+    if (!isStreaming) tick();
   };
   return { take, flush };
 }

@@ -153,6 +153,8 @@ export class Window {
 
   async #startNew(): Promise<Destination> {
     const { worktree, folder: cwd, prompt } = this.#options;
+    // Keys are echoed before the chat's rows load.
+    await setImmediate();
     return worktree
       ? openingIn(
           await this.#surface.host.call('createWorktree', { cwd, prompt }, { signal: this.#surface.tty.ending }),

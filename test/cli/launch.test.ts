@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { readCode, saveCode } from '../../src/base/code-cache.ts';
 import { CODEXY, openLab } from '../support/lab.ts';
@@ -46,4 +47,18 @@ test('keys that are typed before the chat has loaded are shown at once, and reac
   const failed = lab.open();
   expect((await failed.exited).exitCode).toBe(1);
   expect(failed.history()).toMatch(/^codexy: .*settings\.toml/s);
+});
+
+test('the bytecode that a longer chat leaves fits the next start', async () => {
+  const lab = await openLab();
+  const path = join(lab.env.CODEXY_HOME, 'cache', 'program.bin');
+  rmSync(path, { force: true });
+  const chat = lab.open();
+  await chat.until('ready');
+  await sleep(600);
+  chat.write('\x04');
+  await chat.exited;
+  const saved = statSync(path).mtimeMs;
+  await lab.openProgram(process.execPath, [CODEXY, '--version']).exited;
+  expect(statSync(path).mtimeMs).toBe(saved);
 });

@@ -35,6 +35,8 @@ export interface Transport {
   readonly isRemote?: boolean;
   listen(onMessage: (text: string) => void, onClose: () => void): void;
   send(text: string): void;
+  /** Leaves what comes unread, until it is let go or something is sent. */
+  hold?(isHeld: boolean): void;
   close(): void;
 }
 
@@ -147,6 +149,10 @@ export class RpcClient {
 
   refuse(id: RequestId, message: string): void {
     this.#send({ id, error: { code: -32601, message } });
+  }
+
+  hold(isHeld: boolean): void {
+    this.#transport.hold?.(isHeld);
   }
 
   close(): void {

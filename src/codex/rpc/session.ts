@@ -61,8 +61,8 @@ export class Session {
 
   /** With only a home, it can only watch. */
   static async open(installation: Reach, target: ThreadTarget, options: SessionOptions): Promise<Session> {
-    const { take, flush } = batchDeltas(options.events);
-    const session = new Session({ ...options, events: take });
+    const { take, flush } = batchDeltas(options.events, (isHeld) => session.#client.hold(isHeld));
+    const session: Session = new Session({ ...options, events: take });
     const listener: RpcListener = {
       notification: (notification) => session.#inOrder(() => session.#notified(notification)),
       request: (request) => session.#inOrder(() => session.#asked(request)),

@@ -47,7 +47,9 @@ export async function openRemoteSocket({ address, token }: Remote, home: string)
 async function openUnixSocket(link: string): Promise<Transport> {
   // The socket may be a link to a short path, since the one in a home can be too long to connect to.
   const path = realpathSync(link);
-  return openSocket('ws://localhost/', { createConnection: () => createConnection(path) });
+  // A paused stream reads on until it has this much.
+  const options = { path, readableHighWaterMark: 1 };
+  return openSocket('ws://localhost/', { createConnection: () => createConnection(options) });
 }
 
 async function openSocket(url: string, options: ClientOptions): Promise<Transport> {
@@ -62,7 +64,11 @@ async function openSocket(url: string, options: ClientOptions): Promise<Transpor
   });
   return {
     listen: (onMessage, onClose) => socket.on('message', (data) => onMessage(data.toString())).on('close', onClose),
-    send: (text) => socket.send(text),
+    send(text) {
+      socket.resume();
+      socket.send(text);
+    },
+    hold: (isHeld) => (isHeld ? socket.pause() : socket.resume()),
     close: () => socket.terminate(),
   };
 }
