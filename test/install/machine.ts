@@ -1,10 +1,11 @@
 // A user's machine with Node, npm and git, and no compiler, Codex or TeX.
-import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync, utimesSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished } from 'vitest';
 import { packageFile } from '../../src/base/paths.ts';
 import { copyDependencies } from '../../src/setup/install/copy-package.ts';
+import { expectWorkingDemo } from '../support/demo.ts';
 import { openLab, runCommand } from '../support/lab.ts';
 import { makeScratch } from '../support/scratch.ts';
 
@@ -80,11 +81,22 @@ export async function expectWorkingTurn(chat) {
   expect(chat.history()).not.toContain('$x^2$');
 }
 
-/** Proves that the global install works, on its own engine. */
+/** Proves that the global install works, on its own engine: a turn, a diagram, and the demo with a rewind. */
 export async function expectWorkingInstall({ home, tools, prefix }) {
   const lab = await openLab(TURNS, CONFIG);
   const env = { HOME: home, PATH: tools, CODEX_BIN: '' };
-  await expectWorkingTurn(lab.openProgram(join(prefix, 'bin', 'codexy'), [], { kind: 'iterm', env }));
+  const codexy = join(prefix, 'bin', 'codexy');
+  await expectWorkingTurn(lab.openProgram(codexy, [], { kind: 'iterm', env }));
   const server = await execa('ps', ['-ww', '-o', 'args=', '-p', String(await lab.serverPid())]);
   expect(server.stdout).toContain(join(prefix, 'lib', 'node_modules', 'codexy', 'node_modules'));
+
+  writeFileSync(join(home, 'flow.md'), '```mermaid\ngraph LR\n  Plan --> Ship\n```\n');
+  const page = lab.openProgram(codexy, ['render', join(home, 'flow.md')], { kind: 'iterm', env });
+  expect((await page.exited).exitCode).toBe(0);
+  expect(page.output).toContain('1337;File');
+  expect(page.history()).not.toContain('Ship');
+
+  // The demo's commands are a shell script's, so it gets the system's programs too.
+  const PATH = [tools, '/usr/bin', '/bin'].join(delimiter);
+  await expectWorkingDemo(lab.openProgram(codexy, ['demo'], { cols: 80, rows: 24, env: { ...env, PATH } }));
 }

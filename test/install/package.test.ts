@@ -9,7 +9,7 @@ import { CHECKOUT, copySource, expectWorkingInstall, INSTALL_TIMEOUT_MS, openMac
 
 const SLOW = { timeout: INSTALL_TIMEOUT_MS };
 
-test('the tarball holds only what is needed, and runs a tool and a formula', SLOW, async () => {
+test('the tarball holds only what is needed, and works once installed', SLOW, async () => {
   const machine = await openMachine();
   const source = await copySource(join(machine.home, 'source'));
   symlinkSync(join(CHECKOUT, 'node_modules'), join(source, 'node_modules'));
@@ -37,7 +37,7 @@ test('the tarball holds only what is needed, and runs a tool and a formula', SLO
   expect(library.stdout).toBe('function');
 });
 
-test('a git URL installs globally, and runs a tool and a formula', SLOW, async () => {
+test('a git URL installs globally, and works', SLOW, async () => {
   const machine = await openMachine();
   const cwd = await copySource(join(machine.tools, '..', 'repository'));
   const identity = ['-c', 'user.name=Ada', '-c', 'user.email=ada@example.com'];
