@@ -114,12 +114,12 @@ export class Window {
     wanted: Opening | undefined,
   ): Promise<{ feed: ChatFeed; opening: Opening } | { instead: Destination }> {
     if (!codeOf(error)?.startsWith('host_')) throw error;
-    const notice = `The chat could not be opened. ${error instanceof CodexyError ? error.problem : ''}`;
+    const failure = `The chat could not be opened. ${error instanceof CodexyError ? error.problem : ''}`;
     const feed = this.#chat;
     if (feed)
-      return { feed, opening: { threadId: feed.get().thread.id, notice, draft: wanted?.draft ?? wanted?.prompt } };
+      return { feed, opening: { threadId: feed.get().thread.id, failure, draft: wanted?.draft ?? wanted?.prompt } };
     if (!this.#agents.notices) throw error;
-    this.#agents.notices.say('error', notice);
+    this.#agents.notices.say('error', failure);
     return { instead: await this.#agents.show() };
   }
 
@@ -181,6 +181,7 @@ export class Window {
       feed,
       resumedId: opening?.threadId,
       draft: opening?.draft,
+      failure: opening?.failure,
       prompt: opening?.prompt,
       ...(isFirst && { prompt, images }),
       heading: (width) => [

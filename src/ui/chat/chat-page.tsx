@@ -50,6 +50,8 @@ export interface ChatOptions {
   readonly images?: readonly string[];
   /** Put in the composer. */
   readonly draft?: string;
+  /** Shown above the composer, since a long thread pushes the heading out of the window. */
+  readonly failure?: string;
   pickThread(): Promise<string | undefined>;
   /** Runs the agents page. */
   agents(): Promise<Destination>;
@@ -152,6 +154,7 @@ export async function runChat(surface: Surface, options: ChatOptions): Promise<D
   print(({ width }) => options.heading(width));
   recoverDraft(parts, draft, input.history, resumedId === undefined);
   if (options.draft) composer.restore(options.draft);
+  chat.notes.patch({ failure: options.failure });
 
   const [onNews, onLink] = [rememberLast<void>(), rememberLast<void>()];
   loop.redrawOn(

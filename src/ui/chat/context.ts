@@ -16,6 +16,8 @@ export interface Opening extends Pick<InputOf<'chat'>, 'cwd' | 'model' | 'chosen
   readonly threadId?: string;
   readonly prompt?: string;
   readonly notice?: string;
+  /** Why the user is here and not where they wanted to go. */
+  readonly failure?: string;
   readonly draft?: string;
   /** The window's own settings are not put on it. */
   readonly keepsSettings?: boolean;

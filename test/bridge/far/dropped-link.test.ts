@@ -64,7 +64,7 @@ test('a link that is cut in mid-stream, in mid-approval and in mid-send loses no
 
   await whileDown(() => {
     chat.submit('/new');
-    return chat.until('The chat could not be opened');
+    return chat.until(/echo: is lost[^]*The chat could not be opened/);
   });
   chat.submit('still here');
   await chat.until(/echo: still here[^]*ready/);
