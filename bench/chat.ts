@@ -84,7 +84,7 @@ async function compare(report, rounds, measure) {
 }
 
 async function compareChats(report, rig) {
-  await compare(report, 5, (command) => rig.inClient(command, [], start));
+  await compare(report, 21, (command) => rig.inClient(command, [], start));
   const text = answerOf(SHAPES['mixed Markdown'], ANSWER_BYTES);
   const answered = (command, gapMs) => {
     rig.answer = { text, gapMs };
