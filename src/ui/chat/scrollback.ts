@@ -148,7 +148,9 @@ export class Scrollback implements Canvas {
     const progressed = settled.length > 0;
     let more = progressed;
     const hasRoom = () => performance.now() - this.#pumpedAt < SLICE_MS && !this.#tty.flush.markers.crowded;
-    while (more && hasRoom()) {
+    // A screenful is never cut by the clock, or a frame could say "ready" above a turn that lacks its end.
+    const isShort = () => settled.length < this.#tty.size.get().rows && !this.#tty.flush.markers.crowded;
+    while (more && (isShort() || hasRoom())) {
       const rows = transcript.settle();
       settled = settled.concat(rows);
       more = rows.length > 0;
