@@ -57,6 +57,8 @@ export class Scrollback implements Canvas {
   #goesWithFrame = false;
   readonly #seen = new Set<readonly number[]>();
   #isPaused = false;
+  /** A redraw was asked for during a resize or a pause. */
+  #owesRedraw = false;
 
   constructor(tty: Tty, source: ScrollbackSource) {
     this.#tty = tty;
@@ -94,7 +96,8 @@ export class Scrollback implements Canvas {
 
   /** Prints the recent transcript anew, as the view now has it, in place of what the window shows of it. */
   redraw(): void {
-    if (!this.#canPaint) return;
+    this.#owesRedraw = !this.#canPaint;
+    if (this.#owesRedraw) return;
     const { screen, reflow } = this.#tty;
     const isAllGone = screen.eraseSettled(reflow);
     // The frame may hold a question about rows that are gone for now.
@@ -219,7 +222,7 @@ export class Scrollback implements Canvas {
     const { columns } = this.#tty.size.get();
     const hasNewWidth = columns !== this.#columns;
     this.#columns = columns;
-    if (hasNewWidth && this.#source.redraws) this.redraw();
+    if (this.#owesRedraw || (hasNewWidth && this.#source.redraws)) this.redraw();
     else this.#pump();
   }
 }

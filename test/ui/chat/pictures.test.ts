@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { ATTRIBUTES_QUERY } from '../../../src/terminal/replies.ts';
 import { openLab } from '../../support/lab.ts';
 import { BLUE, GREEN, RED, solid, stripesIn } from '../../support/pictures.ts';
 
@@ -28,7 +29,8 @@ test('viewed and Markdown pictures show, and come back after a resize and on res
 
   let from = chat.output.length;
   chat.resize(62, 30);
-  await chat.until(/\n─{62}\n›/);
+  // A resize is heard at once and painted after a pause, in which Ctrl+L must not be lost.
+  await chat.until(() => chat.output.includes(ATTRIBUTES_QUERY, from));
   chat.write('\x0c');
   await drawn(chat, from, [...stripes(1, 7, RED), ...stripes(1, 60, GREEN)]);
 
