@@ -121,6 +121,8 @@ export async function openLab(turns = {}, config = {}) {
     await Promise.all(closers.map((close) => close()));
     model.close();
     await stopServer(home);
+    // A hook outlives an engine that was killed, and would write into the folder while it goes.
+    await execa('pkill', ['-KILL', '-f', scratch.path], { reject: false });
     keepBytecode(env.CODEXY_HOME);
     scratch.remove();
   });
