@@ -31,5 +31,7 @@ export default defineConfig({
     maxWorkers: 4,
     // No test mocks a module, so the files of a worker can share what it has imported.
     isolate: false,
+    // A worker lives long and makes much garbage, so a larger nursery saves it CPU.
+    execArgv: ['--max-semi-space-size=64'],
   },
 });

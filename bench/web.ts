@@ -1,6 +1,8 @@
 // What a scroll and a live update of the trajectory page cost in Chromium, with 5,000 records and with 100,000.
+
+import { launchBrowser } from '../test/support/browser.ts';
 import { findProgram } from '../test/support/needs.ts';
-import { launchBrowser, manySections, openWebPage, sourceOf } from '../test/support/web-page.ts';
+import { manySections, openWebPage, sourceOf } from '../test/support/web-page.ts';
 
 const SIZES = [5000, 100_000];
 const ROUNDS = 3;

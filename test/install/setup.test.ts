@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
@@ -24,6 +24,8 @@ test('setup installs, upgrades, survives failures and uninstalls', { timeout: IN
   const lab = await openLab(TURNS, CONFIG);
   const source = await copySource(join(home, 'source'));
   await lendModules(source);
+  // package.test.ts tests a build from nothing.
+  cpSync(join(CHECKOUT, 'dist'), join(source, 'dist'), { recursive: true });
   const [original, data, bin] = ['.codex', '.codex-y', 'my bin'].map((name) => join(home, name));
   const [own, app, settings] = ['codex', 'app', 'settings.toml'].map((name) => join(data, name));
   const command = join(bin, 'codexy');

@@ -1,8 +1,7 @@
 // A command in a pty, shown by xterm.js with its image addon in Chromium, for tests that need real pixels.
 import { createRequire } from 'node:module';
 import { spawn } from '@lydell/node-pty';
-import { chromium } from 'playwright-core';
-import { findProgram } from './needs.ts';
+import { launchBrowser } from './browser.ts';
 
 const { resolve } = createRequire(import.meta.url);
 
@@ -20,10 +19,7 @@ const THEMES = {
  */
 export async function openBrowserTerminal(command, args, options = {}) {
   const { columns = 80, rows = 24, scale = 1, theme = 'dark', fontSize = FONT_SIZE, cwd, env } = options;
-  const browser = await chromium.launch({
-    executablePath: findProgram('chromium'),
-    args: ['--disable-gpu', '--disable-background-networking', '--disable-component-update', '--disable-lcd-text'],
-  });
+  const browser = await launchBrowser();
   try {
     // The image addon draws in CSS pixels, so a dense screen is imitated by larger text and not by the page's scale.
     const pixels = fontSize * scale;

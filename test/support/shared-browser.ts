@@ -1,6 +1,6 @@
 import { afterAll, beforeEach } from 'vitest';
+import { launchBrowser } from './browser.ts';
 import { needPrograms } from './needs.ts';
-import { launchBrowser } from './web-page.ts';
 
 /** One Chromium for all the tests of a file, which skip without it. Gives the way to get it within a test. */
 export function shareBrowser() {

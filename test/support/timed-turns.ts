@@ -1,7 +1,8 @@
 // Turns whose times are known exactly, and the page that shows them.
 import { onTestFinished } from 'vitest';
+import { launchBrowser } from './browser.ts';
 import { needPrograms } from './needs.ts';
-import { launchBrowser, openWebPage, sourceOf } from './web-page.ts';
+import { openWebPage, sourceOf } from './web-page.ts';
 
 export const START = Date.UTC(2026, 2, 1, 10);
 

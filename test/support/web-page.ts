@@ -1,17 +1,8 @@
 // The trajectory page in Chromium. It is served from the bundle, so `npm run build` comes first.
-import { chromium } from 'playwright-core';
 import { Store } from '../../src/base/store.ts';
 import { findIn } from '../../src/trajectory/filter.ts';
 import { surveyOf } from '../../src/trajectory/survey.ts';
 import { serveTrajectory } from '../../src/web/server.ts';
-import { findProgram } from './needs.ts';
-
-export function launchBrowser() {
-  return chromium.launch({
-    executablePath: findProgram('chromium'),
-    args: ['--disable-gpu', '--disable-background-networking', '--disable-component-update', '--disable-lcd-text'],
-  });
-}
 
 /** `errors` collects what the page throws or logs as an error, and `requests` each address that it asks for. */
 export async function openPage(browser, url, { theme = 'dark', width = 1360, height = 820, ...options } = {}) {

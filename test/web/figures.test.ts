@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { trajectoryHtml } from '../../src/web/export.ts';
+import { launchBrowser } from '../support/browser.ts';
 import { openLab } from '../support/lab.ts';
 import { needPrograms } from '../support/needs.ts';
 import { RED, solid, twoPagePdf } from '../support/pictures.ts';
-import { launchBrowser, openPage, openWebPage } from '../support/web-page.ts';
+import { openPage, openWebPage } from '../support/web-page.ts';
 
 const ANSWER = `Figures: ![plot](图%201.png) ![paper][p] <img src="gone.png" alt="gone"> ![far](https://example.test/a.png)
 

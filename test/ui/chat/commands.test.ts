@@ -226,6 +226,7 @@ test('a running turn switches where the engine allows, and a resumed thread keep
       },
     },
   );
+  lab.configure('checkpoints = false');
   const conversation = await lab.conversation();
   const thread = () => conversation.state.get().thread;
   const idle = () =>

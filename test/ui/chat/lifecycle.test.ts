@@ -56,6 +56,7 @@ test('an approval waits for the next window', async () => {
 test('resume takes an id prefix, shows the last turns, and /history prints them all', async () => {
   const math = { 1: ' $\\newcommand{\\field}{\\mathbb{R}}$', 51: ' over $\\field$' };
   const lab = await openLab();
+  lab.configure('checkpoints = false');
   const conversation = await lab.conversation();
   for (let turn = 0; turn < 52; turn++) {
     await conversation.send(`question ${turn}${math[turn] ?? ''}`);
