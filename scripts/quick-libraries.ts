@@ -8,7 +8,7 @@ import type { Plugin } from 'esbuild';
 const REPLACED: Record<string, string> = {
   // Importing node:process as a module reads every property of it, which opens all three standard streams.
   'node:process': 'export default process; export const { cwd, env, execArgv, execPath, hrtime, platform } = process;',
-  // These two spend 17 ms on their tables as they load. A `require` in a function puts that off until the first answer.
+  // These two spend 20 ms on their tables as they load. A `require` in a function puts that off until the first answer.
   'entities/decode': `export const decodeHTMLStrict = (text) => require('entities/decode').decodeHTMLStrict(text);`,
   marked: `export const getDefaults = () => require('marked').getDefaults();
     export function Lexer(options) { return new (require('marked').Lexer)(options); }`,
