@@ -1,8 +1,10 @@
 // One file as it is on the disk or in a tree.
+
 import { createHash } from 'node:crypto';
 import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { attempt } from '../base/errors.ts';
 import type { Git } from './git.ts';
+import { LINK_MODE, modeOf, REPOSITORY_MODE } from './modes.ts';
 import { LARGEST_FILE } from './snapshot.ts';
 
 export interface FileVersion {
@@ -13,9 +15,6 @@ export interface FileVersion {
   /** It differs whenever the mode or the bytes do. */
   readonly id: string;
 }
-
-export const LINK_MODE = '120000';
-export const REPOSITORY_MODE = '160000';
 
 const versionOf = (mode: string, bytes: Buffer | undefined, otherwise: string): FileVersion => ({
   mode,
@@ -32,7 +31,7 @@ export function versionOnDisk(path: string): FileVersion | undefined {
   if (stats.isSymbolicLink()) return versionOf(LINK_MODE, readlinkSync(path, 'buffer'), '');
   if (!stats.isFile()) return attempt(() => lstatSync(`${path}/.git`)) && versionOf(REPOSITORY_MODE, undefined, '');
   const bytes = stats.size <= LARGEST_FILE ? attempt(() => readFileSync(path)) : undefined;
-  return versionOf(stats.mode & 0o100 ? '100755' : '100644', bytes, `${stats.size} ${stats.mtimeMs}`);
+  return versionOf(modeOf(stats), bytes, `${stats.size} ${stats.mtimeMs}`);
 }
 
 /** With the line ends that a checkout would give it. */

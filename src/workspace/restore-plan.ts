@@ -1,7 +1,9 @@
 // Works out how to take changes back without taking back what came after them.
+
 import { lstatSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from '../base/errors.ts';
+import { LINK_MODE } from './modes.ts';
 import { isSame, type Step } from './restore.ts';
 import type { Entry, EntryChange, Shadow } from './shadow.ts';
 import { isAmong } from './snapshot.ts';
@@ -27,8 +29,6 @@ type Change = EntryChange & {
   readonly permissions?: number;
   readonly isChmod: boolean;
 };
-
-const LINK = '120000';
 
 /** What it takes to undo the `spans`, given oldest first, in the snapshot `now`. */
 export async function planRestore(
@@ -120,7 +120,7 @@ export async function undo(
 /** Gives `ours` the change that leads from `base` to `theirs`. */
 async function merge(shadow: Shadow, ours: Entry, base: Entry, theirs: Entry): Promise<Entry | undefined> {
   const sides = [ours, base, theirs];
-  if (sides.some(({ mode }) => mode === LINK)) return undefined;
+  if (sides.some(({ mode }) => mode === LINK_MODE)) return undefined;
   const mode = ours.mode === base.mode ? theirs.mode : ours.mode;
   if (ours.blob === base.blob || theirs.blob === base.blob)
     return { mode, blob: (ours.blob === base.blob ? theirs : ours).blob };

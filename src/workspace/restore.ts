@@ -17,6 +17,7 @@ import { dirname, join } from 'node:path';
 import { attempt, CodexyError, messageOf } from '../base/errors.ts';
 import { readRecord, writeRecord } from '../base/files.ts';
 import { isInside } from './checkout.ts';
+import { EXECUTABLE_MODE, LINK_MODE, modeOf } from './modes.ts';
 import type { Entry, Shadow } from './shadow.ts';
 
 export interface Step {
@@ -82,7 +83,7 @@ async function apply(
   const content = await shadow.read(to.blob);
   mkdirSync(dirname(whole), { recursive: true });
   try {
-    if (to.mode === '120000') symlinkSync(content, temporary);
+    if (to.mode === LINK_MODE) symlinkSync(content, temporary);
     else
       await writeFile(
         temporary,
@@ -105,7 +106,7 @@ async function writeFile(
   { mode }: Entry,
   permissions: number | undefined,
 ): Promise<void> {
-  const isExecutable = mode === '100755';
+  const isExecutable = mode === EXECUTABLE_MODE;
   const file = await open(path, 'wx', permissions ?? (isExecutable ? 0o777 : 0o666));
   try {
     await file.writeFile(content);
@@ -126,7 +127,7 @@ function entryAt(path: string): Entry | undefined {
   if (!stats.isFile() && !stats.isSymbolicLink()) return { mode: '', blob: '' };
   const content = stats.isFile() ? readFileSync(path) : readlinkSync(path, 'buffer');
   const blob = createHash('sha1').update(`blob ${content.length}\0`).update(content).digest('hex');
-  return { mode: stats.isFile() ? (stats.mode & 0o100 ? '100755' : '100644') : '120000', blob };
+  return { mode: modeOf(stats), blob };
 }
 
 /** Removes a folder that holds nothing but folders. */

@@ -1,4 +1,5 @@
 // Makes and removes a linked working tree of the user's repository.
+
 import { cpSync, existsSync, lstatSync, readFileSync, readlinkSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, CodexyError } from '../base/errors.ts';
@@ -6,6 +7,7 @@ import { listFolder } from '../base/files.ts';
 import type { Env } from '../base/paths.ts';
 import { type Checkout, rebasedIn } from './checkout.ts';
 import { Git } from './git.ts';
+import { REPOSITORY_MODE } from './modes.ts';
 
 const OLDEST_GIT = [2, 38] as const;
 const INCLUDED = '.worktreeinclude';
@@ -92,7 +94,7 @@ export async function addWorktree(
 export async function findUncommittable(path: string, root: string, env: Env): Promise<string | undefined> {
   const git = new Git(path, env);
   const links = (await git.fields(['ls-files', '-z', '--stage'])).flatMap((row) =>
-    row.startsWith('160000') ? row.slice(row.indexOf('\t') + 1) : [],
+    row.startsWith(REPOSITORY_MODE) ? row.slice(row.indexOf('\t') + 1) : [],
   );
   const others = await git.fields(['ls-files', '-z', '--others']);
   const unignored = new Set(await git.fields(['ls-files', '-z', '--others', '--exclude-standard']));

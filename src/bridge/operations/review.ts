@@ -10,15 +10,9 @@ import { endsReview, readFindings } from '../../codex/rollouts/review-findings.t
 import type { Item } from '../../thread/model.ts';
 import type { ChangedFile } from '../../workspace/changes.ts';
 import { isInside } from '../../workspace/checkout.ts';
-import {
-  type FileVersion,
-  idOf,
-  isBinary,
-  LINK_MODE,
-  REPOSITORY_MODE,
-  versionOnDisk,
-} from '../../workspace/file-version.ts';
+import { type FileVersion, idOf, isBinary, versionOnDisk } from '../../workspace/file-version.ts';
 import { hunksBetween } from '../../workspace/hunks.ts';
+import { LINK_MODE, REPOSITORY_MODE } from '../../workspace/modes.ts';
 import { pointsOf } from '../checkpoints/turns.ts';
 import { type Comparison, compare, filesOf, filesWith, versionsOf } from '../review/comparison.ts';
 import { type DiscardRequest, discard, undoDiscard } from '../review/discard.ts';

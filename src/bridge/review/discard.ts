@@ -1,12 +1,14 @@
 // Takes back a hunk or a file. What it replaces stays in a store of the review's own, which outlives the checkpoints.
+
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, CodexyError } from '../../base/errors.ts';
 import type { Installation } from '../../codex/installation.ts';
 import type { ChangedFile } from '../../workspace/changes.ts';
-import { type FileVersion, idOf, LINK_MODE, versionOnDisk } from '../../workspace/file-version.ts';
+import { type FileVersion, idOf, versionOnDisk } from '../../workspace/file-version.ts';
 import { Git } from '../../workspace/git.ts';
 import { type HunkRange, withoutHunk } from '../../workspace/hunks.ts';
+import { LINK_MODE } from '../../workspace/modes.ts';
 import { restore, type Step } from '../../workspace/restore.ts';
 import { Shadow } from '../../workspace/shadow.ts';
 import { refuseIfBusy } from '../checkpoints/turns.ts';
