@@ -37,7 +37,7 @@ export interface Merge {
 
 const CONFLICT_MARK = /^<{7} .*^>{7} /ms;
 
-export const commitTree = (git: Git, tree: string, parents: readonly string[], message: string) =>
+const commitTree = (git: Git, tree: string, parents: readonly string[], message: string) =>
   git.text(['commit-tree', '--no-gpg-sign', tree, ...[...new Set(parents)].flatMap((parent) => ['-p', parent])], {
     input: message,
     env: OWN_IDENTITY,

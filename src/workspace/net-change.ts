@@ -1,4 +1,4 @@
-import { historiesOf, type Span, undo } from './restore-plan.ts';
+import { historiesOf, isCovered, type Span, undo } from './restore-plan.ts';
 import type { Entry, Shadow } from './shadow.ts';
 
 /**
@@ -7,7 +7,7 @@ import type { Entry, Shadow } from './shadow.ts';
  */
 export async function netChange(shadow: Shadow, spans: readonly Span[]): Promise<[before: string, after: string]> {
   const histories = [...(await historiesOf(shadow, spans))];
-  const covered = histories.filter(([, history]) => !history.some(({ isUncovered }) => isUncovered));
+  const covered = histories.filter(([, history]) => isCovered(history));
   const [only] = spans;
   if (only && spans.length === 1 && covered.length === histories.length) return [only.before, only.after];
   const originals: [string, Entry | undefined][] = [];

@@ -7,6 +7,11 @@ import { Git, NO_PROGRAMS } from './git.ts';
 
 const UNTRACKED = { files: 200, bytes: 256 * 1024 };
 
+interface Scope {
+  readonly branch?: string;
+  readonly path?: string;
+}
+
 export class Repository {
   readonly root: string;
   readonly git: Git;
@@ -32,21 +37,20 @@ export class Repository {
     return (await this.git.text(args, { answers: [1, 128] })) || undefined;
   }
 
+  /** It stands for HEAD before the first commit. */
+  emptyTree(): Promise<string> {
+    return this.git.text(['hash-object', '-t', 'tree', '--stdin']);
+  }
+
   /**
    * All that differs from the last commit, or from where it parted from `branch`, staged or not. `unlisted` counts the
    * untracked files past the limit.
    */
-  async changes({
-    branch,
-    path,
-  }: {
-    branch?: string;
-    path?: string;
-  } = {}): Promise<{ changes: FileDiff[]; unlisted: number }> {
+  async changes({ branch, path }: Scope): Promise<{ changes: FileDiff[]; unlisted: number }> {
     const { git, root } = this;
     const head = await this.commitOf('HEAD');
     const parted = branch && head && (await git.text(['merge-base', branch, head], { answers: [1] }));
-    const base = parted || branch || head || (await git.text(['hash-object', '-t', 'tree', '--stdin']));
+    const base = parted || branch || head || (await this.emptyTree());
     const paths = ['--', ...(path ? [`:(literal)${path}`] : [])];
     const patch = await git.text(['diff', ...DIFF_OPTIONS, '--ignore-submodules=dirty', base, ...paths], {
       mostBytes: PATCH_LIMIT,

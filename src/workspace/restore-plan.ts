@@ -45,10 +45,7 @@ export async function planRestore(
     const from = entries.get(path);
     const { before: original, permissions } = history[0] ?? {};
     const step = { path, from, to: original, permissions, resetsPermissions: history.some(({ isChmod }) => isChmod) };
-    if (
-      history.some((change) => change.isUncovered) ||
-      (!from && isUncovered(path) && attempt(() => lstatSync(join(shadow.root, path))))
-    ) {
+    if (!isCovered(history) || (!from && isUncovered(path) && attempt(() => lstatSync(join(shadow.root, path))))) {
       steps.push({ ...step, obstacle: 'uncovered' });
       continue;
     }
@@ -94,6 +91,9 @@ export async function historiesOf(shadow: Shadow, spans: readonly Span[]): Promi
   }
   return histories;
 }
+
+/** Whether the snapshots hold both sides of each of a file's changes. */
+export const isCovered = (history: readonly Change[]) => !history.some(({ isUncovered }) => isUncovered);
 
 /** The file without these changes, or nothing where a later edit conflicts with that. */
 export async function undo(

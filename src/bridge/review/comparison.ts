@@ -7,7 +7,7 @@ import { type ChangedFile, DIFF_OPTIONS, readChangedFiles } from '../../workspac
 import { isBinary, versionInTree, versionOnDisk } from '../../workspace/file-version.ts';
 import { Git } from '../../workspace/git.ts';
 import { Repository } from '../../workspace/repository.ts';
-import { historiesOf } from '../../workspace/restore-plan.ts';
+import { historiesOf, isCovered } from '../../workspace/restore-plan.ts';
 import { isAmong } from '../../workspace/snapshot.ts';
 import { differenceOf } from '../checkpoints/diff.ts';
 import { shadowOf, snapshot, withStore } from '../checkpoints/store.ts';
@@ -46,7 +46,7 @@ export async function compare(
     ]);
     const isLeftOut = isAmong(uncovered);
     const covered = [...histories].filter(
-      ([path, history]) => !history.some(({ isUncovered }) => isUncovered) && (entries.has(path) || !isLeftOut(path)),
+      ([path, history]) => isCovered(history) && (entries.has(path) || !isLeftOut(path)),
     );
     const [before, after] = await Promise.all([
       shadow.treeWith(covered.map(([path, history]) => [path, history[0]?.before])),
@@ -65,7 +65,7 @@ async function inRepository({ env }: Installation, cwd: string, branch?: string)
   const { git, root } = repository;
   const parted = branch && (await git.text(['merge-base', `refs/heads/${branch}`, 'HEAD'], { answers: [1, 128] }));
   if (parted) return { of: { branch }, root, before: parted };
-  const before = (await repository.commitOf('HEAD')) ?? (await git.text(['hash-object', '-t', 'tree', '--stdin']));
+  const before = (await repository.commitOf('HEAD')) ?? (await repository.emptyTree());
   return { of: 'uncommitted', root, before };
 }
 
