@@ -5,7 +5,7 @@ import type { Installation } from '../../codex/installation.ts';
 import { locateRollout } from '../../codex/rollouts/files.ts';
 import type { Thread, Turn } from '../../thread/model.ts';
 import type { InboxFacts } from '../../thread/task.ts';
-import { fileStamp } from '../tasks/home-reader.ts';
+import { fileStamp } from '../stamps.ts';
 import { inboxFolder, inboxStart, seenAt } from './seen.ts';
 
 const TAIL_BYTES = { first: 16 * 1024, most: 1024 * 1024 };

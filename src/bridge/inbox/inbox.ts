@@ -7,7 +7,7 @@ import type { Installation } from '../../codex/installation.ts';
 import type { InboxFacts } from '../../thread/task.ts';
 import { checkpointFolder } from '../checkpoints/records.ts';
 import { listRewinds, type RewindRecord } from '../checkpoints/rewind-records.ts';
-import { fileStamp } from '../tasks/home-reader.ts';
+import { fileStamp } from '../stamps.ts';
 import { worktreeFolder } from '../worktrees/records.ts';
 import { Endings, isTask, LAG_MS } from './endings.ts';
 import { placeFinder } from './places.ts';

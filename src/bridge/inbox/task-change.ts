@@ -8,7 +8,7 @@ import { netChange } from '../../workspace/net-change.ts';
 import { checkpointFolder, listTurns } from '../checkpoints/records.ts';
 import type { RewindRecord } from '../checkpoints/rewind-records.ts';
 import { shadowOf } from '../checkpoints/store.ts';
-import { fileStamp } from '../tasks/home-reader.ts';
+import { fileStamp } from '../stamps.ts';
 import { threadFile } from './seen.ts';
 
 export interface TaskChange {

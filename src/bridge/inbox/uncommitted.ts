@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Env } from '../../base/paths.ts';
 import { findCheckout } from '../../workspace/checkout.ts';
 import { Repository } from '../../workspace/repository.ts';
-import { fileStamp } from '../tasks/home-reader.ts';
+import { fileStamp } from '../stamps.ts';
 import type { TaskChange } from './task-change.ts';
 
 const COMMITS = 500;

@@ -4,7 +4,7 @@ import { readNewest } from '../../codex/catalog-index.ts';
 import { databasePaths } from '../../codex/database.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { askStatuses } from '../../codex/rpc/server-status.ts';
-import { databaseStamp } from '../tasks/home-reader.ts';
+import { databaseStamp } from '../stamps.ts';
 import { Endings, isTask, LAG_MS } from './endings.ts';
 
 const CHECK_MS = 2000;

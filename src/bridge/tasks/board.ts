@@ -16,7 +16,8 @@ import type { Inbox } from '../inbox/inbox.ts';
 import { startInbox } from '../inbox/seen.ts';
 import { Link, type LinkListener, type LinkState } from '../link.ts';
 import { RunWatch } from '../runs/run-watch.ts';
-import { fileStamp, HomeReader } from './home-reader.ts';
+import { fileStamp } from '../stamps.ts';
+import { HomeReader } from './home-reader.ts';
 import { TaskRows } from './task-rows.ts';
 
 /** The server says nothing of what other processes do, so the home is checked, at most this often. */

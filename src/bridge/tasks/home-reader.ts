@@ -1,11 +1,11 @@
-import { statSync } from 'node:fs';
 import { loadCatalog, namesFile } from '../../codex/catalog.ts';
 import { type CatalogEntry, newestFirst } from '../../codex/catalog-entry.ts';
 import { readIndexStamp, readNewest } from '../../codex/catalog-index.ts';
-import { databasePaths, findDatabase } from '../../codex/database.ts';
+import { databasePaths } from '../../codex/database.ts';
 import { type Goal, readGoals } from '../../codex/goals.ts';
 import { HolderWatch, lockFolder } from '../../codex/locks.ts';
 import type { RolloutHead } from '../../codex/rollouts/files.ts';
+import { databaseStamp, fileStamp } from '../stamps.ts';
 
 /** More than any window shows. A thread that is written to is among the newest. */
 const NEWEST = 200;
@@ -82,14 +82,4 @@ export class HomeReader {
     this.#stamps.set(what, stamp);
     return changed;
   }
-}
-
-export function fileStamp(path: string): string | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats?.size || stats?.isDirectory() ? `${stats.mtimeMs} ${stats.size}` : undefined;
-}
-
-export function databaseStamp(home: string, family: string): string | undefined {
-  const path = findDatabase(home, family);
-  return path && `${fileStamp(path)} ${fileStamp(`${path}-wal`)}`;
 }
