@@ -149,7 +149,7 @@ export function recordOf({ records }: BinAccess, id: string): BinRecord | undefi
 }
 
 function notInBin({ records }: BinAccess, id: string): CodexyError {
-  const owner = records.all().find((record) => isReadable(record) && record.members.some((each) => each.id === id));
+  const owner = records.holding(id);
   if (owner && owner.id !== id) {
     return new CodexyError(
       'not_in_bin',

@@ -24,18 +24,17 @@ export async function deleteWithKept(installation: Installation, engine: Lifecyc
     !parentId &&
     !all.includes(id) &&
     needed.includes(readRolloutHead(locateRollout(path) ?? path)?.forkedFromId ?? '');
+  // Where a fork of the user's own needs a kept thread, that stays archived.
+  const tryDelete = (id: string) =>
+    engine.delete(id).then(
+      () => true,
+      () => false,
+    );
   // Where the engine will refuse the thread, it must do so before anything else is gone.
   const isBlocked = needed.length > 1 && readCatalog(installation.home).some(isOthersFork);
   for (const id of new Set(isBlocked ? [threadId, ...all] : all)) {
     if (id === threadId) await engine.delete(id);
-    // Where a fork of the user's own needs it, it stays as an archived thread.
-    else if (
-      await engine.delete(id).then(
-        () => true,
-        () => false,
-      )
-    )
-      await removeRecordsOf(installation, id);
+    else if (await tryDelete(id)) await removeRecordsOf(installation, id);
   }
   for (const id of kept) releaseThread(installation, id);
 }

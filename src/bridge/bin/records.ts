@@ -67,6 +67,13 @@ export class Records {
     return names.flatMap((name) => (/^[\w-]+\.json$/.test(name) && this.get(name.slice(0, -5))) || []);
   }
 
+  /** The record that has this thread, as its task or as a subagent. */
+  holding(id: string): BinRecord | undefined {
+    return this.all()
+      .filter(isReadable)
+      .find(({ members }) => members.some((member) => member.id === id));
+  }
+
   get(id: string): StoredRecord | undefined {
     const path = this.#pathOf(id);
     const unreadable = (phase: UnreadableRecord['phase'], problem: string) => {
@@ -85,10 +92,7 @@ export class Records {
   }
 
   write(record: BinRecord): BinRecord {
-    writeRecord(this.#pathOf(record.id), {
-      formatVersion: FORMAT_VERSION,
-      ...{ codexHome: this.#codexHome, ...record },
-    });
+    writeRecord(this.#pathOf(record.id), { formatVersion: FORMAT_VERSION, codexHome: this.#codexHome, ...record });
     this.#flush();
     return record;
   }

@@ -9,7 +9,7 @@ import { findHolders } from '../../codex/locks.ts';
 import { countQueued } from '../../codex/queue-count.ts';
 import { locateRollout } from '../../codex/rollouts/files.ts';
 import { isRunning } from '../../thread/task.ts';
-import { isReadable, Records } from '../bin/records.ts';
+import { Records } from '../bin/records.ts';
 import { readPresence } from '../inspect/presence.ts';
 import { liveRuns, RunStore } from './run-store.ts';
 
@@ -23,9 +23,7 @@ export function secondWriter(threadId: string, writer = 'another Codex process')
 /** Refuses a thread that is put away or gone. */
 export function checkResumable(installation: Installation, { id, archived, path }: CatalogEntry): void {
   if (archived) {
-    const binned = new Records(installation)
-      .all()
-      .find((record) => isReadable(record) && record.members.some((member) => member.id === id));
+    const binned = new Records(installation).holding(id);
     const [place, command] = binned
       ? ['in the recycle bin', `bin restore ${binned.id}`]
       : ['archived', `unarchive ${id}`];
