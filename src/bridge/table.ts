@@ -63,11 +63,9 @@ export const TABLE = {
   ...rows(() => import('./operations/worktrees.ts'), PUBLIC, ['land', 'worktrees']),
 
   ...rows(threadActions, {}, ['findThread', 'forkThread', 'renameThread', 'pinThread', 'restoreThread']),
-  ...rows(() => import('./operations/task-worktrees.ts'), local('A worktree'), [
-    'createWorktree',
-    'markConflicts',
-    'listAttempts',
-  ]),
+  ...rows(() => import('./worktrees/create.ts'), local('A worktree'), ['createWorktree']),
+  ...rows(() => import('./worktrees/land.ts'), local('A worktree'), ['markConflicts']),
+  ...rows(() => import('./worktrees/attempts.ts'), local('A worktree'), ['listAttempts']),
   ...rows(() => import('./inbox/seen.ts'), local('The inbox'), ['markSeen']),
   ...rows(() => import('./operations/files.ts'), local('That'), ['findFolder', 'findPicture']),
   ...rows(() => import('./operations/server.ts'), local('That'), ['codexHome', 'readServer', 'endServer']),
