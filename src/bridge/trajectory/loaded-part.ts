@@ -1,13 +1,12 @@
 import { statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { type Excerpt, readAround } from '../../codex/rollouts/excerpt.ts';
-import { locateRollout } from '../../codex/rollouts/files.ts';
 import { RolloutTail } from '../../codex/rollouts/tail.ts';
 import { EMPTY_THREAD, type Place } from '../../thread/model.ts';
 import type { Section } from '../../trajectory/model.ts';
 import { Projector } from '../../trajectory/project.ts';
 import type { RunningItems } from './running-items.ts';
-import type { Subject } from './subject.ts';
+import { pathToRead, type Subject } from './subject.ts';
 
 const PAGE_BYTES = 1024 * 1024;
 const BULK_BYTES = 4 * PAGE_BYTES;
@@ -25,10 +24,10 @@ export class LoadedPart {
   #moves = 0;
   #loadedOfTail = 0;
 
-  constructor({ home, id, path, isFile }: Subject, isHeld: boolean, signal: AbortSignal) {
-    // A new task has its lock, and perhaps a path, before it has a file.
-    const known = path && (locateRollout(path) || !isHeld) ? path : undefined;
-    this.tail = new RolloutTail({ home, path: known, threadId: isFile ? undefined : id }, PAGE_BYTES);
+  constructor(subject: Subject, isHeld: boolean, signal: AbortSignal) {
+    const { home, id, isFile } = subject;
+    const path = pathToRead(subject, isHeld);
+    this.tail = new RolloutTail({ home, path, threadId: isFile ? undefined : id }, PAGE_BYTES);
     this.#home = home;
     this.#signal = signal;
   }

@@ -39,7 +39,7 @@ export class TrajectorySource {
   /** Counts up whenever a pass over the thread could find something else. */
   readonly version = new Store(0);
   readonly #subject: Subject;
-  readonly #installation: Installation | undefined;
+  readonly #installation: Installation;
   readonly #part: LoadedPart;
   readonly #writer: Writer;
   readonly #running: RunningItems;
@@ -51,7 +51,7 @@ export class TrajectorySource {
   #problem: string | undefined;
   #macrosAt: Cursor | undefined;
 
-  static async open(subject: Subject, installation?: Installation): Promise<TrajectorySource> {
+  static async open(subject: Subject, installation: Installation): Promise<TrajectorySource> {
     const source = new TrajectorySource(subject, await isHeld(subject), installation);
     const { signal } = source.#closing;
     const look = () => source.#catchUp().catch((error) => signal.aborted || source.#report(messageOf(error)));
@@ -66,7 +66,7 @@ export class TrajectorySource {
     return source;
   }
 
-  private constructor(subject: Subject, held: boolean, installation?: Installation) {
+  private constructor(subject: Subject, held: boolean, installation: Installation) {
     this.#installation = installation;
     this.#subject = subject;
     this.#part = new LoadedPart(subject, held, this.closing);
@@ -91,8 +91,8 @@ export class TrajectorySource {
     return this.#closing.signal;
   }
 
-  async loadEarlier(bytes?: number): Promise<void> {
-    await this.#part.loadEarlier(bytes);
+  async loadEarlier(): Promise<void> {
+    await this.#part.loadEarlier();
     this.#publish();
   }
 
@@ -135,7 +135,7 @@ export class TrajectorySource {
 
   async changes(sectionId: string): Promise<TurnChanges> {
     const section = this.state.get().sections.findLast(({ id }) => id === sectionId);
-    if (!section || !this.#installation) return { files: [], patch: '', problem: 'This turn is not loaded.' };
+    if (!section) return { files: [], patch: '', problem: 'This turn is not loaded.' };
     return (await import('./turn-changes.ts')).turnChanges(this.#installation, section, this.#subject.id);
   }
 

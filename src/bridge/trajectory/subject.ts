@@ -55,5 +55,9 @@ export async function threadSubject(home: string, reference: string): Promise<Su
   }
 }
 
+/** Missing for a new task, which has its lock, and perhaps a path, before it has a file. */
+export const pathToRead = ({ path }: Subject, held: boolean) =>
+  path && (locateRollout(path) || !held) ? path : undefined;
+
 export const isHeld = async ({ home, id = '' }: Pick<Subject, 'home' | 'id'>) =>
   (await findHolders(home))?.has(id) ?? false;

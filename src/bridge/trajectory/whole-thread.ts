@@ -1,7 +1,6 @@
 // A whole thread as data, in one pass. What is kept grows with the number of records, and not with their content.
 
 import { readRetries } from '../../codex/retries.ts';
-import { locateRollout } from '../../codex/rollouts/files.ts';
 import { readTail } from '../../codex/rollouts/read.ts';
 import { Scan } from '../../codex/rollouts/scan.ts';
 import type { Turn } from '../../thread/model.ts';
@@ -11,7 +10,7 @@ import type { Section } from '../../trajectory/model.ts';
 import { NOTHING_BEFORE, Projector, past } from '../../trajectory/project.ts';
 import { Tracer } from '../../trajectory/trace.ts';
 import { summaryOf } from './counter.ts';
-import { identityOf, isHeld, type Subject } from './subject.ts';
+import { identityOf, isHeld, pathToRead, type Subject } from './subject.ts';
 
 const TAIL_BYTES = 256 * 1024;
 
@@ -40,7 +39,7 @@ export async function trajectoryTrace(subject: Subject): Promise<Iterable<string
 async function walk(subject: Subject, visit: (section: Section) => void) {
   const { home, id = '' } = subject;
   const live = await isHeld(subject);
-  const path = subject.path && (locateRollout(subject.path) || !live) ? subject.path : undefined;
+  const path = pathToRead(subject, live);
   if (!path) return { thread: identityOf(subject), summary: summaryOf(), live, warnings: [] };
   const thread = identityOf(subject, await readTail(path, { bytes: TAIL_BYTES, home }));
   const [projector, retries] = [new Projector(), readRetries(home, id)];
