@@ -4,11 +4,9 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import type { JSONRPCMessage, ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
 import manifest from '../../package.json' with { type: 'json' };
-import type { Fields } from '../base/fields.ts';
-import { stringOf } from '../base/fields.ts';
+import { type Fields, stringOf } from '../base/fields.ts';
 import { publicOperations } from '../bridge/dispatch.ts';
-import type { HostChoice } from '../bridge/far/choose-host.ts';
-import { withHost } from '../bridge/far/choose-host.ts';
+import { type HostChoice, withHost } from '../bridge/far/choose-host.ts';
 import type { AnyHost } from '../bridge/host.ts';
 import { withChoicesSpelt } from '../bridge/operations/enum-spelling.ts';
 import { safeLine } from '../terminal/safe-text.ts';

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { CodexyError } from '../base/errors.ts';
 import type { Fields } from '../base/fields.ts';
 import { withHost } from '../bridge/far/choose-host.ts';
@@ -7,6 +6,7 @@ import type { Operation } from '../bridge/operations/operation.ts';
 import { safeLine, safeText } from '../terminal/safe-text.ts';
 import { EXIT, reportFailure } from './report.ts';
 import { isStdinWaiting, UNREAD_STDIN, withStdin } from './stdin.ts';
+import { writeOut } from './stdout.ts';
 
 /** How long an operation has, after Ctrl+C, to say where things stand. */
 const INTERRUPT_GRACE_MS = 2000;
@@ -29,9 +29,6 @@ function showPassing(line: string): void {
   isPassingShown = line !== '';
 }
 
-/** Waits for a slow reader, so that the text does not pile up in memory. */
-const stream = (text: string) => process.stdout.write(safeText(text)) || once(process.stdout, 'drain');
-
 /** Runs an operation as a command: prints its result or its failure, and sets the exit code. */
 export async function runOperation(
   name: string,
@@ -44,7 +41,7 @@ export async function runOperation(
   try {
     const piped = row.stdin && { [row.stdin]: await withStdin(given[row.stdin], stdin) };
     const progress = given.follow && !json ? (line: string) => print(safeText(line)) : passing;
-    const write = row.streams && !json ? stream : undefined;
+    const write = row.streams && !json ? (text: string) => writeOut(safeText(text)) : undefined;
     const output = await withHost(process.env, { ...choice, mayAsk: process.stderr.isTTY }, (host) => {
       signal = onInterrupt(json);
       return (host as unknown as AnyHost).call(

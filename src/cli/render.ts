@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { CodexyError, codeOf, messageOf } from '../base/errors.ts';
@@ -17,6 +16,7 @@ import type { Drawings } from '../terminal/drawing.ts';
 import { Flush } from '../terminal/flush.ts';
 import { probeStdout } from '../terminal/probe.ts';
 import { joinLines } from '../terminal/row-marks.ts';
+import { writeOut } from './stdout.ts';
 
 const MAX_BYTES = 16 << 20;
 const DEFAULT_WIDTH = 80;
@@ -81,7 +81,7 @@ async function writeRows(
     const rows = stream.settle();
     const bytes = (fillsWindow ? joinLines(rows) : rows).map((row) => `${flush.encode(row)}\n`).join('');
     flush.markers.flushed();
-    if (rows.length > 0) await write(bytes);
+    if (rows.length > 0) await writeOut(bytes);
     else if (stream.waiting) await progress([media, pictures.progress, diagrams.progress]);
   }
 }
@@ -118,11 +118,7 @@ async function writeReport({ text, width, folder, media, pictures, diagrams }: J
       'reason' in found ? { shown: 'source', reason: found.reason } : await diagrams.outcome(found, found.maxColumns);
     drawn.push({ language: found.language, shown, reason: reason ?? (shown === 'image' ? null : MEDIA_OFF) });
   }
-  await write(`${JSON.stringify({ formulas, images, diagrams: drawn })}\n`);
-}
-
-async function write(bytes: string): Promise<void> {
-  if (!process.stdout.write(bytes)) await once(process.stdout, 'drain');
+  await writeOut(`${JSON.stringify({ formulas, images, diagrams: drawn })}\n`);
 }
 
 async function readDocument(file: string | undefined): Promise<string> {

@@ -1,8 +1,7 @@
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodexyError } from '../base/errors.ts';
-import type { HostChoice } from '../bridge/far/choose-host.ts';
-import { withHost } from '../bridge/far/choose-host.ts';
+import { type HostChoice, withHost } from '../bridge/far/choose-host.ts';
 import type { Host } from '../bridge/host.ts';
 import type { RunningTask } from '../codex/rpc/server-status.ts';
 import { oldServer } from '../codex/server.ts';

@@ -5,6 +5,7 @@ import { chooseHost } from '../bridge/far/choose-host.ts';
 import type { Host, TrajectoryFeed } from '../bridge/host.ts';
 import type { Subject } from '../bridge/trajectory/subject.ts';
 import { safeText } from '../terminal/safe-text.ts';
+import { writeOut } from './stdout.ts';
 
 export interface TrajectoryFlags {
   readonly codexHome?: string;
@@ -66,10 +67,7 @@ async function give(host: Host, thread: string, { json, web, html, trace }: Traj
     await withSource(async (source) => writeOutput(htmlPath, [await trajectoryHtml(source)]));
     say(`Wrote ${htmlPath}. It holds the whole conversation, with every tool's output, so share it with care.`);
   }
-  if (json) {
-    const write = (piece: string) => process.stdout.write(piece) || once(process.stdout, 'drain');
-    await host.call('writeTrajectory', { thread, form: 'json' }, { write });
-  }
+  if (json) await host.call('writeTrajectory', { thread, form: 'json' }, { write: writeOut });
   if (web) await withSource(serve);
 }
 
