@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { CodexyError, messageOf } from '../base/errors.ts';
+import { isFields } from '../base/fields.ts';
 import { decodeText, listFolder } from '../base/files.ts';
 import { engineEnv, type Installation } from '../codex/installation.ts';
 import type { ConfigTable } from '../codex/rpc/thread-settings.ts';
@@ -24,7 +25,7 @@ export async function configOf(flags: PageFlags, installation: Installation): Pr
   ].reduce<ConfigTable>(merge, {});
 }
 
-const isTable = (value: Value): value is ConfigTable => typeof value === 'object' && !!value && !Array.isArray(value);
+const isTable = (value: Value): value is ConfigTable => isFields(value);
 
 function merge(below: ConfigTable, above: ConfigTable): ConfigTable {
   const merged = Object.entries(above).map(([key, value]) => {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { isFields } from '../../base/fields.ts';
 
 /** An input with each enumerated value spelt as its schema has it. An unknown one is left for the schema to refuse. */
 export function withChoicesSpelt(schema: z.core.$ZodType, value: unknown): unknown {
@@ -9,7 +10,7 @@ export function withChoicesSpelt(schema: z.core.$ZodType, value: unknown): unkno
   if (schema instanceof z.ZodArray && Array.isArray(value)) {
     return value.map((each) => withChoicesSpelt(schema.element, each));
   }
-  if (schema instanceof z.ZodObject && typeof value === 'object' && value !== null && !Array.isArray(value)) {
+  if (schema instanceof z.ZodObject && isFields(value)) {
     const fields = Object.entries(value);
     return Object.fromEntries(fields.map(([name, each]) => [name, withChoicesSpelt(schema.shape[name], each)]));
   }

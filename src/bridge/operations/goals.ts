@@ -1,9 +1,7 @@
 import * as z from 'zod';
 import { cut, oneLine } from '../../base/text.ts';
 import { clamped, operation } from './operation.ts';
-import { age, listLine } from './wording.ts';
-
-const STATUSES = ['active', 'paused', 'blocked', 'usage_limited', 'budget_limited', 'complete'] as const;
+import { age, GOAL_STATUSES, listLine } from './wording.ts';
 
 export const goals = operation({
   command: 'goals',
@@ -15,7 +13,7 @@ export const goals = operation({
     status: z
       .preprocess(
         (given?: string) => (typeof given === 'string' && !given.trim() ? undefined : given),
-        z.enum(STATUSES).optional(),
+        z.enum(GOAL_STATUSES).optional(),
       )
       .optional()
       .describe('only active, paused, blocked, usage_limited, budget_limited or complete'),

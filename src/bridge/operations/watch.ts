@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { operation } from './operation.ts';
+import { warningLines } from './wording.ts';
 
 export const watch = operation({
   command: 'watch',
@@ -31,7 +32,7 @@ export const watch = operation({
       thread && `thread: ${thread.name ? `${thread.name} (${thread.id})` : thread.id}`,
       thread && `heartbeat: ${[latestHeartbeatAt, latestDecision].filter(Boolean).join(' ') || 'none'}`,
       `checked: ${checkedAt}`,
-      ...warnings.map((warning) => `warning: ${warning}`),
+      ...warningLines(warnings),
       ...alerts.map(({ code, severity, message }) => `[${severity}] ${code}: ${message}`),
       ok && 'clean: no alerts',
     ]

@@ -48,6 +48,8 @@ export const worktreeSchema = z.object({
   base: z.string().nullable(),
 });
 
+export const GOAL_STATUSES = ['active', 'paused', 'blocked', 'usage_limited', 'budget_limited', 'complete'] as const;
+
 export const threadSchema = z.string().describe('an id, a name or a unique id prefix');
 
 /** A line for each field that has a value. */

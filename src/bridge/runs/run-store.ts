@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { closeSync, existsSync, openSync, readFileSync, readSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from '../../base/errors.ts';
 import { fieldsOf, parseFields } from '../../base/fields.ts';
 import { listFolder, makePrivateFolder, writeRecord } from '../../base/files.ts';
+import { shortHash } from '../../base/hash.ts';
 import { DAY_MS } from '../../base/text.ts';
 import { type ExecUsage, threadIdIn } from '../../codex/exec-events.ts';
 import type { Installation } from '../../codex/installation.ts';
@@ -112,7 +112,7 @@ export class RunStore {
 
   /** Saves a message that was not sent, and gives the file. The same text is saved once. */
   keepUnsent(message: string): string {
-    const path = join(this.folder, 'unsent', `${createHash('sha256').update(message).digest('hex').slice(0, 12)}.txt`);
+    const path = join(this.folder, 'unsent', `${shortHash(message).slice(0, 12)}.txt`);
     makePrivateFolder(dirname(path));
     writeFileSync(path, message, { mode: 0o600 });
     return path;

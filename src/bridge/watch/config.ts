@@ -4,10 +4,10 @@ import * as z from 'zod';
 import { CodexyError, codeOf, describeIssues, messageOf } from '../../base/errors.ts';
 import { decodeText, isFolder } from '../../base/files.ts';
 import { type Env, resolvePath } from '../../base/paths.ts';
+import { GOAL_STATUSES } from '../operations/wording.ts';
 
 const DEFAULT_FILE = 'watch.config.json';
 const SIZE_LIMIT = 1024 * 1024;
-const GOAL_STATUSES = ['active', 'paused', 'blocked', 'usage_limited', 'budget_limited', 'complete'] as const;
 
 const phrases = z.array(z.string().regex(/\S/, 'expected text, received a blank string')).default([]);
 

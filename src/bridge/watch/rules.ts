@@ -100,7 +100,7 @@ const SOME_PROGRESS =
 const REFERENCE = /[/\\]|\.md|https?:|:\d/i;
 
 /** Turns full-width letters and punctuation into ASCII, so that `STAGE：` is `STAGE:`. */
-export const fold = (text: string) => text.normalize('NFKC');
+const fold = (text: string) => text.normalize('NFKC');
 
 export function parseStage(reply: string): Stage | undefined {
   // A closing tag on the same line has a slash, and so has "n/a". Neither is a path.
