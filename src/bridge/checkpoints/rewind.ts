@@ -64,8 +64,8 @@ export function rewind(installation: Installation, request: RewindRequest): Prom
     await refuseIfBusy(installation, entry, points);
     const scope =
       turn === undefined ? scopeOfUndo(installation, entry, points, only) : scopeOfTurn(entry, points, turn, only);
-    const conversation = request.only === 'files' ? undefined : scope.conversation;
-    const place = request.only === 'conversation' ? undefined : scope.place;
+    const conversation = only === 'files' ? undefined : scope.conversation;
+    const place = only === 'conversation' ? undefined : scope.place;
     if (conversation) refuseIfQueued(installation, entry.id);
     const id = randomUUID();
     const {

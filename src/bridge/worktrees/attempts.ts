@@ -3,6 +3,7 @@ import { type CatalogEntry, titleOf } from '../../codex/catalog-entry.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { shownTurns } from '../../codex/rollouts/shown-turns.ts';
 import { RolloutTail } from '../../codex/rollouts/tail.ts';
+import type { Turn } from '../../thread/model.ts';
 import { isRunning, statusOf } from '../../thread/task.ts';
 import { sizeOf } from '../../workspace/changes.ts';
 import { mergeWork } from '../../workspace/merge.ts';
@@ -41,6 +42,11 @@ export async function listAttempts(installation: Installation, { threadId }: { t
   return { title: titleOf(entry), attempts };
 }
 
+function endingOf(state: Turn['state'] | undefined) {
+  if (state === 'completed') return 'done';
+  return state === 'failed' ? 'failed' : 'stopped';
+}
+
 async function readAttempt(
   { home, env }: Installation,
   record: WorktreeRecord,
@@ -67,17 +73,7 @@ async function readAttempt(
   return {
     threadId: id,
     model,
-    status: isBusy
-      ? live === 'needs-you'
-        ? 'needs you'
-        : 'working'
-      : isLanded
-        ? 'landed'
-        : state === 'completed'
-          ? 'done'
-          : state === 'failed'
-            ? 'failed'
-            : 'stopped',
+    status: isBusy ? (live === 'needs-you' ? 'needs you' : 'working') : isLanded ? 'landed' : endingOf(state),
     files: merge?.files,
     size: merge && sizeOf(merge.files),
     test: test?.kind === 'command' ? { command: test.command, hasPassed: test.exitCode === 0 } : undefined,
