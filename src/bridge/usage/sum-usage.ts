@@ -6,6 +6,7 @@ import { readIndexEntry } from '../../codex/catalog-index.ts';
 import type { Installation } from '../../codex/installation.ts';
 import type { Spend } from '../../codex/rollouts/spending.ts';
 import type { Figures, Grouping, UsageReport } from '../../thread/usage.ts';
+import { formatDay } from '../../trajectory/format.ts';
 import type { Caller } from '../operations/operation.ts';
 import { fewWarnings, isoTime } from '../operations/wording.ts';
 import { projectsOf } from './projects.ts';
@@ -20,18 +21,13 @@ interface Request {
   readonly limit?: number;
 }
 
-function dayOf(at: number): string {
-  const date = new Date(at);
-  return [date.getFullYear(), date.getMonth() + 1, date.getDate()].map((part) => `${part}`.padStart(2, '0')).join('-');
-}
-
 /** The local midnight at which a date begins. `7d` is today and the six days before. */
 function startOf(since: string): number {
   const days = /^today$/i.test(since) ? 1 : Number(/^(\d{1,4})d$/i.exec(since)?.[1]);
   const now = new Date();
   if (days > 0) return new Date(now.getFullYear(), now.getMonth(), now.getDate() + 1 - days).getTime();
   const at = Date.parse(`${since}T00:00`);
-  if (at && dayOf(at) === since) return at;
+  if (at && formatDay(at) === since) return at;
   throw new CodexyError('usage', `"${since}" is not a date.`, 'Write it as 2026-03-31, as 7d or as today.');
 }
 
@@ -58,7 +54,7 @@ export async function sumUsage(installation: Installation, request: Request, cal
     by === 'project' ? rollouts.flatMap(({ spending }) => spending?.spends.map(([, cwd]) => cwd) ?? []) : [];
   const projects = projectsOf(installation, new Set(folders.filter(Boolean)));
   const keyOf = ([at, cwd, model]: Spend, thread: string) =>
-    by === 'day' ? at && dayOf(at) : { project: projects.get(cwd), model, thread }[by];
+    by === 'day' ? at && formatDay(at) : { project: projects.get(cwd), model, thread }[by];
   const total = noFigures();
   const groups = new Map<string, Figures>();
   for (const { threadId, spending } of rollouts) {
@@ -81,7 +77,7 @@ export async function sumUsage(installation: Installation, request: Request, cal
   const labelOf = (key: string) => (by === 'project' ? shortenPath(key, installation.env) : titles?.get(key) || key);
   return {
     by,
-    since: since === undefined ? null : dayOf(since),
+    since: since === undefined ? null : formatDay(since),
     rows: shown.map(([key, figures]) => ({ key, label: labelOf(key), ...figures })),
     omitted: groups.size - shown.length,
     total,
