@@ -4,7 +4,7 @@ import { RolloutDecoder } from './decoder.ts';
 import { type Line, readLines } from './lines.ts';
 import { lineAt, rebuild } from './read.ts';
 import { parseRecord } from './record.ts';
-import { currentPath, lastSegment, type Segment, segmentBefore } from './segments.ts';
+import { currentPath, lastSegment, type Segment, segmentsUpTo } from './segments.ts';
 
 /** The items of a turn are asked for in nearly the order of their records. */
 const RECENT_BYTES = 8 * 1024 * 1024;
@@ -25,10 +25,8 @@ export class AllTurns {
   /** Oldest first. */
   async *turns(): AsyncGenerator<Turn> {
     const signal = this.#signal;
-    const segments: Segment[] = [];
-    let before: Segment | string | undefined = this.#last;
-    for (; typeof before === 'object'; before = await segmentBefore(before, signal)) segments.unshift(before);
-    if (before) this.warnings.push(before);
+    const { segments, warning } = await segmentsUpTo(this.#last, signal);
+    if (warning) this.warnings.push(warning);
     const decoder = new RolloutDecoder(this.#last.head, false);
     for (const segment of segments) {
       for await (const lines of readLines(currentPath(segment.path, segment.home), { end: segment.end, signal })) {

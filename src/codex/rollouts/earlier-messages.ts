@@ -2,7 +2,7 @@ import { readLines } from './lines.ts';
 import { messageIn } from './messages.ts';
 import type { Cursor } from './read.ts';
 import { parseRecord } from './record.ts';
-import { currentPath, type Segment, segmentBefore } from './segments.ts';
+import { currentPath, segmentsUpTo } from './segments.ts';
 
 export interface EarlierMessage {
   readonly path: string;
@@ -18,9 +18,7 @@ export async function messagesBefore(
   words: readonly string[],
   signal?: AbortSignal,
 ): Promise<EarlierMessage[]> {
-  const segments: Segment[] = [];
-  let segment: Segment | string | undefined = { ...cursor.segment, end: cursor.end };
-  for (; typeof segment === 'object'; segment = await segmentBefore(segment, signal)) segments.unshift(segment);
+  const { segments } = await segmentsUpTo({ ...cursor.segment, end: cursor.end }, signal);
   const needles = words.map((word) => Buffer.from(word));
   const found: EarlierMessage[] = [];
   for (const { path, home, end } of segments) {

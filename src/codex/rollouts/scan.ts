@@ -6,7 +6,7 @@ import { findRollout, isCompressed } from './files.ts';
 import { readLines } from './lines.ts';
 import { parseRecord, type RolloutRecord } from './record.ts';
 import { followReplay, type Replay, totalsIn } from './replay.ts';
-import { currentPath, hasUnmarkedReplay, isInherited, lastSegment, type Segment, segmentBefore } from './segments.ts';
+import { currentPath, hasUnmarkedReplay, isInherited, lastSegment, type Segment, segmentsUpTo } from './segments.ts';
 import { type Counts, type Share, Tally } from './tally.ts';
 
 export interface Totals extends Counts {
@@ -65,10 +65,8 @@ export class Scan {
 
   async #readAll(): Promise<void> {
     const { signal, onProgress } = this.#options;
-    const segments: Segment[] = [];
-    let before: Segment | string | undefined = this.#last;
-    for (; typeof before === 'object'; before = await segmentBefore(before, signal)) segments.unshift(before);
-    if (before) this.#warnings = [before];
+    const { segments, warning } = await segmentsUpTo(this.#last, signal);
+    if (warning) this.#warnings = [warning];
     const sizeOf = (segment: Segment) => Math.min(segment.end ?? Infinity, statSync(segment.path).size);
     const whole = segments.reduce((sum, segment) => sum + sizeOf(segment), 0);
     let done = 0;

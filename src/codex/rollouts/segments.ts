@@ -53,6 +53,14 @@ export async function segmentBefore(next: Segment, signal?: AbortSignal): Promis
   return { path, home, head, next, inherited, end: await endOf(path, base, signal) };
 }
 
+/** The segments that end with `last`, oldest first, and a warning where those before them are lost. */
+export async function segmentsUpTo(last: Segment, signal?: AbortSignal) {
+  const segments: Segment[] = [];
+  let before: Segment | string | undefined = last;
+  for (; typeof before === 'object'; before = await segmentBefore(before, signal)) segments.unshift(before);
+  return { segments, warning: before };
+}
+
 /** The byte offset holds unless the file was saved anew, with CRLF for one. The ordinal holds even then. */
 async function endOf(path: string, { end, endOrdinal }: NonNullable<RolloutHead['base']>, signal?: AbortSignal) {
   if (endOrdinal === undefined || isCompressed(path)) return end;
