@@ -1,5 +1,5 @@
-// The items that the wire and a rollout spell alike, but for their case.
-import { type Fields, fieldsOf, listOf, stringOf, stringsOf } from '../base/fields.ts';
+// The items and errors that the wire and a rollout spell alike, but for their case.
+import { type Fields, fieldsOf, listOf, parseFields, stringOf, stringsOf } from '../base/fields.ts';
 import type { Look } from '../thread/exploring.ts';
 import type { ItemContent } from '../thread/model.ts';
 
@@ -32,6 +32,18 @@ export function answerContent(text: string, { phase, moderation }: Fields): Item
   return { kind: 'assistant', text: withheld ?? text, isCommentary: phase === 'commentary' || undefined };
 }
 
+export const reasoningContent = (summary: readonly string[], raw: readonly string[]): ItemContent => ({
+  kind: 'reasoning',
+  text: (summary.length > 0 ? summary : raw).join('\n\n'),
+});
+
+export const reviewStart = (hint: string): ItemContent => ({
+  kind: 'notice',
+  level: 'info',
+  text: `Review started: ${hint}`,
+});
+export const REVIEW_END = { kind: 'notice', level: 'info', text: 'Review finished' } as const;
+
 export const sleepContent = (waitMs = 0): ItemContent => ({
   kind: 'tool',
   name: 'clock.sleep',
@@ -52,6 +64,13 @@ export const givenOutputContent = ({ namespace, name, output }: Fields): ItemCon
   input: '',
   output: stringOf(output) ?? listOf(output).map(textOfBlock).join('\n'),
 });
+
+/** A provider's error often arrives as its JSON body, of which only the message is for people. */
+export function describeError(error: { message: string; additionalDetails?: string | null }): string {
+  const body = parseFields(error.message);
+  const text = stringOf(fieldsOf(body?.error).message) ?? stringOf(body?.detail) ?? error.message;
+  return error.additionalDetails ? `${text} (${error.additionalDetails})` : text;
+}
 
 const GOAL_ENDS: Record<string, string> = {
   complete: 'The goal is reached',

@@ -1,7 +1,6 @@
 import { type Fields, fieldsOf, listOf, numberOf, stringOf, stringsOf } from '../../base/fields.ts';
 import type { ContextRole, ItemContent, Place, Tokens, Usage } from '../../thread/model.ts';
-import { answerContent, textOfBlock } from '../item-content.ts';
-import { describeError } from '../rpc/decode-item.ts';
+import { answerContent, describeError, reasoningContent, textOfBlock } from '../item-content.ts';
 import { callContent, queryOf } from './decode-call.ts';
 import { durationOf, resultContent, resultState } from './decode-result.ts';
 import type { Entry, EntryContent } from './entry.ts';
@@ -112,13 +111,8 @@ function modelContent(payload: Fields, message?: Message): EntryContent {
       return context('agent', textOf(payload), stringOf(payload.author));
     case 'additional_tools':
       return context('tools', jsonOf(payload.tools));
-    case 'reasoning': {
-      const summary = textsOf(payload.summary);
-      return modelItem(
-        { kind: 'reasoning', text: (summary.length > 0 ? summary : textsOf(payload.content)).join('\n\n') },
-        id,
-      );
-    }
+    case 'reasoning':
+      return modelItem(reasoningContent(textsOf(payload.summary), textsOf(payload.content)), id);
     case 'web_search_call':
       return modelItem({ kind: 'search', query: queryOf(fieldsOf(payload.action)) }, id);
     case 'image_generation_call':

@@ -3,7 +3,17 @@
 import { fileURLToPath } from 'node:url';
 import { type Fields, fieldsOf, listOf, numberOf, stringOf, stringsOf } from '../../base/fields.ts';
 import type { FileChange, ItemContent, ItemState } from '../../thread/model.ts';
-import { givenOutputContent, goalEnd, hookPromptContent, looksIn, sleepContent, textOfBlock } from '../item-content.ts';
+import {
+  givenOutputContent,
+  goalEnd,
+  hookPromptContent,
+  looksIn,
+  REVIEW_END,
+  reasoningContent,
+  reviewStart,
+  sleepContent,
+  textOfBlock,
+} from '../item-content.ts';
 import { agentAction, commandOf, queryOf } from './decode-call.ts';
 
 const COLLAB_ACTIONS: Record<string, string> = {
@@ -18,10 +28,8 @@ export function resultContent(item: Fields): ItemContent | undefined {
   const type = stringOf(item.type === 'Extension' ? item.kind : item.type) ?? '';
   const text = (value: unknown) => stringOf(value) ?? '';
   switch (type) {
-    case 'Reasoning': {
-      const summary = stringsOf(item.summary_text);
-      return { kind: 'reasoning', text: (summary.length > 0 ? summary : stringsOf(item.raw_content)).join('\n\n') };
-    }
+    case 'Reasoning':
+      return reasoningContent(stringsOf(item.summary_text), stringsOf(item.raw_content));
     case 'agent_reasoning':
     case 'agent_reasoning_raw_content':
       return { kind: 'reasoning', text: text(item.text) };
@@ -78,10 +86,10 @@ export function resultContent(item: Fields): ItemContent | undefined {
       return { kind: 'compaction' };
     case 'EnteredReviewMode':
     case 'entered_review_mode':
-      return { kind: 'notice', level: 'info', text: `Review started: ${text(item.user_facing_hint)}` };
+      return reviewStart(text(item.user_facing_hint));
     case 'ExitedReviewMode':
     case 'exited_review_mode':
-      return { kind: 'notice', level: 'info', text: 'Review finished' };
+      return REVIEW_END;
     case 'Sleep':
     case 'clock.sleep':
       return sleepContent(numberOf(item.durationMs ?? item.duration_ms));

@@ -1,6 +1,7 @@
 // What `/review` found. Only the record that ends a review has it as data.
 import { parseFields } from '../../base/fields.ts';
 import type { Item } from '../../thread/model.ts';
+import { REVIEW_END } from '../item-content.ts';
 import { readRaw } from './read.ts';
 
 export interface Finding {
@@ -16,7 +17,7 @@ const at = (value: unknown, ...names: string[]) =>
 const textOf = (value: unknown) => (typeof value === 'string' ? value : '');
 const lineOf = (value: unknown) => (typeof value === 'number' && value > 0 ? value : undefined);
 
-export const endsReview = (item: Item) => item.kind === 'notice' && item.text === 'Review finished';
+export const endsReview = (item: Item) => item.kind === 'notice' && item.text === REVIEW_END.text;
 
 export async function readFindings({ places = [] }: Item): Promise<Finding[]> {
   for (const place of places) {

@@ -1,9 +1,13 @@
 import type { FileChange, Item, ItemContent, ItemState, Turn } from '../../thread/model.ts';
 import {
   answerContent,
+  describeError,
   givenOutputContent,
   hookPromptContent,
   looksIn,
+  REVIEW_END,
+  reasoningContent,
+  reviewStart,
   sleepContent,
   textOfBlock,
 } from '../item-content.ts';
@@ -38,22 +42,6 @@ function decodeTurn(turn: Wire.Turn): Turn {
     return item.state === 'running' && turn.status !== 'inProgress' ? { ...item, state: 'interrupted' } : item;
   });
   return { ...decodeTurnHead(turn), items };
-}
-
-/** A provider's error often arrives as its JSON body, of which only the message is for people. */
-export function describeError({
-  message,
-  additionalDetails,
-}: {
-  message: string;
-  additionalDetails?: string | null;
-}): string {
-  let text = message;
-  try {
-    const body = JSON.parse(message);
-    text = [body.error?.message, body.detail].find((field) => typeof field === 'string') ?? message;
-  } catch {}
-  return additionalDetails ? `${text} (${additionalDetails})` : text;
 }
 
 /** `otherwise` is the state of an item that has no status of its own. */
@@ -92,7 +80,7 @@ function contentOf(item: Wire.ThreadItem): ItemContent {
     case 'agentMessage':
       return answerContent(item.text, item);
     case 'reasoning':
-      return { kind: 'reasoning', text: (item.summary.length > 0 ? item.summary : item.content).join('\n\n') };
+      return reasoningContent(item.summary, item.content);
     case 'plan':
       return { kind: 'proposal', text: item.text };
     case 'commandExecution':
@@ -134,9 +122,9 @@ function contentOf(item: Wire.ThreadItem): ItemContent {
     case 'contextCompaction':
       return { kind: 'compaction' };
     case 'enteredReviewMode':
-      return { kind: 'notice', level: 'info', text: `Review started: ${item.review}` };
+      return reviewStart(item.review);
     case 'exitedReviewMode':
-      return { kind: 'notice', level: 'info', text: 'Review finished' };
+      return REVIEW_END;
     case 'sleep':
       return sleepContent(item.durationMs);
     case 'hookPrompt':

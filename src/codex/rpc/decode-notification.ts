@@ -1,9 +1,9 @@
 import type { ThreadEvent } from '../../thread/events.ts';
 import type { ProseKind, ThreadFacts, Tokens } from '../../thread/model.ts';
-import { goalEnd } from '../item-content.ts';
+import { describeError, goalEnd } from '../item-content.ts';
 import type { Notification } from './client.ts';
 import { decodeDelay } from './decode-delay.ts';
-import { decodeChanges, decodeItem, decodeTurnHead, describeError } from './decode-item.ts';
+import { decodeChanges, decodeItem, decodeTurnHead } from './decode-item.ts';
 import type * as Wire from './protocol.ts';
 
 /** The engine repeats these with every turn, or at every resume. */
