@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
-import { dirname, join, resolve, sep } from 'node:path';
+import { delimiter, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
@@ -26,6 +26,9 @@ export function shortenPath(path: string, env: Env): string {
   const home = userHome(env);
   return path === home || path.startsWith(home + sep) ? `~${path.slice(home.length)}` : path;
 }
+
+/** The folders of the PATH. A relative one is left out, since it would run whatever a project has put there. */
+export const pathFolders = (env: Env) => (env.PATH ?? '').split(delimiter).filter(isAbsolute);
 
 /** Where codexy keeps its own files. */
 export function codexyHome(env: Env): string {

@@ -1,10 +1,10 @@
 import { readdirSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { CodexyError } from '../base/errors.ts';
 import { isProgram } from '../base/files.ts';
-import { packageFile, resolvePath, userHome } from '../base/paths.ts';
+import { packageFile, pathFolders, resolvePath, userHome } from '../base/paths.ts';
 import { system } from '../base/system/current.ts';
 import type { Installation } from './installation.ts';
 import { isTooOld, OLDEST_VERSION } from './version.ts';
@@ -60,12 +60,7 @@ function usualPlaces(installation: Installation): Record<string, string[]> {
   };
 }
 
-// A relative entry would run whatever a project's folder calls `codex`.
-const onPath = (name: string, { env }: Installation) =>
-  (env.PATH ?? '')
-    .split(delimiter)
-    .filter(isAbsolute)
-    .map((folder) => join(folder, name));
+const onPath = (name: string, { env }: Installation) => pathFolders(env).map((folder) => join(folder, name));
 
 export const embeddedEngine = () => nativeBinary(packageFile('package.json'));
 

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { fstatSync } from 'node:fs';
-import { basename, delimiter, isAbsolute, join } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
+import { pathFolders } from '../paths.ts';
 import type { ImageSource, System } from './system.ts';
 
 const LSOF_MS = 5000;
@@ -56,9 +57,8 @@ export const macos: System = {
   packageManager: 'brew',
 };
 
-/** A PATH may lack the system's folders, and a relative entry would run whatever a project has put there. */
-const searchPath = () =>
-  [...(process.env.PATH ?? '').split(delimiter).filter(isAbsolute), '/bin', '/usr/sbin'].join(delimiter);
+/** A PATH may lack the system's folders. */
+const searchPath = () => [...pathFolders(process.env), '/bin', '/usr/sbin'].join(delimiter);
 
 const ps = (...args: string[]) =>
   spawnSync('ps', args, { encoding: 'utf8', env: { PATH: searchPath(), LC_ALL: 'C', TZ: 'UTC' } }).stdout?.trim() ?? '';

@@ -1,14 +1,12 @@
-import { delimiter, isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
 import { isProgram } from '../../base/files.ts';
-import type { Env } from '../../base/paths.ts';
+import { type Env, pathFolders } from '../../base/paths.ts';
 import { system } from '../../base/system/current.ts';
 
 type Name = 'pdflatex' | 'pdftocairo';
 
 export function findProgram(name: Name, env: Env): string | undefined {
-  // A relative entry would run whatever the project that is open has put there.
-  const folders = (env.PATH ?? '').split(delimiter).filter(isAbsolute);
-  return [...folders, ...system.programFolders].map((folder) => join(folder, name)).find(isProgram);
+  return [...pathFolders(env), ...system.programFolders].map((folder) => join(folder, name)).find(isProgram);
 }
 
 export function needProgram(name: Name, env: Env): string {
