@@ -24,11 +24,7 @@ export function decodeText(bytes: Uint8Array, source: string): string {
 }
 
 export function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
+  return attempt(() => statSync(path).isDirectory()) ?? false;
 }
 
 /** Gives the path back, or refuses it. */

@@ -3,7 +3,7 @@ import { closeSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { messageOf } from '../base/errors.ts';
+import { attempt, messageOf } from '../base/errors.ts';
 import { isFolder, makePrivateFolder } from '../base/files.ts';
 import { codexyHome } from '../base/paths.ts';
 import { poll } from '../base/poll.ts';
@@ -28,7 +28,7 @@ const RACE_MS = 14_000;
 export async function startServer(installation: Installation): Promise<Transport> {
   let failure = '';
   // The loser of a race to create a new home's databases fails before either server listens.
-  for (let attempt = 0, end = Date.now() + RACE_MS; attempt < ATTEMPTS && Date.now() < end; attempt++) {
+  for (let tries = 0, end = Date.now() + RACE_MS; tries < ATTEMPTS && Date.now() < end; tries++) {
     const server = await launch(installation);
     const outcome = await poll(
       async () => {
@@ -85,10 +85,6 @@ function openLog({ env }: Installation): { path: string; descriptor: number } | 
 }
 
 function lastWords(logPath: string): string | undefined {
-  try {
-    const log = stripVTControlCharacters(readFileSync(logPath, 'utf8')).trim();
-    return log.slice(Math.max(log.lastIndexOf('Error:'), log.length - 600, 0)).replace(/^Error: /, '');
-  } catch {
-    return undefined;
-  }
+  const log = attempt(() => stripVTControlCharacters(readFileSync(logPath, 'utf8')).trim());
+  return log?.slice(Math.max(log.lastIndexOf('Error:'), log.length - 600, 0)).replace(/^Error: /, '');
 }

@@ -2,15 +2,12 @@ import { safeText } from '../terminal/safe-text.ts';
 import { paint } from '../terminal/style.ts';
 import { tintedRow } from '../terminal/tints.ts';
 import { expandTabs, truncate } from '../terminal/width.ts';
+import type { FileChange } from '../thread/model.ts';
 import { markChangedWords } from './changed-words.ts';
 import { highlight } from './code.ts';
 import { hardWrap } from './wrap.ts';
 
-export interface FileChange {
-  readonly kind: 'add' | 'delete' | 'update';
-  /** The file's content for `add` and `delete`, and unified hunks for `update`. */
-  readonly diff: string;
-}
+type Change = Pick<FileChange, 'kind' | 'diff'>;
 
 export interface DiffLine {
   /** `⋮` stands between hunks, and `\` is a remark of the diff itself. */
@@ -28,14 +25,14 @@ const LEAD = 24;
 const MOST_COLOURED = 1500;
 
 /** Counts without reading the lines. */
-export function sizeOf({ kind, diff }: FileChange): { added: number; removed: number } {
+export function sizeOf({ kind, diff }: Change): { added: number; removed: number } {
   const count = (pattern: RegExp) => diff.match(pattern)?.length ?? 0;
   if (kind === 'update') return { added: count(/(?:^|\n)\+/g), removed: count(/(?:^|\n)-/g) };
   const lines = count(/\n|[^\n]$/g);
   return kind === 'add' ? { added: lines, removed: 0 } : { added: 0, removed: lines };
 }
 
-export function diffLines({ kind, diff }: FileChange): DiffLine[] {
+export function diffLines({ kind, diff }: Change): DiffLine[] {
   const lines = safeText(diff).split('\n');
   if (lines.at(-1) === '') lines.pop();
   if (kind === 'update') return readHunks(lines);

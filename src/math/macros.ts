@@ -1,6 +1,6 @@
 // Macros are expanded here, once, so that no engine is ever given a definition that lasts.
 import { COMMANDS } from './standard-names.ts';
-import { joinTokens, TokenStream, tokenize, withoutComments } from './tokens.ts';
+import { joinTokens, MAX_FORMULA_BYTES, TokenStream, tokenize, withoutComments } from './tokens.ts';
 import { UNIT_COMMANDS } from './units.ts';
 
 export interface Macro {
@@ -15,7 +15,7 @@ export type Macros = Readonly<Record<string, Macro>>;
 
 export const NO_MACROS: Macros = {};
 
-const LIMITS = { macros: 500, bodyLength: 4096, resultLength: 32 << 10 };
+const LIMITS = { macros: 500, bodyLength: 4096, resultLength: MAX_FORMULA_BYTES };
 /** The tokens that may be moved for a formula. It grows with the source, so a document's cost stays linear. */
 const budgetFor = (tex: string) => 16_384 + 32 * tex.length;
 

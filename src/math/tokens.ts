@@ -1,3 +1,6 @@
+/** A longer formula is shown as its source. */
+export const MAX_FORMULA_BYTES = 32 << 10;
+
 const TOKEN = /\\(?:begin|end)\s*\{[a-zA-Z]+\*?\}|\\[a-zA-Z]+|\\?[\s\S]/gu;
 
 /** Splits TeX into commands and characters. `\begin{name}` and `\end{name}` are one token each. */

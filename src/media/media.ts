@@ -3,13 +3,13 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '../base/errors.ts';
 import { codexyHome, type Env } from '../base/paths.ts';
 import type { Unsubscribe } from '../base/store.ts';
+import { MAX_FORMULA_BYTES } from '../math/tokens.ts';
 import type { CellStyle, Drawing, Drawings, Formula } from '../terminal/drawing.ts';
 import type { MarkerTable } from '../terminal/markers.ts';
 import type { Engine, Image, Outcome, Refusal, Request, Result } from './engine.ts';
 import { keyOf, ResultCache } from './result-cache.ts';
 import { hasTex } from './tex/programs.ts';
 
-const MAX_FORMULA_BYTES = 32 << 10;
 /** Enough to spread the cost of a TeX run thin, and few enough that the first rows appear soon. */
 const BATCH = 256;
 /** Wider than any window. */

@@ -1,5 +1,6 @@
 import { CodexyError } from '../base/errors.ts';
 import { formatNumber } from '../base/text.ts';
+
 export interface Attachments {
   /** Paths of local images. */
   readonly images?: readonly string[];
@@ -20,7 +21,7 @@ export function checkMessage(text: string): void {
   // The engine counts characters, and `length` counts one of the astral planes twice.
   const characters = text.length > MESSAGE_LIMIT ? text.replace(/[\udc00-\udfff]/g, '').length : text.length;
   if (characters > MESSAGE_LIMIT) {
-    const problem = `The message has ${formatNumber(characters)} characters, and the limit is 1,048,576.`;
+    const problem = `The message has ${formatNumber(characters)} characters, and the limit is ${formatNumber(MESSAGE_LIMIT)}.`;
     throw new CodexyError('message_too_long', problem, 'Shorten it, or save it to a file and name the file.');
   }
 }

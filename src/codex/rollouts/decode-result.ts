@@ -1,6 +1,7 @@
 // What the engine itself records of a finished item: `item_completed` now, and an event of its own before.
 
 import { fileURLToPath } from 'node:url';
+import { attempt } from '../../base/errors.ts';
 import { type Fields, fieldsOf, listOf, numberOf, stringOf, stringsOf } from '../../base/fields.ts';
 import type { FileChange, ItemContent, ItemState } from '../../thread/model.ts';
 import {
@@ -143,9 +144,5 @@ function changeOf([path, value]: [string, unknown]): FileChange {
 
 function pathOf(value: unknown): string | undefined {
   const path = stringOf(value);
-  try {
-    return path?.startsWith('file://') ? fileURLToPath(path) : path;
-  } catch {
-    return path;
-  }
+  return path?.startsWith('file://') ? (attempt(() => fileURLToPath(path)) ?? path) : path;
 }

@@ -1,5 +1,6 @@
 // What the home's shared server is doing, if one is running. Asking starts none and loads no thread.
 import { isRunning, type LoadedStatus } from '../../thread/task.ts';
+import { PREVIEW_LENGTH } from '../catalog-entry.ts';
 import { joinServer, pidOf } from '../server.ts';
 import type { RpcClient } from './client.ts';
 import type * as Wire from './protocol.ts';
@@ -22,7 +23,15 @@ export const serverStatus = (home: string) =>
     const [pid, threads] = await Promise.all([pidOf(client), loadedThreads(client)]);
     const tasks = threads.flatMap(({ id, name, preview, cwd, status }): RunningTask[] =>
       isRunning(status)
-        ? [{ id, name, preview: preview.slice(0, 200), cwd, status: status === 'working' ? status : 'waiting' }]
+        ? [
+            {
+              id,
+              name,
+              preview: preview.slice(0, PREVIEW_LENGTH),
+              cwd,
+              status: status === 'working' ? status : 'waiting',
+            },
+          ]
         : [],
     );
     return { version: client.engineVersion ?? null, pid: pid ?? null, tasks };

@@ -1,3 +1,4 @@
+import { MARKER_RUN } from '../../terminal/markers.ts';
 import { paint, type Style } from '../../terminal/style.ts';
 import { textWidth } from '../../terminal/width.ts';
 import type { Alignment, Prose, Table } from '../parse/piece.ts';
@@ -123,7 +124,7 @@ function cellRows(cell: Prose, width: number, draw: Draw, style?: Style): string
 /** The rows of a cell with images move as one block, or the stripes of a tall image would not line up. */
 function align(row: string, width: number, alignment: Alignment | undefined, cell: readonly string[]): string {
   const used = textWidth(row);
-  const asBlock = alignment !== 'left' && cell.some((line) => /[\u{100000}-\u{10edff}]/u.test(line));
+  const asBlock = alignment !== 'left' && cell.some((line) => line.search(MARKER_RUN) >= 0);
   const spare = Math.max(0, width - (asBlock ? widest(cell) : used));
   const before = alignment === 'right' ? spare : alignment === 'centre' ? Math.floor(spare / 2) : 0;
   return ' '.repeat(before) + row + ' '.repeat(Math.max(0, width - used - before));

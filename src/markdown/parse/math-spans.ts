@@ -1,9 +1,9 @@
 // Finds math and markup in the source of a paragraph or cell, before Markdown can read their backslashes, stars and bars.
+import { MAX_FORMULA_BYTES } from '../../math/tokens.ts';
 import type { Formula } from '../../terminal/drawing.ts';
 import { MARKUP_START, MEMORY, readMarkup } from './markup-spans.ts';
 import type { Slot } from './piece.ts';
 
-const MAX_FORMULA_BYTES = 32 * 1024;
 /**
  * How far an opener waits for its closer. It is past a formula's limit, so that one somewhat too long is still known for
  * a formula and its closer opens nothing.
