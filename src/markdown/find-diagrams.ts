@@ -7,15 +7,10 @@ type Found = (Diagram & { maxColumns: number }) | (Pick<Diagram, 'language'> & {
 /** The diagrams in order, each with the room that it has, or with the reason why it is not even tried. */
 export function findDiagrams(text: string, width: number): Found[] {
   if (!/mermaid|dot|graphviz/i.test(text)) return [];
-  const reader = new DocumentReader();
-  reader.push(text);
-  reader.end();
   const found: Found[] = [];
-  for (let pieces = reader.read(); pieces; pieces = reader.read()) {
-    for (const { block, containers } of pieces) {
-      if (block.kind === 'diagram') found.push({ ...block.diagram, maxColumns: marginOf(containers, [], width).room });
-      if (block.kind === 'code-end' && block.undrawn) found.push(block.undrawn);
-    }
+  for (const { block, containers } of DocumentReader.of(text).pieces()) {
+    if (block.kind === 'diagram') found.push({ ...block.diagram, maxColumns: marginOf(containers, [], width).room });
+    if (block.kind === 'code-end' && block.undrawn) found.push(block.undrawn);
   }
   return found;
 }

@@ -22,38 +22,28 @@ export function findFormulas(text: string, { streaming = false }: { streaming?: 
   reader.push(text);
   if (!streaming) reader.end();
   const found: Formula[][] = [];
-  for (let pieces = reader.read(); pieces; pieces = reader.read()) {
-    found.push(formulasIn(pieces));
-  }
-  return [...found.flat(), ...formulasIn(reader.peek())];
+  for (const piece of reader.pieces()) found.push(formulasIn(piece));
+  return [...found.flat(), ...reader.peek().flatMap(formulasIn)];
 }
 
-function formulasIn(pieces: readonly Piece[]): Formula[] {
-  const slots = pieces.flatMap(({ block }) => proseOf(block)).flatMap((prose) => prose.slots);
-  return slots.flatMap(({ formula, oversized }) => formula ?? oversized ?? []);
+function formulasIn({ block }: Piece): Formula[] {
+  return proseOf(block).flatMap(({ slots }) => slots.flatMap(({ formula, oversized }) => formula ?? oversized ?? []));
 }
 
 /** The pictures in order, repeats included. */
 export function findPictures(text: string): Picture[] {
   if (!/!\[|<img/i.test(text)) return [];
-  const reader = new DocumentReader();
-  reader.push(text);
-  reader.end();
-  const found: Picture[][] = [];
-  for (let pieces = reader.read(); pieces; pieces = reader.read()) {
-    const slots = pieces
-      .flatMap(({ block }) => proseOf(block))
-      .flatMap((prose) => styleInline(prose, fileLinks({})).slots);
-    found.push(slots.flatMap(({ picture }) => picture ?? []));
+  const found: Picture[] = [];
+  for (const { block } of DocumentReader.of(text).pieces()) {
+    const slots = proseOf(block).flatMap((prose) => styleInline(prose, fileLinks({})).slots);
+    for (const { picture } of slots) if (picture) found.push(picture);
   }
-  return found.flat();
+  return found;
 }
 
 /** Whether quotes and lists nest more than 64 deep. It parses the blocks and lays nothing out. */
 export function nestsTooDeep(text: string): boolean {
-  const reader = new DocumentReader();
-  reader.push(text);
-  reader.end();
+  const reader = DocumentReader.of(text);
   while (reader.read()) if (reader.tooDeep) return true;
   return false;
 }

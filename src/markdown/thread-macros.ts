@@ -5,9 +5,7 @@ import { DocumentReader } from './parse/document.ts';
 /** The macros that hold after a Markdown text. */
 export function macrosAfterText(text: string, macros: Macros = NO_MACROS): Macros {
   if (!mayDefine(text)) return macros;
-  const reader = new DocumentReader(macros);
-  reader.push(text);
-  reader.end();
+  const reader = DocumentReader.of(text, macros);
   while (reader.read());
   return reader.macros;
 }

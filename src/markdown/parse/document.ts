@@ -22,6 +22,14 @@ export class DocumentReader {
     this.#expander = new Expander(macros);
   }
 
+  /** For a document that is whole. */
+  static of(text: string, macros?: Macros): DocumentReader {
+    const reader = new DocumentReader(macros);
+    reader.push(text);
+    reader.end();
+    return reader;
+  }
+
   /** Those that hold after what has been read. */
   get macros(): Macros {
     return this.#expander.macros;
@@ -61,6 +69,11 @@ export class DocumentReader {
     return pieces && this.exhausted ? [...pieces, ...this.#references.end()] : pieces;
   }
 
+  /** The complete pieces of all input so far, parsed as they are taken. */
+  *pieces(): Generator<Piece> {
+    for (let pieces = this.read(); pieces; pieces = this.read()) yield* pieces;
+  }
+
   #parse(): Piece[] | undefined {
     if (this.#unread !== '') {
       this.#started = true;
@@ -85,11 +98,4 @@ export class DocumentReader {
 }
 
 /** All the pieces of a whole document. */
-export function piecesOf(text: string, macros?: Macros): Piece[] {
-  const reader = new DocumentReader(macros);
-  reader.push(text);
-  reader.end();
-  const read: Piece[][] = [];
-  for (let pieces = reader.read(); pieces; pieces = reader.read()) read.push(pieces);
-  return read.flat();
-}
+export const piecesOf = (text: string, macros?: Macros) => [...DocumentReader.of(text, macros).pieces()];
