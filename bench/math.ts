@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import { findFormulas } from '../src/markdown/render.ts';
+import { findFormulas } from '../src/markdown/find.ts';
 import { Media } from '../src/media/media.ts';
 import { Flush } from '../src/terminal/flush.ts';
 import { corpusPath, findProgram } from '../test/support/needs.ts';

@@ -1,7 +1,8 @@
 // What each parser costs on its worst input at ten times the size. A cost that grows as the input does gives 10.
 import { parseRecord } from '../src/codex/rollouts/record.ts';
+import { findFormulas } from '../src/markdown/find.ts';
 import { scanMath } from '../src/markdown/parse/math-spans.ts';
-import { findFormulas, renderMarkdown } from '../src/markdown/render.ts';
+import { renderMarkdown } from '../src/markdown/render.ts';
 import { displayMathText, inlineMathText } from '../src/markdown/unicode/math-text.ts';
 import { rewrite } from '../src/math/rewrite.ts';
 import { objectionTo } from '../src/media/tex/allowlist.ts';

@@ -2,8 +2,8 @@
 
 import type { Env } from '../base/paths.ts';
 import type { TrajectoryFeed } from '../bridge/host.ts';
+import { findPictures } from '../markdown/find.ts';
 import { piecesOf } from '../markdown/parse/document.ts';
-import { findPictures } from '../markdown/render.ts';
 import { diagramSvg } from '../media/diagrams/diagram-svg.ts';
 import { machineOf } from '../media/pictures/machine.ts';
 import { Pictures } from '../media/pictures/pictures.ts';

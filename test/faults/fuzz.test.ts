@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { findFormulas } from '../../src/markdown/find.ts';
 import { scanMath } from '../../src/markdown/parse/math-spans.ts';
-import { findFormulas } from '../../src/markdown/render.ts';
 import { rewrite } from '../../src/math/rewrite.ts';
 import { objectionTo } from '../../src/media/tex/allowlist.ts';
 import { InputReader } from '../../src/terminal/input.ts';

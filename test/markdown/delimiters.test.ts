@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { findFormulas } from '../../src/markdown/render.ts';
+import { findFormulas } from '../../src/markdown/find.ts';
 import { corpusPath, needCorpus } from '../support/needs.ts';
 
 const inline = (tex) => ({ tex, display: false });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findDiagrams } from '../../src/markdown/find-diagrams.ts';
+import { findDiagrams } from '../../src/markdown/find.ts';
 import { portableMarkdown } from '../../src/markdown/portable.ts';
 import { renderMarkdown } from '../../src/markdown/render.ts';
 import { MarkdownStream } from '../../src/markdown/stream.ts';

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { findFormulas } from '../../src/markdown/find.ts';
 import { portableMarkdown } from '../../src/markdown/portable.ts';
-import { findFormulas, renderMarkdown } from '../../src/markdown/render.ts';
+import { renderMarkdown } from '../../src/markdown/render.ts';
 import { MarkdownStream } from '../../src/markdown/stream.ts';
 import { paint, unstyled } from '../../src/terminal/style.ts';
 import { TEXT_ONLY } from './fake-drawings.ts';

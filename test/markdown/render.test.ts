@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { nestsTooDeep } from '../../src/markdown/render.ts';
+import { nestsTooDeep } from '../../src/markdown/find.ts';
 import { link, paint } from '../../src/terminal/style.ts';
 import { IMAGES, shown, styled } from './fake-drawings.ts';
 

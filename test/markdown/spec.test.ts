@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { decodeHTML } from 'entities/decode';
 import { expect, test } from 'vitest';
-import { findFormulas } from '../../src/markdown/render.ts';
+import { findFormulas } from '../../src/markdown/find.ts';
 import { openMedia, scratchFolder } from '../media/open-media.ts';
 import { corpusPath, needCorpus, needTex } from '../support/needs.ts';
 import { shown, shownStreamed } from './fake-drawings.ts';

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findFormulas, renderMarkdown } from '../../src/markdown/render.ts';
+import { findFormulas } from '../../src/markdown/find.ts';
+import { renderMarkdown } from '../../src/markdown/render.ts';
 import { MarkdownStream } from '../../src/markdown/stream.ts';
 import { unstyled } from '../../src/terminal/style.ts';
 import { textWidth } from '../../src/terminal/width.ts';

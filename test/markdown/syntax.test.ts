@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findCodeBlocks, findFormulas, findPictures } from '../../src/markdown/render.ts';
+import { findCodeBlocks, findFormulas, findPictures } from '../../src/markdown/find.ts';
 import { paint } from '../../src/terminal/style.ts';
 import { shown, shownStreamed, styled } from './fake-drawings.ts';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { earlierMacros } from '../../src/bridge/earlier-macros.ts';
 import { readTail } from '../../src/codex/rollouts/read.ts';
-import { findFormulas } from '../../src/markdown/render.ts';
+import { findFormulas } from '../../src/markdown/find.ts';
 import { MarkdownStream } from '../../src/markdown/stream.ts';
 import { inlineMathText } from '../../src/markdown/unicode/math-text.ts';
 import { expandMacros } from '../../src/math/macros.ts';

@@ -1,7 +1,7 @@
 import { CodexyError } from '../../../base/errors.ts';
 import { count } from '../../../base/text.ts';
+import { findCodeBlocks, findFormulas } from '../../../markdown/find.ts';
 import { portableMarkdown } from '../../../markdown/portable.ts';
-import { findCodeBlocks, findFormulas } from '../../../markdown/render.ts';
 import { copyText } from '../../../terminal/clipboard.ts';
 import { isProse, type Thread } from '../../../thread/model.ts';
 import { exactRows } from '../../kit/text-rows.ts';
