@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodexyError } from '../base/errors.ts';
+import { firstCharacters, oneLine } from '../base/text.ts';
 import { type HostChoice, withHost } from '../bridge/far/choose-host.ts';
 import type { Host } from '../bridge/host.ts';
 import type { RunningTask } from '../codex/rpc/server-status.ts';
@@ -22,7 +23,7 @@ const printJson = (value: object) => void process.stdout.write(`${JSON.stringify
 const noServer = (home: string) => `No server is running for ${home}.`;
 
 function describe({ id, name, preview, status }: RunningTask): string {
-  const title = (name ?? preview).replace(/\s+/g, ' ').slice(0, 60);
+  const title = firstCharacters(oneLine(name ?? preview), 60);
   return `${id}  ${status}  ${title}`.trimEnd();
 }
 

@@ -4,6 +4,7 @@ import { realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { attempt } from '../../base/errors.ts';
 import { shortHash } from '../../base/hash.ts';
+import { firstCharacters } from '../../base/text.ts';
 import { titleOf } from '../../codex/catalog-entry.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { endsReview, readFindings } from '../../codex/rollouts/review-findings.ts';
@@ -45,7 +46,7 @@ export async function readChanges(installation: Installation, { threadId, turn }
   return {
     title: titleOf(entry),
     turns: points.flatMap(({ turn, prompt, record }) =>
-      record?.before && record.files?.length !== 0 ? { turn, prompt: prompt?.text.slice(0, 200) ?? '' } : [],
+      record?.before && record.files?.length !== 0 ? { turn, prompt: firstCharacters(prompt?.text ?? '', 200) } : [],
     ),
     comparison,
     files,

@@ -1,4 +1,5 @@
 import { CodexyError } from '../../base/errors.ts';
+import { firstCharacters } from '../../base/text.ts';
 import { type CatalogEntry, titleOf } from '../../codex/catalog-entry.ts';
 import type { Installation } from '../../codex/installation.ts';
 import { shownTurns } from '../../codex/rollouts/shown-turns.ts';
@@ -82,6 +83,6 @@ async function readAttempt(
         ? undefined
         : times.reduce<number>((sum, ms) => sum + (ms ?? 0), 0),
     tokens: thread.usage?.total.total,
-    answer: items.flatMap((item) => (item.kind === 'assistant' ? item.text.slice(0, 2000) : [])).at(-1),
+    answer: items.flatMap((item) => (item.kind === 'assistant' ? firstCharacters(item.text, 2000) : [])).at(-1),
   } as const;
 }

@@ -1,4 +1,5 @@
 // What the home's shared server is doing, if one is running. Asking starts none and loads no thread.
+import { firstCharacters } from '../../base/text.ts';
 import { isRunning, type LoadedStatus } from '../../thread/task.ts';
 import { PREVIEW_LENGTH } from '../catalog-entry.ts';
 import { joinServer, pidOf } from '../server.ts';
@@ -27,7 +28,7 @@ export const serverStatus = (home: string) =>
             {
               id,
               name,
-              preview: preview.slice(0, PREVIEW_LENGTH),
+              preview: firstCharacters(preview, PREVIEW_LENGTH),
               cwd,
               status: status === 'working' ? status : 'waiting',
             },

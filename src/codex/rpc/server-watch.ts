@@ -1,5 +1,6 @@
 import { codeOf } from '../../base/errors.ts';
 import { poll } from '../../base/poll.ts';
+import { firstCharacters } from '../../base/text.ts';
 import type { ThreadEvent } from '../../thread/events.ts';
 import { type Decision, EMPTY_THREAD, runningTurn, type Thread } from '../../thread/model.ts';
 import { reduce } from '../../thread/reduce.ts';
@@ -182,7 +183,7 @@ function entryOf(thread: Wire.Thread): CatalogEntry {
     id: thread.id,
     path: thread.path ?? '',
     name: thread.name,
-    preview: thread.preview.slice(0, PREVIEW_LENGTH),
+    preview: firstCharacters(thread.preview, PREVIEW_LENGTH),
     cwd: thread.cwd,
     createdAt: thread.createdAt * 1000,
     updatedAt: thread.updatedAt * 1000,
