@@ -1,4 +1,5 @@
 import { type Fields, fieldsOf, listOf, numberOf, parseFields, stringOf } from '../base/fields.ts';
+import { describeError } from './item-content.ts';
 import { scriptOf } from './shell-words.ts';
 
 export interface ExecUsage {
@@ -48,10 +49,7 @@ export function decodeExecLine(line: string): ExecEvent | undefined {
 const textOf = (value: unknown) => stringOf(value) ?? '';
 const step = (text: string): ExecEvent | undefined => (text ? { type: 'step', text } : undefined);
 
-/** The engine passes on the body of an HTTP error as it came. */
-export function reasonOf({ message }: Fields): string {
-  return stringOf(fieldsOf(parseFields(textOf(message))?.error).message) ?? textOf(message);
-}
+const reasonOf = ({ message }: Fields) => describeError({ message: textOf(message) });
 
 export const usageOf = (usage: Fields): ExecUsage => ({
   inputTokens: numberOf(usage.input_tokens) ?? null,

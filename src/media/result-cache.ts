@@ -28,11 +28,11 @@ export class ResultCache {
   constructor(
     cacheFolder: string,
     cell: CellStyle,
-    { memoryBytes = MEMORY_BYTES, diskBytes = DISK_BYTES, findTex = (): boolean => false } = {},
+    { memoryBytes = MEMORY_BYTES, findTex = (): boolean => false } = {},
   ) {
     this.#findTex = findTex;
     this.#memory = new LRUCache({ maxSize: memoryBytes, sizeCalculation: sizeOf });
-    this.#disk = new DiskCache(join(cacheFolder, 'formulas'), diskBytes);
+    this.#disk = new DiskCache(join(cacheFolder, 'formulas'), DISK_BYTES);
     this.#prefix = `${VERSION} ${cell.width}x${cell.height} ${cell.foreground} `;
   }
 

@@ -1,6 +1,6 @@
 import { attempt, codeOf } from '../../base/errors.ts';
 import { readIndexEntry } from '../../codex/catalog-index.ts';
-import { reasonOf } from '../../codex/exec-events.ts';
+import { describeError } from '../../codex/item-content.ts';
 import { RolloutTail } from '../../codex/rollouts/tail.ts';
 import { workOf } from '../../thread/activity.ts';
 import type { Thread, Tokens, Turn } from '../../thread/model.ts';
@@ -71,7 +71,8 @@ export class ServerTurn implements RunSource {
 
 function endingOf({ state, items, steps = [], error, finalMessage, completedAt: at }: Turn): Ending {
   if (state === 'interrupted') return { status: 'cancelled', at };
-  if (state === 'failed') return { status: 'failed', at, error: reasonOf({ message: error }) || 'The turn failed.' };
+  if (state === 'failed')
+    return { status: 'failed', at, error: describeError({ message: error ?? '' }) || 'The turn failed.' };
   const sum = (key: keyof Tokens) =>
     steps.some(({ tokens }) => tokens?.[key] !== undefined)
       ? steps.reduce((total, { tokens }) => total + (tokens?.[key] ?? 0), 0)
