@@ -1,6 +1,7 @@
 import { type Filter, isFiltering, passes } from './filter.ts';
 import type { Request, Section, TimeRange, TrajectoryRecord } from './model.ts';
 import { extentOf } from './record.ts';
+import { sharedHead } from './shared-head.ts';
 
 export type LedgerRow =
   | { readonly type: 'section'; readonly key: string; readonly section: Section; readonly folded: boolean }
@@ -35,8 +36,7 @@ export function ledgerRows(sections: readonly Section[], options: LedgerOptions)
   const folded = isFiltering(options) || options.folded.size === 0 ? NONE : options.folded;
   const filter = JSON.stringify([range, query?.trim() || undefined, kind, failed, file]);
   const same = last?.filter === filter && last.folded === folded ? last : undefined;
-  let kept = 0;
-  while (same && kept < sections.length && sections[kept] === same.sections[kept]) kept++;
+  const kept = same ? sharedHead(sections, same.sections) : 0;
   const ends = same?.ends.slice(0, kept) ?? [];
   const start = ends.at(-1) ?? 0;
   const added: LedgerRow[] = [];

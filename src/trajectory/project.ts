@@ -2,6 +2,7 @@ import type { Item, Place, Thread, Turn } from '../thread/model.ts';
 import { isCell } from './cell.ts';
 import type { Section, TrajectoryRecord } from './model.ts';
 import { durationOf, recordOf, withCalls } from './record.ts';
+import { sharedHead } from './shared-head.ts';
 import { sumTokens } from './stats.ts';
 
 /** How many turns and model requests lie before some point of a thread. */
@@ -56,8 +57,7 @@ export class Projector {
     const { live, before, retries } = options;
     const [first] = turns;
     const last = this.#last && isSameSetting(this.#last.options, options) ? this.#last : undefined;
-    let kept = 0;
-    while (last && kept < turns.length && turns[kept] === last.turns[kept]) kept++;
+    const kept = last ? sharedHead(turns, last.turns) : 0;
     const marks = last && kept > 0 ? last.marks : [];
     let { number, requests, length } = marks[kept] ?? {
       number: before && before.turns - (first?.partial ? 1 : 0),

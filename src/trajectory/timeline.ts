@@ -1,6 +1,7 @@
 import type { ItemState } from '../thread/model.ts';
 import type { Section, TimeRange } from './model.ts';
 import { extentOf, type Lane, laneOf } from './record.ts';
+import { sharedHead } from './shared-head.ts';
 
 export type { Lane };
 
@@ -34,8 +35,7 @@ let last: { sections: readonly Section[]; spans: Span[]; reach: { length: number
 
 /** Missing where no time was recorded. It starts at the first section that has changed. */
 export function timeline(sections: readonly Section[]): Timeline | undefined {
-  let kept = 0;
-  while (kept < sections.length && sections[kept] === last.sections[kept]) kept++;
+  const kept = sharedHead(sections, last.sections);
   const reach = last.reach.slice(0, kept);
   let { length, from, to } = reach.at(-1) ?? { length: 0, from: Infinity, to: -Infinity };
   const added: Span[] = [];

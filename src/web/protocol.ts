@@ -1,5 +1,7 @@
 // What the page is sent, by the server or inside an exported file.
+
 import type { Details, Section, Trajectory, TurnChanges } from '../trajectory/model.ts';
+import { sharedHead } from '../trajectory/shared-head.ts';
 
 /** The key of the thread that was asked for, which may have no id. A subagent's key is its id. */
 export const ROOT_THREAD = '';
@@ -36,13 +38,6 @@ export interface ExportedThread {
 }
 
 export type Exported = readonly (readonly [thread: string, ExportedThread | Problem])[];
-
-/** How many entries two lists share at their start. */
-export function sharedHead(a: readonly unknown[], b: readonly unknown[]): number {
-  let count = 0;
-  while (count < a.length && a[count] === b[count]) count++;
-  return count;
-}
 
 export function updateOf({ sections, ...rest }: Trajectory, sent: Trajectory | undefined): Update {
   const old = sent?.sections ?? [];

@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
 import type { Section } from '../../trajectory/model.ts';
-import { sharedHead } from '../protocol.ts';
+import { sharedHead } from '../../trajectory/shared-head.ts';
 
 export interface List<Entry> {
   readonly entries: readonly Entry[];
