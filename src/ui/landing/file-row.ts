@@ -1,15 +1,9 @@
 import type { OutputOf } from '../../bridge/host.ts';
 import { safeLine } from '../../terminal/safe-text.ts';
 import { paint } from '../../terminal/style.ts';
-import { sizeLabel } from '../kit/change-labels.ts';
+import { STATUS_LETTERS, sizeLabel } from '../kit/change-labels.ts';
 import { spread } from '../kit/text-rows.ts';
 
-const LETTERS = {
-  added: paint.green('A'),
-  modified: paint.cyan('M'),
-  deleted: paint.red('D'),
-  renamed: paint.cyan('R'),
-};
 const WIDEST = 100;
 
 export function changedFileRow(
@@ -19,7 +13,7 @@ export function changedFileRow(
 ): string {
   const size = added === null || removed === null ? paint.dim('binary') : sizeLabel({ added, removed });
   return spread(
-    ` ${LETTERS[status]} ${safeLine(from ? `${from} → ${path}` : path)}`,
+    ` ${STATUS_LETTERS[status]} ${safeLine(from ? `${from} → ${path}` : path)}`,
     `${note}  ${size}`,
     Math.min(WIDEST, width - 1),
   );

@@ -3,7 +3,7 @@ import { count } from '../../base/text.ts';
 import { safeLine } from '../../terminal/safe-text.ts';
 import { paint, unstyled } from '../../terminal/style.ts';
 import { textWidth } from '../../terminal/width.ts';
-import { addedLabel, removedLabel } from '../kit/change-labels.ts';
+import { addedLabel, removedLabel, STATUS_LETTERS } from '../kit/change-labels.ts';
 import { centredOn } from '../kit/scroll.ts';
 import { DOT, hang, proseRows, shortLine, spread } from '../kit/text-rows.ts';
 import { type Changes, isComment, type Note, placeOf } from './notes.ts';
@@ -12,12 +12,6 @@ import type { Review } from './review.ts';
 type File = Changes['files'][number];
 
 const SIDE_BY_SIDE = 110;
-const LETTERS = {
-  added: paint.green('A'),
-  modified: paint.cyan('M'),
-  deleted: paint.red('D'),
-  renamed: paint.magenta('R'),
-};
 const BOXES = { open: '[ ]', ticked: paint.green('[x]'), sent: paint.dim('[sent]') };
 
 function totalLabel(files: readonly File[]): string {
@@ -60,7 +54,9 @@ export function fileRows({ changes: { files }, fileIndex, seen, notes }: Review,
     const noted = notes.all.filter(({ path }) => path === file.path).length;
     const right = `${noted ? paint.magenta(`●${noted} `) : ''}${totalLabel([file])}`;
     const path = pathIn(file.path, width - 7 - textWidth(right));
-    const left = seen.has(file.path) ? `${paint.green('✓')} ${paint.dim(path)}` : `${LETTERS[file.status]} ${path}`;
+    const left = seen.has(file.path)
+      ? `${paint.green('✓')} ${paint.dim(path)}`
+      : `${STATUS_LETTERS[file.status]} ${path}`;
     const line = spread(left, right, width - 3);
     return top + at === fileIndex ? paint.cyan.inverse(`› ${unstyled(line)} `) : `  ${line}`;
   });

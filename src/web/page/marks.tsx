@@ -17,6 +17,16 @@ const TINTS = {
 /** Sets `--tint` to one of the theme's colours. */
 export const tinted = (colour: string) => ({ '--tint': `var(--${colour})` }) as CSSProperties;
 
+const BUCKET_COLOURS: Record<string, string> = {
+  Input: 'user',
+  'Cached input': 'system',
+  Output: 'assistant',
+  Reasoning: 'reasoning',
+};
+
+/** The theme's colour for a bucket of tokens. */
+export const bucketColour = (label: string) => BUCKET_COLOURS[label] ?? 'muted';
+
 export function Marks({ of }: { of: Section | Link }) {
   const state = shownState(of);
   const marks: (keyof typeof TINTS)[] = state === 'completed' || ('endsLater' in of && of.endsLater) ? [] : [state];

@@ -2,13 +2,8 @@ import { formatCount, formatDuration } from '../../../trajectory/format.ts';
 import type { Link } from '../../../trajectory/link.ts';
 import type { Summary } from '../../../trajectory/model.ts';
 import { tokenBuckets } from '../../../trajectory/stats.ts';
+import { bucketColour } from '../marks.tsx';
 
-const BUCKET_COLOURS: Record<string, string> = {
-  Input: 'user',
-  'Cached input': 'system',
-  Output: 'assistant',
-  Reasoning: 'reasoning',
-};
 const RANKS = 5;
 
 interface StatisticsProps {
@@ -20,7 +15,7 @@ interface StatisticsProps {
 export function Statistics({ summary, slowest = [], onOpen }: StatisticsProps) {
   const buckets = tokenBuckets(summary?.tokens).map((bucket) => ({
     ...bucket,
-    background: `var(--${BUCKET_COLOURS[bucket.label] ?? 'unknown'})`,
+    background: `var(--${bucketColour(bucket.label)})`,
   }));
   return (
     <div className="graph-statistics">

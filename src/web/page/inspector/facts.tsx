@@ -2,15 +2,9 @@ import type { Tokens } from '../../../thread/model.ts';
 import { formatCount } from '../../../trajectory/format.ts';
 import type { Fact } from '../../../trajectory/inspect.ts';
 import { tokenBuckets } from '../../../trajectory/stats.ts';
-import { tinted } from '../marks.tsx';
+import { bucketColour, tinted } from '../marks.tsx';
 
-const COLOURS = [
-  [/^cache/i, 'system'],
-  [/input/i, 'user'],
-  [/reason/i, 'reasoning'],
-  [/output/i, 'assistant'],
-] as const;
-const tintOf = (label: string) => tinted(COLOURS.find(([name]) => name.test(label))?.[1] ?? 'muted');
+const tintOf = (label: string) => tinted(bucketColour(label));
 
 /** The facts end with a total of tokens and its buckets, which are drawn as a bar. */
 export function Facts({ facts, tokens }: { facts: readonly Fact[]; tokens: Tokens | undefined }) {
