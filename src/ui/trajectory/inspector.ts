@@ -1,4 +1,5 @@
 import type { TrajectoryFeed } from '../../bridge/host.ts';
+import { formatBytes } from '../../trajectory/format.ts';
 import { type Inspection, inspect, inspectSection, type Part } from '../../trajectory/inspect.ts';
 import type { Details, Section, TrajectoryRecord, TurnChanges } from '../../trajectory/model.ts';
 import { changeParts } from '../../trajectory/turn-files.ts';
@@ -155,6 +156,5 @@ export class Inspector {
 function pictureLabel(url: string | null): string {
   const [head, type] = /^data:([^;,]*)[^,]*;base64,/.exec(url ?? '') ?? [];
   if (!url || !head) return 'not readable';
-  const bytes = Buffer.byteLength(url.slice(head.length), 'base64');
-  return `${type}, ${bytes < 1000 ? `${bytes} B` : `${(bytes / 1000).toFixed(1)} kB`}`;
+  return `${type}, ${formatBytes(Buffer.byteLength(url.slice(head.length), 'base64'))}`;
 }
