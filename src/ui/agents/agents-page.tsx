@@ -10,8 +10,7 @@ import { isRunning, type TaskStatus } from '../../thread/task.ts';
 import { ENTRY, Field } from '../kit/field.tsx';
 import { HelpView } from '../kit/help.tsx';
 import { List } from '../kit/list.tsx';
-import { QUESTION } from '../kit/notices.ts';
-import { Footer, type Hint, Hints, NoticeText, Page, Split } from '../kit/page.tsx';
+import { Footer, type Hint, Hints, NoticeText, Page, QuestionFooter, Split } from '../kit/page.tsx';
 import { MIN_WIDTH, PageLoop } from '../kit/page-loop.ts';
 import { Rows, useWindow } from '../kit/rows.tsx';
 import { proseRows, rule } from '../kit/text-rows.ts';
@@ -135,13 +134,7 @@ function AgentsFooter({ page }: { page: Agents }) {
         <EntryView page={page} entry={entry} maxRows={maxRows} />
       </>
     );
-  if (question && !help.isOpen)
-    return (
-      <Footer>
-        <NoticeText notice={{ level: 'question', text: question.text }} maxRows={maxRows} />
-        <Hints of={question} hints={[QUESTION.yes, QUESTION.no]} />
-      </Footer>
-    );
+  if (question && !help.isOpen) return <QuestionFooter question={question} maxRows={maxRows} />;
   return (
     <Footer>
       {told}

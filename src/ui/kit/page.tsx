@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { paint } from '../../terminal/style.ts';
 import { textWidth } from '../../terminal/width.ts';
 import { type Command, keyOf } from './commands.ts';
-import type { Notice } from './notices.ts';
+import { type Notice, QUESTION, type Question } from './notices.ts';
 import { Rows, useWindow } from './rows.tsx';
 import { hang, proseRows, rule } from './text-rows.ts';
 
@@ -89,6 +89,14 @@ export function NoticeText({
     />
   );
 }
+
+/** Takes the footer's place while a question waits. */
+export const QuestionFooter = ({ question, maxRows }: { question: Question; maxRows?: number }) => (
+  <Footer>
+    <NoticeText notice={{ level: 'question', text: question.text }} maxRows={maxRows} />
+    <Hints of={question} hints={[QUESTION.yes, QUESTION.no]} />
+  </Footer>
+);
 
 /** A command, or one with another word than its own. */
 export type Hint<Context> = Command<Context> | readonly [Pick<Command, 'keys'>, string] | false | undefined;

@@ -32,6 +32,8 @@ export function hang(first: string, rows: readonly string[], rest = '  '): strin
 
 export const DOT = paint.dim(' · ');
 
+export const pageTitle = (name: string) => ` ${paint.cyan('Codex Y')}  ${paint.bold(name)}`;
+
 export const rule = (width: number) => paint.dim('─'.repeat(Math.max(0, width)));
 
 /** `left` gives way to `right`. */

@@ -3,11 +3,10 @@ import { safeLine } from '../../terminal/safe-text.ts';
 import { paint } from '../../terminal/style.ts';
 import { fit, textWidth, truncate } from '../../terminal/width.ts';
 import { sizeLabel } from '../kit/change-labels.ts';
-import { QUESTION } from '../kit/notices.ts';
-import { Footer, Hints, NoticeText, Page } from '../kit/page.tsx';
+import { Footer, Hints, NoticeText, Page, QuestionFooter } from '../kit/page.tsx';
 import { PageLoop } from '../kit/page-loop.ts';
 import { Rows } from '../kit/rows.tsx';
-import { hang, proseRows, shortLine } from '../kit/text-rows.ts';
+import { hang, pageTitle, proseRows, shortLine } from '../kit/text-rows.ts';
 import type { Surface } from '../surface.ts';
 import { ATTEMPTS, type Attempt, Attempts, type AttemptsExit } from './attempts.ts';
 import { changedFileRow } from './file-row.ts';
@@ -45,14 +44,12 @@ function AttemptsPage({ page }: { page: Attempts }) {
     questions: [question],
   } = page.notices.state.get();
   const { chat, review, land, binOthers, back } = ATTEMPTS;
-  const footer = (
+  const footer = question ? (
+    <QuestionFooter question={question} />
+  ) : (
     <Footer>
-      <NoticeText notice={question ? { level: 'question', text: question.text } : notice} />
-      {question ? (
-        <Hints of={question} hints={[QUESTION.yes, QUESTION.no]} />
-      ) : (
-        <Hints of={page} hints={[chat, review, land, binOthers, back]} />
-      )}
+      <NoticeText notice={notice} />
+      <Hints of={page} hints={[chat, review, land, binOthers, back]} />
     </Footer>
   );
   const draw = (width: number) =>
@@ -60,10 +57,7 @@ function AttemptsPage({ page }: { page: Attempts }) {
       truncate(row, width),
     );
   return (
-    <Page
-      header={<Rows rows={[` ${paint.cyan('Codex Y')}  ${paint.bold('Attempts')}  ${shortLine(title)}`]} />}
-      footer={footer}
-    >
+    <Page header={<Rows rows={[`${pageTitle('Attempts')}  ${shortLine(title)}`]} />} footer={footer}>
       <Rows draw={draw} />
     </Page>
   );

@@ -6,7 +6,7 @@ import { List } from '../kit/list.tsx';
 import { Footer, Hints, NoticeText, Page } from '../kit/page.tsx';
 import { PageLoop } from '../kit/page-loop.ts';
 import { Rows, useWindow } from '../kit/rows.tsx';
-import { spread } from '../kit/text-rows.ts';
+import { pageTitle, spread } from '../kit/text-rows.ts';
 import type { Surface } from '../surface.ts';
 import { changedFileRow } from './file-row.ts';
 import { LAND, type LandExit, Landing } from './landing.ts';
@@ -30,7 +30,7 @@ function LandPage({ landing }: { landing: Landing }) {
   const { files = [], conflicts = [], inTheWay = [], worktree } = plan ?? {};
   const route = worktree ? paint.dim(safeLine(`${worktree.branch ?? 'worktree'} → ${worktree.base}`)) : '';
   const title = spread(
-    ` ${paint.cyan('Codex Y')}  ${paint.bold('Land')}  ${route}`,
+    `${pageTitle('Land')}  ${route}`,
     paint.dim(plan ? count(files.length, 'file') : ''),
     columns - 1,
   );

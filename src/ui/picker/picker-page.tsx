@@ -12,7 +12,7 @@ import { List } from '../kit/list.tsx';
 import { Footer, Hints, NoticeText, Page, Split } from '../kit/page.tsx';
 import { PageLoop } from '../kit/page-loop.ts';
 import { Rows, useWindow } from '../kit/rows.tsx';
-import { DOT, spread } from '../kit/text-rows.ts';
+import { DOT, pageTitle, spread } from '../kit/text-rows.ts';
 import type { Surface } from '../surface.ts';
 import { ageOf, titleOf } from '../tasks/labels.ts';
 import { projectOf, type Row } from '../tasks/listing.ts';
@@ -64,7 +64,7 @@ function PickerPage({ picker }: { picker: Picker }) {
 
   const scope = purpose.folder ? ` in ${folder ? 'this folder' : 'all folders'}` : '';
   const amount = complete ? count(rows.length, isInArchive ? 'archived thread' : 'thread') + scope : '';
-  const title = ` ${paint.cyan('Codex Y')}  ${paint.bold(purpose.title)}`;
+  const title = pageTitle(purpose.title);
   const header = (
     <>
       <Rows rows={[spread(title, paint.dim(isSearching ? 'searching messages…' : amount), columns - 1)]} />

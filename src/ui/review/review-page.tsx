@@ -6,7 +6,7 @@ import { press } from '../kit/commands.ts';
 import { ENTRY, Field } from '../kit/field.tsx';
 import { HelpView } from '../kit/help.tsx';
 import { QUESTION } from '../kit/notices.ts';
-import { Footer, Hints, lineAt, NoticeText, Page, Split } from '../kit/page.tsx';
+import { Footer, Hints, lineAt, NoticeText, Page, QuestionFooter, Split } from '../kit/page.tsx';
 import { PageLoop } from '../kit/page-loop.ts';
 import { Rows, useWindow } from '../kit/rows.tsx';
 import { proseRows, shortLine } from '../kit/text-rows.ts';
@@ -110,13 +110,7 @@ function ReviewFooter({ review }: { review: Review }) {
   const { entry, notices } = review;
   const { notice, questions } = notices.state.get();
   const [question] = questions;
-  if (question)
-    return (
-      <Footer>
-        <NoticeText notice={{ level: 'question', text: question.text }} />
-        <Hints of={question} hints={[QUESTION.yes, QUESTION.no]} />
-      </Footer>
-    );
+  if (question) return <QuestionFooter question={question} />;
   const { send, tick, show, comment, seen, list, undo, discardHunk } = VERDICT;
   const { nextFile, nextHunk, land, nextTurn, search, chat, back, help } = REVIEW;
   const hints = [send, tick, show, comment, list, seen, nextFile, undo, land, nextHunk, discardHunk, nextTurn];

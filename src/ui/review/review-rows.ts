@@ -5,7 +5,7 @@ import { paint, unstyled } from '../../terminal/style.ts';
 import { textWidth } from '../../terminal/width.ts';
 import { addedLabel, removedLabel, STATUS_LETTERS } from '../kit/change-labels.ts';
 import { centredOn } from '../kit/scroll.ts';
-import { DOT, hang, proseRows, shortLine, spread } from '../kit/text-rows.ts';
+import { DOT, hang, pageTitle, proseRows, shortLine, spread } from '../kit/text-rows.ts';
 import { type Changes, isComment, type Note, placeOf } from './notes.ts';
 import type { Review } from './review.ts';
 
@@ -35,7 +35,7 @@ export function headerRows({ changes, seen, notes }: Review, width: number): str
     notes.findings.length > 0 && count(notes.findings.length, 'finding'),
   ];
   return [
-    spread(` ${paint.cyan('Codex Y')}  ${paint.bold('Review')}  ${shortLine(changes.title)}`, size, width - 1),
+    spread(`${pageTitle('Review')}  ${shortLine(changes.title)}`, size, width - 1),
     spread(` ${paint.dim(scopeOf(changes))}`, tally.filter(Boolean).join(DOT), width - 1),
   ];
 }
