@@ -24,6 +24,9 @@ export interface Surface {
 /** Whether a path that a host gives names a file of this machine. */
 export const isHere = ({ far, missing }: Pick<Host, 'far' | 'missing'>) => !far && !missing.findFile;
 
+/** For shortening a host's paths. The home of a machine that has not answered yet is not this one's. */
+export const homeEnv = ({ far }: Pick<Host, 'far'>, env: Env): Env => (far ? { HOME: far.home || '/' } : env);
+
 /** The same window, for the pages of one host. Math and diagrams are drawn here, and pictures are read there. */
 export function surfaceOn(surface: Omit<Surface, 'host'>, host: Host): Surface {
   const all = surface.drawings;

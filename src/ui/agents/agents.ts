@@ -8,7 +8,7 @@ import type { Decision } from '../../thread/model.ts';
 import { isRunning, type Task, type TaskDetails } from '../../thread/task.ts';
 import { TextField } from '../field/text-field.ts';
 import { Help } from '../kit/help.tsx';
-import { type Surface, surfaceOn } from '../surface.ts';
+import { homeEnv, type Surface, surfaceOn } from '../surface.ts';
 import type { AllHosts } from '../tasks/all-hosts.ts';
 import { TaskBrowser } from '../tasks/browser.ts';
 import { nameOf } from '../tasks/labels.ts';
@@ -58,8 +58,7 @@ export class Agents extends TaskBrowser {
   }
 
   showFolder(path: string, host?: string): string {
-    const { far } = this.hosts.hostNamed(host);
-    const short = shortenPath(path, far ? { HOME: far.home || '/' } : this.surface.env);
+    const short = shortenPath(path, homeEnv(this.hosts.hostNamed(host), this.surface.env));
     return safeLine(host ? `${host}:${short}` : short);
   }
 

@@ -9,7 +9,7 @@ import { keyOf } from '../kit/commands.ts';
 import { ENTRY, Field } from '../kit/field.tsx';
 import { type Hint, Hints } from '../kit/page.tsx';
 import { Rows, useWindow } from '../kit/rows.tsx';
-import { proseRows } from '../kit/text-rows.ts';
+import { DOT, modelLabel, proseRows } from '../kit/text-rows.ts';
 import { type Choices, MESSAGE, NEW_TASK, type TaskComposer } from './task-composer.ts';
 
 const SIGNS = { '/': 'commands', '@': 'files and skills' };
@@ -35,7 +35,7 @@ export function ComposerView({ composer, tasks, placeholder, maxRows }: Props) {
   const advice = `Another task is working in this folder. ${keyOf(NEW_TASK.worktree)} gives this one a worktree.`;
   const words = choiceWords(choices, isNew);
   const notes = [
-    ...(words.length > 0 ? [words.join(paint.dim(' · '))] : []),
+    ...(words.length > 0 ? [words.join(DOT)] : []),
     ...(isShared ? proseRows(advice, size.columns - 3, paint.yellow) : []),
   ];
   const hints: Hint<TaskComposer>[] = [
@@ -64,7 +64,7 @@ const overlap = (one: string, other: string) => `${one}/`.startsWith(`${other}/`
 function choiceWords({ model, effort, planning, worktree, attempts }: Choices, isNew: boolean): string[] {
   const models = attempts?.flatMap((attempt) => attempt.model ?? []).join(', ');
   const apart = attempts ? `${attempts.length} attempts, a worktree each` : worktree && 'in a new worktree';
-  const chosen = models || [model, effort].filter(Boolean).join(' ');
+  const chosen = models || modelLabel({ model, effort });
   return [
     apart && paint.cyan(apart),
     planning ? paint.cyan('plan mode') : planning === false && !isNew && paint.cyan('plan mode off'),

@@ -4,7 +4,7 @@ import type { Store } from '../../base/store.ts';
 import type { TasksFeed } from '../../bridge/host.ts';
 import type { Input } from '../../terminal/input.ts';
 import { checkMessage, type Message } from '../../thread/message.ts';
-import { chooseModel } from '../chat/commands/model.ts';
+import { chooseModel, unlistedWarning } from '../chat/commands/model.ts';
 import { Completions } from '../chat/composer/completions.ts';
 import { ComposerInput } from '../chat/composer/composer-input.ts';
 import type { Folder } from '../chat/composer/folder.ts';
@@ -134,7 +134,7 @@ export class TaskComposer {
     const chosen = await chooseModel(this, offers, { model, effort }, argument);
     if (!chosen) return;
     this.choices.patch({ model: chosen.model, effort: chosen.effort });
-    if (!chosen.isListed) notices.say('info', unlisted([chosen.model]));
+    if (!chosen.isListed) notices.say('info', unlistedWarning([chosen.model]));
   }
 
   /** `argument` is a number, or a model for each attempt. 1 is an ordinary task again. */
@@ -155,7 +155,7 @@ export class TaskComposer {
     if (models.length === 0) return;
     const { offers } = await board.call('folderModels', { cwd: this.recipient.cwd });
     const unknown = [...new Set(models)].filter((model) => !offers.some(({ name }) => name === model));
-    if (unknown.length > 0) notices.say('info', unlisted(unknown));
+    if (unknown.length > 0) notices.say('info', unlistedWarning(unknown));
   }
 
   /** Empties the composer. The draft and what was chosen for it alone both return if `deliver` fails. */
@@ -216,6 +216,3 @@ export class TaskComposer {
     return this.#page.send();
   }
 }
-
-const unlisted = (models: string[]) =>
-  `Codex does not list ${models.join(' or ')}. It works only if your provider has it.`;

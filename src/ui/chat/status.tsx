@@ -5,13 +5,21 @@ import { safeLine } from '../../terminal/safe-text.ts';
 import { paint } from '../../terminal/style.ts';
 import { textWidth, truncate } from '../../terminal/width.ts';
 import { workOf } from '../../thread/activity.ts';
-import type { Thread } from '../../thread/model.ts';
-import { CHECKPOINT_STATUS, contextLeft, type Item, isProse, runningTurn, type Turn } from '../../thread/model.ts';
+import {
+  CHECKPOINT_STATUS,
+  contextLeft,
+  type Item,
+  isProse,
+  runningTurn,
+  type Thread,
+  type Turn,
+} from '../../thread/model.ts';
 import { changeLabel } from '../kit/change-labels.ts';
 import { keyOf } from '../kit/commands.ts';
 import { rememberLast } from '../kit/remember-last.ts';
 import { Rows, useWindow } from '../kit/rows.tsx';
-import { DOT } from '../kit/text-rows.ts';
+import { DOT, modelLabel } from '../kit/text-rows.ts';
+import { homeEnv } from '../surface.ts';
 import type { Chat } from './chat.ts';
 import { CHAT } from './commands/table.ts';
 import { type ChatState, isReadOnly, workingTurn } from './context.ts';
@@ -198,7 +206,7 @@ export function footerLine({ get, far }: ChatFeed, env: Env, width: number): str
   const label = stateLabel(state);
   const others = state.waiting.length;
   return rememberLine([model, effort, planning, cwd, left, label, others, env, far, width], () => {
-    const name = safeLine([model, effort].filter(Boolean).join(' '));
+    const name = modelLabel(state.thread);
     const context = left === undefined ? '' : `${Math.round(left * 100)}% context left`;
     const waiting = others > 0 && paint.yellow(`${count(others, 'task')} waiting (${keyOf(CHAT.next)})`);
     const join = (folder: string) =>
@@ -210,7 +218,7 @@ export function footerLine({ get, far }: ChatFeed, env: Env, width: number): str
         waiting,
       ]
         .filter(Boolean)
-        .join(paint.dim(' · '));
-    return fit(join, shortenPath(cwd, far ? { HOME: far.home } : env), width);
+        .join(DOT);
+    return fit(join, shortenPath(cwd, homeEnv({ far }, env)), width);
   });
 }

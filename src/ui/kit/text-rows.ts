@@ -10,6 +10,9 @@ const plain: Style = (text) => text;
 /** As one line, of which no more is read than any window can show. */
 export const shortLine = (text: string) => safeLine(text.slice(0, 400));
 
+export const modelLabel = ({ model, effort }: { readonly model?: string; readonly effort?: string }) =>
+  safeLine([model, effort].filter(Boolean).join(' '));
+
 /** Wrapped at words. */
 export function proseRows(text: string, width: number, style = plain): string[] {
   return safeText(text)

@@ -1,14 +1,15 @@
 import { CodexyError } from '../../../base/errors.ts';
 import type { OutputOf } from '../../../bridge/host.ts';
-import { safeLine } from '../../../terminal/safe-text.ts';
 import type { Thread } from '../../../thread/model.ts';
+import { modelLabel } from '../../kit/text-rows.ts';
 import type { Needs } from '../context.ts';
 import { choose } from '../panels/choose.tsx';
 import { fromWhen } from './report-rows.ts';
 
 type ModelOffer = OutputOf<'models'>[number];
 
-const modelLabel = ({ model, effort }: Thread) => safeLine([model, effort].filter(Boolean).join(' '));
+export const unlistedWarning = (models: readonly string[]) =>
+  `Codex does not list ${models.join(' or ')}. It works only if your provider has it.`;
 
 export async function changeModel(chat: Needs<'feed' | 'panels' | 'say'>, argument: string): Promise<void> {
   const offers = await chat.feed.call('models');
@@ -17,7 +18,7 @@ export async function changeModel(chat: Needs<'feed' | 'panels' | 'say'>, argume
   const { model, effort, isListed } = chosen;
   const effect = await chat.feed.call('setModel', { model, effort });
   chat.say('info', `The model is ${modelLabel(chat.feed.get().thread)}${fromWhen(effect)}`);
-  if (!isListed) chat.say('warning', `Codex does not list ${model}. It works only if your provider has it.`);
+  if (!isListed) chat.say('warning', unlistedWarning([model]));
 }
 
 /** `argument` is a model, an effort, both or neither. A provider may have models that Codex does not list. */

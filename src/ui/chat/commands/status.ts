@@ -7,6 +7,7 @@ import { contextLeft, type Thread, type Tokens } from '../../../thread/model.ts'
 import { describeLimit, type RateLimit } from '../../../thread/usage.ts';
 import { FIELD } from '../../field/text-field.ts';
 import { type Command, type Commands, keyOf, WINDOW } from '../../kit/commands.ts';
+import { modelLabel } from '../../kit/text-rows.ts';
 import { COMPOSER } from '../composer/composer-input.ts';
 import type { Needs } from '../context.ts';
 import { describePermissions } from './permissions.ts';
@@ -22,7 +23,7 @@ export async function showStatus({ feed, env, print }: Needs<'feed' | 'env' | 'p
     ['Thread', thread.id],
     ['Name', thread.name],
     ['Folder', thread.cwd && shortenPath(thread.cwd, env)],
-    ['Model', [thread.model, thread.effort].filter(Boolean).join(' ')],
+    ['Model', modelLabel(thread)],
     ['Mode', thread.planning ? 'Plan' : undefined],
     ['Permissions', thread.permissions && describePermissions(thread.permissions)],
     ['Tokens', thread.usage ? describeTokens(thread.usage.total) : 'none recorded yet'],

@@ -4,8 +4,7 @@ import { fileLinks } from '../../../markdown/layout/links.ts';
 import type { Layout } from '../../../markdown/stream.ts';
 import { visibleText } from '../../../terminal/safe-text.ts';
 import { link } from '../../../terminal/style.ts';
-import type { Surface } from '../../surface.ts';
-import { isHere } from '../../surface.ts';
+import { homeEnv, isHere, type Surface } from '../../surface.ts';
 
 /** What a transcript's rows depend on, besides the thread. */
 export interface View extends Required<Pick<Layout, 'fileLink'>>, Omit<Layout, 'fileLink'> {
@@ -18,7 +17,7 @@ export interface View extends Required<Pick<Layout, 'fileLink'>>, Omit<Layout, '
 /** `width` and `folder` are asked each time: the window can change, and the engine names the folder late. */
 export function viewOf(surface: Surface, width: () => number, folder: () => string | undefined): View {
   const { drawings, env, host, reading } = surface;
-  const show = (path: string) => showPath(path, folder(), host.far ? { HOME: host.far.home || '/' } : env);
+  const show = (path: string) => showPath(path, folder(), homeEnv(host, env));
   return {
     get width() {
       return width();
