@@ -1,25 +1,13 @@
-import { type Env, shortenPath } from '../../base/paths.ts';
 import { count, formatSeconds } from '../../base/text.ts';
-import type { ChatFeed } from '../../bridge/host.ts';
 import { safeLine } from '../../terminal/safe-text.ts';
 import { paint } from '../../terminal/style.ts';
 import { textWidth, truncate } from '../../terminal/width.ts';
 import { workOf } from '../../thread/activity.ts';
-import {
-  CHECKPOINT_STATUS,
-  contextLeft,
-  type Item,
-  isProse,
-  runningTurn,
-  type Thread,
-  type Turn,
-} from '../../thread/model.ts';
+import { CHECKPOINT_STATUS, type Item, isProse, runningTurn, type Thread, type Turn } from '../../thread/model.ts';
 import { changeLabel } from '../kit/change-labels.ts';
 import { keyOf } from '../kit/commands.ts';
-import { rememberLast } from '../kit/remember-last.ts';
 import { Rows, useWindow } from '../kit/rows.tsx';
-import { DOT, modelLabel } from '../kit/text-rows.ts';
-import { homeEnv } from '../surface.ts';
+import { DOT } from '../kit/text-rows.ts';
 import type { Chat } from './chat.ts';
 import { CHAT } from './commands/table.ts';
 import { type ChatState, isReadOnly, workingTurn } from './context.ts';
@@ -174,51 +162,4 @@ function workingRow(thread: Thread, turn: Turn, width: number, hasKey: boolean):
   const ending = paint.dim(`(${details.filter(Boolean).join(' · ')})`) + size;
   const doing = truncate(brief(doingOf(thread, turn), width), Math.max(12, width - 3 - textWidth(ending)));
   return `${paint.cyan(Math.floor(Date.now() / 1000) % 2 ? '◦' : '•')} ${doing} ${ending}`;
-}
-
-function stateLabel(state: ChatState): string {
-  const { link, thread, signedOut, problem } = state;
-  if (isReadOnly(state)) return paint.yellow('read-only');
-  if (problem?.code === 'server_silent') return paint.red('no answer');
-  if (link === 'offline') return paint.red('offline');
-  if (link === 'connecting') return paint.dim('starting…');
-  if (signedOut) return paint.yellow('signed out');
-  if (thread.approvals.length > 0) return paint.yellow('needs you');
-  return runningTurn(thread) ? paint.cyan('working') : paint.green('ready');
-}
-
-const rememberLine = rememberLast<string>();
-
-/** The folder gives way first when the window is narrow, and from its start. */
-function fit(join: (folder: string) => string, path: string, width: number): string {
-  const folder = [...safeLine(path)];
-  for (let cut = 0; cut < folder.length; cut++) {
-    const line = join(`${cut > 0 ? '…' : ''}${folder.slice(cut).join('')}`);
-    if (textWidth(line) <= width) return line;
-  }
-  return truncate(join(''), width);
-}
-
-export function footerLine({ get, far }: ChatFeed, env: Env, width: number): string {
-  const state = get();
-  const { model, effort, planning, cwd = '' } = state.thread;
-  const left = contextLeft(state.thread);
-  const label = stateLabel(state);
-  const others = state.waiting.length;
-  return rememberLine([model, effort, planning, cwd, left, label, others, env, far, width], () => {
-    const name = modelLabel(state.thread);
-    const context = left === undefined ? '' : `${Math.round(left * 100)}% context left`;
-    const waiting = others > 0 && paint.yellow(`${count(others, 'task')} waiting (${keyOf(CHAT.next)})`);
-    const join = (folder: string) =>
-      [
-        planning && paint.magenta('Plan mode'),
-        far && paint.cyan(safeLine(far.name)),
-        ...[name, folder, context].map((part) => part && paint.dim(part)),
-        label,
-        waiting,
-      ]
-        .filter(Boolean)
-        .join(DOT);
-    return fit(join, shortenPath(cwd, homeEnv({ far }, env)), width);
-  });
 }
