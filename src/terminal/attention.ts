@@ -52,7 +52,7 @@ export class Attention {
     return {
       // The state comes first, since a tab shows only the start of a title.
       title: (state, name) => {
-        page.title = shorten([STATES[state], name, 'Codex Y'].filter(Boolean).join(' · '));
+        page.title = shorten([STATES[state], name, APP].filter(Boolean).join(' · '));
         page.isWorking = state === 'working';
         this.#showTitle();
       },

@@ -4,6 +4,7 @@ import type { Flush } from './flush.ts';
 import type { Replies } from './replies.ts';
 import { CONTINUES, joinLines } from './row-marks.ts';
 import { paint, unstyled } from './style.ts';
+import { PADDING } from './tints.ts';
 import { textWidth } from './width.ts';
 
 /** Marks the cell where the real cursor belongs. It is a style, so it passes through Ink's layout and takes no room. */
@@ -30,7 +31,7 @@ export interface Reflow {
 
 /** A terminal counts spaces at a row's end when it wraps the row anew, so none is written. */
 const trimmed = (row: string) => (row.endsWith(' ') ? row.trimEnd() : row);
-const widthOf = (row: string) => textWidth(trimmed(row).replace(/(?<! ) +\x1b\[49m$/, ''));
+const widthOf = (row: string) => textWidth(trimmed(row).replace(PADDING, ''));
 const heightOf = (width: number, { columns, way }: Reflow) =>
   way === 'cuts' ? 1 : Math.max(1, Math.ceil(width / columns));
 

@@ -25,7 +25,8 @@ export type Tint = keyof typeof SHADES;
 const NAMES = Object.keys(SHADES) as Tint[];
 const OFF = '\x1b[49m';
 const STAND_IN = /\x1b\[48;2;1;254;(\d)m/g;
-const PADDING = /(?<! ) +\x1b\[49m$/;
+/** The spaces that fill a tinted row. */
+export const PADDING = /(?<! ) +\x1b\[49m$/;
 
 export function tint(name: Tint): Style {
   const on = `\x1b[48;2;1;254;${NAMES.indexOf(name)}m`;

@@ -1,3 +1,4 @@
+import { oneLine } from '../base/text.ts';
 import type { ContextRole, Item } from '../thread/model.ts';
 import { cellWords } from './cell.ts';
 import { withoutEscapes } from './format.ts';
@@ -18,7 +19,7 @@ const CONTEXT_LABELS: Record<ContextRole, string> = {
 
 export function laneOf({ kind }: Pick<TrajectoryRecord, 'kind'>): Lane {
   if (kind === 'tool' || kind === 'nested-tool' || kind === 'subagent') return 'tool';
-  return kind === 'assistant' || kind === 'reasoning' || kind === 'compaction' ? 'model' : 'input';
+  return MODEL_PROSE.has(kind) ? 'model' : 'input';
 }
 
 /** The first and last moment at which a record is known to have been active. */
@@ -52,9 +53,7 @@ export function recordOf(item: Item, place: Pick<TrajectoryRecord, 'id' | 'secti
 }
 
 const shortened = (text: string) =>
-  text
-    .replace(/\s+/g, ' ')
-    .trim()
+  oneLine(text)
     .slice(0, SUMMARY_LENGTH)
     .replace(/[\ud800-\udbff]$/, '');
 

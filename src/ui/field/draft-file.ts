@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../base/errors.ts';
-import { writeRecord } from '../../base/files.ts';
+import { readRecord, writeRecord } from '../../base/files.ts';
 import { shortHash } from '../../base/hash.ts';
 import { codexyHome, type Env } from '../../base/paths.ts';
 import { isAlive } from '../../base/processes.ts';
@@ -46,9 +46,9 @@ export class DraftFile {
       const [key, pid] = name.split('.');
       if (key !== shortHash(subject) || (Number(pid) === process.pid ? from : isAlive(Number(pid)))) continue;
       if ([...DraftFile.#held].some((file) => file.#path === join(this.#folder, name))) continue;
+      const record = readRecord<DraftRecord>(join(this.#folder, name));
+      if (typeof record?.text !== 'string') continue;
       try {
-        const record: DraftRecord = JSON.parse(readFileSync(join(this.#folder, name), 'utf8'));
-        if (record.formatVersion !== 1 || typeof record.text !== 'string') continue;
         const path = this.#newPath(subject);
         renameSync(join(this.#folder, name), path);
         this.#path = path;

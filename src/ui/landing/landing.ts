@@ -5,6 +5,7 @@ import type { Input } from '../../terminal/input.ts';
 import { TextField } from '../field/text-field.ts';
 import { commands, press } from '../kit/commands.ts';
 import { type Notice, Notices } from '../kit/notices.ts';
+import { nearestIndex } from '../kit/scroll.ts';
 
 /** `chat` is for a task that has been asked to resolve its conflicts. */
 export type LandExit = 'back' | 'chat';
@@ -140,10 +141,7 @@ export class Landing {
 
   scroll(pages: number): void {
     const { top, size } = this.list.window;
-    this.list.index = Math.max(
-      0,
-      Math.min((this.state.get().plan?.files.length ?? 1) - 1, top + (pages > 0 ? 2 * size : -size)),
-    );
+    this.list.index = nearestIndex(top + (pages > 0 ? 2 * size : -size), this.state.get().plan?.files.length ?? 0);
   }
 
   #work(doing: string, work: () => Promise<void>): void {

@@ -5,7 +5,7 @@ import type { Host } from '../../bridge/host.ts';
 import { TextField } from '../field/text-field.ts';
 import { Help } from '../kit/help.tsx';
 import { Notices } from '../kit/notices.ts';
-import { nearestIndex, stepped } from '../kit/scroll.ts';
+import { indexOrFirst, nearestIndex, stepped } from '../kit/scroll.ts';
 import { FileView, quoted } from './file-view.ts';
 import { type Changes, type Comment, isComment, messageFor, type Note, Notes } from './notes.ts';
 
@@ -41,10 +41,7 @@ export class Review {
     this.seen = new Set(changes.seen);
     this.notes = new Notes(host, threadId);
     this.notes.load(changes);
-    this.fileIndex = Math.max(
-      0,
-      changes.files.findIndex(({ path }) => !this.seen.has(path)),
-    );
+    this.fileIndex = indexOrFirst(changes.files, ({ path }) => !this.seen.has(path));
   }
 
   get file() {

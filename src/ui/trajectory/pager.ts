@@ -1,4 +1,4 @@
-import { nearestIndex } from '../kit/scroll.ts';
+import { indexOrFirst, nearestIndex } from '../kit/scroll.ts';
 
 /** Rows that are laid out only when they come into view. */
 export interface Block {
@@ -51,10 +51,7 @@ export class Pager {
   nextPart(direction: 1 | -1): void {
     const parts = (this.#blocks.at(-1)?.part ?? 0) + 1;
     this.part = (this.part + direction + parts) % parts;
-    this.#block = Math.max(
-      0,
-      this.#blocks.findIndex(({ part }) => part === this.part),
-    );
+    this.#block = indexOrFirst(this.#blocks, ({ part }) => part === this.part);
     this.#row = 0;
   }
 
@@ -71,7 +68,7 @@ export class Pager {
   #move(distance: number): void {
     const last = Math.max(0, this.#blocks.length - 1);
     const length = () => this.#blocks[this.#block]?.rows().length ?? 0;
-    this.#block = Math.max(0, Math.min(this.#block, last));
+    this.#block = nearestIndex(this.#block, this.#blocks.length);
     this.#row = Math.min(this.#row, Math.max(0, length() - 1)) + distance;
     while (this.#row < 0 && this.#block > 0) {
       this.#block--;

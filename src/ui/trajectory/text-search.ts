@@ -1,6 +1,7 @@
 import { escapeRegExp, firstCharacters } from '../../base/text.ts';
 import { paint, STYLE_OR_LINK } from '../../terminal/style.ts';
 import { rememberLast } from '../kit/remember-last.ts';
+import { indexOrFirst } from '../kit/scroll.ts';
 
 /** What a block shows, known without laying it out. */
 export interface Searchable {
@@ -56,12 +57,7 @@ export class TextSearch {
     const total = matches.blocks.length;
     // The move stays due, since the rest of a clipped text may still be on its way.
     if (total === 0) return { matches, nth: 0, hasMoved: false };
-    const from =
-      this.#nth ??
-      Math.max(
-        0,
-        matches.blocks.findIndex((block) => block >= this.#from),
-      );
+    const from = this.#nth ?? indexOrFirst(matches.blocks, (block) => block >= this.#from);
     const hasMoved = this.#steps !== undefined;
     this.#nth = (((from + (this.#steps ?? 0)) % total) + total) % total;
     this.#steps = undefined;

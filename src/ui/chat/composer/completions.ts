@@ -5,7 +5,7 @@ import type { Input } from '../../../terminal/input.ts';
 import { attach } from '../../field/attachments.ts';
 import type { TextBuffer } from '../../field/buffer.ts';
 import { type Commands, commands, press } from '../../kit/commands.ts';
-import { stepped } from '../../kit/scroll.ts';
+import { indexOrFirst, stepped } from '../../kit/scroll.ts';
 import type { Needs } from '../context.ts';
 import type { Folder } from './folder.ts';
 import type { Completion } from './mentions.ts';
@@ -117,10 +117,7 @@ export class Completions {
       if (!now?.searching) break;
       // What the user moved to meanwhile stays chosen.
       const chosen = now.cursor > 0 ? now.items[now.cursor]?.label : undefined;
-      const cursor = Math.max(
-        0,
-        found.items.findIndex(({ label }) => label === chosen),
-      );
+      const cursor = indexOrFirst(found.items, ({ label }) => label === chosen);
       this.list.set({ word: now.word, cursor, ...found, searching: now.word !== list.word });
     }
     this.#isSearching = false;

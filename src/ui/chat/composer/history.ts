@@ -1,6 +1,7 @@
-import { appendFileSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { isFolder, makePrivateFolder } from '../../../base/files.ts';
+import { parseFields } from '../../../base/fields.ts';
+import { listFolder, makePrivateFolder } from '../../../base/files.ts';
 import { codexyHome, type Env } from '../../../base/paths.ts';
 
 const FILE_BYTES = 1024 * 1024;
@@ -57,7 +58,7 @@ export class History {
   }
 
   #numbers(): number[] {
-    return (isFolder(this.#folder) ? readdirSync(this.#folder) : [])
+    return listFolder(this.#folder)
       .filter((name) => /^[1-9]\d*\.jsonl$/.test(name))
       .map((name) => Number.parseInt(name, 10))
       .sort((a, b) => a - b);
@@ -69,10 +70,6 @@ export class History {
 }
 
 function textOf(line: string): string[] {
-  try {
-    const { formatVersion, text } = JSON.parse(line);
-    return formatVersion === 1 && typeof text === 'string' ? [text] : [];
-  } catch {
-    return [];
-  }
+  const { formatVersion, text } = parseFields(line) ?? {};
+  return formatVersion === 1 && typeof text === 'string' ? [text] : [];
 }

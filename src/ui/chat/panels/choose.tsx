@@ -1,7 +1,7 @@
 import { commands, press } from '../../kit/commands.ts';
 import { Dialog, type Heading, Menu, type MenuItem } from '../../kit/dialog.tsx';
 import { Hints } from '../../kit/page.tsx';
-import { stepped } from '../../kit/scroll.ts';
+import { indexOrFirst, stepped } from '../../kit/scroll.ts';
 import type { PanelOptions, Panels } from './panels.ts';
 
 export interface Choice<Value> extends MenuItem {
@@ -23,10 +23,7 @@ export function choose<Value>(
   menu: Heading & PanelOptions & { readonly choices: readonly Choice<Value>[] },
 ): Promise<Value | undefined> {
   const { title, detail, choices } = menu;
-  let cursor = Math.max(
-    0,
-    choices.findIndex(({ current }) => current),
-  );
+  let cursor = indexOrFirst(choices, ({ current }) => current);
   const step = (by: number) => {
     cursor = stepped(cursor, by, choices.length);
   };
