@@ -4,8 +4,6 @@ import type { Section, TrajectoryRecord } from './model.ts';
 import { type Part, partsOf } from './parts.ts';
 import { throughputOf, tokenBuckets } from './stats.ts';
 
-export type { Part };
-
 export interface Fact {
   readonly label: string;
   readonly value: string;

@@ -3,8 +3,6 @@ import type { Section, TimeRange } from './model.ts';
 import { extentOf, type Lane, laneOf } from './record.ts';
 import { sharedHead } from './shared-head.ts';
 
-export type { Lane };
-
 export interface Span {
   /** A record's id, or a section's for the wait for its first token. */
   readonly id: string;

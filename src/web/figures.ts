@@ -1,6 +1,5 @@
 // Draws the pictures and diagrams of a record's Markdown for the page, which can name no file of its own choosing.
 
-import type { Env } from '../base/paths.ts';
 import type { TrajectoryFeed } from '../bridge/host.ts';
 import { findPictures } from '../markdown/find.ts';
 import { piecesOf } from '../markdown/parse/document.ts';
@@ -12,11 +11,7 @@ import { partsOf } from '../trajectory/parts.ts';
 import { diagramKey, type Figure, type Figures, pictureKey } from './protocol.ts';
 
 export class FigureDrawer {
-  readonly #pictures: Pictures;
-
-  constructor(env: Env = process.env) {
-    this.#pictures = new Pictures({ env });
-  }
+  readonly #pictures = new Pictures({ env: process.env });
 
   async draw({ item }: TrajectoryRecord, source: TrajectoryFeed): Promise<Figures> {
     const place = { folder: source.get().thread.cwd, machine: machineOf(source) };

@@ -66,11 +66,11 @@ function locate(rows: Cell[][], cursor: number): { row: number; cell: number } {
   return { row, cell: rows[row]?.findLastIndex(({ at }) => at <= cursor) ?? 0 };
 }
 
-/** At most `maxRows` rows, which hold the cursor. The caret is left out of a field that does not have the keys. */
-export function fieldRows(buffer: TextBuffer, width: number, maxRows: number, focused = true): string[] {
+/** At most `maxRows` rows, which hold the cursor. */
+export function fieldRows(buffer: TextBuffer, width: number, maxRows: number): string[] {
   const rows = wrap(buffer, width);
   const place = locate(rows, buffer.cursor);
-  const current = focused ? rows[place.row]?.[place.cell] : undefined;
+  const current = rows[place.row]?.[place.cell];
   const top = centredOn(place.row, maxRows, rows.length);
   return rows
     .slice(top, top + maxRows)

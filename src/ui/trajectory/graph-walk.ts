@@ -1,11 +1,9 @@
 import type { Readable } from '../../base/store.ts';
-import { EDGE_KINDS, type EdgeKind, GRAPH_WINDOW, graph, replayDelay } from '../../trajectory/graph.ts';
+import { EDGE_KINDS, type EdgeKind, GRAPH_WINDOW, type Graph, graph, replayDelay } from '../../trajectory/graph.ts';
 import type { Trajectory, TrajectoryRecord } from '../../trajectory/model.ts';
 import { matches } from '../../trajectory/search.ts';
 import { rememberLast } from '../kit/remember-last.ts';
 import { nearestIndex } from '../kit/scroll.ts';
-
-export type Graph = ReturnType<typeof graph>;
 
 /** The graph with its cursor, which a replay moves. The window of records goes where the cursor does. */
 export class GraphWalk {

@@ -1,7 +1,8 @@
 import type { TrajectoryFeed } from '../../bridge/host.ts';
 import { formatBytes } from '../../trajectory/format.ts';
-import { type Inspection, inspect, inspectSection, type Part } from '../../trajectory/inspect.ts';
+import { type Inspection, inspect, inspectSection } from '../../trajectory/inspect.ts';
 import type { Details, Section, TrajectoryRecord, TurnChanges } from '../../trajectory/model.ts';
+import type { Part } from '../../trajectory/parts.ts';
 import { changeParts } from '../../trajectory/turn-files.ts';
 import { rememberLast } from '../kit/remember-last.ts';
 import { Pager } from './pager.ts';

@@ -1,11 +1,9 @@
 import type { Readable } from '../../base/store.ts';
 import { type Filter, isFiltering } from '../../trajectory/filter.ts';
 import { type LedgerRow, ledgerRows } from '../../trajectory/ledger.ts';
-import type { Trajectory } from '../../trajectory/model.ts';
+import type { TimeRange, Trajectory } from '../../trajectory/model.ts';
 import { rememberLast } from '../kit/remember-last.ts';
 import { nearestIndex } from '../kit/scroll.ts';
-
-export type Span = [from: number, to: number];
 
 /** The id of the record or the section that a row shows. A request's row is only a boundary, and has none. */
 const idOf = (row?: LedgerRow) =>
@@ -18,7 +16,7 @@ export class LedgerList {
   only: Omit<Filter, 'query'> = {};
   /** A hit is shown among its neighbours, so the filter hides nothing. */
   isAround = false;
-  range: Span | undefined;
+  range: TimeRange | undefined;
   /** The cursor stays on the last row as the thread grows. */
   following = true;
   /** The cursor's row on screen and how many rows fit, as the last frame had them. */

@@ -1,8 +1,7 @@
 import type { Readable } from '../../base/store.ts';
-import type { Trajectory } from '../../trajectory/model.ts';
-import { panned, timeline, zoomed } from '../../trajectory/timeline.ts';
+import type { TimeRange, Trajectory } from '../../trajectory/model.ts';
+import { panned, type Timeline, timeline, zoomed } from '../../trajectory/timeline.ts';
 import { rememberLast } from '../kit/remember-last.ts';
-import type { Span } from './ledger-list.ts';
 
 /** The part of the time overview that is in view, and the cursor that selects a range in it. */
 export class TimeAxis {
@@ -11,20 +10,20 @@ export class TimeAxis {
   /** Where the range that is being selected began. */
   anchor: number | undefined;
   readonly #trajectory: Readable<Trajectory>;
-  readonly #remember = rememberLast<ReturnType<typeof timeline>>();
-  #view: Span | undefined;
+  readonly #remember = rememberLast<Timeline | undefined>();
+  #view: TimeRange | undefined;
   #cursor: number | undefined;
 
   constructor(trajectory: Readable<Trajectory>) {
     this.#trajectory = trajectory;
   }
 
-  get timeline(): ReturnType<typeof timeline> {
+  get timeline(): Timeline | undefined {
     const { sections } = this.#trajectory.get();
     return this.#remember([sections], () => timeline(sections));
   }
 
-  get view(): Span {
+  get view(): TimeRange {
     return this.#view ?? this.#bounds;
   }
 
@@ -33,7 +32,7 @@ export class TimeAxis {
     return Math.max(from, Math.min(this.#cursor ?? from, to));
   }
 
-  get selection(): Span | undefined {
+  get selection(): TimeRange | undefined {
     const { anchor, cursor } = this;
     return anchor === undefined ? undefined : [Math.min(anchor, cursor), Math.max(anchor, cursor)];
   }
@@ -69,11 +68,11 @@ export class TimeAxis {
   }
 
   /** Without a span, the view is all that is loaded, and grows with it. */
-  fit(span?: Span): void {
+  fit(span?: TimeRange): void {
     this.#view = span;
   }
 
-  #show([from, to]: readonly [number, number]): void {
+  #show([from, to]: TimeRange): void {
     const [first, last] = this.#bounds;
     this.#view = from <= first && to >= last ? undefined : [from, to];
   }
@@ -82,7 +81,7 @@ export class TimeAxis {
     return this.view[1] - this.view[0];
   }
 
-  get #bounds(): Span {
+  get #bounds(): TimeRange {
     const { from = 0, to = 0 } = this.timeline ?? {};
     return [from, Math.max(to, from + 1)];
   }

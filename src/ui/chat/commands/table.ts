@@ -1,7 +1,7 @@
 import { runningTurn } from '../../../thread/model.ts';
 import { splitImages } from '../../field/attachments.ts';
 import { FIELD } from '../../field/text-field.ts';
-import { type Command, commands, keyOf, parseSlash } from '../../kit/commands.ts';
+import { commands, keyOf, parseSlash } from '../../kit/commands.ts';
 import { type Needs, type Part, workingTurn } from '../context.ts';
 import type { LimitWait } from '../limit-wait.ts';
 import type { Outbox, Outgoing } from '../outbox.ts';
@@ -239,11 +239,7 @@ export const CHAT = commands<Context>()({
 });
 
 /** The command that a draft calls. A draft that only starts with a slash, such as a path, is a message. */
-export function parseCommand(
-  draft: string,
-): { name: string; argument: string; command?: Command<Context> } | undefined {
-  return parseSlash(draft, CHAT);
-}
+export const parseCommand = (draft: string) => parseSlash(draft, CHAT);
 
 /** Codex's queue holds messages only, and a command that was meant for later must not run now. */
 function queue({ feed, composer: { text }, hint, submit }: Needs<'feed' | 'composer' | 'hint'> & DraftKeys): unknown {

@@ -4,19 +4,17 @@ import { formatNumber } from '../../../base/text.ts';
 import { paint, type Style } from '../../../terminal/style.ts';
 import { fit, textWidth, truncate } from '../../../terminal/width.ts';
 import { sectionTitle, shownState } from '../../../trajectory/format.ts';
-import { EDGE_KINDS, type EdgeKind } from '../../../trajectory/graph.ts';
+import { EDGE_KINDS, type EdgeKind, type Graph, type GraphNode } from '../../../trajectory/graph.ts';
 import type { Section } from '../../../trajectory/model.ts';
 import { matches } from '../../../trajectory/search.ts';
 import { rememberLast } from '../../kit/remember-last.ts';
 import { scrolledTo } from '../../kit/scroll.ts';
 import { spread } from '../../kit/text-rows.ts';
 import type { Explorer } from '../explorer.ts';
-import type { Graph } from '../graph-walk.ts';
 import { nameOf, STATES, styleOf, summaryOf, took } from './styles.ts';
 import { type Point, Wires } from './wires.ts';
 
-type Node = Graph['nodes'][number];
-type Layout = { rows: (Node | Section)[]; places: Map<string, { node: Node; y: number }> };
+type Layout = { rows: (GraphNode | Section)[]; places: Map<string, { node: GraphNode; y: number }> };
 
 const LANES = ['input', 'model', 'tool'];
 const EDGES: Record<EdgeKind, Style> = {
@@ -45,9 +43,9 @@ export function graphRows(
   const top = scrolledTo(cursor, walk.window.top, room, rows.length);
   walk.window = { top, size: room };
   const laneWidth = Math.max(4, Math.floor((width - MARGIN - 2 * GUTTER - 1) / 3));
-  const leftOf = ({ lane }: Node) => MARGIN + LANES.indexOf(lane) * (laneWidth + GUTTER);
+  const leftOf = ({ lane }: GraphNode) => MARGIN + LANES.indexOf(lane) * (laneWidth + GUTTER);
   const isAhead = (y: number) => walk.replaying && y > cursor;
-  const chipOf = ({ record }: Node) => {
+  const chipOf = ({ record }: GraphNode) => {
     const state =
       record.state === 'completed'
         ? ''
@@ -65,7 +63,7 @@ export function graphRows(
     const [from, to] = [places.get(edge.from), places.get(edge.to)];
     if (!from || !to || Math.max(from.y, to.y) < top || Math.min(from.y, to.y) >= top + room) continue;
     const side = Math.sign(leftOf(to.node) - leftOf(from.node));
-    const rightOf = (node: Node) => leftOf(node) + textWidth(chipOf(node)) + 1;
+    const rightOf = (node: GraphNode) => leftOf(node) + textWidth(chipOf(node)) + 1;
     const track = side < 0 ? leftOf(to.node) + laneWidth + 2 : Math.max(0, leftOf(to.node) - (side > 0 ? 3 : 2));
     const start: Point = [side > 0 ? rightOf(from.node) : leftOf(from.node) - 1, from.y];
     const end: Point = [side < 0 ? rightOf(to.node) : leftOf(to.node) - 1, to.y];

@@ -9,7 +9,7 @@ import { hardWrap } from '../../../markdown/wrap.ts';
 import { visibleText } from '../../../terminal/safe-text.ts';
 import { paint, unstyled } from '../../../terminal/style.ts';
 import { expandTabs, textWidth, truncate } from '../../../terminal/width.ts';
-import type { Part } from '../../../trajectory/inspect.ts';
+import type { Part } from '../../../trajectory/parts.ts';
 import type { Searchable } from '../text-search.ts';
 
 export { macrosOfRecord } from '../../../markdown/thread-macros.ts';

@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import type { Part } from '../../../trajectory/inspect.ts';
+import type { Part } from '../../../trajectory/parts.ts';
 import { Code } from './code.tsx';
 import { JsonTree, parseTree } from './json-tree.tsx';
 import { Markdown } from './markdown.tsx';
