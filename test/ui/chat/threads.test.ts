@@ -207,3 +207,11 @@ test('a thread shows its tail before the engine answers, and nothing again once 
   chat.submit('/history');
   await chat.until(/from its first turn:[^]*echo: one\n\n─/);
 });
+
+test('a /worktree that fails returns to the composer once', async () => {
+  const chat = (await openLab()).open([], SIZE);
+  await chat.until('ready');
+  chat.submit('/worktree pick plums');
+  await chat.until(/no worktree[^]*› \/worktree pick plums/);
+  expect(chat.screen().match(/pick plums/g)).toHaveLength(1);
+});

@@ -39,17 +39,9 @@ export async function rename({ feed, panels, say }: Needs<'feed' | 'panels' | 's
 }
 
 /** A new thread, since one that has turns cannot take its past to another folder. */
-export async function worktree(
-  { feed, leave, hint, composer }: Needs<'feed' | 'leave' | 'hint' | 'composer'>,
-  prompt: string,
-) {
+export async function worktree({ feed, leave, hint }: Needs<'feed' | 'leave' | 'hint'>, prompt: string) {
   if (!feed.get().thread.cwd) await feed.call('connect');
   hint('Preparing a worktree…');
-  try {
-    const made = await feed.call('createWorktree', { cwd: feed.get().thread.cwd ?? '', prompt });
-    leave({ ...openingIn(made), prompt: prompt || undefined });
-  } catch (error) {
-    if (prompt) composer.restore(prompt);
-    throw error;
-  }
+  const made = await feed.call('createWorktree', { cwd: feed.get().thread.cwd ?? '', prompt });
+  leave({ ...openingIn(made), prompt: prompt || undefined });
 }
