@@ -1,5 +1,5 @@
 // Chrome's trace format, which Perfetto reads. Slices on one track must not overlap, so each lane has as many as it needs.
-import { sectionTitle } from './format.ts';
+import { sectionTitle, shownState } from './format.ts';
 import type { Section } from './model.ts';
 import { spansOf } from './timeline.ts';
 
@@ -66,10 +66,16 @@ function slicesOf(section: Section): Slice[] {
     if (phase === 'waiting') return { lane, name: 'waiting for the first token', start, end, args: {} };
     return { lane, name: label, start, end, args: { id, kind, state, summary, parentId } };
   });
-  const { id, startedAt: start, durationMs, state, model, tokens } = section;
+  const { id, startedAt: start, durationMs, model, tokens } = section;
   if (start !== undefined && !section.between) {
     const end = durationMs === undefined ? undefined : start + durationMs;
-    slices.push({ lane: 'turn', name: sectionTitle(section), start, end, args: { id, state, model, tokens } });
+    slices.push({
+      lane: 'turn',
+      name: sectionTitle(section),
+      start,
+      end,
+      args: { id, state: shownState(section), model, tokens },
+    });
   }
   return slices.sort((a, b) => a.start - b.start);
 }

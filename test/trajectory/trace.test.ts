@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { analyzeEvents } from '@paulirish/trace_engine/analyze-trace.mjs';
 import { expect, test } from 'vitest';
+import { Tracer } from '../../src/trajectory/trace.ts';
 import { CODE_MODE_CONFIG, CODE_MODE_TURNS, runCodeMode } from '../support/code-mode.ts';
 import { openLab } from '../support/lab.ts';
 
@@ -20,4 +21,10 @@ test("Chrome DevTools' trace engine finds every slice on its named track", async
   const placed = tracks.flatMap(({ entries }) => entries).filter((entry) => Renderer.entryToNode.has(entry));
   expect(told(placed)).toEqual(told(written));
   expect(Meta.traceBounds.min).toBe(Math.min(...written.map(({ ts }) => ts)));
+});
+
+test('a turn with no recorded end is unfinished, not interrupted', () => {
+  const turn = { id: 't', between: false, startedAt: 1, requests: [], records: [] };
+  const [event] = new Tracer().events({ ...turn, state: 'interrupted', unfinished: true });
+  expect(event.args).toMatchObject({ state: 'unfinished' });
 });

@@ -83,6 +83,12 @@ test('the legend, the statistics, live records and replay', async (context) => {
   await expect.poll(reached).toBe(8);
 });
 
+test('a turn with no recorded end is unfinished, not interrupted', async (context) => {
+  const { page } = await openTurns(context, [{ ...tenSecondTurn(1), state: 'interrupted', unfinished: true }]);
+  await press(page, 'Graph');
+  expect(await page.locator('.graph-band em').textContent()).toBe('unfinished');
+});
+
 test('following, the window, search, keys, zoom and pan', async (context) => {
   const { page, source, show, selected } = await openTurns(context, turns(101, 199), { hasEarlier: true });
   source.loadEarlier = async () => show(turns(1, 201), { hasEarlier: false });

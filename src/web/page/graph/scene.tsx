@@ -1,5 +1,5 @@
 import { type CSSProperties, memo } from 'react';
-import { formatCount, formatDuration, sectionTitle } from '../../../trajectory/format.ts';
+import { formatCount, formatDuration, sectionTitle, shownState } from '../../../trajectory/format.ts';
 import { EDGE_KINDS, type EdgeKind } from '../../../trajectory/graph.ts';
 import type { Section } from '../../../trajectory/model.ts';
 import { CHIP_HEIGHT, type Chip, type Layout, ROW_PITCH } from './layout.ts';
@@ -91,7 +91,8 @@ export const Scene = memo(function Scene({
 });
 
 function BandTitle({ section }: { section: Section }) {
-  const { state, model, durationMs, tokens, inherited, rolledBack } = section;
+  const { model, durationMs, tokens, inherited, rolledBack } = section;
+  const state = shownState(section);
   const facts = [
     model,
     formatDuration(durationMs),
