@@ -34,6 +34,10 @@ test('a task is read, searched, marked, partly discarded and commented on', asyn
   await page.until('Comment on b.txt:21');
   page.submit('Why this?');
   await page.until('c edit');
+  page.write('\x7f');
+  await page.until(/Delete this comment\?[^]*y delete/);
+  page.write('n');
+  await page.untilGone('Delete this comment');
   page.write('h ');
   await page.until(/1 seen · 1 comment[^]*needle\s[^]*┃ Why this\?/);
   await page.close();
