@@ -9,6 +9,11 @@ export const formatLines = (added: number, removed: number) => `+${formatNumber(
 export const formatChange = ({ files, added, removed }: Record<'files' | 'added' | 'removed', number>) =>
   `${count(files, 'file')} ${formatLines(added, removed)}`;
 
+export function formatBytes(bytes: number): string {
+  if (bytes < 1024) return `${bytes} B`;
+  return bytes < 2 ** 20 ? `${(bytes / 1024).toFixed(1)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+}
+
 /** It splits no surrogate pair, and costs the same however long the text is. */
 export const firstCharacters = (text: string, length: number) =>
   [...text.slice(0, 2 * length)].slice(0, length).join('');

@@ -25,11 +25,6 @@ export function formatCompact(count: number | undefined): string {
 }
 
 /** `812 B`, `26.8 KiB`, `1.2 MiB`. */
-export function formatBytes(bytes: number): string {
-  if (bytes < 1024) return `${bytes} B`;
-  return bytes < 2 ** 20 ? `${(bytes / 1024).toFixed(1)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
-}
-
 /** Rounded down, so that only finished work reads `100%`. */
 export const formatProgress = (share = 0) => `${Math.floor(share * 100)}%`;
 

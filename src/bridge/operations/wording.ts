@@ -1,17 +1,13 @@
 // How operations put times, sizes and outside text into their results.
 import * as z from 'zod';
-import { cut, formatAge, formatChange, oneLine } from '../../base/text.ts';
+import { cut, formatAge, formatBytes, formatChange, oneLine } from '../../base/text.ts';
 import { type ChangedFile, sizeOf } from '../../workspace/changes.ts';
 
 export const isoTime = (at: number) => new Date(at).toISOString();
 
 export const age = (time: string | null) => (time ? `${formatAge(Date.now() - Date.parse(time))} ago` : 'unknown');
 
-export function size(bytes: number | null): string {
-  if (bytes === null) return 'missing';
-  if (bytes < 1024) return `${bytes} B`;
-  return bytes < 2 ** 20 ? `${(bytes / 1024).toFixed(1)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
-}
+export const size = (bytes: number | null) => (bytes === null ? 'missing' : formatBytes(bytes));
 
 /** One line of a list: a title, then `label=value` for each field that has a value. */
 export function listLine(title: string, fields: Record<string, string | number | null | undefined>): string {

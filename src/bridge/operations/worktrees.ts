@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { formatNumber } from '../../base/text.ts';
+import { formatBytes } from '../../base/text.ts';
 import { operation } from './operation.ts';
 import { changedFileSchema, describeFiles, threadSchema, warningLines, worktreeSchema } from './wording.ts';
 
@@ -76,7 +76,7 @@ export const worktrees = operation({
     worktrees
       .map(({ path, branch, bytes, pruned, keptFor }) => {
         const state = pruned ? 'Removed.' : (keptFor ?? 'It can be pruned.');
-        return `${branch ?? 'no branch'}  ${formatNumber(Math.ceil(bytes / 1024 ** 2))} MB  ${state}\n  ${path}`;
+        return `${branch ?? 'no branch'}  ${formatBytes(bytes)}  ${state}\n  ${path}`;
       })
       .join('\n') || 'no worktrees',
 });

@@ -1,5 +1,5 @@
+import { formatBytes } from '../../base/text.ts';
 import type { TrajectoryFeed } from '../../bridge/host.ts';
-import { formatBytes } from '../../trajectory/format.ts';
 import { type Inspection, inspect, inspectSection } from '../../trajectory/inspect.ts';
 import type { Details, Section, TrajectoryRecord, TurnChanges } from '../../trajectory/model.ts';
 import type { Part } from '../../trajectory/parts.ts';
