@@ -2,10 +2,10 @@
 import { constants } from 'node:os';
 import { outlastBlocking } from './blocked-output.ts';
 import { safeText } from './safe-text.ts';
+import { FATAL_SIGNALS } from './signals.ts';
 
 /** How long a page may take to tidy up after a signal. */
 const CLEAN_UP_MS = 8000;
-const FATAL_SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT'] as const;
 
 interface Owner {
   /** Restores the terminal's modes. */

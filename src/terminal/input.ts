@@ -12,6 +12,8 @@ export interface InputSink {
   reply(replies: Replies): void;
 }
 
+/** Has the terminal mark a paste, so that a line feed or a tab in it is no key. */
+export const PASTE_BRACKETS = { on: '\x1b[?2004h', off: '\x1b[?2004l' };
 const PASTE_START = '\x1b[200~';
 const PASTE_END = '\x1b[201~';
 const CONTROL_SEQUENCE = /\x1b\[[0-?]*[ -/]*[@-~]|\x1bO[A-Z]/y;

@@ -8,7 +8,7 @@ import type { EarlyComposer } from './early-composer.ts';
 import { watchEndings } from './endings.ts';
 import { Flush } from './flush.ts';
 import { askPermission } from './image-permission.ts';
-import { type Input, InputReader } from './input.ts';
+import { type Input, InputReader, type InputSink, PASTE_BRACKETS } from './input.ts';
 import { Inquiry, inTime } from './inquiry.ts';
 import { SUSPEND_KEY } from './key-names.ts';
 import { CURSOR_QUERY, type Replies } from './replies.ts';
@@ -19,11 +19,10 @@ export interface WindowSize {
   readonly rows: number;
 }
 
-// Bracketed paste, and kitty's keyboard protocol, which tells Shift+Enter from Enter.
-/** Keys that are told apart, each with the Latin key in its place. */
+/** kitty's keyboard protocol, which tells Shift+Enter from Enter, and gives each key with the Latin key in its place. */
 const KEYBOARD = '\x1b[>5u';
-const MODES_ON = `\x1b[?2004h\x1b[?2031h${KEYBOARD}`;
-const MODES_OFF = '\x1b[<u\x1b[?2031l\x1b[?2004l\x1b[?25h\x1b[m';
+const MODES_ON = `${PASTE_BRACKETS.on}\x1b[?2031h${KEYBOARD}`;
+const MODES_OFF = `\x1b[<u\x1b[?2031l${PASTE_BRACKETS.off}\x1b[?25h\x1b[m`;
 /** tmux passes Shift+Enter on only in xterm's own mode for that. */
 const TMUX_KEYS = { on: '\x1b[>4;2m', off: '\x1b[>4m' };
 /** iTerm2 refuses the usual one, with a banner. */
@@ -55,14 +54,14 @@ export class Tty {
   readonly #env: Env;
   readonly #early: EarlyComposer | undefined;
   readonly #inquiry = new Inquiry();
-  readonly #reader = new InputReader({
+  readonly #sink: InputSink = {
     input: (input) => this.#input(input),
     reply: (reply) => {
       this.#inquiry.hear(reply);
       this.attention.hear(reply);
       if (reply.turnedDark !== undefined) void this.#ask();
     },
-  });
+  };
   #typedAhead: Input[] = [];
   #listener: ((input: Input) => void) | undefined;
   /** Counts the reasons to ask that have come since the last question. */
@@ -77,18 +76,24 @@ export class Tty {
     this.attention = new Attention(env, notifications);
     this.size = new Store(windowSize());
     this.flush = new Flush(chooseStyling(env, process.stdout));
-    this.screen = new Screen(this.flush, (bytes) => this.#open && process.stdout.write((early?.end() ?? '') + bytes));
+    this.screen = new Screen(this.flush, (bytes) => {
+      if (this.#open) process.stdout.write((early?.end(this.reflow.way === 'cuts') ?? '') + bytes);
+    });
     follow(this.size, (size) => this.screen.resized(size));
     this.ending = watchEndings({ release: () => this.#release(), isLent: () => this.#lent });
 
-    for (const chunk of early?.chunks ?? []) this.#reader.push(chunk);
-    process.stdin.setEncoding('utf8').on('data', (chunk: string) => this.#reader.push(chunk));
+    if (!early) {
+      const reader = new InputReader(this.#sink);
+      process.stdin.setEncoding('utf8').on('data', (chunk: string) => reader.push(chunk));
+    }
     process.stdout.on('resize', () => {
       this.size.patch(windowSize());
       // Zooming the font resizes the window, and changes the cells.
       if (this.#open && this.display.get()?.protocol) void this.#ask();
     });
     this.#acquire();
+    // Only now, since a Ctrl+Z among these keys gives the terminal back.
+    early?.handOver(this.#sink);
     if (richMediaOff(env)) this.display.set(chooseDisplay({}, env, process.stdout));
     void this.#ask();
   }

@@ -1,4 +1,6 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CODEXY, openLab } from '../../support/lab.ts';
@@ -37,7 +39,8 @@ async function openShell(lab, kind = 'xterm') {
   }
   const normal = await settings();
   return Object.assign(shell, {
-    start: (args) => shell.write(`clear; '${process.execPath}' -r ./fault.cjs '${CODEXY}' ${args}\r`),
+    start: (args, ahead = '') =>
+      shell.write(`clear; '${process.execPath}' -r ./fault.cjs '${CODEXY}' ${args}\r${ahead}`),
     signal: (name) => process.kill(Number(read('pid')), name),
     async expectNormal() {
       expect(await settings()).toBe(normal);
@@ -70,6 +73,49 @@ test('Ctrl+Z and fg work on every page, also across a resize', async () => {
   await suspend(/n new/);
   shell.write('q');
   await shell.expectNormal();
+});
+
+test('before the program has loaded, a failure, a signal, a paste, a resize and Ctrl+Z lose nothing', async () => {
+  const lab = await openLab();
+  const shell = await openShell(lab);
+  shell.start('-s nonesuch', `one${KEY.left} two`);
+  await shell.until(/^one two\ncodexy: /m);
+  await shell.expectNormal();
+
+  // The launcher reads its bytecode first, so a pipe in that place holds the start.
+  async function whileLoading(act) {
+    const pipe = join(lab.env.CODEXY_HOME, 'cache', 'program.bin');
+    rmSync(pipe, { force: true });
+    mkdirSync(join(pipe, '..'), { recursive: true });
+    execFileSync('mkfifo', [pipe]);
+    shell.start('');
+    const held = await open(pipe, 'w');
+    rmSync(pipe);
+    await shell.until(/─\n›$/);
+    act();
+    await held.close();
+  }
+  await whileLoading(() => shell.signal('SIGHUP'));
+  await shell.expectNormal();
+
+  await whileLoading(() => {
+    expect(modesLeft(shell.output)).toEqual([['2004', 'h']]);
+    shell.paste('pasted\r');
+    shell.write('typed', KEY.ctrl('z'));
+  });
+  await shell.expectNormal();
+  shell.write('fg\r');
+  await shell.until(/› pasted\n {2}typed\n.*ready/);
+  // In the shell's mode, the terminal would hold these back until Enter.
+  shell.write(KEY.ctrl('u'), KEY.backspace, '!');
+  await shell.until(/› pasted!\n.*ready/);
+  shell.write(KEY.ctrl('u'), KEY.ctrl('d'));
+  await shell.expectNormal();
+
+  await whileLoading(() => shell.resize(50, 24));
+  await shell.until('ready');
+  expect(shell.screen().match(/Codex Y/g)).toHaveLength(1);
+  shell.signal('SIGKILL');
 });
 
 test('Ctrl+Z straight after a resize leaves nothing of the composer', async () => {
