@@ -19,8 +19,10 @@ export function batchDeltas(tell: (events: ThreadEvent[]) => void, hold: (isHeld
   };
   const tick = () => {
     isStreaming = waiting.length > 0;
-    if (isStreaming) setTimeout(catchUp, BATCH_MS).unref();
+    const next = isStreaming ? setTimeout(catchUp, BATCH_MS) : undefined;
+    // A socket that is not read does not keep the process alive, so the timer must, or a command would end half done.
     if (waiting.length >= TRICKLE.least && waiting.length <= TRICKLE.most) hold(true);
+    else next?.unref();
     flush();
   };
   const catchUp = () => {

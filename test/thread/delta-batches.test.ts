@@ -35,3 +35,17 @@ test('the source is held only during a steady stream, and is let go when that en
   expect(held).toEqual([false, false, true, false, true, false]);
   expect(vi.getTimerCount()).toBe(0);
 });
+
+test('while the source is held, the process is kept alive to read it again', () => {
+  const { seen, send, nextBatch } = open();
+  const timers = vi.spyOn(globalThis, 'setTimeout');
+  const state = () => ({ isHeld: seen.isHeld, isKeptAlive: timers.mock.results.at(-1).value.hasRef() });
+  send('a');
+  const first = state();
+  send('bcd');
+  nextBatch();
+  const second = state();
+  timers.mockRestore();
+  expect(first).toEqual({ isHeld: false, isKeptAlive: false });
+  expect(second).toEqual({ isHeld: true, isKeptAlive: true });
+});
