@@ -1,6 +1,10 @@
 // `npm run screenshot`: takes the demo through some steps, and saves what the terminal then shows.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
 import { withDemo } from './demo-terminal.js';
+
+/** An image comes a moment after its text. A screen with a clock never stands still. */
+const STILL = { forMs: 1500, tries: 4 };
 
 const steps = [];
 const step = (method) => (value) => void steps.push((terminal) => terminal[method](value));
@@ -20,5 +24,10 @@ const { columns, rows, light } = program.opts();
 await withDemo({ columns, rows, theme: light ? 'light' : 'dark' }, async (terminal) => {
   await terminal.waitForText('Demo:');
   for (const take of steps) await take(terminal);
-  await terminal.screenshot(program.args[0]);
+  const shoot = () => terminal.screenshot(program.args[0]);
+  for (let [last, tries] = [await shoot(), STILL.tries]; tries > 0; tries--) {
+    const next = await sleep(STILL.forMs).then(shoot);
+    if (next.equals(last)) break;
+    last = next;
+  }
 });
