@@ -1,5 +1,5 @@
 import { Store } from '../../../base/store.ts';
-import { count } from '../../../base/text.ts';
+import { count, formatNumber } from '../../../base/text.ts';
 import type { ChatFeed } from '../../../bridge/host.ts';
 import { EMPTY_THREAD, runningTurn, type Turn } from '../../../thread/model.ts';
 import { REACTION_MS } from '../../kit/commands.ts';
@@ -83,7 +83,7 @@ export class WholeHistory {
     this.#loading?.abort();
     const { turns = [], ends = [], transcript, hasBegun } = this.#printing ?? {};
     const whole = ends.filter((end) => end <= (transcript?.settled ?? 0)).length;
-    const where = hasBegun ? `after ${whole} of ${count(turns.length, 'turn')}` : 'before its first turn';
+    const where = hasBegun ? `after ${formatNumber(whole)} of ${count(turns.length, 'turn')}` : 'before its first turn';
     this.#end(`The history was stopped ${where}.`);
     return true;
   }
