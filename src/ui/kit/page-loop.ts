@@ -63,8 +63,9 @@ export class PageLoop<Exit> {
     if (isFullScreen) tty.enterAlternateScreen();
     // What was typed ahead is in a chat's first frame. A full page needs its layout to act on a key.
     if (isFullScreen) this.#draw();
-    if (tty.ending.aborted) end();
     this.#takeKeys();
+    // After the keys, so that they are in the draft that is saved.
+    if (tty.ending.aborted) end();
     if (!isFullScreen) this.#draw();
     const exit = await leaving;
     await this.#visit?.catch(() => {});

@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { listFolder } from '../../../src/base/files.ts';
 import { CODEXY, openLab } from '../../support/lab.ts';
 import { KEY } from '../../support/pty-terminal.ts';
 
@@ -115,7 +116,18 @@ test('before the program has loaded, a failure, a signal, a paste, a resize and 
   await whileLoading(() => shell.resize(50, 24));
   await shell.until('ready');
   expect(shell.screen().match(/Codex Y/g)).toHaveLength(1);
-  shell.signal('SIGKILL');
+  shell.write(KEY.ctrl('d'));
+  await shell.expectNormal();
+
+  // The program has the terminal once it sets the keyboard's mode, well before its first frame.
+  const from = shell.output.length;
+  shell.start('', 'my only copy');
+  await shell.until(() => shell.output.includes('\x1b[>5u', from));
+  shell.signal('SIGTERM');
+  await shell.expectNormal();
+  const drafts = join(lab.env.CODEXY_HOME, 'drafts');
+  const texts = listFolder(drafts).map((name) => JSON.parse(readFileSync(join(drafts, name), 'utf8')).text);
+  expect(texts).toEqual(['my only copy']);
 });
 
 test('Ctrl+Z straight after a resize leaves nothing of the composer', async () => {
