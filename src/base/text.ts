@@ -9,6 +9,7 @@ export const formatLines = (added: number, removed: number) => `+${formatNumber(
 export const formatChange = ({ files, added, removed }: Record<'files' | 'added' | 'removed', number>) =>
   `${count(files, 'file')} ${formatLines(added, removed)}`;
 
+/** `812 B`, `26.8 KiB`, `1.2 MiB`. */
 export function formatBytes(bytes: number): string {
   if (bytes < 1024) return `${bytes} B`;
   return bytes < 2 ** 20 ? `${(bytes / 1024).toFixed(1)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;

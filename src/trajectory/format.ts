@@ -24,7 +24,6 @@ export function formatCompact(count: number | undefined): string {
   return count < 999_950 ? `${(count / 1e3).toFixed(1)}k` : `${(count / 1e6).toFixed(1)}M`;
 }
 
-/** `812 B`, `26.8 KiB`, `1.2 MiB`. */
 /** Rounded down, so that only finished work reads `100%`. */
 export const formatProgress = (share = 0) => `${Math.floor(share * 100)}%`;
 
