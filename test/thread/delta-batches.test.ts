@@ -38,14 +38,14 @@ test('the source is held only during a steady stream, and is let go when that en
 
 test('while the source is held, the process is kept alive to read it again', () => {
   const { seen, send, nextBatch } = open();
-  const timers = vi.spyOn(globalThis, 'setTimeout');
-  const state = () => ({ isHeld: seen.isHeld, isKeptAlive: timers.mock.results.at(-1).value.hasRef() });
+  // A spy would be restored after the file, and so leave the fake timer to the worker's next files.
+  const start = setTimeout;
+  let timer;
+  globalThis.setTimeout = Object.assign((...args) => (timer = start(...args)), start);
+  const state = () => ({ isHeld: seen.isHeld, isKeptAlive: timer.hasRef() });
   send('a');
-  const first = state();
+  expect(state()).toEqual({ isHeld: false, isKeptAlive: false });
   send('bcd');
   nextBatch();
-  const second = state();
-  timers.mockRestore();
-  expect(first).toEqual({ isHeld: false, isKeptAlive: false });
-  expect(second).toEqual({ isHeld: true, isKeptAlive: true });
+  expect(state()).toEqual({ isHeld: true, isKeptAlive: true });
 });
