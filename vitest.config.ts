@@ -14,6 +14,9 @@ const SLOW = [
   'test/bridge/{checkpoints,worktrees,inbox}/*',
   'test/bridge/far/{agents,dropped-link,shell}',
   'test/ui/{landing,review/review-page}',
+  // What starts the engine or the program many times over.
+  'test/bridge/{runs,control}/*',
+  'test/cli/{mcp-server,account}',
 ].map((pattern) => `${pattern}.test.ts`);
 
 export default defineConfig({

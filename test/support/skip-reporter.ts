@@ -20,7 +20,7 @@ export default class SkipReporter {
       logger.log(`Skipped ${count(reasons.filter((one) => one === reason).length, 'test')}: ${reason}.`);
     if (!projects.some(({ name }) => name === 'slow'))
       logger.log(
-        'Not run: installs, faults, soaks, and the browser, ssh and git suites. `npm run test:slow` runs them.',
+        'Not run: installs, faults, soaks, and the suites of the browser, ssh, git, runs, MCP and sign-in. `npm run test:slow` runs them.',
       );
   }
 }
