@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
 
 const SLOW = [
   // Installs, faults and soaks.
@@ -19,6 +20,14 @@ const SLOW = [
   'test/cli/{mcp-server,account}',
 ].map((pattern) => `${pattern}.test.ts`);
 
+/** Their files are small and so would come last, where one would run on alone. */
+class InstallsFirst extends BaseSequencer {
+  async sort(files) {
+    const rank = ({ moduleId }) => (moduleId.includes('/test/install/') ? 0 : 1);
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
+
 export default defineConfig({
   test: {
     projects: [
@@ -26,6 +35,7 @@ export default defineConfig({
       { extends: true, test: { name: 'slow', include: SLOW } },
     ],
     reporters: ['default', './test/support/skip-reporter.ts'],
+    sequence: { sequencer: InstallsFirst },
     // These only end a hang: no test asserts a time.
     testTimeout: 120_000,
     hookTimeout: 90_000,
