@@ -64,6 +64,7 @@ async function readAttempt(
   const test = items.findLast(
     (item) => item.kind === 'command' && item.exitCode !== undefined && RUNS_TESTS.test(item.command.slice(0, 500)),
   );
+  const answer = items.flatMap((item) => (item.kind === 'assistant' ? item.text : [])).at(-1);
   const state = turns.at(-1)?.state;
   const isBusy = isRunning(live) || (live === 'held' && state === 'running');
   const times = turns.map(
@@ -83,6 +84,6 @@ async function readAttempt(
         ? undefined
         : times.reduce<number>((sum, ms) => sum + (ms ?? 0), 0),
     tokens: thread.usage?.total.total,
-    answer: items.flatMap((item) => (item.kind === 'assistant' ? firstCharacters(item.text, 2000) : [])).at(-1),
+    answer: answer && firstCharacters(answer, 2000),
   } as const;
 }

@@ -11,13 +11,16 @@ export function labelKey(label: string): string {
   return label.trim().replace(/\s+/g, ' ').toLowerCase().toUpperCase().toLowerCase();
 }
 
+/** A tokenizer gets its rules from the lexer that makes it. That is made at the first use, since it loads marked. */
+let lexer: Lexer | undefined;
+
 /** Takes the link definitions off the start of a paragraph. */
 export function takeDefinitions(text: string): { blocks: Block[]; rest: string } {
   const blocks: Block[] = [];
   let rest = text;
   while (DEFINITION_START.test(rest)) {
-    // A tokenizer gets its rules from the lexer that makes it.
-    const found = new Lexer(getDefaults()).options.tokenizer?.def(rest);
+    lexer ??= new Lexer(getDefaults());
+    const found = lexer.options.tokenizer?.def(rest);
     if (!found) break;
     const { tag, href, title, raw } = found;
     blocks.push({ kind: 'definition', label: labelKey(tag), href, title: title ?? '', source: raw.trimEnd() });
