@@ -1,5 +1,6 @@
 // `npm run record`: makes the README's recording of the demo.
 // On Linux, Codex's warning is in it unless `bwrap` is on the PATH.
+import { setTimeout as sleep } from 'node:timers/promises';
 import sharp from 'sharp';
 import { withDemo } from './demo-terminal.js';
 
@@ -10,7 +11,6 @@ const frames = [];
 
 await withDemo({ columns: 100, rows: 30 }, async (terminal) => {
   const shoot = async (ms) => frames.push({ png: await terminal.screenshot(), ms });
-  const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 
   /** Films in real time until `text` shows. */
   async function film(text) {
@@ -19,7 +19,7 @@ await withDemo({ columns: 100, rows: 30 }, async (terminal) => {
       isOver = true;
     });
     const filming = async () => {
-      while (!isOver) await Promise.all([shoot(FRAME_MS), pause(FRAME_MS)]);
+      while (!isOver) await Promise.all([shoot(FRAME_MS), sleep(FRAME_MS)]);
     };
     await Promise.all([shown, filming()]);
   }
@@ -28,7 +28,7 @@ await withDemo({ columns: 100, rows: 30 }, async (terminal) => {
   async function show(key, text, ms) {
     if (key) await terminal.press(key);
     await terminal.waitForText(text);
-    await pause(1000);
+    await sleep(1000);
     await shoot(ms);
   }
 
@@ -41,7 +41,7 @@ await withDemo({ columns: 100, rows: 30 }, async (terminal) => {
   // The diagram's source shows until it has been drawn.
   for (let tries = 60; (await terminal.lines()).join().includes('flowchart LR'); tries--) {
     if (tries === 0) throw new Error('The diagram was not drawn.');
-    await pause(500);
+    await sleep(500);
   }
   await show(undefined, '1 file changed', 3500);
   await show('Control+t', 'Ledger', 3000);

@@ -46,7 +46,7 @@ export async function install(options: InstallOptions): Promise<void> {
   checkLauncherPath(command);
   const settings = await loadSettings(env);
   const changes = homeChange(options, settings, earlier !== undefined);
-  const home = resolvePath({ ...settings, ...changes }.codexHome || env.CODEX_HOME || '~/.codex', env);
+  const home = resolvePath({ ...settings, ...changes }.codexHome || officialHome(env), env);
   const undo: (() => void)[] = [];
   const made = (path: string) => {
     undo.push(() => rmSync(path, { recursive: true, force: true }));

@@ -150,10 +150,10 @@ export class Scrollback implements Canvas {
     let settled = transcript.settle(force);
     const progressed = settled.length > 0;
     let more = progressed;
-    const hasRoom = () => performance.now() - this.#pumpedAt < SLICE_MS && !this.#tty.flush.markers.crowded;
+    const hasRoom = (isOwed = false) =>
+      (isOwed || performance.now() - this.#pumpedAt < SLICE_MS) && !this.#tty.flush.markers.crowded;
     // A screenful is never cut by the clock, or a frame could say "ready" above a turn that lacks its end.
-    const isShort = () => settled.length < this.#tty.size.get().rows && !this.#tty.flush.markers.crowded;
-    while (more && (isShort() || hasRoom())) {
+    while (more && hasRoom(settled.length < this.#tty.size.get().rows)) {
       const rows = transcript.settle();
       settled = settled.concat(rows);
       more = rows.length > 0;
